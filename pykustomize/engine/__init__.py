@@ -1,0 +1,1 @@
+"""The kustomization file, the plan, and the walk that builds it."""

@@ -1,0 +1,51 @@
+"""Every way in which a build can fail."""
+
+from __future__ import annotations
+
+from typing import Self
+
+
+class BuildError(Exception):
+    """A build failed. `file` and `line` say where, when that is known."""
+
+    def __init__(self, message: str, file: str | None = None, line: int | None = None) -> None:
+        super().__init__(message, file, line)
+        self.message = message
+        self.file = file
+        self.line = line
+
+    def __str__(self) -> str:
+        if self.file is None:
+            return self.message
+        place = self.file if self.line is None else f"{self.file}:{self.line}"
+        return f"{place}: {self.message}"
+
+    def _at(self, file: str | None, line: int | None = None) -> Self:
+        """Give the error a place, unless code nearer to the cause already has."""
+        if self.file is None:
+            self.file, self.line = file, line
+        return self
+
+
+class InputError(BuildError):
+    """A file or an option is missing, malformed, or asks for something unsupported."""
+
+
+class ResourceError(BuildError):
+    """The files are well formed but do not fit together, as when a patch has no target."""
+
+
+class ChartError(BuildError):
+    """A chart cannot be loaded or rendered, or it rejects its values."""
+
+
+class DownloadError(BuildError):
+    """Something remote cannot be had: the network, credentials, a digest, or offline mode."""
+
+
+class NotAllowedError(BuildError):
+    """The input needs a permission that was not given, or reaches outside its bounds."""
+
+
+class LimitError(BuildError):
+    """The input is past one of the stated limits of size or depth."""

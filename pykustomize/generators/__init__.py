@@ -1,0 +1,1 @@
+"""Resources that are made, not read: ConfigMaps, Secrets and Helm releases."""

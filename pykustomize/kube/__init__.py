@@ -1,0 +1,1 @@
+"""Kubernetes objects: identity, the indexed set, merging, and tables of facts about kinds."""

@@ -1,0 +1,1 @@
+"""Where input comes from: disk, memory, HTTP, OCI and git. All I/O is here."""
