@@ -15,3 +15,4 @@ GENERATED_ITEMS = 5_000_000
 # Helm's own limits on a chart archive.
 ARCHIVE_BYTES = 100 * MIB
 ARCHIVE_FILE_BYTES = 5 * MIB
+ARCHIVE_ENTRIES = 20_000

@@ -1,0 +1,120 @@
+"""Reads a chart archive into memory, under Helm's checks and limits."""
+
+from __future__ import annotations
+
+import io
+import posixpath
+from typing import TYPE_CHECKING
+
+from pykustomize import limits
+from pykustomize.errors import ChartError, LimitError
+
+if TYPE_CHECKING:
+    from tarfile import TarInfo
+
+_BLOCK = 512
+# Room for each entry's header, extended header and padding, which Helm's limit does not count.
+_TAR_BYTES = limits.ARCHIVE_BYTES + limits.ARCHIVE_ENTRIES * 4 * _BLOCK
+
+
+def read_archive(data: bytes, file: str) -> dict[str, bytes]:
+    """Return the files of a chart .tgz, by "/"-separated path below its top folder."""
+    import gzip
+    import tarfile
+    import zlib
+
+    if not data.startswith(b"\x1f\x8b"):
+        raise ChartError("is not a chart archive: it is not gzipped", file)
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as unzipped:
+            tar = unzipped.read(_TAR_BYTES + 1)
+        if len(tar) > _TAR_BYTES:
+            raise _too_large(file)
+        files = _read_tar(tar, file)
+    except (
+        OSError,
+        EOFError,
+        zlib.error,
+        tarfile.TarError,
+        # What tarfile lets through when headers are malformed or chained without end.
+        ValueError,
+        LookupError,
+        OverflowError,
+        RecursionError,
+    ):
+        raise ChartError("the chart archive is cut off or corrupt", file) from None
+    if not files:
+        raise ChartError("the chart archive holds no files", file)
+    return files
+
+
+def _read_tar(tar: bytes, file: str) -> dict[str, bytes]:
+    import tarfile
+
+    files = {}
+    total = 0
+    with tarfile.TarFile(fileobj=io.BytesIO(tar), encoding="utf-8") as archive:
+        for count, entry in enumerate(archive, 1):
+            if count > limits.ARCHIVE_ENTRIES:
+                message = f"is past the archive limit of {limits.ARCHIVE_ENTRIES} entries"
+                raise LimitError(message, file)
+            if entry.isdir():
+                continue
+            path = _path_in_chart(entry.name, file)
+            _check_entry(entry, path, file)
+            total += entry.size
+            if total >= limits.ARCHIVE_BYTES:
+                raise _too_large(file)
+            # Helm follows no link in an archive: it sees an empty file.
+            content = archive.extractfile(entry) if entry.isfile() else None
+            files[path] = content.read().removeprefix(b"\xef\xbb\xbf") if content else b""
+        # tarfile takes a damaged header for the end of the archive.
+        if any(tar[archive.offset : archive.offset + _BLOCK]):
+            raise tarfile.ReadError
+    return files
+
+
+def _path_in_chart(name: str, file: str) -> str:
+    # Archives made on Windows may separate with backslashes.
+    top, _, below = name.replace("\\", "/").partition("/")
+    path = posixpath.normpath(below)
+    if not top or _is_absolute(top + "/") or _is_absolute(path):
+        raise ChartError(f"the archive entry {name!r} has an absolute path", file)
+    if top == ".." or path.startswith(".."):
+        raise ChartError(f"the archive entry {name!r} leads out of the chart", file)
+    if path == "." or top == "Chart.yaml":
+        raise ChartError(f"the archive entry {name!r} is not inside a chart folder", file)
+    if "\0" in path:
+        raise ChartError(f"the archive entry {name!r} has a null character in its name", file)
+    return path
+
+
+def _check_entry(entry: TarInfo, path: str, file: str) -> None:
+    if entry.size < 0:
+        raise ValueError("negative size")
+    if entry.size > limits.ARCHIVE_FILE_BYTES:
+        size = limits.ARCHIVE_FILE_BYTES // limits.MIB
+        raise LimitError(f"{path!r} is past the limit of {size} MiB for a file in an archive", file)
+    if entry.issym() or entry.islnk():
+        target = entry.linkname.replace("\\", "/")
+        # A symbolic link starts from its own folder, a hard link from above the top folder.
+        below = (
+            posixpath.join(posixpath.dirname(path), target)
+            if entry.issym()
+            else target.partition("/")[2]
+        )
+        if _is_absolute(target) or _goes_up(below) or (entry.islnk() and _goes_up(target)):
+            raise ChartError(f"the link {entry.name!r} leads out of the chart", file)
+
+
+def _is_absolute(path: str) -> bool:
+    return path.startswith("/") or (path[:1].isalpha() and path[1:3] == ":/")
+
+
+def _goes_up(path: str) -> bool:
+    return posixpath.normpath(path).partition("/")[0] == ".."
+
+
+def _too_large(file: str) -> LimitError:
+    size = limits.ARCHIVE_BYTES // limits.MIB
+    return LimitError(f"unpacks to more than the archive size limit of {size} MiB", file)

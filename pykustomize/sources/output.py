@@ -1,0 +1,49 @@
+"""Writes a file so that a reader finds the old content or the new, never a part."""
+
+from __future__ import annotations
+
+import errno
+import os
+import stat
+
+from pykustomize.errors import BuildError
+from pykustomize.sources.files import display_path
+
+
+def write_atomically(path: str, data: bytes) -> None:
+    """Replace the file at a path, or the one that it links to, keeping its mode."""
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            # A pipe or a device, such as /dev/stdout, must not be replaced.
+            with open(path, "wb") as stream:
+                stream.write(data)
+        else:
+            _replace(os.path.realpath(path), data)
+    except OSError as error:
+        raise BuildError(f"cannot write it: {error.strerror}", display_path(path)) from None
+
+
+def _replace(path: str, data: bytes) -> None:
+    try:
+        mode = stat.S_IMODE(os.stat(path).st_mode)
+    except FileNotFoundError:
+        mode = None
+    if mode is not None and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+
+    def create(name: str, flags: int) -> int:
+        # Never more open than the old file, even for a moment: it may hold Secrets.
+        return os.open(name, flags, 0o666 if mode is None else mode)
+
+    draft = os.path.join(os.path.dirname(path), f".pykustomize-{os.urandom(8).hex()}")
+    try:
+        with open(draft, "xb", opener=create) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if mode is not None:
+            os.chmod(draft, mode)
+        os.replace(draft, path)
+    finally:
+        if os.path.exists(draft):
+            os.unlink(draft)

@@ -1,0 +1,23 @@
+"""What can be told of a URL from its text alone. Cheap to import."""
+
+from __future__ import annotations
+
+import re
+
+
+def is_http_url(text: str) -> bool:
+    return text[:8].lower().startswith(("http://", "https://"))
+
+
+def split_login(url: str) -> tuple[str, str]:
+    """Return a URL without its `user:password@`, and that login, still percent-encoded."""
+    match = re.match(r"([^/]*//)([^/?#]*)@", url)
+    return (match[1] + url[match.end() :], match[2]) if match else (url, "")
+
+
+def display_url(url: str) -> str:
+    """Return a URL as messages show it: without its login and its query, which may hold a token."""
+    # A password with an unescaped "/", "?" or "#" makes a bad URL, but is a password all the same.
+    bad_login = re.match(r"([^/]*//)[^/:@\[]*:(?![0-9]*(?:[/?#]|$)).*@", url, re.DOTALL)
+    url = bad_login[1] + url[bad_login.end() :] if bad_login else split_login(url)[0]
+    return url.partition("?")[0]
