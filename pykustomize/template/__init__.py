@@ -1,0 +1,54 @@
+"""Go's text/template with the Sprig functions. It knows nothing of Helm.
+
+`syntax` and `parser` read a source, `expressions` turns its pipelines into closures, and
+`templates` runs it. `values` says how Go's values look in Python, `signatures` how a function is
+declared, and `functions` holds the functions.
+"""
+
+from pykustomize.template.formatting import format_value, to_text
+from pykustomize.template.signatures import Function, FunctionTable
+from pykustomize.template.templates import TemplateSet
+from pykustomize.template.trees import to_tree
+from pykustomize.template.values import (
+    EvaluationError,
+    Int64,
+    Map,
+    NilList,
+    NilMap,
+    NilStrings,
+    Slice,
+    StringMap,
+    Strings,
+    Struct,
+    Typed,
+    Uint64,
+    from_bytes,
+    kind_of,
+    to_bytes,
+    type_of,
+)
+
+__all__ = [
+    "EvaluationError",
+    "Function",
+    "FunctionTable",
+    "Int64",
+    "Map",
+    "NilList",
+    "NilMap",
+    "NilStrings",
+    "Slice",
+    "StringMap",
+    "Strings",
+    "Struct",
+    "TemplateSet",
+    "Typed",
+    "Uint64",
+    "format_value",
+    "from_bytes",
+    "kind_of",
+    "to_bytes",
+    "to_text",
+    "to_tree",
+    "type_of",
+]

@@ -1,0 +1,149 @@
+"""Go's values as templates see them.
+
+    nil      None       string   str (bytes that are not UTF-8 as surrogate escapes)
+    bool     bool       []uint8  bytes
+    int      int        []interface {}           list
+    float64  float      map[string]interface {}  dict
+
+Every other Go type is a subclass of `Typed`, which lists all that a template can reach in it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar
+
+if TYPE_CHECKING:
+    from pykustomize.template.signatures import Function
+
+
+class EvaluationError(Exception):
+    """An action failed. The template that runs it adds the place and makes it a ChartError."""
+
+
+class Typed:
+    """A value of a Go type that no builtin Python type stands for."""
+
+    __slots__ = ()
+
+    go_type: ClassVar[str]
+    """What `typeOf` says."""
+    go_kind: ClassVar[str]
+    """What `kindOf` says."""
+    methods: ClassVar[Mapping[str, Function]] = {}
+    """Each takes the value first, which its signature leaves out. `String` is used to print."""
+    is_nil: ClassVar[bool] = False
+    """A nil map or slice acts as an empty one, but is `null` in JSON."""
+
+
+class Int64(Typed, int):
+    __slots__ = ()
+    go_type = go_kind = "int64"
+
+
+class Uint64(Typed, int):
+    __slots__ = ()
+    go_type = go_kind = "uint64"
+
+
+class Uint8(Typed, int):
+    __slots__ = ()
+    go_type = go_kind = "uint8"
+
+
+class Slice(Typed, list[Any]):
+    __slots__ = ()
+    go_kind = "slice"
+
+
+class Strings(Slice):
+    __slots__ = ()
+    go_type = "[]string"
+
+
+class Ints(Slice):
+    __slots__ = ()
+    go_type = "[]int"
+
+
+class NilList(Slice):
+    __slots__ = ()
+    go_type = "[]interface {}"
+    is_nil = True
+
+
+class NilStrings(Strings):
+    __slots__ = ()
+    is_nil = True
+
+
+class Map(Typed, dict[str, Any]):
+    __slots__ = ()
+    go_kind = "map"
+    zero: ClassVar[Any] = None
+    """The value of a missing key. With None, the map passes for a map[string]interface {}."""
+
+
+class StringMap(Map):
+    __slots__ = ()
+    go_type = "map[string]string"
+    zero = ""
+
+
+class NilMap(Map):
+    __slots__ = ()
+    go_type = "map[string]interface {}"
+    is_nil = True
+
+
+class Struct(Typed):
+    """A struct or, with `go_kind = "ptr"` and a `*` in `go_type`, a pointer to one."""
+
+    __slots__ = ()
+    go_kind = "struct"
+
+    def fields(self) -> Mapping[str, Any]:
+        """Return the exported fields, in Go's order."""
+        return {}
+
+    def to_json(self) -> Any:
+        """Return what stands for the struct in JSON and YAML. A dict keeps its order in JSON."""
+        return self.fields()
+
+
+_BUILTIN_TYPES: dict[type, tuple[str, str]] = {
+    type(None): ("<nil>", "invalid"),
+    bool: ("bool", "bool"),
+    int: ("int", "int"),
+    float: ("float64", "float64"),
+    complex: ("complex128", "complex128"),
+    str: ("string", "string"),
+    bytes: ("[]uint8", "slice"),
+    list: ("[]interface {}", "slice"),
+    dict: ("map[string]interface {}", "map"),
+}
+
+
+def type_of(value: Any) -> str:
+    return value.go_type if isinstance(value, Typed) else _BUILTIN_TYPES[type(value)][0]
+
+
+def kind_of(value: Any) -> str:
+    return value.go_kind if isinstance(value, Typed) else _BUILTIN_TYPES[type(value)][1]
+
+
+def is_integer(value: Any) -> bool:
+    return isinstance(value, int) and type(value) is not bool
+
+
+def wrap_int64(number: int) -> int:
+    """Overflow as Go's integers do."""
+    return (number + 2**63) % 2**64 - 2**63
+
+
+def to_bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def from_bytes(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")
