@@ -1,0 +1,18 @@
+"""What `helm template` does: load a chart, work out its values, and render its manifests."""
+
+from pykustomize.helm.chart import Chart
+from pykustomize.helm.loader import chart_from_files, load_chart
+from pykustomize.helm.manifests import Manifest
+from pykustomize.helm.release import ReleaseOptions, Rendering, render
+from pykustomize.helm.values import read_values
+
+__all__ = [
+    "Chart",
+    "Manifest",
+    "ReleaseOptions",
+    "Rendering",
+    "chart_from_files",
+    "load_chart",
+    "read_values",
+    "render",
+]

@@ -1,0 +1,117 @@
+"""`.Capabilities`: the cluster and the Helm that a chart is told it has."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pykustomize.errors import InputError
+from pykustomize.template import FunctionTable, Strings, Struct
+
+DEFAULT_KUBE_VERSION = "v1.36.0"
+
+# What Helm 4.2.0 prints for `{{ .Capabilities.APIVersions }}`, in its order, after "v1".
+_VERSIONS_BY_GROUP = {
+    "admissionregistration.k8s.io": "v1 v1alpha1 v1beta1",
+    "internal.apiserver.k8s.io": "v1alpha1",
+    "apps": "v1 v1beta1 v1beta2",
+    "authentication.k8s.io": "v1 v1alpha1 v1beta1",
+    "authorization.k8s.io": "v1 v1beta1",
+    "autoscaling": "v1 v2",
+    "batch": "v1 v1beta1",
+    "certificates.k8s.io": "v1 v1beta1 v1alpha1",
+    "coordination.k8s.io": "v1alpha2 v1beta1 v1",
+    "discovery.k8s.io": "v1 v1beta1",
+    "events.k8s.io": "v1 v1beta1",
+    "extensions": "v1beta1",
+    "flowcontrol.apiserver.k8s.io": "v1 v1beta1 v1beta2 v1beta3",
+    "networking.k8s.io": "v1 v1beta1",
+    "node.k8s.io": "v1 v1alpha1 v1beta1",
+    "policy": "v1 v1beta1",
+    "rbac.authorization.k8s.io": "v1 v1beta1 v1alpha1",
+    "resource.k8s.io": "v1 v1beta2 v1beta1 v1alpha3",
+    "scheduling.k8s.io": "v1alpha2 v1beta1 v1",
+    "storage.k8s.io": "v1beta1 v1 v1alpha1",
+    "storagemigration.k8s.io": "v1beta1",
+    "apiextensions.k8s.io": "v1beta1 v1",
+}
+
+
+class KubeVersion(Struct):
+    __slots__ = ("numbers", "version")
+    go_type = "common.KubeVersion"
+    methods = FunctionTable()
+
+    def __init__(self, text: str) -> None:
+        match = re.match(r"\s*v?((?:0|[1-9][0-9]{0,18})(?:\.[0-9]{1,19})+)", text)
+        if match is None:
+            raise InputError(f"the Kubernetes version {text!r} is not of the form 1.31 or v1.31.2")
+        self.version = text if text.startswith("v") else f"v{text}"
+        self.numbers = [str(int(number)) for number in match[1].split(".")]
+
+    def fields(self) -> Mapping[str, Any]:
+        return {"Version": self.version, "Major": self.numbers[0], "Minor": self.numbers[1]}
+
+    @methods.define("String")
+    def without_suffix(self) -> str:
+        return "v" + ".".join(self.numbers)
+
+    @methods.define("GitVersion")
+    def git_version(self) -> str:
+        return self.version
+
+
+class _APIVersions(Strings):
+    __slots__ = ()
+    go_type = "common.VersionSet"
+    methods = FunctionTable()
+
+    @methods.define("Has", "string")
+    def has(self, version: str) -> bool:
+        return version in self
+
+
+class _HelmVersion(Struct):
+    __slots__ = ()
+    go_type = "version.BuildInfo"
+
+    def fields(self) -> Mapping[str, Any]:
+        return {
+            "Version": "v4.2.0",
+            "GitCommit": "",
+            "GitTreeState": "clean",
+            "GoVersion": "go1.26.3",
+            "KubeClientVersion": "v1.36",
+        }
+
+    def to_json(self) -> Any:
+        keys = ("version", "git_commit", "git_tree_state", "go_version", "kube_client_version")
+        pairs = zip(keys, self.fields().values(), strict=True)
+        return {key: value for key, value in pairs if value}
+
+
+class Capabilities(Struct):
+    __slots__ = ("_fields", "kube_version")
+    go_type = "*common.Capabilities"
+    go_kind = "ptr"
+    methods = FunctionTable()
+
+    def __init__(self, kube_version: str, api_versions: Sequence[str]) -> None:
+        self.kube_version = KubeVersion(kube_version or DEFAULT_KUBE_VERSION)
+        versions = _APIVersions(["v1"])
+        for group, names in _VERSIONS_BY_GROUP.items():
+            versions.extend(f"{group}/{name}" for name in names.split())
+        versions.extend(name for entry in api_versions if entry for name in entry.split(","))
+        self._fields = {
+            "KubeVersion": self.kube_version,
+            "APIVersions": versions,
+            "HelmVersion": _HelmVersion(),
+        }
+
+    def fields(self) -> Mapping[str, Any]:
+        return self._fields
+
+    @methods.define("Copy")
+    def copy(self) -> Capabilities:
+        return self

@@ -1,0 +1,54 @@
+"""A chart as it was loaded. Rendering never changes it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+
+class Chart:
+    """A chart and the charts in its `charts/` folder.
+
+    `metadata` is Chart.yaml under the field names that templates use. `templates` and `files` go
+    by "/"-separated path within the chart. `label` is the chart's folder as messages show it.
+    """
+
+    __slots__ = (
+        "files",
+        "label",
+        "metadata",
+        "schema",
+        "subcharts",
+        "templates",
+        "values",
+        "values_data",
+    )
+
+    def __init__(self, label: str, metadata: dict[str, Any]) -> None:
+        self.label = label
+        self.metadata = metadata
+        self.values: dict[str, Any] = {}
+        self.values_data: bytes | None = None
+        self.schema: bytes | None = None
+        self.templates: dict[str, bytes] = {}
+        self.files: dict[str, bytes] = {}
+        self.subcharts: list[Chart] = []
+
+    @property
+    def name(self) -> str:
+        return str(self.metadata["Name"])
+
+    @property
+    def version(self) -> str:
+        return str(self.metadata["Version"])
+
+    @property
+    def is_library(self) -> bool:
+        return bool(self.metadata["Type"] == "library")
+
+    @property
+    def values_file(self) -> str:
+        return self.display("values.yaml")
+
+    def display(self, path: str) -> str:
+        """Return the path of one of the chart's files as messages show it."""
+        return f"{self.label}/{path}"

@@ -1,0 +1,54 @@
+"""`.Files`: the files of a chart that are not templates, values or metadata."""
+
+from __future__ import annotations
+
+from binascii import b2a_base64
+from collections.abc import Callable
+
+from pykustomize.helm.functions import to_yaml
+from pykustomize.helm.globs import parse_files_pattern
+from pykustomize.template import EvaluationError, FunctionTable, Map, Strings, from_bytes
+
+
+class ChartFiles(Map):
+    __slots__ = ()
+    go_type = "engine.files"
+    zero = b""
+    methods = FunctionTable()
+
+    @methods.define("GetBytes", "string")
+    def get_bytes(self, path: str) -> bytes:
+        data: bytes = self.get(path, b"")
+        return data
+
+    @methods.define("Get", "string")
+    def get_text(self, path: str) -> str:
+        return from_bytes(self.get_bytes(path))
+
+    @methods.define("Lines", "string")
+    def lines(self, path: str) -> Strings:
+        if path not in self:
+            return Strings()
+        if not self[path]:
+            raise EvaluationError(f"{path} is empty, and Helm cannot split an empty file")
+        return Strings(self.get_text(path).removesuffix("\n").split("\n"))
+
+    @methods.define("Glob", "string")
+    def glob(self, pattern: str) -> ChartFiles:
+        try:
+            matches = parse_files_pattern(pattern).matches
+        except ValueError:
+            # To Helm, a malformed pattern matches everything.
+            return ChartFiles(self)
+        return ChartFiles({path: data for path, data in self.items() if matches(path)})
+
+    @methods.define("AsConfig")
+    def as_config(self) -> str:
+        return self._by_base_name(from_bytes)
+
+    @methods.define("AsSecrets")
+    def as_secrets(self) -> str:
+        return self._by_base_name(lambda data: b2a_base64(data, newline=False).decode())
+
+    def _by_base_name(self, encode: Callable[[bytes], str]) -> str:
+        return to_yaml({path.rpartition("/")[2]: encode(data) for path, data in self.items()})

@@ -1,0 +1,102 @@
+"""Collects the files of a chart that lies in a folder."""
+
+from __future__ import annotations
+
+import os
+
+from pykustomize import limits
+from pykustomize.errors import ChartError, LimitError, NotAllowedError
+from pykustomize.helm.ignore import IgnoreRules
+from pykustomize.sources.files import Files, display_path, is_within
+
+
+class Budget:
+    """What a chart may still hold, with its subcharts unpacked and its links followed."""
+
+    __slots__ = ("_bytes", "_entries")
+
+    def __init__(self) -> None:
+        self._entries = limits.CHART_FILES
+        self._bytes = limits.CHART_BYTES
+
+    def spend(self, entries: int, size: int, file: str) -> None:
+        self._entries -= entries
+        self._bytes -= size
+        if self._entries < 0:
+            raise LimitError(f"the chart is past the limit of {limits.CHART_FILES:,} files", file)
+        if self._bytes < 0:
+            limit = limits.CHART_BYTES // limits.MIB
+            raise LimitError(f"the chart is past the size limit of {limit} MiB", file)
+
+
+class ChartFolder:
+    __slots__ = ("_boundary", "_budget", "_contents", "_files", "_label", "_root", "_rules")
+
+    def __init__(self, files: Files, folder: str, boundary: str | None, budget: Budget) -> None:
+        self._files = files
+        self._label = display_path(folder)
+        self._root = files.real_path(folder)
+        self._boundary = boundary and files.real_path(boundary)
+        self._budget = budget
+        self._contents: dict[str, bytes] = {}
+        self._rules = self._read_ignore_rules()
+
+    def read(self) -> dict[str, bytes]:
+        """Return the files that .helmignore leaves, by "/"-separated path, in Helm's order."""
+        self._walk([self._root], "")
+        return self._contents
+
+    def _read_ignore_rules(self) -> IgnoreRules:
+        real = self._files.real_path(os.path.join(self._root, ".helmignore"))
+        data = b""
+        if self._files.is_file(real):
+            self._check_link(real, ".helmignore")
+            data = self._files.read_bytes(real)
+        return IgnoreRules(data, self._display(".helmignore"))
+
+    def _walk(self, folders: list[str], prefix: str) -> None:
+        """Read the last of `folders`, which are the real paths on the way down to it."""
+        if len(folders) > limits.CHART_DEPTH:
+            message = f"the chart's folders are nested past the limit of {limits.CHART_DEPTH}"
+            raise LimitError(message, self._display(prefix))
+        names = self._files.names_in(folders[-1])
+        self._budget.spend(len(names), 0, self._label)
+        for name in names:
+            path, location = prefix + name, os.path.join(folders[-1], name)
+            real = self._files.real_path(location)
+            is_link, is_folder = real != location, self._files.is_folder(real)
+            if is_link and not is_folder and not self._files.is_file(real):
+                raise ChartError("is a link that leads to no file or folder", self._display(path))
+            if self._rules.ignores(path, is_folder):
+                continue
+            if is_link:
+                self._check_link(real, path)
+            if not is_folder:
+                self._read_file(real, path)
+            elif real in folders:
+                raise ChartError("is a link to a folder that holds it", self._display(path))
+            else:
+                self._walk([*folders, real], path + "/")
+
+    def _check_link(self, real: str, path: str) -> None:
+        if self._boundary and not (is_within(real, self._boundary) or is_within(real, self._root)):
+            raise NotAllowedError(
+                f"is a link that leads out of {self._boundary}; "
+                "--load-restrictor=LoadRestrictionsNone allows that",
+                self._display(path),
+            )
+
+    def _read_file(self, real: str, path: str) -> None:
+        data = self._files.read_bytes(real)
+        if len(data) > limits.ARCHIVE_FILE_BYTES:
+            limit = limits.ARCHIVE_FILE_BYTES // limits.MIB
+            raise LimitError(
+                f"is larger than Helm's limit of {limit} MiB for a file in a chart; "
+                "list it in .helmignore if the chart does not need it",
+                self._display(path),
+            )
+        self._budget.spend(0, len(data), self._label)
+        self._contents[path] = data.removeprefix(b"\xef\xbb\xbf")
+
+    def _display(self, path: str) -> str:
+        return f"{self._label}/{path}"

@@ -1,0 +1,127 @@
+"""The functions that Helm adds to Sprig's, except `include` and `tpl`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pykustomize import yaml
+from pykustomize.errors import InputError
+from pykustomize.template import EvaluationError, FunctionTable, NilList, NilMap, to_tree, type_of
+
+FUNCTIONS = FunctionTable()
+
+_JSON_KINDS = {dict: "object", list: "array", str: "string", float: "number", bool: "bool"}
+
+
+@FUNCTIONS.define("required", "string, any")
+def _required(message: str, value: Any) -> Any:
+    if value is None or value == "":
+        raise EvaluationError(message)
+    return value
+
+
+@FUNCTIONS.define("lookup", "string, string, string, string")
+def _lookup(api_version: str, kind: str, namespace: str, name: str) -> dict[str, Any]:
+    """There is no cluster to ask."""
+    return {}
+
+
+@FUNCTIONS.define("mustToYaml", "any")
+def must_to_yaml(value: Any) -> str:
+    return yaml.write(to_tree(value)).removesuffix("\n")
+
+
+@FUNCTIONS.define("toYaml", "any")
+def to_yaml(value: Any) -> str:
+    try:
+        return must_to_yaml(value)
+    except (EvaluationError, InputError):
+        return ""
+
+
+@FUNCTIONS.define("toYamlPretty", "any")
+def _to_yaml_pretty(value: Any) -> str:
+    return yaml.write_pretty(to_tree(value)).removesuffix("\n")
+
+
+# The readers do not fail. They give the error's text in place of the result.
+
+
+@FUNCTIONS.define("fromYaml", "string")
+def _from_yaml(text: str) -> Any:
+    try:
+        return _read_yaml(text, {})
+    except EvaluationError as error:
+        return {"Error": str(error)}
+
+
+@FUNCTIONS.define("fromYamlArray", "string")
+def _from_yaml_array(text: str) -> Any:
+    try:
+        return _read_yaml(text, [])
+    except EvaluationError as error:
+        return [str(error)]
+
+
+@FUNCTIONS.define("fromJson", "string")
+def _from_json(text: str) -> Any:
+    try:
+        return _expect(dict, yaml.read_json(text), NilMap())
+    except (EvaluationError, InputError) as error:
+        return {"Error": error.args[0]}
+
+
+@FUNCTIONS.define("fromJsonArray", "string")
+def _from_json_array(text: str) -> Any:
+    try:
+        return _expect(list, yaml.read_json(text), NilList())
+    except (EvaluationError, InputError) as error:
+        return [error.args[0]]
+
+
+def _read_yaml(text: str, empty: Any) -> Any:
+    try:
+        value = yaml.read(text, yaml.VALUES, on_repeated_key=lambda key, line: None)
+        return _expect(type(empty), value, empty)
+    except InputError as error:
+        line = f"line {error.line}: " if error.line else ""
+        message = f"error converting YAML to JSON: yaml: {line}{error.message}"
+    except EvaluationError as error:
+        message = f"error unmarshaling JSON: while decoding JSON: {error}"
+    raise EvaluationError(message)
+
+
+def _expect(kind: type, value: Any, for_null: Any) -> Any:
+    if value is None:
+        return for_null
+    if type(value) is not kind:
+        found, wanted = _JSON_KINDS[type(value)], type_of(for_null)
+        raise EvaluationError(f"json: cannot unmarshal {found} into Go value of type {wanted}")
+    return value
+
+
+@FUNCTIONS.define("mustToToml", "any")
+def _must_to_toml(value: Any) -> str:
+    from pykustomize.helm.toml import write_toml
+
+    return write_toml(value)
+
+
+@FUNCTIONS.define("toToml", "any")
+def _to_toml(value: Any) -> str:
+    try:
+        return _must_to_toml(value)
+    except EvaluationError as error:
+        if value is None:
+            raise
+        return str(error)
+
+
+@FUNCTIONS.define("fromToml", "string")
+def _from_toml(text: str) -> Any:
+    from pykustomize.helm.toml import read_toml
+
+    try:
+        return read_toml(text)
+    except EvaluationError as error:
+        return {"Error": str(error)}

@@ -1,0 +1,84 @@
+"""Makes a Chart from a folder, an archive, or files in memory."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from pykustomize import limits
+from pykustomize.errors import ChartError, LimitError
+from pykustomize.helm.chart import Chart
+from pykustomize.helm.folder import Budget, ChartFolder
+from pykustomize.helm.ignore import IgnoreRules
+from pykustomize.helm.metadata import read_metadata
+from pykustomize.helm.values import read_values
+from pykustomize.sources.files import Files, display_path
+
+
+def load_chart(files: Files, folder: str, link_boundary: str | None) -> Chart:
+    """Load a chart's folder or .tgz file. No link in it may lead out of `link_boundary`."""
+    budget, label = Budget(), display_path(folder)
+    if files.is_folder(folder):
+        contents = ChartFolder(files, folder, link_boundary, budget).read()
+    else:
+        contents = _unpack(files.read_bytes(folder), label, budget)
+    return _assemble(contents, label, budget)
+
+
+def chart_from_files(files: Mapping[str, bytes], label: str) -> Chart:
+    """Load an archive's files as if they had been unpacked into a folder, as kustomize does."""
+    budget = Budget()
+    budget.spend(len(files), sum(map(len, files.values())), label)
+    rules = IgnoreRules(files.get(".helmignore", b""), f"{label}/.helmignore")
+    contents = {}
+    for names in sorted(path.split("/") for path in files):
+        if len(names) > limits.CHART_DEPTH:
+            raise _too_deep(label)
+        path = "/".join(names)
+        folders = ("/".join(names[:end]) for end in range(1, len(names)))
+        if not rules.ignores(path, False) and not any(rules.ignores(f, True) for f in folders):
+            contents[path] = files[path]
+    return _assemble(contents, label, budget)
+
+
+def _unpack(data: bytes, file: str, budget: Budget) -> dict[str, bytes]:
+    from pykustomize.sources.archive import read_archive
+
+    contents = read_archive(data, file)
+    budget.spend(len(contents), sum(map(len, contents.values())), file)
+    return contents
+
+
+def _assemble(contents: Mapping[str, bytes], label: str, budget: Budget, depth: int = 0) -> Chart:
+    if depth > limits.CHART_DEPTH:
+        raise _too_deep(label)
+    chart = Chart(label, read_metadata(contents, label))
+    unlisted = {"Chart.yaml", "Chart.lock", "values.yaml", "values.schema.json"}
+    if chart.metadata["APIVersion"] != "v1":
+        unlisted |= {"requirements.yaml", "requirements.lock"}
+    subcharts: dict[str, dict[str, bytes]] = {}
+    for path, data in contents.items():
+        if path.startswith("templates/"):
+            chart.templates[path] = data
+        elif path.startswith("charts/") and not path.endswith(".prov"):
+            name, _, inner_path = path.removeprefix("charts/").partition("/")
+            if not name.startswith(("_", ".")):
+                subcharts.setdefault(name, {})[inner_path] = data
+        elif path not in unlisted:
+            chart.files[path] = data
+
+    chart.schema = contents.get("values.schema.json")
+    chart.values_data = contents.get("values.yaml")
+    if chart.values_data is not None:
+        chart.values = read_values(chart.values_data, chart.values_file)
+    for name, inner in subcharts.items():
+        inner_label = chart.display(f"charts/{name}")
+        if name.endswith(".tgz"):
+            if "" not in inner:
+                raise ChartError("is named like an archive but is a folder", inner_label)
+            inner = _unpack(inner[""], inner_label, budget)
+        chart.subcharts.append(_assemble(inner, inner_label, budget, depth + 1))
+    return chart
+
+
+def _too_deep(label: str) -> LimitError:
+    return LimitError(f"the chart is nested past the limit of {limits.CHART_DEPTH}", label)

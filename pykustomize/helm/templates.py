@@ -1,0 +1,72 @@
+"""Runs the templates of all the charts in a release, in Helm's order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pykustomize.helm.context import Values
+from pykustomize.helm.functions import FUNCTIONS
+from pykustomize.helm.instance import Instance
+from pykustomize.template import Function, TemplateSet, from_bytes
+
+_NO_VALUE = "<no value>"
+
+
+class _Source:
+    __slots__ = ("folder", "instance", "path")
+
+    def __init__(self, instance: Instance, folder: str, path: str) -> None:
+        self.instance = instance
+        self.folder = folder
+        self.path = path
+
+    @property
+    def file(self) -> str:
+        return self.instance.chart.display(self.path)
+
+
+def render_templates(root: Instance, contexts: Mapping[Instance, Values]) -> list[tuple[str, str]]:
+    """Return the file and the output of each template that makes manifests, ordered by name."""
+    sources = {f"{source.folder}/{source.path}": source for source in _sources(root, root.name)}
+    # Deepest first: the last definition of a name wins, so a parent overrides its subcharts.
+    order = sorted(sources, key=lambda name: (name.count("/"), name), reverse=True)
+    templates = _new_template_set()
+    for name in order:
+        source = sources[name]
+        templates.parse(name, from_bytes(source.instance.chart.templates[source.path]), source.file)
+
+    outputs = {}
+    for name in order:
+        if not _is_partial(name):
+            source = sources[name]
+            context = contexts[source.instance]
+            context["Template"] = Values(Name=name, BasePath=f"{source.folder}/templates")
+            outputs[name] = templates.execute(name, context).replace(_NO_VALUE, "")
+    # Notes are run only because they can fail.
+    manifests = sorted(name for name in outputs if not name.endswith("NOTES.txt"))
+    return [(sources[name].file, outputs[name]) for name in manifests]
+
+
+def _sources(instance: Instance, folder: str) -> Iterator[_Source]:
+    for subchart in instance.subcharts:
+        yield from _sources(subchart, f"{folder}/charts/{subchart.name}")
+    for path in instance.chart.templates:
+        if _is_partial(path) or not instance.chart.is_library:
+            yield _Source(instance, folder, path)
+
+
+def _is_partial(path: str) -> bool:
+    return path.rpartition("/")[2].startswith("_")
+
+
+def _new_template_set() -> TemplateSet:
+    def include(name: str, data: Any) -> str:
+        return templates.execute(name, data)
+
+    def tpl(source: str, data: Any) -> str:
+        return templates.execute_source(source, data).replace(_NO_VALUE, "")
+
+    own = {"include": Function(include, "string, any"), "tpl": Function(tpl, "string, any")}
+    templates = TemplateSet(FUNCTIONS | own)
+    return templates

@@ -1,0 +1,73 @@
+"""Values files: reading them, laying one over another, and finding a value by its path."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from pykustomize import yaml
+from pykustomize.errors import InputError
+
+Table = dict[str, Any]
+
+
+def read_values(data: bytes, file: str) -> Table:
+    """Read a values file. Its documents are layered, and of a repeated key the last one wins."""
+    text = yaml.decode(data, file)
+    # Helm reads line by line, so a block at the very end gains the newline that it lacked.
+    if not text.endswith("\n"):
+        text += "\n"
+    _check_separators(text, file)
+    tables = []
+    for document in yaml.read_documents(text, yaml.VALUES, file, lambda key, line: None):
+        if isinstance(document.value, dict):
+            tables.append(document.value)
+        elif document.value is not None:
+            raise InputError("values must be a mapping", file, document.line)
+    return layer(tables)
+
+
+def _check_separators(text: str, file: str) -> None:
+    before, *parts = ("\n" + text).split("\n---")
+    line = before.count("\n")
+    for part in parts:
+        line += 1
+        if part.partition("\n")[0].strip()[:1] not in ("", "#"):
+            raise InputError("only a comment may follow --- in a values file", file, line)
+        line += part.count("\n")
+
+
+def layer(tables: Sequence[Table]) -> Table:
+    """Lay each table over those before it, as `-f` does. A single table is not copied."""
+    if len(tables) < 2:
+        return tables[0] if tables else {}
+    from deepmerge.merger import Merger
+
+    merger = Merger([(dict, ["merge"])], ["override"], ["override"])
+    layered: Table = {}
+    for table in tables:
+        merger.merge(layered, copy_values(table))
+    return layered
+
+
+def copy_values(node: Any) -> Any:
+    """Return a deep copy in which every number is a float, as in all that Helm reads."""
+    kind = type(node)
+    if kind is dict:
+        return {k: copy_values(v) if type(v) in _NOT_SHARED else v for k, v in node.items()}
+    if kind is list:
+        return [copy_values(v) if type(v) in _NOT_SHARED else v for v in node]
+    return float(node) if kind is int else node
+
+
+_NOT_SHARED = frozenset((dict, list, int))
+
+
+def value_at(table: Table, path: str) -> Any:
+    """Return the value at a dotted path, or None."""
+    node: Any = table
+    for key in path.split("."):
+        if not isinstance(node, dict) or key not in node:
+            return None
+        node = node[key]
+    return node
