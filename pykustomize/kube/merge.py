@@ -1,0 +1,233 @@
+"""Strategic merge patches, as kustomize applies them.
+
+Of Kubernetes' directives kustomize knows only `$patch`. To it `$retainKeys`, `$setElementOrder`
+and `$deleteFromPrimitiveList` are ordinary keys, and they reach the output.
+
+A merge also tidies the parts of the target that the patch does not mention: `key:` without a
+value is dropped, and merged lists lose their repeats. Lists that are replaced whole are left alone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from typing import Any
+
+from pykustomize.errors import ResourceError
+from pykustomize.kube.keyed_list import key_text, merge_by_keys
+from pykustomize.kube.nodes import describe, dotted, is_collection
+from pykustomize.kube.schema import Schema, Shape
+from pykustomize.yaml import (
+    CONFIG,
+    EMPTY,
+    Quoted,
+    Spelled,
+    copy_tree,
+    is_null,
+    read_scalar,
+    text_of,
+)
+
+_DIRECTIVE = "$patch"
+_DIRECTIVES = ("merge", "replace", "delete")
+_OLD_BOOLEANS = frozenset(
+    spelling
+    for word in ("y", "yes", "on", "n", "no", "off")
+    for spelling in (word, word.title(), word.upper())
+)
+
+
+def strategic_merge(
+    target: dict[str, Any], patch: dict[str, Any], schema: Schema
+) -> dict[str, Any] | None:
+    """Return the patched object, or None if the patch deletes it. The target is used up."""
+    merged: dict[str, Any] | None = _Merger(schema, is_patch=True).run(target, patch)
+    return merged
+
+
+def merge_trees(base: Any, over: Any) -> Any:
+    """Layer Helm values. A null in `over` removes the key, and so does `key:` on either side."""
+    return _Merger(Schema(), is_patch=False).run(copy_tree(base), over)
+
+
+class _Conflict(Exception):
+    """Collects its path on the way out, so that merges that succeed keep none."""
+
+    def __init__(self, problem: str) -> None:
+        self.problem = problem
+        self.path: list[str] = []
+
+
+class _Merger:
+    """Merges in place. A node that only the patch has is merged with itself, to run its directives.
+
+    In a patch, new elements come first in their list and a scalar keeps the target's quoting.
+    """
+
+    __slots__ = ("_is_patch", "_schema")
+
+    def __init__(self, schema: Schema, is_patch: bool) -> None:
+        self._schema = schema
+        self._is_patch = is_patch
+
+    def run(self, target: Any, patch: Any) -> Any:
+        try:
+            return self._merge(target, {} if is_null(patch) else copy_tree(patch), None)
+        except _Conflict as conflict:
+            place = dotted(reversed(conflict.path))
+            raise ResourceError(f"cannot merge at {place}: {conflict.problem}") from None
+
+    def _merge(self, target: Any, patch: Any, shape: Shape | None) -> Any:
+        """Return the merged node, or None if it is to be removed."""
+        if is_null(patch):
+            return None
+        if is_null(target):
+            target = None
+        elif type(target) is not type(patch) and (is_collection(target) or is_collection(patch)):
+            raise _Conflict(f"{describe(patch)} cannot be laid over {describe(target)}")
+        if type(patch) is dict:
+            return self._merge_mappings(target, patch, shape)
+        if type(patch) is list:
+            if shape is None or shape.merge_keys is None:
+                return patch
+            return self._merge_lists(target, patch, shape)
+        if target is None or not self._is_patch:
+            return _quote_if_ambiguous(patch)
+        if type(target) is Quoted:
+            return Quoted(text_of(patch))
+        return str(patch) if type(patch) is Quoted else patch
+
+    def _merge_mappings(
+        self, target: dict[str, Any] | None, patch: dict[str, Any], shape: Shape | None
+    ) -> dict[str, Any] | None:
+        shape = shape or self._shape_of_object(target) or self._shape_of_object(patch)
+        directive = _take_directive(patch, strict=target is not None)
+        if directive == "delete":
+            return None
+        if target is None or directive == "replace":
+            target = patch
+        else:
+            self._tidy(target, shape, patch)
+        for key, value in list(patch.items()):
+            old = target.get(key)
+            field = shape.field(key) if shape and is_collection(value) else None
+            try:
+                merged = self._merge(old, value, field)
+            except _Conflict as conflict:
+                conflict.path.append(key)
+                raise
+            if merged is None:
+                target.pop(key, None)
+            else:
+                target[key] = _quote_if_ambiguous(merged) if target is patch else merged
+        return target
+
+    def _tidy(self, mapping: dict[str, Any], shape: Shape | None, skip: Container[str]) -> None:
+        """Do to a mapping what a merge does to the keys that the patch does not have."""
+        if shape is None and "apiVersion" in mapping:
+            shape = self._shape_of_object(mapping)
+        empty_keys = []
+        for key, value in mapping.items():
+            kind = type(value)
+            if kind is str:
+                if (value in _OLD_BOOLEANS or value < ":") and key not in skip:
+                    mapping[key] = _quote_if_ambiguous(value)
+            elif kind is dict or kind is list:
+                if key in skip:
+                    continue
+                field = shape and shape.field(key)
+                try:
+                    if kind is dict:
+                        self._tidy(value, field, ())
+                    elif field and field.merge_keys is not None:
+                        mapping[key] = self._merge_lists(value, [], field)
+                except _Conflict as conflict:
+                    conflict.path.append(key)
+                    raise
+            elif kind is Spelled and value == EMPTY:
+                empty_keys.append(key)
+        for key in empty_keys:
+            del mapping[key]
+
+    def _merge_lists(
+        self, target: list[Any] | None, patch: list[Any], shape: Shape
+    ) -> list[Any] | None:
+        directive = _take_list_directive(patch) if patch and target is not None else None
+        if directive == "delete":
+            return None
+        if target is None or directive == "replace":
+            target = patch
+        keys = shape.merge_keys
+        if not keys:
+            return self._merge_scalar_lists(target, patch)
+        element_shape = shape.elements()
+        if not patch and _are_distinct(target, keys[0]):
+            for element in target:
+                self._tidy(element, element_shape, ())
+            return target
+        for element in target:
+            if type(element) is not dict and not is_null(element):
+                raise _Conflict(f"the list merges by `{keys[0]}` but holds {describe(element)}")
+
+        def merge_elements(old: Any, new: Any) -> Any:
+            if new is not None:
+                return self._merge_mappings(old, new, element_shape)
+            if old is not None:
+                self._tidy(old, element_shape, ())
+            return old
+
+        return merge_by_keys(target, patch, keys, merge_elements, self._is_patch)
+
+    def _merge_scalar_lists(self, target: list[Any], patch: list[Any]) -> list[Any]:
+        merged = {}
+        for element in patch + target if self._is_patch else target + patch:
+            if type(element) is dict:
+                _take_directive(element, strict=True)
+            if is_null(element) or element == {}:
+                continue
+            if is_collection(element):
+                raise _Conflict(f"the list merges scalars but holds {describe(element)}")
+            merged[text_of(element)] = element
+        return list(merged.values())
+
+    def _shape_of_object(self, mapping: dict[str, Any] | None) -> Shape | None:
+        """Where the schema is silent, any mapping that names a known kind merges as that kind."""
+        api_version, kind = key_text(mapping, "apiVersion"), key_text(mapping, "kind")
+        return self._schema.shape_of_kind((api_version, kind)) if api_version and kind else None
+
+
+def _take_directive(patch: dict[str, Any], strict: bool) -> str | None:
+    if _DIRECTIVE not in patch:
+        return None
+    directive = text_of(patch[_DIRECTIVE])
+    if directive in _DIRECTIVES:
+        del patch[_DIRECTIVE]
+        return directive
+    if strict:
+        raise _Conflict(f"`{_DIRECTIVE}` must be merge, replace or delete, not {directive!r}")
+    return None
+
+
+def _take_list_directive(patch: list[Any]) -> str | None:
+    """The first element with a directive speaks for the whole list, if it has no other key."""
+    first = next((each for each in patch if type(each) is dict and _DIRECTIVE in each), {})
+    if len(first) != 1:
+        return None
+    directive = _take_directive(first, strict=True)
+    patch[:] = [
+        each
+        for each in patch
+        if each != {} and not is_null(each) and key_text(each, _DIRECTIVE) != directive
+    ]
+    return directive
+
+
+def _are_distinct(elements: list[Any], key: str) -> bool:
+    texts = {key_text(element, key) for element in elements}
+    return len(texts) == len(elements) and "" not in texts
+
+
+def _quote_if_ambiguous(node: Any) -> Any:
+    """A merge quotes the strings that YAML 1.1 would misread, and later merges keep the quotes."""
+    if type(node) is str and node and not isinstance(read_scalar(node, CONFIG), str):
+        return Quoted(node)
+    return node

@@ -1,0 +1,192 @@
+"""Reading a replacement's value from its source, and writing it to a target."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pykustomize.errors import InputError, ResourceError
+from pykustomize.kube.field_path import Slot, follow, match, parse_embedded, split_path
+from pykustomize.kube.nodes import CopyBudget, describe, dotted, is_collection
+from pykustomize.yaml import (
+    RESOURCE,
+    Quoted,
+    Spelled,
+    copy_tree,
+    is_null,
+    read_scalar,
+    text_of,
+    write_json,
+)
+
+
+def lookup(body: dict[str, Any], field_path: str) -> Any:
+    """Return the one node that a path names."""
+    slot = Slot([body])
+    try:
+        for step in split_path(field_path):
+            slot = follow(slot, step)
+    except ResourceError as error:
+        raise ResourceError(f"cannot read {field_path}: {error.message}") from None
+    return slot.node
+
+
+def read_field(body: dict[str, Any], field_path: str, delimiter: str = "", index: int = 0) -> Any:
+    """Return a copy of the value at a path, or of one of its parts between delimiters."""
+    value = lookup(body, field_path)
+    if is_null(value) or (is_collection(value) and not value):
+        raise ResourceError(f"cannot read {field_path}: it is empty")
+    if not delimiter:
+        return copy_tree(value)
+    parts = _split(value, delimiter)
+    if not 0 <= index < len(parts):
+        raise ResourceError(
+            f"cannot read part {index} of {field_path}:"
+            f" its parts between {delimiter!r} are 0 to {len(parts) - 1}"
+        )
+    return _in_style_of(value, parts[index])
+
+
+def write_field(
+    body: dict[str, Any],
+    field_path: str,
+    value: Any,
+    delimiter: str = "",
+    index: int = 0,
+    create: bool = False,
+    warn: Callable[[str], None] = lambda message: None,
+) -> None:
+    """Write a value to every place that a path matches.
+
+    A scalar there keeps its type and takes the value's text. The path may go on into a string
+    that holds JSON or YAML. `warn` hears of writes that kustomize accepts and then loses.
+    """
+    write = _Write(value, delimiter, index, create)
+    try:
+        write.to(body, split_path(field_path))
+    except ResourceError as error:
+        raise ResourceError(f"cannot write {field_path}: {error.message}") from None
+    if write.was_lost:
+        warn(
+            f"the replacement does not change {field_path}, as in kustomize: the path goes through"
+            " null, or into a string that cannot be edited that way"
+        )
+
+
+class _Write:
+    __slots__ = ("_budget", "_delimiter", "_index", "_new_leaf", "_value", "was_lost")
+
+    def __init__(self, value: Any, delimiter: str, index: int, create: bool) -> None:
+        self._value = value
+        self._delimiter = delimiter
+        self._index = index
+        self._new_leaf = value if create else None
+        self._budget = CopyBudget()
+        self.was_lost = False
+
+    def to(self, body: dict[str, Any], steps: list[str]) -> None:
+        if self._try_embedded(body, steps):
+            return
+        for slot in self._slots(body, steps):
+            value = self._spliced_into(slot.node) if self._delimiter else self._value
+            self._budget.spend(value, len(steps))
+            # Annotations all become strings in the end, so any text will do for one.
+            _put(slot, value, any_text=slot.path[:-1] == ("metadata", "annotations"))
+
+    def _slots(self, tree: Any, steps: Sequence[str]) -> list[Slot]:
+        slots = match(Slot([tree]), steps, self._new_leaf)
+        if not slots:
+            hint = "; `options: {create: true}` adds it" if self._new_leaf is None else ""
+            raise ResourceError(f"there is no such field{hint}")
+        self.was_lost = any(slot.is_lost for slot in slots)
+        return slots
+
+    def _spliced_into(self, node: Any) -> str:
+        parts = _split(node, self._delimiter)
+        if self._index < 0:
+            parts.insert(0, text_of(self._value))
+        else:
+            parts[self._index : self._index + 1] = [text_of(self._value)]
+        return self._delimiter.join(parts)
+
+    def _try_embedded(self, body: dict[str, Any], steps: list[str]) -> bool:
+        """Only a string that the path names exactly is edited, and with no delimiter."""
+        slot = Slot([body])
+        try:
+            for taken, step in enumerate(steps[:-1], 1):
+                slot = follow(slot, step)
+                if not is_collection(slot.node):
+                    self._edit_embedded(slot, steps[taken:])
+                    return True
+        except (InputError, ResourceError):
+            pass  # matching the path as a whole says what is wrong
+        return False
+
+    def _edit_embedded(self, string: Slot, steps: Sequence[str]) -> None:
+        text = text_of(string.node)
+        tree = parse_embedded(string)
+        is_json = text.lstrip().startswith(("{", "["))
+        slots = [slot for slot in self._slots(tree, steps) if not slot.is_lost]
+        if is_null(tree):
+            return
+        for slot in slots:
+            self._budget.spend(self._value, len(steps))
+            _put(slot, self._value, any_text=not is_json)
+        if is_json:
+            text = write_json(tree, indent="  " if "\n" in text and "  " in text else "")
+        else:
+            from pykustomize.yaml import set_in_text
+
+            text = set_in_text(text, {slot.path: _at(tree, slot.path) for slot in slots})
+        string.holder[string.key] = _in_style_of(string.node, text)
+
+
+def _at(tree: Any, path: Sequence[str | int]) -> Any:
+    for key in path:
+        tree = tree[key]
+    return tree
+
+
+def _split(node: Any, delimiter: str) -> list[str]:
+    if is_collection(node):
+        raise ResourceError(f"a delimiter needs a scalar, but the field is {describe(node)}")
+    return text_of(node).split(delimiter)
+
+
+def _in_style_of(node: Any, text: str) -> str:
+    return Quoted(text) if type(node) is Quoted else str(text)
+
+
+def _put(slot: Slot, value: Any, any_text: bool) -> None:
+    old, text = slot.node, text_of(value)
+    if is_collection(old):
+        new = copy_tree(value)
+    elif isinstance(old, str) and not slot.is_new:
+        new = _in_style_of(old, text)
+    else:
+        new = read_scalar(str(text), RESOURCE)
+        wanted, given = _type_name(old), _type_name(new)
+        if not slot.is_new and given != wanted and (wanted, given) != ("a number", "an integer"):
+            if not any_text and not slot.is_lost:
+                raise ResourceError(
+                    f"{dotted(slot.path)} is {wanted} and keeps its type, but the value is"
+                    f" {describe(value) if is_collection(value) else given};"
+                    " put a placeholder of the value's type there"
+                )
+            new = str(text)
+    slot.holder[slot.key] = new
+
+
+def _type_name(node: Any) -> str:
+    if isinstance(node, str):
+        return "a string"
+    value = node.value if type(node) is Spelled else node
+    if value is None:
+        return "null"
+    if isinstance(value, str):
+        return "a timestamp"
+    if type(value) is bool:
+        return "a boolean"
+    text = text_of(node).lower()
+    has_fraction = "x" not in text and ("." in text or "e" in text)
+    return "a number" if has_fraction or type(value) is float else "an integer"
