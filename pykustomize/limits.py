@@ -11,8 +11,13 @@ WRITTEN_NODES = 2_000_000
 WRITTEN_CHARACTERS = 256 * MIB
 
 INCLUDE_DEPTH = 1000
-RENDERED_CHARACTERS = 128 * MIB
-GENERATED_ITEMS = 5_000_000
+# INCLUDE_DEPTH counts each template's name apart, as Helm does; this counts them together.
+INCLUDE_TOTAL_DEPTH = 4000
+TEMPLATE_NESTING = 100
+TEMPLATE_STEPS = 10_000_000
+VALUE_DEPTH = 200
+RENDERED_CHARACTERS = 64 * MIB
+GENERATED_ITEMS = 2_000_000
 
 # Helm's own limits on a chart archive.
 ARCHIVE_BYTES = 100 * MIB
@@ -27,9 +32,27 @@ COPIED_CHARACTERS = 16 * MIB
 # A chart's regular expression: its nested groups, and its length with classes written out.
 REGEX_DEPTH = 100
 REGEX_CHARACTERS = 100_000
+# Keys, certificates and password hashes that one release may make. Each is slow on purpose.
+COSTLY_SECRETS = 200
 
 # A chart with its subcharts unpacked and its links followed.
 CHART_FILES = 30_000
 CHART_BYTES = 256 * MIB
 CHART_DEPTH = 64
 SUBCHARTS = 5_000
+# Subschemas applied in checking values against values.schema.json: in all, and one within another.
+SCHEMA_STEPS = 700_000
+SCHEMA_DEPTH = 1000
+SCHEMA_DOCUMENTS = 200
+
+# Downloads. A file or an index is bounded by FILE_BYTES, and a chart by ARCHIVE_BYTES.
+MANIFEST_BYTES = 4 * MIB
+TAG_PAGES = 1000
+REDIRECTS = 10
+SILENCE_SECONDS = 30
+DOWNLOAD_SECONDS = 300
+RETRY_PAUSES = (0.25, 0.5, 1.0)
+RETRY_AFTER_SECONDS = 60
+CREDENTIAL_HELPER_SECONDS = 60
+PARALLEL_DOWNLOADS = 8
+CACHED_CHECKOUT_BYTES = 256 * MIB

@@ -10,7 +10,7 @@ from functools import lru_cache, total_ordering
 _LONGEST_VERSION = 256
 _LONGEST_CONSTRAINT = 512
 _MOST_ALTERNATIVES = 32
-LARGEST_NUMBER = 2**64 - 1
+_LARGEST_NUMBER = 2**64 - 1
 
 _SPACES = " \t\n\f\r"
 _LABELS = r"[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)*"
@@ -68,7 +68,7 @@ class Version:
 
 def _label_rank(label: str) -> tuple[bool, int | str]:
     """Numbers sort by value, and before words."""
-    if label.isdigit() and int(label) <= LARGEST_NUMBER:
+    if label.isdigit() and int(label) <= _LARGEST_NUMBER:
         return False, int(label)
     return True, label
 
@@ -83,7 +83,7 @@ def parse_version(text: str) -> Version:
         raise ValueError(f"{text!r} is not a semantic version")
     major, minor, patch = (int(number or 0) for number in match.group(1, 2, 3))
     prerelease, metadata = match.groups("")[3:]
-    if max(major, minor, patch) > LARGEST_NUMBER:
+    if max(major, minor, patch) > _LARGEST_NUMBER:
         raise ValueError(f"{text!r} is not a semantic version: a number is too large")
     if any(label.isdigit() and label != str(int(label)) for label in prerelease.split(".")):
         raise ValueError(f"{text!r} is not a semantic version: a pre-release number starts with 0")

@@ -1,0 +1,115 @@
+"""Go's time.Duration: nanoseconds in an int64."""
+
+from __future__ import annotations
+
+import re
+
+from pykustomize.template.signatures import FunctionTable
+from pykustomize.template.values import EvaluationError, Int64
+
+MICROSECOND = 1000
+MILLISECOND = 1000 * MICROSECOND
+SECOND = 1000 * MILLISECOND
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+_LONGEST = 2**63 - 1
+_UNITS = {
+    "ns": 1,
+    "us": MICROSECOND,
+    "\u00b5s": MICROSECOND,
+    "\u03bcs": MICROSECOND,
+    "ms": MILLISECOND,
+    "s": SECOND,
+    "m": MINUTE,
+    "h": HOUR,
+}
+_AMOUNT = r"(?=\.?[0-9])0*+([0-9]{0,19})(?:\.([0-9]*))?([^0-9.]+)"
+
+
+class Duration(Int64):
+    __slots__ = ()
+    go_type = "time.Duration"
+    methods = FunctionTable()
+
+    @classmethod
+    def nearest(cls, nanoseconds: int) -> Duration:
+        return cls(max(-_LONGEST - 1, min(nanoseconds, _LONGEST)))
+
+    @methods.define("String")
+    def text(self) -> str:
+        sign, size = "-" * (self < 0), abs(self)
+        if 0 < size < SECOND:
+            unit = next(name for name in ("ms", "\u00b5s", "ns") if size >= _UNITS[name])
+            return f"{sign}{_decimal(size, _UNITS[unit])}{unit}"
+        hours = f"{size // HOUR}h" * (size >= HOUR)
+        minutes = f"{size % HOUR // MINUTE}m" * (size >= MINUTE)
+        return f"{sign}{hours}{minutes}{_decimal(size % MINUTE, SECOND)}s"
+
+    @methods.define("Hours")
+    def hours(self) -> float:
+        return self._in(HOUR)
+
+    @methods.define("Minutes")
+    def minutes(self) -> float:
+        return self._in(MINUTE)
+
+    @methods.define("Seconds")
+    def seconds(self) -> float:
+        return self._in(SECOND)
+
+    @methods.define("Milliseconds")
+    def milliseconds(self) -> Int64:
+        return Int64(self.truncate(MILLISECOND) // MILLISECOND)
+
+    @methods.define("Microseconds")
+    def microseconds(self) -> Int64:
+        return Int64(self.truncate(MICROSECOND) // MICROSECOND)
+
+    @methods.define("Nanoseconds")
+    def nanoseconds(self) -> Int64:
+        return Int64(self)
+
+    @methods.define("Abs")
+    def size(self) -> Duration:
+        return self.nearest(abs(self))
+
+    @methods.define("Truncate", go_type)
+    def truncate(self, step: int) -> Duration:
+        return self._to_multiple(step, 0)
+
+    @methods.define("Round", go_type)
+    def round(self, step: int) -> Duration:
+        return self._to_multiple(step, step // 2)
+
+    def _to_multiple(self, step: int, allowance: int) -> Duration:
+        if step <= 0:
+            return self
+        size = (abs(self) + allowance) // step * step
+        return self.nearest(-size if self < 0 else size)
+
+    def _in(self, unit: int) -> float:
+        """Add the whole and the fraction as Go does, to have the same last digit."""
+        whole = self.truncate(unit)
+        return whole // unit + (self - whole) / unit
+
+
+def _decimal(amount: int, unit: int) -> str:
+    return f"{amount // unit}.{str(unit + amount % unit)[1:]}".rstrip("0").removesuffix(".")
+
+
+def parse_duration(text: str) -> Duration:
+    """duration = ["+" | "-"] ("0" | number unit {number unit})"""
+    negative = text.startswith("-")
+    position = int(negative or text.startswith("+"))
+    if text[position:] == "0":
+        return Duration(0)
+    total = 0
+    while (amount := re.compile(_AMOUNT).match(text, position)) and amount[3] in _UNITS:
+        whole, fraction, unit = amount[1], (amount[2] or "")[:18], _UNITS[amount[3]]
+        total += int(whole or 0) * unit + int(int(fraction or 0) * (unit / 10 ** len(fraction)))
+        position = amount.end()
+        if position == len(text) and total <= _LONGEST + negative:
+            return Duration(-total if negative else total)
+    raise EvaluationError("invalid duration: write one such as 1h30m, of at most 292 years")
