@@ -1,22 +1,261 @@
-"""A set of named templates."""
+"""A set of named templates, and how they run."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from pykustomize import limits
+from pykustomize.errors import BuildError, ChartError, LimitError
+from pykustomize.template.actions import Action, Evaluator, Variables, excerpt
+from pykustomize.template.budget import ACTIVE_BUDGET, HEADROOM, Budget, reserve_text, spend
+from pykustomize.template.expressions import Compiler
+from pykustomize.template.formatting import format_value
+from pykustomize.template.functions import MODULE_OF
+from pykustomize.template.parser import Body, Node, Parser, Source, Template
 from pykustomize.template.signatures import Function
+from pykustomize.template.tracing import Call, place_error
+from pykustomize.template.values import (
+    NIL_ELEMENT,
+    EvaluationError,
+    from_bytes,
+    is_integer,
+    items_of,
+    to_bytes,
+    type_of,
+)
+
+_UNNAMED = "gotpl"
+_SHALLOW_DEPTH = 16
+"""Templates nested up to here run within Python's usual recursion limit."""
+
+_STEPS_PER_CALL = 8
+_STEPS_PER_ITERATION = 3
+_STEPS_PER_PARSED_ACTION = 32
 
 
 class TemplateSet:
+    """Templates that can call each other, with the option missingkey=zero, for one thread.
+
+    `functions` add to the standard ones or replace them, and may call `execute` and
+    `execute_source` in turn. All that the set ever runs shares one budget.
+    """
+
     def __init__(self, functions: Mapping[str, Function]) -> None:
-        raise NotImplementedError
+        self._budget = Budget()
+        self._parser = Parser({"and", "or", *MODULE_OF, *functions})
+        self._compiler = Compiler(functions, self._budget)
+        self._templates: dict[str, Template] = {}
+        self._parsed_strings: dict[str, tuple[Template, dict[str, Template]]] = {}
+        self._running: list[str] = []
+        self._has_headroom = False
+        self._failed_nodes: dict[int, Node] = {}
+        self._failed_calls: list[Call] = []
 
     def parse(self, name: str, source: str, file: str | None = None) -> None:
-        raise NotImplementedError
+        """Add a template and those that it defines. A later one replaces an earlier one."""
+        _define(self._templates, self._parser.parse(name, Source(source, file or name)))
 
     def execute(self, name: str, data: Any) -> str:
-        raise NotImplementedError
+        return self._execute(name, self._find(name), data)
 
     def execute_source(self, source: str, data: Any) -> str:
-        raise NotImplementedError
+        """Run a string as a template. What it defines is visible only while it runs."""
+        if "{{" not in source:
+            return source
+        template, defined = self._parsed_strings.get(source) or self._parse_string(source)
+        outer = self._templates
+        if defined:
+            self._budget.spend(len(outer) // 8)
+            self._templates = dict(outer)
+            _define(self._templates, defined)
+        try:
+            return self._execute(_UNNAMED, template, data)
+        finally:
+            self._templates = outer
+
+    def _parse_string(self, source: str) -> tuple[Template, dict[str, Template]]:
+        self._budget.spend(source.count("{{") * _STEPS_PER_PARSED_ACTION)
+        try:
+            defined = self._parser.parse(_UNNAMED, Source(source, None))
+        except BuildError as error:
+            message = f"{error.message}, on line {error.line} of the text given to tpl"
+            raise type(error)(message) from None
+        parsed = self._parsed_strings[source] = defined.pop(_UNNAMED), defined
+        return parsed
+
+    def _find(self, name: str) -> Template:
+        template = self._templates.get(name)
+        if template is None:
+            raise ChartError(f"no template {excerpt(name)} is defined")
+        return template
+
+    def _execute(self, name: str, template: Template, data: Any) -> str:
+        output: list[str] = []
+        if self._running:
+            self._call(name, template, data, output)
+        else:
+            self._call_outermost(name, template, data, output)
+        try:
+            reserve_text(sum(map(len, output)))
+        except LimitError as error:
+            raise error if self._running else error._at(template.source.file) from None
+        text = "".join(output)
+        # Bytes that were cut apart may have come together as a character again.
+        return text if text.isascii() else from_bytes(to_bytes(text))
+
+    def _call_outermost(self, name: str, template: Template, data: Any, output: list[str]) -> None:
+        token = ACTIVE_BUDGET.set(self._budget)
+        try:
+            self._call(name, template, data, output)
+        except BuildError as error:
+            raise place_error(error, self._failed_calls)._at(template.source.file) from None
+        finally:
+            ACTIVE_BUDGET.reset(token)
+            self._failed_calls = []
+            if self._has_headroom:
+                self._has_headroom = False
+                HEADROOM.release()
+
+    def _call(self, name: str, template: Template, data: Any, output: list[str]) -> None:
+        running, shadowed = self._running, self._compiler.shadowed
+        if len(running) > _SHALLOW_DEPTH:
+            self._go_deeper(name)
+        self._budget.spend(_STEPS_PER_CALL)
+        running.append(name)
+        mark = len(shadowed)
+        try:
+            self._run(template.body, data, {"$": data}, output)
+        except BuildError as error:
+            node = self._failed_nodes.pop(len(running), None)
+            if node is not None:
+                self._failed_calls.append(Call(name, template.source, node))
+            # Python's traceback would grow by several frames at each of 1,000 levels.
+            raise error.with_traceback(None) from None
+        finally:
+            running.pop()
+            del shadowed[mark:]
+
+    def _go_deeper(self, name: str) -> None:
+        """Like Helm, count each name apart, so that two templates may take turns."""
+        if not self._has_headroom:
+            HEADROOM.acquire()
+            self._has_headroom = True
+        depth, limit = len(self._running), limits.INCLUDE_DEPTH
+        if depth > limit:
+            self._budget.spend(depth // 16)
+            if depth > limits.INCLUDE_TOTAL_DEPTH or self._running.count(name) > limit:
+                raise LimitError(
+                    f"include, tpl and template are nested deeper than the limit of {limit:,}"
+                )
+
+    def _run(self, body: Body, dot: Any, variables: Variables, output: list[str]) -> str | None:
+        """Run a body to its end, or to a `break` or `continue`, which is then returned."""
+        budget, compiler = self._budget, self._compiler
+        shadowed = compiler.shadowed
+        for node in body:
+            if isinstance(node, str):
+                output.append(node)
+                continue
+            try:
+                action = node.action
+                budget.steps -= action.cost
+                keyword = action.keyword
+                mark = len(shadowed)
+                value = (action.evaluate or self._compile(action))(dot, variables)
+                if keyword == "print":
+                    output.append(value if type(value) is str else _print(value))
+                elif keyword == "if" or keyword == "with":
+                    while not value and node.otherwise:
+                        node = node.otherwise
+                        action = node.action
+                        budget.steps -= action.cost
+                        value = (action.evaluate or self._compile(action))(dot, variables)
+                    inner = dot if keyword == "if" or action.keyword == "else" else value
+                    jump = self._run(node.body, inner, variables, output) if value else None
+                    if len(shadowed) > mark:
+                        compiler.end_scope(variables, mark)
+                    if jump:
+                        return jump
+                elif keyword == "range":
+                    jump = self._range(node, value, dot, variables, output)
+                    compiler.end_scope(variables, mark)
+                    if jump:
+                        return jump
+                elif keyword == "template" or keyword == "block":
+                    self._call(action.name, self._find(action.name), value, output)
+                elif keyword != "assign":
+                    return keyword
+            except (EvaluationError, BuildError, RecursionError) as error:
+                self._failed_nodes.setdefault(len(self._running), node)
+                raise _as_build_error(error) from None
+        return None
+
+    def _range(
+        self, node: Node, value: Any, dot: Any, variables: Variables, output: list[str]
+    ) -> str | None:
+        targets = node.action.pipeline.targets if node.action.pipeline else []
+        compiler = self._compiler
+        mark = len(compiler.shadowed)
+        ran = False
+        for key, element in _entries(value, len(targets)):
+            ran = True
+            self._budget.spend(_STEPS_PER_ITERATION)
+            if element is None:
+                element = NIL_ELEMENT
+            if targets:
+                variables[targets[0]] = key
+                variables[targets[-1]] = element
+            jump = self._run(node.body, element, variables, output)
+            if len(compiler.shadowed) > mark:
+                compiler.end_scope(variables, mark)
+            if jump == "break":
+                break
+        if ran or node.otherwise is None:
+            return None
+        # In Go, a break in this `else` does not reach the loop around it, but a continue does.
+        jump = self._run(node.otherwise.body, dot, variables, output)
+        return jump if jump == "continue" else None
+
+    def _compile(self, action: Action) -> Evaluator:
+        if action.pipeline:
+            action.evaluate = self._compiler.pipeline(action.pipeline)
+        else:
+            constant = True if action.keyword == "else" else None
+            action.evaluate = lambda dot, variables: constant
+        return action.evaluate
+
+
+def _define(templates: dict[str, Template], additions: dict[str, Template]) -> None:
+    for name, template in additions.items():
+        if name not in templates or not template.is_blank():
+            templates[name] = template
+
+
+def _print(value: Any) -> str:
+    return "<no value>" if value is None else format_value(value)
+
+
+def _entries(value: Any, variable_count: int) -> Iterable[tuple[Any, Any]]:
+    """Return the keys and elements that `range` visits."""
+    if isinstance(value, dict):
+        spend(len(value))
+        return sorted(value.items())
+    if isinstance(value, list | bytes):
+        return enumerate(items_of(value))
+    if value is None:
+        return ()
+    if not is_integer(value):
+        hint = "; convert it with int" if type(value) is float else ""
+        raise EvaluationError(f"range can't iterate over a value of type {type_of(value)}{hint}")
+    if variable_count > 1:
+        raise EvaluationError("range over an integer can set only one variable")
+    return enumerate(map(type(value), range(value)))
+
+
+def _as_build_error(error: Exception) -> BuildError:
+    if isinstance(error, BuildError):
+        return error
+    if isinstance(error, RecursionError):
+        return LimitError("templates, blocks and values together are nested past the depth limit")
+    return ChartError(str(error))

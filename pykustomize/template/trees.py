@@ -1,7 +1,77 @@
-"""Walks over nested values."""
+"""Walks over nested values. A chart can make one contain itself, so each walk is bounded."""
 
+from __future__ import annotations
+
+from binascii import b2a_base64
 from typing import Any
 
+from pykustomize.template.budget import descend
+from pykustomize.template.formatting import format_value
+from pykustomize.template.values import EvaluationError, Struct, Typed
 
-def to_tree(value: Any) -> Any:
-    raise NotImplementedError
+_JSON_SCALARS = frozenset((str, int, bool, type(None)))
+
+
+def to_tree(value: Any, depth: int = 0) -> Any:
+    """Return a copy in builtin types, as Go's JSON sees it: maps sorted, structs in order."""
+    if type(value) in _JSON_SCALARS:
+        return value
+    if isinstance(value, Typed) and value.is_nil:
+        return None
+    if isinstance(value, dict):
+        depth = descend(depth, len(value))
+        return {key: to_tree(value[key], depth) for key in sorted(value)}
+    if isinstance(value, list):
+        depth = descend(depth, len(value))
+        return [to_tree(item, depth) for item in value]
+    if isinstance(value, Struct):
+        form = value.to_json()
+        if isinstance(form, dict):
+            return {key: to_tree(item, depth + 1) for key, item in form.items()}
+        return to_tree(form, depth)
+    if isinstance(value, bytes):
+        return b2a_base64(value, newline=False).decode()
+    if isinstance(value, int):
+        return int(value)
+    if isinstance(value, float) and value - value == 0:
+        return value
+    raise EvaluationError(f"json: unsupported value: {format_value(value)}")
+
+
+def deep_copy(value: Any, depth: int = 0) -> Any:
+    """Copy maps and lists. A template cannot change anything else, so the rest is shared."""
+    copy: Any
+    if isinstance(value, dict):
+        depth = descend(depth, len(value))
+        copy = {
+            key: item if type(item) is str else deep_copy(item, depth)
+            for key, item in value.items()
+        }
+    elif isinstance(value, list):
+        depth = descend(depth, len(value))
+        copy = [deep_copy(item, depth) for item in value]
+    else:
+        return value
+    return type(value)(copy) if isinstance(value, Typed) else copy
+
+
+def deep_equal(left: Any, right: Any, depth: int = 0) -> bool:
+    """Go's `reflect.DeepEqual`: values of different types differ, as do 1 and 1.0."""
+    if type(left) is not type(right):
+        return False
+    if isinstance(left, Struct):
+        if not left.fields():
+            return left == right
+        left, right = dict(left.fields()), dict(right.fields())
+    if not isinstance(left, dict | list):
+        return bool(left == right)
+    if left is right:
+        return True
+    if len(left) != len(right):
+        return False
+    depth = descend(depth, len(left))
+    if isinstance(left, dict):
+        if left.keys() != right.keys():
+            return False
+        left, right = left.values(), [right[key] for key in left]
+    return all(deep_equal(one, other, depth) for one, other in zip(left, right, strict=True))

@@ -16,9 +16,18 @@ from typing import TYPE_CHECKING, Any, ClassVar
 if TYPE_CHECKING:
     from pykustomize.template.signatures import Function
 
+UNICODE_SPACE = (
+    " \t\n\v\f\r\x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    "\u2028\u2029\u202f\u205f\u3000"
+)
+"""Go's white space. Python's has four control characters more."""
+
+NIL_ELEMENT = object()
+"""A nil that is still in its map or list. Unlike a bare nil, it has no fields and is no map."""
+
 
 class EvaluationError(Exception):
-    """An action failed. The template that runs it adds the place and makes it a ChartError."""
+    """An action is wrong. The template that holds it adds the place and makes it a ChartError."""
 
 
 class Typed:
@@ -134,6 +143,10 @@ def kind_of(value: Any) -> str:
 
 def is_integer(value: Any) -> bool:
     return isinstance(value, int) and type(value) is not bool
+
+
+def items_of(sequence: list[Any] | bytes) -> list[Any]:
+    return list(map(Uint8, sequence)) if isinstance(sequence, bytes) else sequence
 
 
 def wrap_int64(number: int) -> int:

@@ -10,8 +10,8 @@ from importlib import import_module
 from pykustomize.template.signatures import Function
 
 _NAMES_BY_MODULE = {
-    "builtins": """and or not len index slice call eq ne lt le gt ge print printf println
-        html js urlquery""",
+    "builtins": "not len index call eq ne lt le gt ge print printf println",
+    "escapers": "html js urlquery",
     "strings": """hello trunc substr trim trimAll trimall trimPrefix trimSuffix upper lower repeat
         contains hasPrefix hasSuffix quote squote cat indent nindent replace plural toString
         toStrings split splitn splitList join sortAlpha""",
@@ -19,7 +19,7 @@ _NAMES_BY_MODULE = {
         camelcase wrap wrapWith""",
     "lists": """list tuple append push mustAppend mustPush prepend mustPrepend first mustFirst
         rest mustRest last mustLast initial mustInitial reverse mustReverse uniq mustUniq without
-        mustWithout has mustHas mustSlice concat chunk mustChunk compact mustCompact""",
+        mustWithout has mustHas slice mustSlice concat chunk mustChunk compact mustCompact""",
     "dicts": """dict get set unset hasKey pluck keys values pick omit dig merge mustMerge
         mergeOverwrite mustMergeOverwrite deepCopy mustDeepCopy""",
     "logic": """default empty coalesce all any ternary fail typeOf typeIs typeIsLike kindOf kindIs

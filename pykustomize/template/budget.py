@@ -1,0 +1,115 @@
+"""What a set of templates may cost.
+
+Work is counted in steps, not seconds, so that a chart builds on every machine or on none. A step
+is about one word of an action, half an item of a collection, or 32 bytes of a large string.
+"""
+
+from __future__ import annotations
+
+import sys
+from _thread import allocate_lock
+from contextvars import ContextVar
+
+from pykustomize import limits
+from pykustomize.errors import LimitError
+
+BYTES_PER_STEP = 32
+LARGE_TEXT = 256
+_STEPS_PER_ITEM = 2
+_DEEP_RECURSION_LIMIT = 100_000
+
+
+class Budget:
+    __slots__ = ("steps",)
+
+    def __init__(self) -> None:
+        self.steps = limits.TEMPLATE_STEPS
+
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise LimitError(
+                f"the templates take more than the limit of {limits.TEMPLATE_STEPS:,} steps"
+            )
+
+
+ACTIVE_BUDGET: ContextVar[Budget] = ContextVar("budget")
+"""The budget of the templates that this thread is running, for their functions to draw on."""
+
+
+def spend(steps: int) -> None:
+    budget = ACTIVE_BUDGET.get(None)
+    if budget is not None:
+        budget.spend(steps)
+
+
+def reserve_text(length: int) -> None:
+    """Refuse a string of this length before it is made, if it is too long."""
+    if length > limits.RENDERED_CHARACTERS:
+        raise LimitError(
+            f"the rendered text is longer than the limit of {limits.RENDERED_CHARACTERS:,} "
+            "characters"
+        )
+
+
+def join_text(separator: str, parts: list[str]) -> str:
+    """Join strings, which may be one long string many times over."""
+    length = sum(map(len, parts)) + len(separator) * len(parts)
+    reserve_text(length)
+    if length > LARGE_TEXT:
+        spend(length // BYTES_PER_STEP)
+    return separator.join(parts)
+
+
+def translate_text(text: str, replacements: dict[str, str]) -> str:
+    """Replace characters with strings, which takes Python a step for every few of them."""
+    spend(len(text) // 4)
+    return text.translate(str.maketrans(replacements))
+
+
+def reserve_items(count: int, steps_each: float = _STEPS_PER_ITEM) -> None:
+    """Pay for a collection of this size before it is made."""
+    if count > limits.GENERATED_ITEMS:
+        raise LimitError(f"a list is longer than the limit of {limits.GENERATED_ITEMS:,} items")
+    spend(int(count * steps_each))
+
+
+def descend(depth: int, count: int) -> int:
+    """Pay for a walk into a collection of `count` items, and return the depth of those."""
+    if depth >= limits.VALUE_DEPTH:
+        raise LimitError(
+            f"a value contains itself, or is nested deeper than the limit of {limits.VALUE_DEPTH}"
+        )
+    spend((count + 2) * _STEPS_PER_ITEM)
+    return depth + 1
+
+
+class _Headroom:
+    """Lifts Python's recursion limit for as long as any thread runs deeply nested templates.
+
+    The limit guards the C stack, which calls from Python to Python do not use. It belongs to the
+    whole interpreter, so the last thread to leave puts it back.
+    """
+
+    __slots__ = ("_holders", "_lock", "_usual_limit")
+
+    def __init__(self) -> None:
+        self._lock = allocate_lock()
+        self._holders = 0
+        self._usual_limit = 0
+
+    def acquire(self) -> None:
+        with self._lock:
+            if not self._holders:
+                self._usual_limit = sys.getrecursionlimit()
+                sys.setrecursionlimit(max(self._usual_limit, _DEEP_RECURSION_LIMIT))
+            self._holders += 1
+
+    def release(self) -> None:
+        with self._lock:
+            self._holders -= 1
+            if not self._holders:
+                sys.setrecursionlimit(self._usual_limit)
+
+
+HEADROOM = _Headroom()

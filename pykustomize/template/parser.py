@@ -1,0 +1,217 @@
+"""Reads a source into templates: text, actions, and the blocks that actions open and end."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container
+
+from pykustomize import limits
+from pykustomize.errors import ChartError, LimitError
+from pykustomize.template.actions import QUOTED, SPACE, Action, ActionParser, excerpt
+from pykustomize.template.values import UNICODE_SPACE, EvaluationError
+
+_COMMENT = r"(?:-[ \t\r\n])?/\*[^*]*\*+(?:[^/*][^*]*\*+)*/(?:[ \t\r\n]-)?"
+_CODE = rf"""[^"`'}}]*(?:(?:{QUOTED})[^"`'}}]*)*"""
+# An action that is not closed takes the rest of the source, which keeps the search linear.
+_ACTION = re.compile(r"\{\{(?:(" + _COMMENT + "|" + _CODE + r")\}\}|(?s:.*))")
+
+_LEAVES = frozenset(("print", "assign", "template"))
+
+
+class Source:
+    """The text of a file or, with no `file`, of a string that is run as a template."""
+
+    __slots__ = ("file", "text")
+
+    def __init__(self, text: str, file: str | None) -> None:
+        self.text = text
+        self.file = file
+
+    def line_of(self, position: int) -> int:
+        """Return the line on which an action starts, given how many come before it."""
+        starts = [match.start() for match in _ACTION.finditer(self.text)]
+        return self.text.count("\n", 0, starts[position]) + 1
+
+
+class Node:
+    """An action at its place. One that opens a block has a body, and may have an `else` node."""
+
+    __slots__ = ("action", "body", "otherwise", "position")
+
+    body: Body
+    otherwise: Node | None
+
+    def __init__(self, action: Action, position: int) -> None:
+        self.action = action
+        self.position = position
+
+
+Body = list[str | Node]
+
+
+class Template:
+    __slots__ = ("body", "source")
+
+    def __init__(self, body: Body, source: Source) -> None:
+        self.body = body
+        self.source = source
+
+    def is_blank(self) -> bool:
+        """A blank template never replaces another of its name."""
+        return all(isinstance(item, str) and not item.strip(UNICODE_SPACE) for item in self.body)
+
+
+class Parser:
+    """Parses sources, and each distinct action in them only once."""
+
+    __slots__ = ("_action_parser", "_actions")
+
+    def __init__(self, functions: Container[str]) -> None:
+        self._action_parser = ActionParser(functions)
+        self._actions: dict[str, Action] = {}
+
+    def parse(self, name: str, source: Source) -> dict[str, Template]:
+        """Return the source's own template, under `name`, and those that it defines."""
+        pieces = _ACTION.split(source.text)
+        blocks = _Blocks(source)
+        actions = self._actions
+        body = blocks.body
+        text = pieces[0]
+        position = 0
+        try:
+            for position, code in enumerate(pieces[1::2]):
+                action = actions.get(code)
+                if action is None:
+                    if code is None:
+                        raise EvaluationError("unclosed action, comment or quotes")
+                    action = actions[code] = self._action_parser.parse(code)
+                if action.trims_before:
+                    text = text.rstrip(SPACE)
+                if text:
+                    body.append(text)
+                if action.keyword in _LEAVES:
+                    body.append(Node(action, position))
+                elif action.keyword != "comment":
+                    body = blocks.follow(Node(action, position))
+                if action.variables_read and action.keyword != "block":
+                    blocks.check_variables(action)
+                text = pieces[2 * position + 2]
+                if action.trims_after:
+                    text = text.lstrip(SPACE)
+            if blocks.open:
+                unclosed = blocks.open[-1].first
+                position = unclosed.position
+                raise EvaluationError(f"this {unclosed.action.keyword} has no {{{{ end }}}}")
+            if text:
+                body.append(text)
+            blocks.define(name, body)
+        except EvaluationError as error:
+            raise ChartError(str(error), source.file, source.line_of(position)) from None
+        except LimitError as error:
+            raise LimitError(error.message, source.file, source.line_of(position)) from None
+        return blocks.templates
+
+
+class _OpenBlock:
+    """A block that awaits its `end`, and what to go back to then."""
+
+    __slots__ = ("first", "in_loop", "last", "outer_body", "outer_variables")
+
+    def __init__(self, node: Node, body: Body, variables: list[set[str]], in_loop: bool) -> None:
+        self.first = self.last = node
+        self.outer_body = body
+        self.outer_variables = variables
+        self.in_loop = in_loop
+
+
+class _Blocks:
+    """The nesting of one source while it is read."""
+
+    __slots__ = ("_in_loop", "_source", "_variables", "body", "open", "templates")
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._variables: list[set[str]] = [{"$"}]
+        self._in_loop = False
+        self.body: Body = []
+        self.open: list[_OpenBlock] = []
+        self.templates: dict[str, Template] = {}
+
+    def follow(self, node: Node) -> Body:
+        """Take an action with a keyword, and return the body to which what follows belongs."""
+        keyword = node.action.keyword
+        if keyword == "end":
+            self._end()
+        elif keyword.startswith("else"):
+            self._branch(node)
+        elif keyword in ("break", "continue"):
+            if not self._in_loop:
+                raise EvaluationError(f"{{{{ {keyword} }}}} outside {{{{ range }}}}")
+            self.body.append(node)
+        else:
+            self._begin(node)
+        return self.body
+
+    def check_variables(self, action: Action) -> None:
+        scopes = self._variables
+        scopes[-1].update(action.variables_set)
+        for name in action.variables_read:
+            for scope in scopes:
+                if name in scope:
+                    break
+            else:
+                raise EvaluationError(f"undefined variable {excerpt(name)}")
+
+    def define(self, name: str, body: Body) -> None:
+        template = Template(body, self._source)
+        earlier = self.templates.get(name)
+        if earlier is None or earlier.is_blank():
+            self.templates[name] = template
+        elif not template.is_blank():
+            raise EvaluationError(f"template {excerpt(name)} is defined twice in this file")
+
+    def _begin(self, node: Node) -> None:
+        keyword = node.action.keyword
+        if len(self.open) >= limits.TEMPLATE_NESTING:
+            raise LimitError(
+                f"blocks are nested deeper than the limit of {limits.TEMPLATE_NESTING}"
+            )
+        if keyword != "define":
+            self.body.append(node)
+        elif self.open:
+            raise EvaluationError("define inside another block; is an {{ end }} missing?")
+        self.open.append(_OpenBlock(node, self.body, self._variables, self._in_loop))
+        if keyword in ("define", "block"):
+            self.check_variables(node.action)
+            self._variables = [{"$"}]
+            self._in_loop = False
+        else:
+            self._variables = [*self._variables, set()]
+            self._in_loop |= keyword == "range"
+        node.body = self.body = []
+        node.otherwise = None
+
+    def _branch(self, node: Node) -> None:
+        keyword = node.action.keyword
+        block = self.open[-1] if self.open else None
+        if (
+            block is None
+            or block.last.action.keyword in ("else", "define", "block")
+            or keyword not in ("else", f"else {block.first.action.keyword}")
+        ):
+            raise EvaluationError(f"unexpected {{{{ {keyword} }}}}")
+        block.last.otherwise = node
+        block.last = node
+        self._in_loop = block.in_loop
+        node.body = self.body = []
+        node.otherwise = None
+
+    def _end(self) -> None:
+        if not self.open:
+            raise EvaluationError("unexpected {{ end }}")
+        block = self.open.pop()
+        if block.first.action.keyword in ("define", "block"):
+            self.define(block.first.action.name, self.body)
+        self.body = block.outer_body
+        self._variables = block.outer_variables
+        self._in_loop = block.in_loop

@@ -1,0 +1,61 @@
+"""Says where a template failed, and by which includes it got there."""
+
+from __future__ import annotations
+
+from pykustomize.errors import BuildError
+from pykustomize.template.actions import excerpt
+from pykustomize.template.parser import Node, Source
+
+_CALLS_SHOWN_AT_EACH_END = 4
+_LONGEST_ACTION_SHOWN = 100
+
+
+class Call:
+    """A running template, and the action that it has reached."""
+
+    __slots__ = ("name", "node", "source")
+
+    def __init__(self, name: str, source: Source, node: Node) -> None:
+        self.name = name
+        self.source = source
+        self.node = node
+
+    def line(self) -> int:
+        return self.source.line_of(self.node.position)
+
+    def place(self) -> str:
+        if self.source.file is None:
+            return f"line {self.line()} of the text given to tpl"
+        return f"{self.source.file}:{self.line()}"
+
+    def action(self) -> str:
+        text = " ".join(self.node.action.text.split())
+        if len(text) > _LONGEST_ACTION_SHOWN:
+            text = text[:_LONGEST_ACTION_SHOWN] + "..."
+        return f"{{{{ {text} }}}}"
+
+
+def place_error(error: BuildError, calls: list[Call]) -> BuildError:
+    """Return the error with its place and the chain of calls, which go from the inside out."""
+    if not calls:
+        return error
+    innermost = calls[0]
+    lines = [str(error), f"  at {innermost.action()}"]
+    if innermost.source.file is None:
+        lines[-1] += f" on {innermost.place()}"
+    links = list(zip(calls, calls[1:], strict=False))
+    hidden = len(links) - 2 * _CALLS_SHOWN_AT_EACH_END
+    if hidden > 1:
+        lines += map(_describe, links[:_CALLS_SHOWN_AT_EACH_END])
+        lines.append(f"  ... {hidden:,} more")
+        links = links[-_CALLS_SHOWN_AT_EACH_END:]
+    lines += map(_describe, links)
+    in_file = next((call for call in calls if call.source.file), innermost)
+    return type(error)("\n".join(lines), in_file.source.file, in_file.line())
+
+
+def _describe(link: tuple[Call, Call]) -> str:
+    callee, caller = link
+    if callee.source.file is None:
+        return f"  in tpl, called from {caller.place()}"
+    return f"  in {excerpt(callee.name)}, included from {caller.place()}"
