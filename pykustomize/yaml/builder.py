@@ -1,0 +1,105 @@
+"""The part of reading that is not syntax: aliases, merge keys, repeated keys and limits."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pykustomize import limits
+from pykustomize.errors import InputError, LimitError
+from pykustomize.yaml.dialects import Dialect
+from pykustomize.yaml.scalars import Spelled
+
+MERGE: Any = object()
+"""Stands for the unquoted key `<<`."""
+
+UNFINISHED = object()
+"""The value of an anchor whose node is still being read."""
+
+_CHARACTERS_PER_NODE = 64
+
+
+class Unsupported(Exception):
+    """The fast reader does not fully understand a document, which may or may not be valid."""
+
+
+def too_deep() -> LimitError:
+    return LimitError(
+        f"the data is nested more than {limits.YAML_DEPTH} levels deep, or contains itself"
+    )
+
+
+class Builder:
+    """Makes the values of one text, for either reader. Its errors have no place yet."""
+
+    __slots__ = ("_alias_nodes", "_inherited", "anchors", "dialect", "repeated_keys")
+
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
+        self._alias_nodes = 0
+        self.start_document()
+
+    def start_document(self) -> None:
+        self.anchors: dict[str, Any] = {}
+        self.repeated_keys: list[tuple[str, int]] = []
+        # By a mapping's id: the mapping, which keeps the id in use, and the keys it got from `<<`.
+        self._inherited: dict[int, tuple[dict[str, Any], set[str]]] = {}
+
+    def key(self, text: str) -> Any:
+        """Return what an unquoted key stands for."""
+        return MERGE if text == "<<" else self.dialect.key(text)
+
+    def put(self, mapping: dict[str, Any], key: Any, value: Any, row: int) -> None:
+        """Add an entry. Where the key is new and not MERGE, plain assignment does the same."""
+        if key is MERGE:
+            self._merge(mapping, value)
+            return
+        if key in mapping:
+            _, inherited = self._inherited.get(id(mapping), (mapping, set()))
+            if key not in inherited:
+                self.repeated_keys.append((key, row))
+            inherited.discard(key)
+        mapping[key] = value
+
+    def _merge(self, mapping: dict[str, Any], value: Any) -> None:
+        sources = value if type(value) is list else [value]
+        if any(type(source) is not dict for source in sources):
+            raise InputError("the merge key << needs a mapping or a list of mappings")
+        _, inherited = self._inherited.setdefault(id(mapping), (mapping, set()))
+        overrides = self.dialect.merge_overrides_earlier_keys
+        for source in reversed(sources):
+            for key, item in source.items():
+                if key not in mapping:
+                    inherited.add(key)
+                if overrides or key in inherited:
+                    mapping[key] = item
+
+    def finish_anchor(self, name: str, value: Any) -> None:
+        # An anchor of the same name inside the node comes later in the text, and so wins.
+        if self.anchors[name] is UNFINISHED:
+            self.anchors[name] = value
+
+    def alias(self, name: str, depth: int) -> Any:
+        """Return a copy of an anchor's value, to be placed inside `depth` collections."""
+        if name not in self.anchors:
+            raise InputError("an alias (*) has no anchor (&) before it; if it is text, quote it")
+        if self.anchors[name] is UNFINISHED:
+            raise LimitError("an alias makes the data contain itself")
+        return self._copy(self.anchors[name], depth)
+
+    def _copy(self, node: Any, depth: int) -> Any:
+        kind = type(node)
+        if kind is dict or kind is list:
+            if depth >= limits.YAML_DEPTH:
+                raise too_deep()
+            self._count_copy(sum(map(len, node)) if kind is dict else 0)
+            if kind is list:
+                return [self._copy(item, depth + 1) for item in node]
+            return {key: self._copy(item, depth + 1) for key, item in node.items()}
+        text = node.text if kind is Spelled else node
+        self._count_copy(len(text) if isinstance(text, str) else 0)
+        return node
+
+    def _count_copy(self, characters: int) -> None:
+        self._alias_nodes += 1 + characters // _CHARACTERS_PER_NODE
+        if self._alias_nodes > limits.YAML_ALIAS_NODES:
+            raise LimitError(f"aliases expand to more than {limits.YAML_ALIAS_NODES:,} nodes")

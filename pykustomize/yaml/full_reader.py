@@ -1,0 +1,79 @@
+"""The slow reader, for documents that the fast one does not understand or that are invalid."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pykustomize.errors import BuildError, InputError
+from pykustomize.yaml.builder import MERGE, UNFINISHED, Builder
+from pykustomize.yaml.nodes import ALIAS, FLOW, SCALAR, SEQUENCE, Node, parse
+from pykustomize.yaml.scalars import text_of
+
+
+def read_fully(text: str, builder: Builder) -> list[tuple[Any, int]]:
+    """Return the first document's value and row. An error has a line but no file."""
+    root = parse(text, builder.dialect)
+    if root is None:
+        return []
+    if root.style == FLOW and text[root.end :].lstrip(" \t\n,")[:1] == "{":
+        line = text.count("\n", 0, text.index("{", root.end)) + 1
+        raise InputError("a second object follows the first; put a line --- between", None, line)
+    return [(value_of(root, builder), root.row)]
+
+
+def value_of(node: Node, builder: Builder, depth: int = 0, in_flow: bool = False) -> Any:
+    try:
+        if node.kind == ALIAS:
+            return builder.alias(node.text, depth)
+        if node.anchor:
+            builder.anchors[node.anchor] = UNFINISHED
+        if node.kind == SCALAR:
+            value = _scalar(node, builder, in_flow)
+        else:
+            value = _collection(node, builder, depth + 1)
+    except BuildError as error:
+        error.line = error.line or node.row + 1
+        raise
+    if node.anchor:
+        builder.finish_anchor(node.anchor, value)
+    return value
+
+
+def _scalar(node: Node, builder: Builder, in_flow: bool) -> Any:
+    dialect = builder.dialect
+    if node.tag not in ("", "!"):
+        return dialect.tagged(node.tag, node.text)
+    if node.style:
+        return dialect.quoted(node.text)
+    return dialect.plain_in_flow(node.text) if in_flow else dialect.plain(node.text)
+
+
+def _collection(node: Node, builder: Builder, depth: int) -> Any:
+    in_flow = node.style == FLOW
+    if node.kind == SEQUENCE:
+        return [value_of(item, builder, depth, in_flow) for item in node.children]
+    mapping: dict[str, Any] = {}
+    for key_node, value_node in node.entries():
+        try:
+            key = _key(key_node, builder, depth)
+            builder.put(mapping, key, value_of(value_node, builder, depth, in_flow), key_node.row)
+        except BuildError as error:
+            error.line = error.line or key_node.row + 1
+            raise
+    return mapping
+
+
+def _key(node: Node, builder: Builder, depth: int) -> Any:
+    value = value_of(node, builder, depth) if node.kind != SCALAR or node.anchor else None
+    if isinstance(value, (dict, list)):
+        raise InputError("a key is a list or a mapping; if it is text or a template, quote it")
+    if node.kind == ALIAS:
+        return str(value) if isinstance(value, str) else builder.key(text_of(value))
+    if node.tag == "!!merge" and node.text == "<<":
+        return MERGE
+    if node.tag in ("", "!") and not node.style:
+        return builder.key(node.text)
+    if node.tag:
+        value = builder.dialect.tagged(node.tag, node.text)
+        return str(value) if isinstance(value, str) else builder.key(node.text)
+    return node.text

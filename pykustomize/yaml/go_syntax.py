@@ -1,0 +1,157 @@
+"""ruamel.yaml's parser, brought into line with go-yaml, and its errors in our words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.reader import Reader
+from ruamel.yaml.scanner import Scanner, ScannerError
+
+from pykustomize.errors import InputError
+from pykustomize.yaml.dialects import RESOURCE, Dialect
+from pykustomize.yaml.flow_reader import NAME
+from pykustomize.yaml.styles import BREAKS
+
+_TAB_IN_INDENT = "a tab is used for indentation; use spaces"
+_BAD_ESCAPE = "a string in double quotes has a bad escape; write \\\\ for a backslash"
+_BAD_NAME = "expected a name after & or *; if this is text, put it in quotes"
+
+# ruamel.yaml's own words quote the input, which may be a secret. The first that fits is used.
+_CAUSES = {
+    _TAB_IN_INDENT: _TAB_IN_INDENT,
+    _BAD_NAME: _BAD_NAME,
+    "character '\\t' that cannot start": "a tab is not allowed here; use spaces",
+    "cannot start any token": "a value starts with a reserved character; put it in quotes",
+    "mapping values are not": 'unexpected ": "; check the indentation, or put the text in quotes',
+    "sequence entries are not": 'unexpected "- "; a list starts on a line of its own',
+    "mapping keys are not": 'unexpected "? "; put the text in quotes',
+    "could not find expected ':'": 'expected ": " after a key',
+    "double-quoted scalar": _BAD_ESCAPE,
+    "quoted scalar": "a quote is never closed",
+    "block scalar": "unexpected text after | or >",
+    "block mapping": "expected a key; check the indentation and quotes",
+    "block collection": 'expected "- "; check the indentation',
+    "flow sequence": 'expected "," or "]" in a list that starts with "["',
+    "flow mapping": 'expected "," or "}" in a mapping that starts with "{"',
+    "node content": "expected a value",
+    "tag": "a tag (!) is malformed; if this is text, put it in quotes",
+    "directive": "a directive (%) is malformed; if this is text, put it in quotes",
+    "<document start>": "expected --- before a further document",
+}
+_REPORTED_WHERE_THEY_START = ("while scanning a simple key", "while scanning a quoted scalar")
+
+
+def events(text: str, dialect: Dialect) -> Iterator[Any]:
+    """Yield ruamel.yaml's events. A syntax error is an InputError with a line but no file."""
+    loader = YAML(typ="safe", pure=True)
+    loader.version = (1, 1)
+    loader.Reader = _Reader
+    loader.Scanner = _V3Scanner if dialect is RESOURCE else _Scanner
+    try:
+        yield from loader.parse(text)
+    except MarkedYAMLError as error:
+        said = f"{error.context} {error.problem}"
+        cause = next((ours for words, ours in _CAUSES.items() if words in said), "bad syntax")
+        starts_earlier = error.context in _REPORTED_WHERE_THEY_START or "<stream end>" in said
+        mark = (starts_earlier and error.context_mark) or error.problem_mark
+        raise InputError(f"invalid YAML: {cause}", None, mark.line + 1) from None
+    except (AssertionError, ValueError, OverflowError):  # As for `%YAML 1.7` or "\UFFFFFFFF".
+        line = loader.reader.line + 1
+        raise InputError("invalid YAML: a bad escape, tag or directive", None, line) from None
+
+
+class _Reader(Reader):
+    forward = Reader.forward_1_1
+
+
+class _Scanner(Scanner):
+    """go-yaml v2: tabs may separate tokens, anchors have simple names, blocks are indented."""
+
+    ESCAPE_REPLACEMENTS = Scanner.ESCAPE_REPLACEMENTS | {"'": "'"}
+
+    @property
+    def scanner_processing_version(self) -> tuple[int, int]:
+        return (1, 1)
+
+    def _fail(self, cause: str) -> NoReturn:
+        raise ScannerError(None, None, cause, self.reader.get_mark())
+
+    def _take(self, pattern: str) -> str:
+        match = re.compile(pattern).match(self.reader.buffer, self.reader.pointer)
+        taken = match[0] if match else ""
+        self.reader.forward(len(taken))
+        return taken
+
+    def scan_to_next_token(self) -> None:
+        while True:
+            self._take(r"[ \t]*" if self.flow_level or not self.allow_simple_key else " *")
+            self._skip_comment()
+            if not self.scan_line_break():
+                return
+            if not self.flow_level:
+                self.allow_simple_key = True
+
+    def _skip_comment(self) -> None:
+        self._take(f"#[^{BREAKS}\0]*")
+
+    def scan_anchor(self, token_class: Any) -> Any:
+        start = self.reader.get_mark()
+        name = self._take(rf"[&*]{NAME}(?![^]{BREAKS}\0 \t?:,}}%@`])")[1:]
+        if not name:
+            self._fail(_BAD_NAME)
+        return token_class(name, start, self.reader.get_mark())
+
+    def scan_plain_spaces(self, indent: int, start_mark: Any) -> list[str]:
+        spaces = self._take(r"[ \t]*")
+        breaks = ""
+        while line_break := self.scan_line_break():
+            breaks += line_break
+            self.allow_simple_key = True
+            if self.check_document_start() or self.check_document_end():
+                return []
+            if len(self._take(" *")) < indent and self.reader.peek() == "\t":
+                self._fail(_TAB_IN_INDENT)
+            self._take(r"[ \t]*")
+        if breaks[:1] == "\n":
+            return [breaks[1:] or " "]
+        return [breaks or spaces] if breaks or spaces else []
+
+    def scan_flow_scalar(self, style: str) -> Any:
+        token = super().scan_flow_scalar(style)
+        # Joins the halves of surrogate pairs, and refuses a half that is alone.
+        token.value = token.value.encode("utf-16", "surrogatepass").decode("utf-16")
+        return token
+
+    def scan_block_scalar_indicators(self, start_mark: Any) -> tuple[bool | None, int | None]:
+        hints = self._take("[-+][1-9]?|[1-9][-+]?")
+        self._take(r"[ \t]*")
+        digit = hints.strip("+-")
+        chomping = True if "+" in hints else False if "-" in hints else None
+        return chomping, int(digit) if digit else None
+
+    def scan_block_scalar_indentation(self) -> tuple[list[str], int, Any]:
+        breaks = []
+        indent = max(len(self._take(" *")), 1)
+        while line_break := self.scan_line_break():
+            breaks.append(line_break)
+            indent = max(len(self._take(" *")), indent)
+        if self.reader.peek() == "\t":
+            self._fail(_TAB_IN_INDENT)
+        return breaks, indent, self.reader.get_mark()
+
+
+class _V3Scanner(_Scanner):
+    """go-yaml v3 looks ahead for comments, and so passes over tabs that come before one."""
+
+    def _skip_comment(self) -> None:
+        reader = self.reader
+        if reader.peek() != "#":
+            return
+        is_alone = not reader.buffer[reader.pointer - reader.column : reader.pointer].strip(" \t")
+        super()._skip_comment()
+        if is_alone:
+            self._take(rf"(?:[{BREAKS} \t]{{1,511}}+#[^{BREAKS}\0]*+)*")

@@ -1,0 +1,58 @@
+"""go-yaml's order of keys: signs, then numbers by value, then letters."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cmp_to_key, partial
+
+# Moves the ASCII signs, in their order, below the digits.
+_SIGNS_FIRST = bytes.maketrans(
+    bytes(sorted(range(128), key=lambda code: (chr(code).isalpha(), chr(code).isdigit()))),
+    bytes(range(128)),
+)
+
+
+def sort_keys(keys: Iterable[str], letters_end_numbers: bool = False) -> list[str]:
+    """Sort as go-yaml v2 does; with `letters_end_numbers`, as v3 does: `1a` before `10`."""
+    keys = list(keys)
+    joined = "".join(keys)
+    if joined.isascii() and not any(digit in joined for digit in "0123456789"):
+        return sorted(keys, key=_bytes_with_signs_first)
+    # Go's comparison fits no sort key. A key that nearly fits leaves it one pass to make.
+    keys.sort(key=lambda key: _bytes_with_signs_first(re.sub("[0-9]+", _pad_number, key)))
+    return sorted(keys, key=cmp_to_key(partial(_compare, letters_end_numbers)))
+
+
+def _bytes_with_signs_first(key: str) -> bytes:
+    return key.encode("utf-8", "surrogatepass").translate(_SIGNS_FIRST)
+
+
+def _pad_number(match: re.Match[str]) -> str:
+    return match[0].zfill(20)
+
+
+def _compare(letters_end_numbers: bool, a: str, b: str) -> int:
+    at = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), None)
+    if at is None:
+        return len(a) - len(b)
+    x, y = a[at], b[at]
+    if x.isalpha() != y.isalpha():
+        letter_is_first = letters_end_numbers and a[at - 1 : at].isdecimal()
+        return -1 if x.isalpha() == letter_is_first else 1
+    if x.isalpha():
+        return ord(x) - ord(y)
+    start = at
+    while start and a[start - 1] == "0":
+        start -= 1
+    zero_is_inside_a_number = "0" in (x, y) and a[start - 1 : start].isdecimal()
+    first, second = (_number_at(key, at, int(zero_is_inside_a_number)) for key in (a, b))
+    return -1 if (first, x) < (second, y) else 1
+
+
+def _number_at(key: str, at: int, value: int) -> tuple[int, int]:
+    """Return the digits' value as an int64 that may have overflowed, and where they end."""
+    while key[at : at + 1].isdecimal():
+        value = (value * 10 + ord(key[at]) - ord("0") + 2**63) % 2**64 - 2**63
+        at += 1
+    return value, at

@@ -1,0 +1,113 @@
+"""A document as it was written, with positions and styles, from the full parser."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pykustomize import limits
+from pykustomize.errors import BuildError
+from pykustomize.yaml.builder import too_deep
+from pykustomize.yaml.dialects import RESOURCE, Dialect
+from pykustomize.yaml.reader import normalize
+
+SCALAR, ALIAS, SEQUENCE, MAPPING = "Scalar", "Alias", "SequenceStart", "MappingStart"
+FLOW = "{"
+
+_STANDARD_TAGS = "tag:yaml.org,2002:"
+
+
+class Node:
+    """`text` is a scalar's content or an alias's name. A mapping's keys and values alternate.
+
+    `style` is a scalar's quote or block indicator, or FLOW. `start` and `end` index the source.
+    """
+
+    __slots__ = (
+        "anchor",
+        "children",
+        "comment",
+        "end",
+        "foot",
+        "head",
+        "kind",
+        "row",
+        "start",
+        "style",
+        "tag",
+        "text",
+    )
+
+    def __init__(self, kind: str, text: str = "", style: str = "") -> None:
+        self.kind = kind
+        self.text = text
+        self.style = style
+        self.children: list[Node] = []
+        self.anchor = self.tag = ""
+        self.head = self.comment = self.foot = ""  # Comments above, beside and below.
+        self.row = self.start = self.end = 0
+
+    def entries(self) -> Iterator[tuple[Node, Node]]:
+        return zip(self.children[::2], self.children[1::2], strict=True)
+
+
+def parse(text: str, dialect: Dialect = RESOURCE) -> Node | None:
+    """Return the root of the first document, or None. As in Go, what follows it is not read."""
+    from pykustomize.yaml.go_syntax import events
+
+    unfinished: list[Node] = []
+    for event in events(text, dialect):
+        kind = type(event).__name__.removesuffix("Event")
+        if kind in (SCALAR, ALIAS, SEQUENCE, MAPPING):
+            node = _node_of(kind, event)
+            if unfinished:
+                unfinished[-1].children.append(node)
+            if kind in (SEQUENCE, MAPPING):
+                unfinished.append(node)
+            if len(unfinished) > limits.YAML_DEPTH:
+                error = too_deep()
+                error.line = node.row + 1
+                raise error
+        elif kind in ("SequenceEnd", "MappingEnd"):
+            node = unfinished.pop()
+            node.end = event.end_mark.index
+        else:
+            continue
+        if not unfinished:
+            return node
+    return None
+
+
+def _node_of(kind: str, event: Any) -> Node:
+    if kind == ALIAS:
+        node = Node(kind, event.anchor)
+    else:
+        if kind == SCALAR:
+            node = Node(kind, event.value, event.style or "")
+        else:
+            node = Node(kind, style=FLOW if event.flow_style else "")
+        node.anchor = event.anchor or ""
+        node.tag = (event.tag or "").replace(_STANDARD_TAGS, "!!")
+    node.row, node.start = event.start_mark.line, event.start_mark.index
+    node.end = event.end_mark.index
+    return node
+
+
+def find_line(text: str, path: Sequence[str | int], start_line: int) -> int | None:
+    try:
+        rest = normalize(text, None).split("\n", start_line - 1)[-1]
+        node = parse(rest)
+    except BuildError:
+        return None
+    if node is None:
+        return None
+    row = node.row
+    for step in path:
+        if node.kind == MAPPING:
+            found = [(key.row, value) for key, value in node.entries() if key.text == str(step)]
+        else:
+            found = [(item.row, item) for at, item in enumerate(node.children) if at == step]
+        if not found:
+            break
+        row, node = found[-1]
+    return start_line + row

@@ -1,0 +1,55 @@
+"""What all writers share: the types that they take, and the limits on what they make."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pykustomize import limits
+from pykustomize.errors import InputError, LimitError
+from pykustomize.yaml.builder import too_deep
+from pykustomize.yaml.scalars import Spelled
+
+
+def to_builtin(node: Any) -> Any:
+    """Return one node as a builtin of JSON's types. Bytes are base64 there."""
+    if node is None or type(node) in (str, bool, int, float, dict, list):
+        return node
+    if type(node) is Spelled:
+        return node.value
+    if isinstance(node, str):
+        return "".join((node, ""))
+    if isinstance(node, (bytes, bytearray)):
+        import binascii
+
+        return binascii.b2a_base64(node, newline=False).decode()
+    if isinstance(node, (list, tuple)):
+        return list(node)
+    if isinstance(node, dict):
+        return dict(node)
+    if isinstance(node, (int, float)):
+        return int(node) if isinstance(node, int) else float(node)
+    raise InputError(f"a value of type {type(node).__name__} cannot be written")
+
+
+class Budget:
+    """Stops a writer whose tree shares nodes, and so may be far larger than its memory."""
+
+    __slots__ = ("_characters", "_nodes")
+
+    def __init__(self) -> None:
+        self._nodes = limits.WRITTEN_NODES
+        self._characters = limits.WRITTEN_CHARACTERS
+
+    def enter(self, size: int, depth: int) -> None:
+        """Account for a collection of `size` entries that is inside `depth` others."""
+        self._nodes -= size
+        if depth >= limits.YAML_DEPTH:
+            raise too_deep()
+        if self._nodes < 0:
+            raise LimitError(f"one document would have more than {limits.WRITTEN_NODES:,} nodes")
+
+    def spend(self, characters: int) -> None:
+        self._characters -= characters
+        if self._characters < 0:
+            size = limits.WRITTEN_CHARACTERS // limits.MIB
+            raise LimitError(f"one document would be larger than {size} MiB")

@@ -1,0 +1,159 @@
+"""From the bytes of a file to documents: encodings, separators, and the choice of reader."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from pykustomize.errors import BuildError, InputError
+from pykustomize.yaml.block_reader import BlockReader
+from pykustomize.yaml.builder import Builder, Unsupported
+from pykustomize.yaml.dialects import Dialect
+from pykustomize.yaml.lines import Shapes
+from pykustomize.yaml.scalars import is_null
+
+OnRepeatedKey = Callable[[str, int], None]
+
+_ALLOWED_ASCII = bytes(range(0x20, 0x7F)) + b"\t\n"
+_FORBIDDEN_CHARACTER = r"[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
+_VERSION_DIRECTIVE = r"(?m)^%YAML[ \t]+1\.[0-9]+(?=(?:[ \t]*+(?:#.*+)?\n)++---)"
+_JSON_WORTH_ITS_IMPORT = 20_000
+
+
+class Document:
+    """One document of a file. `line` is that of its first content."""
+
+    __slots__ = ("line", "value")
+
+    def __init__(self, value: Any, line: int) -> None:
+        self.value = value
+        self.line = line
+
+    def __repr__(self) -> str:
+        return f"Document({self.value!r}, line={self.line})"
+
+
+def decode(data: bytes, file: str | None) -> str:
+    """Return the text of a YAML file, which is UTF-8 unless it has a UTF-16 byte-order mark."""
+    encoding = "UTF-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "UTF-8"
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"the file is not valid {encoding}; save it as UTF-8", file, line
+        ) from None
+
+
+def read_documents(
+    text: str,
+    dialect: Dialect,
+    file: str | None = None,
+    on_repeated_key: OnRepeatedKey | None = None,
+) -> list[Document]:
+    """Return the documents that are not empty or null.
+
+    A repeated key is an error, unless `on_repeated_key` is given: then that is called with the key
+    and its line, and the last value wins.
+    """
+    reader = _Reader(dialect, file, on_repeated_key)
+    return [
+        document
+        for part, line in _split_at_separators(normalize(text, file), file)
+        for document in reader.read(part, line)
+        if not is_null(document.value)
+    ]
+
+
+def read(
+    text: str,
+    dialect: Dialect,
+    file: str | None = None,
+    on_repeated_key: OnRepeatedKey | None = None,
+) -> Any:
+    """Return the value of the first document, as Go's Unmarshal does; None if it is empty."""
+    documents = _Reader(dialect, file, on_repeated_key).read(normalize(text, file), 1)
+    return documents[0].value if documents else None
+
+
+def read_scalar(text: str, dialect: Dialect) -> Any:
+    """Return what `text` is when it stands in a document without quotes."""
+    return dialect.plain(text)
+
+
+def normalize(text: str, file: str | None) -> str:
+    """Make all line breaks "\\n", drop `%YAML` directives, and refuse what YAML forbids."""
+    if "\r" in text or "\x85" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\x85", "\n")
+    unusual = text.encode("utf-8", "surrogatepass").translate(None, _ALLOWED_ASCII)
+    if not unusual.decode("utf-8", "surrogatepass").isprintable() and (
+        match := re.search(_FORBIDDEN_CHARACTER, text)
+    ):
+        code = ord(match[0])
+        is_byte = 0xD800 <= code < 0xE000
+        what = "bytes that are not UTF-8" if is_byte else f"the control character U+{code:04X}"
+        line = text.count("\n", 0, match.start()) + 1
+        raise InputError(f"invalid YAML: the text holds {what}", file, line)
+    text = text.removeprefix("\ufeff")
+    return re.sub(_VERSION_DIRECTIVE, "", text) if "%YAML" in text else text
+
+
+def _split_at_separators(text: str, file: str | None) -> Iterator[tuple[str, int]]:
+    """Cut at `---` lines before parsing, as kustomize and Helm do. Yield parts and first lines."""
+    start, line = 0, 1
+    while (cut := text.find("\n---", start)) >= 0 and (end := text.find("\n", cut + 1)) >= 0:
+        part = text[start : cut + 1]
+        yield part, line
+        line += part.count("\n")
+        if text[cut + 4 : end].strip()[:1] not in "#":
+            raise InputError("invalid YAML: only a comment may follow --- on its line", file, line)
+        start, line = end + 1, line + 1
+    yield text[start:], line
+
+
+class _Reader:
+    """Reads the parts of one text, each with the fastest reader that understands it."""
+
+    __slots__ = ("_builder", "_file", "_on_repeated_key", "_shapes")
+
+    def __init__(
+        self, dialect: Dialect, file: str | None, on_repeated_key: OnRepeatedKey | None
+    ) -> None:
+        self._builder = Builder(dialect)
+        self._shapes = Shapes(self._builder)
+        self._file = file
+        self._on_repeated_key = on_repeated_key
+
+    def read(self, text: str, first_line: int) -> list[Document]:
+        """Return the first document of `text`, and any objects in braces that follow it."""
+        text = text.removeprefix("\ufeff")
+        try:
+            try:
+                found = self._read_fast(text)
+            except Unsupported:
+                from pykustomize.yaml.full_reader import read_fully
+
+                self._builder.start_document()
+                found = read_fully(text, self._builder)
+        except BuildError as error:
+            raise type(error)(
+                error.message, self._file, first_line + (error.line or 1) - 1
+            ) from None
+        for key, row in self._builder.repeated_keys:
+            if self._on_repeated_key is None:
+                raise InputError(f'the key "{key}" is repeated', self._file, first_line + row)
+            self._on_repeated_key(key, first_line + row)
+        return [Document(value, first_line + row) for value, row in found]
+
+    def _read_fast(self, text: str) -> list[tuple[Any, int]]:
+        self._builder.start_document()
+        if "\u2028" in text or "\u2029" in text:  # Line breaks, to go-yaml.
+            raise Unsupported
+        reader = BlockReader(text, self._builder, self._shapes)
+        try:
+            document = reader.read()
+        except BuildError as error:
+            error.line = reader.row + 1
+            raise
+        return [document] if document else []
