@@ -1,0 +1,57 @@
+"""Reading and setting single values in a resource, with kustomize's rules for their types."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pykustomize import yaml
+
+Tree = dict[str, Any]
+
+
+def text_at(node: Any, *keys: str) -> str:
+    """Return the text of the scalar below these keys, or "" if there is none."""
+    for key in keys:
+        if type(node) is not dict:
+            return ""
+        node = node.get(key)
+    if type(node) is str:
+        return node
+    return "" if yaml.is_null(node) else str(yaml.text_of(node))
+
+
+def texts_in(node: Any) -> dict[str, str]:
+    """Return a mapping, such as labels, with each value as its text."""
+    if type(node) is not dict:
+        return {}
+    return {key: str(yaml.text_of(value)) for key, value in node.items()}
+
+
+def set_string(parent: Tree, key: str, text: str) -> None:
+    """Set a value that is a string whatever it looks like."""
+    if key in parent:
+        quoted = type(parent[key]) is yaml.Quoted
+    else:
+        quoted = not isinstance(yaml.read_scalar(text, yaml.CONFIG), str)
+    parent[key] = yaml.Quoted(text) if quoted else text
+
+
+def set_text(parent: Tree, key: str, text: str) -> None:
+    """Change a value as if typed over in the file: without quotes, `3` becomes a number."""
+    if key not in parent or type(parent[key]) is yaml.Quoted:
+        set_string(parent, key, text)
+    else:
+        parent[key] = yaml.read_scalar(text, yaml.RESOURCE)
+
+
+def set_strings(parent: Tree, key: str, texts: dict[str, str]) -> None:
+    """Replace a mapping of strings, such as labels. An empty one is left out."""
+    parent.pop(key, None)
+    if texts:
+        strings = parent[key] = {}
+        for name, text in texts.items():
+            set_string(strings, name, text)
+
+
+def is_scalar(node: Any) -> bool:
+    return type(node) is not dict and type(node) is not list

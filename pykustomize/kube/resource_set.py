@@ -1,0 +1,185 @@
+"""The resources of a kustomization, in order, indexed by identity, name, kind and label."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from operator import attrgetter
+
+from pykustomize.errors import ResourceError
+from pykustomize.kube.resource import DEFAULT_NAMESPACE, NO_SCOPE, Resource, ResourceId
+
+
+class _Index:
+    """Finds the resources that have a term, or once had it: callers check what they get."""
+
+    def __init__(self, terms_of: Callable[[Resource], Iterable[Hashable]]) -> None:
+        self._terms_of = terms_of
+        self._holders: dict[Hashable, dict[Resource, None]] = {}
+
+    def add(self, resource: Resource) -> None:
+        for term in self._terms_of(resource):
+            self._holders.setdefault(term, {})[resource] = None
+
+    def get(self, term: Hashable) -> dict[Resource, None]:
+        return self._holders.get(term) or {}
+
+
+def _all_keys(resource: Resource) -> list[ResourceId]:
+    key = resource.key
+    earlier = [id_._replace(group=key.group, version=key.version) for id_ in resource.earlier_ids]
+    return [key, *earlier]
+
+
+def _alias_keys(resource: Resource) -> list[ResourceId]:
+    return [key.in_namespace(alias) for alias in resource.aliases for key in _all_keys(resource)]
+
+
+def _search_terms(resource: Resource) -> Iterator[tuple[str, str]]:
+    for key in (resource.key, *resource.earlier_ids):
+        yield "name", key.name
+        yield "kind", key.kind
+        yield "namespace", key.namespace
+    for alias in resource.aliases:
+        yield "namespace", alias
+
+
+def _label_terms(resource: Resource) -> Iterable[tuple[str, str]]:
+    return resource.labels.items()
+
+
+class ResourceSet:
+    def __init__(self, is_cluster_scoped: Callable[[str, str], bool]) -> None:
+        self._is_cluster_scoped = is_cluster_scoped
+        self._members: dict[Resource, None] = {}
+        self._added = 0
+        self._by_key: dict[ResourceId, list[Resource]] = {}
+        self._clashes: dict[ResourceId, None] = {}
+        # Made on first use: most kustomizations never look a resource up.
+        self._indexes: dict[Callable[[Resource], Iterable[Hashable]], _Index] = {}
+
+    def __iter__(self) -> Iterator[Resource]:
+        return iter(list(self._members))
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def key_of(self, id_: ResourceId) -> ResourceId:
+        if self._is_cluster_scoped(id_.api_version, id_.kind):
+            return id_.in_namespace(NO_SCOPE)
+        return id_ if id_.namespace else id_.in_namespace(DEFAULT_NAMESPACE)
+
+    def add(self, resource: Resource) -> None:
+        resource.key = self.key_of(resource.id)
+        resource.position = self._added
+        self._added += 1
+        self._members[resource] = None
+        self._claim_key(resource)
+        self._index(resource)
+        if resource.key in self._clashes:
+            self.check_unique()
+
+    def remove(self, resource: Resource) -> None:
+        del self._members[resource]
+        self._release_key(resource)
+
+    def refresh(self, resource: Resource) -> None:
+        """Take note of a change to a member's body."""
+        resource.spread_shared_values()
+        id_ = ResourceId.of(resource.body)
+        if id_ != resource.id:
+            self._release_key(resource)
+            resource.id = id_
+            resource.key = self.key_of(id_)
+            self._claim_key(resource)
+        self._index(resource)
+
+    def check_unique(self, cause: str = "") -> None:
+        """Refuse two resources with one identity. A rename may make them, and the next mend it."""
+        for key in self._clashes:
+            first, second = self._by_key[key][:2]
+            raise twins_error(first, second, cause)
+
+    def with_key(self, key: ResourceId) -> list[Resource]:
+        """Return the resources that have this identity, or had it."""
+        return [r for r in self._in_order(self._find(_all_keys, key)) if key in _all_keys(r)]
+
+    def addressed_by(self, key: ResourceId) -> list[Resource]:
+        """Return the best matches where one object is wanted: aliases count only as a last resort."""
+        matches = self.with_key(key) or [
+            r for r in self._in_order(self._find(_alias_keys, key)) if key in _alias_keys(r)
+        ]
+        return best_matches(matches, key.namespace)
+
+    def candidates(
+        self, fields: Iterable[tuple[str, str]], label: tuple[str, str] | None = None
+    ) -> list[Resource]:
+        """Return at least the resources that have, or had, these names, kinds and namespaces."""
+        groups = [self._find(_search_terms, term) for term in fields]
+        if label is not None:
+            groups.append(self._find(_label_terms, label))
+        return self._in_order(min(groups, key=len)) if groups else list(self._members)
+
+    def _find(
+        self, terms_of: Callable[[Resource], Iterable[Hashable]], term: Hashable
+    ) -> dict[Resource, None]:
+        index = self._indexes.get(terms_of)
+        if index is None:
+            index = self._indexes[terms_of] = _Index(terms_of)
+            for resource in self._members:
+                index.add(resource)
+        return index.get(term)
+
+    def _in_order(self, resources: Iterable[Resource]) -> list[Resource]:
+        return sorted((r for r in resources if r in self._members), key=attrgetter("position"))
+
+    def _index(self, resource: Resource) -> None:
+        for index in self._indexes.values():
+            index.add(resource)
+
+    def _claim_key(self, resource: Resource) -> None:
+        if is_created_namespace(resource):
+            return
+        holders = self._by_key.setdefault(resource.key, [])
+        holders.append(resource)
+        if len(holders) > 1:
+            self._clashes[resource.key] = None
+
+    def _release_key(self, resource: Resource) -> None:
+        if is_created_namespace(resource):
+            return
+        holders = self._by_key[resource.key]
+        holders.remove(resource)
+        if len(holders) < 2:
+            self._clashes.pop(resource.key, None)
+
+
+def is_created_namespace(resource: Resource) -> bool:
+    return resource.placement is not None and resource.placement.created
+
+
+def best_matches(matches: list[Resource], namespace: str) -> list[Resource]:
+    """Of several matches for one object, keep those that kustomize itself would make."""
+    if len(matches) < 2:
+        return matches
+
+    def rank(resource: Resource) -> int:
+        if is_created_namespace(resource):
+            return 3 + resource.position
+        if namespace not in resource.aliases:
+            return 0
+        return 1 if namespace == resource.aliases[0] else 2
+
+    best = min(map(rank, matches))
+    return [resource for resource in matches if rank(resource) == best]
+
+
+def twins_error(first: Resource, second: Resource, cause: str = "") -> ResourceError:
+    if not cause and any(r.placement and r.placement.filled_in for r in (first, second)):
+        cause = "once the release's namespace is filled in"
+    place = second.place
+    message = f"{second.id} is in the build twice{cause and ' '}{cause}"
+    if str(first.place) == str(place):
+        message += "; this file is reached in two ways"
+    else:
+        message += f"; the other one is from {first.place}"
+    return ResourceError(message, place.file, place.line)

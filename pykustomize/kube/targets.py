@@ -1,0 +1,148 @@
+"""The selectors by which patches and replacements pick resources."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource, ResourceId
+from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.records import Record
+
+_PATTERN_CHARACTERS = frozenset("\\.+*?()|[]{}^$")
+
+_Test = Callable[[str], object]
+
+
+def is_literal(pattern: str) -> bool:
+    return _PATTERN_CHARACTERS.isdisjoint(pattern)
+
+
+def is_dotted_literal(pattern: str) -> bool:
+    """Say whether the only special character is `.`, as in group and image names."""
+    return is_literal(pattern.replace(".", ""))
+
+
+def matches_dotted(pattern: str, text: str) -> bool:
+    """Match such a pattern, in far less time than compiling it would take."""
+    return len(text) == len(pattern) and (
+        text == pattern or all(p in (t, ".") for p, t in zip(pattern, text, strict=True))
+    )
+
+
+def compile_pattern(pattern: str) -> re.Pattern[str]:
+    from pykustomize.errors import InputError
+    from pykustomize.template.re2 import compile_re2
+
+    try:
+        return compile_re2(pattern)
+    except ValueError as error:
+        raise InputError(f'"{pattern}" is not a valid regular expression: {error}') from None
+
+
+def _whole_match(pattern: str) -> _Test:
+    if not pattern:
+        return lambda text: True
+    if is_literal(pattern):
+        return pattern.__eq__
+    if is_dotted_literal(pattern):
+        return lambda text: matches_dotted(pattern, text)
+    return compile_pattern(f"^(?:{pattern})$").search
+
+
+class Selector(Record):
+    """The first five fields are regular expressions that must match whole."""
+
+    group: str
+    version: str
+    kind: str
+    name: str
+    namespace: str
+    label_selector: str
+    annotation_selector: str
+
+    @property
+    def patterns(self) -> ResourceId:
+        return ResourceId(self.group, self.version, self.kind, self.name, self.namespace)
+
+    @cached_property
+    def _tests(self) -> list[_Test]:
+        return [_whole_match(pattern) for pattern in self.patterns]
+
+    @cached_property
+    def _metadata_test(self) -> Callable[[Resource], bool]:
+        if not (self.label_selector or self.annotation_selector):
+            return lambda resource: True
+        from pykustomize.kube.selectors import parse_label_selector
+
+        labels = parse_label_selector(self.label_selector)
+        annotations = parse_label_selector(self.annotation_selector)
+        return lambda resource: labels(resource.labels) and annotations(resource.annotations)
+
+    def matches_metadata(self, resource: Resource) -> bool:
+        return self._metadata_test(resource)
+
+    def matches_any_id(self, resource: Resource) -> bool:
+        """Match as replacements do: all five fields against any one identity, past or present."""
+        return any(
+            all(test(part) for test, part in zip(self._tests, id_, strict=True))
+            for id_ in ids_of(resource)
+        )
+
+    def candidates(self, resources: ResourceSet) -> list[Resource]:
+        """Narrow the search through the indexes."""
+        fields = {"name": self.name, "kind": self.kind, "namespace": self.namespace}
+        literals = [(field, text) for field, text in fields.items() if text and is_literal(text)]
+        key, equals, value = self.label_selector.partition(",")[0].partition("=")
+        is_plain_label = equals and " " not in key + value and "!" not in key and "=" not in value
+        return resources.candidates(literals, (key, value) if is_plain_label else None)
+
+    def select(self, resources: ResourceSet) -> list[Resource]:
+        """Match as patches do: the original or the current name, and likewise the namespace."""
+        group, version, kind, name, namespace = self._tests
+        selected = []
+        for resource in self.candidates(resources):
+            now, first = resource.key, resource.original_key
+            if (
+                kind(now.kind)
+                and (name(now.name) or name(first.name))
+                and group(now.group)
+                and version(now.version)
+                and any(map(namespace, (now.namespace, first.namespace, *resource.aliases)))
+                and self.matches_metadata(resource)
+            ):
+                selected.append(resource)
+        return selected
+
+    def __str__(self) -> str:
+        fields = dict(zip(ResourceId._fields, self.patterns, strict=True))
+        fields |= {"labels": self.label_selector, "annotations": self.annotation_selector}
+        return "{" + ", ".join(f"{key}: {text}" for key, text in fields.items() if text) + "}"
+
+
+def ids_of(resource: Resource) -> Iterator[ResourceId]:
+    """Yield every identity that a resource answers to: present, past, and by alias."""
+    now = resource.id
+    ids = [now, *(now._replace(kind=k.kind, name=k.name, namespace=k.namespace) for k in resource.earlier_ids)]
+    yield from ids
+    for alias in resource.aliases:
+        for id_ in ids:
+            yield id_.in_namespace(alias)
+            if alias == DEFAULT_NAMESPACE:
+                yield id_.in_namespace("")
+
+
+def nearest_resources(resources: ResourceSet, wanted: ResourceId) -> str:
+    """Return a clause that names the resources most like one that was not found."""
+    from difflib import SequenceMatcher
+    from heapq import nlargest
+
+    names = SequenceMatcher(b=wanted.name)
+
+    def likeness(resource: Resource) -> float:
+        names.set_seq1(resource.original_key.name)
+        return 2 * names.quick_ratio() + (resource.id.kind == wanted.kind)
+
+    nearest = nlargest(3, resources, key=likeness)
+    if not nearest:
+        return "there are no resources here"
+    return "the nearest are " + ", ".join(f"{r.id} ({r.id.api_version})" for r in nearest)

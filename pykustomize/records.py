@@ -1,0 +1,175 @@
+"""Typed records read from YAML, and the places in files that they came from.
+
+A record's annotations are its format: `new_tag: str` reads the key `newTag`, in any letter case.
+Modules that declare records do not postpone their annotations, which are read at run time.
+"""
+
+from collections.abc import Callable
+from types import GenericAlias, UnionType
+from typing import Any, ClassVar, Self
+
+from pykustomize import yaml
+from pykustomize.errors import BuildError, InputError
+
+_TYPE_WORDS = {
+    str: "text",
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    list: "a list",
+    dict: "a mapping",
+}
+
+
+class Place:
+    """A spot in a file. Its line is worked out only when a message needs it."""
+
+    __slots__ = ("_start_line", "_text", "file", "path")
+
+    def __init__(
+        self, file: str, text: str = "", start_line: int = 1, path: tuple[str | int, ...] = ()
+    ) -> None:
+        self.file = file
+        self.path = path
+        self._text = text
+        self._start_line = start_line
+
+    def child(self, *steps: str | int) -> "Place":
+        return Place(self.file, self._text, self._start_line, self.path + steps)
+
+    @property
+    def line(self) -> int | None:
+        if not self._text:
+            return None
+        if not self.path:
+            return self._start_line
+        return yaml.locate(self._text, self.path, self._start_line)
+
+    @property
+    def field(self) -> str:
+        return dotted(self.path)
+
+    def error(self, message: str, kind: type[BuildError] = InputError) -> BuildError:
+        return kind(message, self.file, self.line)
+
+    def __str__(self) -> str:
+        line = self.line
+        return self.file if line is None else f"{self.file}:{line}"
+
+    def __enter__(self) -> None:
+        """In a `with` block, errors that have no place yet get this one."""
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, BuildError) and error.file is None:
+            error.file, error.line = self.file, self.line
+
+
+def dotted(path: tuple[str | int, ...]) -> str:
+    return "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in path).lstrip(".")
+
+
+class Record:
+    """Fields that are left out, or null, hold their type's empty value."""
+
+    place: Place
+    _fields: ClassVar[dict[str, tuple[str, Any]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        own = cls.__annotations__
+        cls._fields = cls._fields | {n.replace("_", "").lower(): (n, t) for n, t in own.items()}
+        for name, field_type in own.items():
+            setattr(cls, name, _empty_value(field_type))
+
+    def __init__(self, place: Place, **fields: Any) -> None:
+        self.__dict__ = fields
+        self.place = place
+
+    def has(self, name: str) -> bool:
+        return name in self.__dict__
+
+    def replace(self, **fields: Any) -> Self:
+        return type(self)(**self.__dict__ | fields)
+
+    @classmethod
+    def read(
+        cls,
+        tree: Any,
+        place: Place,
+        *,
+        numbers_as_text: bool = False,
+        on_unknown: Callable[[str], None] | None = None,
+    ) -> Self:
+        """Check a tree of builtin values. An unknown key is an error, or goes to `on_unknown`."""
+        record: Self = _Reader(numbers_as_text, on_unknown).value(cls, tree, place)
+        return record
+
+
+def _empty_value(field_type: Any) -> Any:
+    if isinstance(field_type, UnionType) or field_type is Any:
+        return None
+    if isinstance(field_type, GenericAlias):
+        return field_type()
+    return field_type(Place("")) if issubclass(field_type, Record) else field_type()
+
+
+class _Reader:
+    def __init__(self, numbers_as_text: bool, on_unknown: Callable[[str], None] | None) -> None:
+        self._numbers_as_text = numbers_as_text
+        self._on_unknown = on_unknown
+
+    def value(self, wanted: Any, node: Any, place: Place) -> Any:
+        if wanted is Any:
+            return node
+        if isinstance(wanted, UnionType):
+            return self.value(wanted.__args__[0], node, place)
+        if isinstance(wanted, GenericAlias):
+            return self._collection(wanted, node, place)
+        if issubclass(wanted, Record):
+            return self._record(wanted, {} if node is None else node, place)
+        if node is None:
+            return wanted()
+        if wanted is str and self._numbers_as_text and not isinstance(node, list | dict):
+            return yaml.text_of(node)
+        return _checked(wanted, node, place)
+
+    def _collection(self, wanted: GenericAlias, node: Any, place: Place) -> Any:
+        inner = wanted.__args__[-1]
+        if wanted.__origin__ is list:
+            items = enumerate(_checked(list, node, place))
+            return [self.value(inner, item, place.child(i)) for i, item in items]
+        entries = _checked(dict, node, place).items()
+        return {key: self.value(inner, item, place.child(key)) for key, item in entries}
+
+    def _record(self, wanted: type[Record], node: Any, place: Place) -> Record:
+        fields = {}
+        # In key order, so that of two spellings of one field the same one wins as in kustomize.
+        for key, item in sorted(_checked(dict, node, place).items()):
+            known = wanted._fields.get(key.lower())
+            if known is None:
+                self._unknown(wanted, key, place.child(key))
+            elif type(item) is known[1]:
+                fields[known[0]] = item
+            elif item is not None:
+                fields[known[0]] = self.value(known[1], item, place.child(key))
+        return wanted(place, **fields)
+
+    def _unknown(self, wanted: type[Record], key: str, place: Place) -> None:
+        from difflib import get_close_matches
+
+        message = f'unknown field "{key}"'
+        for nearest in get_close_matches(key.lower(), wanted._fields, n=1, cutoff=0.4):
+            first, *rest = wanted._fields[nearest][0].split("_")
+            name = first + "".join(word[0].upper() + word[1:] for word in rest)
+            message += f'; the nearest known field is "{name}"'
+        if self._on_unknown is None:
+            raise place.error(message)
+        self._on_unknown(f"{place}: ignored the {message}")
+
+
+def _checked(wanted: type, node: Any, place: Place) -> Any:
+    if type(node) is wanted:
+        return node
+    found = _TYPE_WORDS.get(type(node), type(node).__name__)
+    advice = "; put it in quotes" if wanted is str and isinstance(node, int | float) else ""
+    subject = place.field or "the file"
+    raise place.error(f"{subject} must be {_TYPE_WORDS[wanted]}, but is {found}{advice}")
