@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import posixpath
+import zlib
 from typing import TYPE_CHECKING
 
 from pykustomize import limits
@@ -12,6 +13,8 @@ from pykustomize.errors import ChartError, LimitError
 if TYPE_CHECKING:
     from tarfile import TarInfo
 
+GZIP_ERRORS = (OSError, EOFError, zlib.error)
+
 _BLOCK = 512
 # Room for each entry's header, extended header and padding, which Helm's limit does not count.
 _TAR_BYTES = limits.ARCHIVE_BYTES + limits.ARCHIVE_ENTRIES * 4 * _BLOCK
@@ -19,22 +22,17 @@ _TAR_BYTES = limits.ARCHIVE_BYTES + limits.ARCHIVE_ENTRIES * 4 * _BLOCK
 
 def read_archive(data: bytes, file: str) -> dict[str, bytes]:
     """Return the files of a chart .tgz, by "/"-separated path below its top folder."""
-    import gzip
     import tarfile
-    import zlib
 
     if not data.startswith(b"\x1f\x8b"):
         raise ChartError("is not a chart archive: it is not gzipped", file)
     try:
-        with gzip.GzipFile(fileobj=io.BytesIO(data)) as unzipped:
-            tar = unzipped.read(_TAR_BYTES + 1)
+        tar = gunzip(data, _TAR_BYTES + 1)
         if len(tar) > _TAR_BYTES:
             raise _too_large(file)
         files = _read_tar(tar, file)
     except (
-        OSError,
-        EOFError,
-        zlib.error,
+        *GZIP_ERRORS,
         tarfile.TarError,
         # What tarfile lets through when headers are malformed or chained without end.
         ValueError,
@@ -46,6 +44,14 @@ def read_archive(data: bytes, file: str) -> dict[str, bytes]:
     if not files:
         raise ChartError("the chart archive holds no files", file)
     return files
+
+
+def gunzip(data: bytes, most: int) -> bytes:
+    """Decompress at most so many bytes. Raises one of GZIP_ERRORS."""
+    import gzip
+
+    with gzip.GzipFile(fileobj=io.BytesIO(data)) as unzipped:
+        return unzipped.read(most)
 
 
 def _read_tar(tar: bytes, file: str) -> dict[str, bytes]:

@@ -21,3 +21,8 @@ def display_url(url: str) -> str:
     bad_login = re.match(r"([^/]*//)[^/:@\[]*:(?![0-9]*(?:[/?#]|$)).*@", url, re.DOTALL)
     url = bad_login[1] + url[bad_login.end() :] if bad_login else split_login(url)[0]
     return url.partition("?")[0]
+
+
+def url_identity(url: str) -> str:
+    """Return a URL as the cache knows it. An ssh user stays: it decides what a path means."""
+    return url if url.startswith("ssh://") else split_login(url)[0]

@@ -1,0 +1,182 @@
+"""Finds credentials where Helm and Docker keep them. No message here quotes what a file holds."""
+
+from __future__ import annotations
+
+import base64
+import json
+import os
+import re
+import sys
+from dataclasses import dataclass, field
+from typing import Any
+
+from pykustomize import limits, yaml
+from pykustomize.errors import DownloadError, InputError
+from pykustomize.sources.fields import text_at
+from pykustomize.sources.files import Files, display_path
+from pykustomize.sources.programs import run_program
+from pykustomize.sources.urls import is_http_url, split_login
+from pykustomize.sources.web import Tls, basic_authorization, origin_of
+
+DOCKER_HUB = "registry-1.docker.io"
+_DOCKER_HUB_KEY = "https://index.docker.io/v1/"
+
+
+@dataclass(frozen=True)
+class RepositoryLogin:
+    authorization: str = field(default="", repr=False)
+    tls: Tls = field(default_factory=Tls)
+
+
+@dataclass(frozen=True, repr=False)
+class RegistryLogin:
+    # The Authorization header for a user name and a password.
+    basic: str = ""
+    # To be exchanged at the registry's token service.
+    identity_token: str = ""
+    # To be shown to the registry as it is.
+    registry_token: str = ""
+
+
+def repository_login(url: str, config_home: str) -> RepositoryLogin:
+    """Return what `helm repo add` stored for the repository that most nearly contains a URL."""
+    path = _helm_file("HELM_REPOSITORY_CONFIG", config_home, "repositories.yaml")
+    wanted = _address(url)
+    nearest: dict[str, Any] = {}
+    longest = 0
+    for entry in _read_repositories(path):
+        address = _address(text_at(entry, "url"))
+        if len(address) > longest and wanted[: len(address)] == address:
+            nearest, longest = entry, len(address)
+    user, password = text_at(nearest, "username"), text_at(nearest, "password")
+    return RepositoryLogin(
+        _basic(user, password) if user and password else "",
+        Tls(
+            text_at(nearest, "caFile"),
+            text_at(nearest, "certFile"),
+            text_at(nearest, "keyFile"),
+            nearest.get("insecure_skip_tls_verify") is True,
+        ),
+    )
+
+
+def registry_login(host: str, config_home: str) -> RegistryLogin:
+    """Return what `helm registry login`, or failing that `docker login`, stored for a host."""
+    docker_home = os.environ.get("DOCKER_CONFIG") or os.path.join(_home(), ".docker")
+    key = _DOCKER_HUB_KEY if host == DOCKER_HUB else host
+    for path in (
+        _helm_file("HELM_REGISTRY_CONFIG", config_home, "registry", "config.json"),
+        os.path.join(docker_home, "config.json"),
+    ):
+        login = _login_in(path, key)
+        if login != RegistryLogin():
+            return login
+    return RegistryLogin()
+
+
+def _helm_file(variable: str, config_home: str, *name: str) -> str:
+    folder = config_home or os.environ.get("HELM_CONFIG_HOME") or _default_helm_folder()
+    return os.environ.get(variable) or os.path.join(folder, *name)
+
+
+def _default_helm_folder() -> str:
+    usual = {
+        "darwin": os.path.join(_home(), "Library", "Preferences"),
+        "win32": os.environ.get("APPDATA", ""),
+    }.get(sys.platform, os.path.join(_home(), ".config"))
+    return os.path.join(os.environ.get("XDG_CONFIG_HOME") or usual, "helm")
+
+
+def _home() -> str:
+    return os.path.expanduser("~")
+
+
+def _read(path: str) -> bytes:
+    return Files().read_bytes(os.path.abspath(path)) if os.path.isfile(path) else b""
+
+
+def _read_repositories(path: str) -> list[dict[str, Any]]:
+    data = _read(path)
+    file = display_path(path)
+    try:
+        # This dialect keeps a password such as 0123 as it is written.
+        config = yaml.read(yaml.decode(data, file), yaml.RESOURCE, file)
+    except InputError as error:
+        raise InputError("is not valid YAML", file, error.line) from None
+    entries = config.get("repositories") if isinstance(config, dict) else config
+    if yaml.is_null(entries):
+        return []
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise InputError("should hold a list of maps under `repositories`", file)
+    return entries
+
+
+def _address(url: str) -> list[object]:
+    """Return a URL's origin followed by the segments of its path; nothing if it is not HTTP."""
+    if not is_http_url(url):
+        return []
+    segments = split_login(url)[0].partition("?")[0].split("/")[3:]
+    return [origin_of(url), *filter(None, segments)]
+
+
+def _basic(user: str, password: str) -> str:
+    return basic_authorization(f"{user}:{password}".encode(errors="replace"))
+
+
+def _login_in(path: str, key: str) -> RegistryLogin:
+    """Look in one file of Docker's format: a helper for the host, one for all, or `auths`."""
+    file = display_path(path)
+    try:
+        config = _map(json.loads(_read(path).strip() or b"{}"))
+        helper = text_at(_map(config.get("credHelpers")), key) or text_at(config, "credsStore")
+        if helper:
+            return _ask_helper(helper, key, file)
+        auths = _map(config.get("auths"))
+        # Older Dockers wrote the host as a URL.
+        spellings = [name for name in auths if name.split("://")[-1].partition("/")[0] == key]
+        return _stored_login(
+            _map(auths.get(key if key in auths or not spellings else spellings[0]))
+        )
+    except json.JSONDecodeError as error:
+        raise InputError("is not valid JSON", file, error.lineno) from None
+    except (ValueError, RecursionError):
+        raise InputError("is not a valid file of registry credentials", file) from None
+
+
+def _map(value: object) -> dict[str, Any]:
+    if not isinstance(value, dict | None):
+        raise ValueError("not a JSON object")
+    return value or {}
+
+
+def _stored_login(entry: dict[str, Any]) -> RegistryLogin:
+    user, password = text_at(entry, "username"), text_at(entry, "password")
+    basic = _basic(user, password) if user else ""
+    if encoded := text_at(entry, "auth"):
+        basic = basic_authorization(base64.b64decode(encoded))
+    return RegistryLogin(basic, text_at(entry, "identitytoken"), text_at(entry, "registrytoken"))
+
+
+def _ask_helper(helper: str, key: str, file: str) -> RegistryLogin:
+    # `helmGlobals.configHome` may point into a stranger's tree, which must not choose a path.
+    if not re.fullmatch(r"[\w.-]+", helper):
+        raise InputError(f"{helper!r} is not the name of a credential helper", file)
+    program = f"docker-credential-{helper}"
+    try:
+        result = run_program([program, "get"], limits.CREDENTIAL_HELPER_SECONDS, key.encode())
+    except TimeoutError:
+        raise DownloadError(f"{program} did not answer in time", file) from None
+    except DownloadError as error:
+        raise error._at(file) from None
+    if result.returncode:
+        if "credentials not found" in result.stdout:
+            return RegistryLogin()
+        raise DownloadError(f"`{program} get` failed for {key} (status {result.returncode})", file)
+    try:
+        answer = _map(json.loads(result.stdout))
+    except ValueError:
+        raise DownloadError(f"the answer of {program} is not a JSON object", file) from None
+    user, secret = text_at(answer, "Username"), text_at(answer, "Secret")
+    if user == "<token>":
+        return RegistryLogin(identity_token=secret)
+    return RegistryLogin(_basic(user, secret) if user or secret else "")

@@ -1,0 +1,34 @@
+"""Tries again after a fault that may pass."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from time import sleep
+from typing import TypeVar
+
+from pykustomize import limits
+from pykustomize.errors import DownloadError
+
+_Result = TypeVar("_Result")
+
+
+class PassingFault(Exception):
+    """A server is busy or a connection dropped. `wait` is what the server asked for, in seconds."""
+
+    def __init__(self, message: str, wait: float | None = None) -> None:
+        super().__init__(message)
+        self.wait = wait
+
+
+def with_retries(attempt: Callable[[], _Result]) -> _Result:
+    pauses = list(limits.RETRY_PAUSES)
+    while True:
+        try:
+            return attempt()
+        except PassingFault as fault:
+            if not pauses:
+                raise DownloadError(f"{fault} ({len(limits.RETRY_PAUSES) + 1} tries)") from None
+            pause = max(pauses.pop(0), fault.wait or 0)
+            if pause > limits.RETRY_AFTER_SECONDS:
+                raise DownloadError(f"{fault}, and asks for a wait of {pause:.0f} s") from None
+            sleep(pause)

@@ -1,0 +1,82 @@
+import os
+import socket
+
+import pytest
+
+from pykustomize.sources import retries
+from pykustomize.sources.downloads import Downloads
+from tests.sources.servers import Site
+
+_FOREIGN_SETTINGS = ("GIT_", "HELM_", "DOCKER_", "XDG_", "SSL_", "SSH_", "REGISTRY_", "CURL_")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """An empty home, and none of this machine's settings."""
+    for name in list(os.environ):
+        if name.startswith(_FOREIGN_SETTINGS) or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    folder = tmp_path_factory.mktemp("home")
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(folder / ".config"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("SSL_CERT_FILE", os.devnull)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def only_loopback(monkeypatch):
+    """Names under .test lead to loopback, and no other name is looked up."""
+    resolve = socket.getaddrinfo
+
+    def resolve_locally(host, *arguments):
+        assert host in ("127.0.0.1", "localhost") or host.endswith(".test"), host
+        return resolve("127.0.0.1", *arguments)
+
+    monkeypatch.setattr(socket, "getaddrinfo", resolve_locally)
+
+
+@pytest.fixture(autouse=True)
+def pauses(monkeypatch):
+    """The pauses between retries, which are recorded instead of slept."""
+    recorded = []
+    monkeypatch.setattr(retries, "sleep", recorded.append)
+    return recorded
+
+
+@pytest.fixture
+def new_site():
+    sites = []
+
+    def start(tls=None):
+        sites.append(Site(tls))
+        return sites[-1]
+
+    yield start
+    for site in sites:
+        site.stop()
+
+
+@pytest.fixture
+def site(new_site):
+    return new_site()
+
+
+@pytest.fixture
+def cache(tmp_path):
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def downloads(cache):
+    """Makes the Downloads of one more build. All share one cache."""
+    made = []
+
+    def make(**options):
+        made.append(Downloads(str(cache), **options))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.close()

@@ -1,0 +1,184 @@
+import email.utils
+import gzip
+import threading
+import time
+
+import pytest
+
+from pykustomize import limits
+from pykustomize.errors import DownloadError, LimitError
+from tests.sources.samples import PASSWORD, Certificate, files_in, holds
+from tests.sources.servers import answer, basic, guarded, hang_up, in_turn, redirect
+
+CUT_OFF = answer(body=b"par", headers={"Content-Length": 100})
+CUT_OFF_CHUNKS = answer(
+    body=b"3\r\npar\r\n", headers={"Content-Length": None, "Transfer-Encoding": "chunked"}
+)
+
+
+def test_a_file_is_fetched_once_in_a_build_and_again_in_the_next(site, downloads):
+    site.routes["/a"] = in_turn(b"one", b"two")
+    build = downloads()
+    assert build.file(f"{site.url}/a") == build.file(f"{site.url}/a") == b"one"
+    assert downloads().file(f"{site.url}/a") == b"two"
+    assert downloads(offline=True).file(f"{site.url}/a") == b"two"
+    assert len(site.requests) == 2
+
+
+def test_offline_says_what_is_missing(site, downloads):
+    with pytest.raises(DownloadError, match=f"offline.* lacks {site.url}/a"):
+        downloads(offline=True).file(f"{site.url}/a")
+    assert site.requests == []
+
+
+def test_spaces_and_accents_are_encoded_once(site, downloads):
+    site.routes["/caf%C3%A9%20a%2Fb?q=%C3%A9"] = b"x"
+    site.routes["/moved"] = redirect("/café a%2Fb?q=é".encode().decode("latin-1"))
+    assert downloads().file(f"{site.url}/café a%2Fb?q=é#top") == b"x"
+    assert downloads().file(f"{site.url}/moved") == b"x"
+
+
+def test_gzip_encoding_is_undone(site, downloads):
+    site.routes["/a"] = answer(body=gzip.compress(b"x"), headers={"Content-Encoding": "gzip"})
+    assert downloads().file(f"{site.url}/a") == b"x"
+
+
+@pytest.mark.parametrize("fault", [answer(429), answer(503), hang_up, CUT_OFF, CUT_OFF_CHUNKS])
+def test_passing_faults_are_retried_a_few_times(site, downloads, pauses, cache, fault):
+    site.routes["/never"] = fault
+    with pytest.raises(DownloadError, match=r"\(4 tries\)"):
+        downloads().file(f"{site.url}/never")
+    assert pauses == list(limits.RETRY_PAUSES)
+    assert files_in(cache) == []
+    site.routes["/a"] = in_turn(fault, fault, b"whole")
+    assert downloads().file(f"{site.url}/a") == b"whole"
+
+
+def test_retry_after_is_honoured(site, downloads, pauses):
+    waits = ["7", email.utils.formatdate(time.time() + 50, usegmt=True), "soon"]
+    site.routes["/a"] = in_turn(*(answer(429, headers={"Retry-After": w}) for w in waits), b"x")
+    assert downloads().file(f"{site.url}/a") == b"x"
+    assert pauses == [7, pytest.approx(40, abs=10), 1]
+
+
+@pytest.mark.parametrize(
+    ("route", "message"),
+    [
+        (answer(404), "answered 404 Not Found"),
+        (answer(302), "answered 302 Found"),
+        (answer(429, headers={"Retry-After": 3600}), "a wait of 3600 s"),
+        (redirect("/a"), "more than 10 redirects"),
+        (redirect("file:///no/such/file"), "only http:// and https://"),
+        (redirect("http://[bad"), "not a valid URL"),
+        (answer(body=b"x", headers={"Content-Encoding": "gzip"}), "gzip encoding is corrupt"),
+        (lambda request: request.wfile.write(b"SSH-2.0\r\n"), "not HTTP"),
+    ],
+)
+def test_lasting_faults_are_not_retried(site, downloads, pauses, route, message):
+    site.routes["/a"] = route
+    with pytest.raises(DownloadError, match=message):
+        downloads().file(f"{site.url}/a")
+    assert pauses == []
+
+
+def test_a_silent_server_times_out(site, downloads, monkeypatch):
+    monkeypatch.setattr(limits, "SILENCE_SECONDS", 0.05)
+    done = threading.Event()
+    site.routes["/a"] = lambda request: done.wait(10)
+    with pytest.raises(DownloadError, match=r"no answer for 0\.05 s"):
+        downloads().file(f"{site.url}/a")
+    done.set()
+
+
+@pytest.mark.parametrize("start", [b"HTTP/1.0 200 OK\r\n\r\n", b"HTTP/1.0 200 OK\r\nHeader: "])
+def test_a_trickle_times_out(site, downloads, monkeypatch, start):
+    def trickle(request):
+        request.wfile.write(start)
+        for _ in range(2000):
+            request.wfile.write(b"x")
+            time.sleep(0.005)
+
+    monkeypatch.setattr(limits, "DOWNLOAD_SECONDS", 0.05)
+    site.routes["/a"] = trickle
+    with pytest.raises(DownloadError, match=r"takes more than 0\.05 s"):
+        downloads().file(f"{site.url}/a")
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        answer(headers={"Content-Length": 10**12}),
+        answer(body=bytes(limits.MIB + 1), headers={"Content-Length": None}),
+        answer(body=gzip.compress(bytes(limits.MIB + 1)), headers={"Content-Encoding": "gzip"}),
+    ],
+)
+def test_size_limit(site, downloads, monkeypatch, route):
+    monkeypatch.setattr(limits, "FILE_BYTES", limits.MIB)
+    site.routes["/a"] = route
+    with pytest.raises(LimitError, match="size limit of 1 MiB"):
+        downloads().file(f"{site.url}/a")
+
+
+def test_a_login_in_the_url_goes_to_its_own_origin_only(site, new_site, downloads, cache):
+    other, progress = new_site(), []
+    site.routes["/a"] = guarded(redirect("/b"), basic(f"m@e:{PASSWORD}"))
+    site.routes["/b"] = redirect(f"{other.url}/c")
+    other.routes["/c"] = redirect(f"{site.url}/d")
+    site.routes["/d"] = b"x"
+    url = f"{site.url_with(f'm%40e:{PASSWORD}')}/a?token={PASSWORD}"
+    assert downloads(progress=progress.append).file(url) == b"x"
+    assert list(map(bool, site.authorizations)) == [True, True, False]
+    assert other.authorizations == [None]
+    assert progress == [f"downloading {site.url}/a"]
+    assert not holds(cache, PASSWORD)
+
+
+@pytest.mark.parametrize("offline", [False, True])
+@pytest.mark.parametrize(
+    "url",
+    [
+        "http://me:{password}@{host}/missing",
+        "http://{password}@{host}/missing",
+        "http://{host}/missing?token={password}",
+        "http://me:{password}/x@{host}/a",
+        "http://me:{password}@[{host}/a",
+        "http://me:{password}@/a",
+        "http://me:{password}@a b.test/a",
+        "http://me:{password}@{host}0000/a",
+    ],
+)
+def test_no_error_shows_a_credential(site, downloads, url, offline):
+    with pytest.raises(DownloadError) as caught:
+        downloads(offline=offline).file(url.format(password=PASSWORD, host=site.host))
+    assert PASSWORD not in repr(caught.value)
+
+
+def test_proxy_settings(site, new_site, downloads, monkeypatch):
+    proxy = new_site()
+    proxy.fallback, site.fallback = b"proxied", b"direct"
+    monkeypatch.setenv("HTTP_PROXY", proxy.url_with("me:pw"))
+    monkeypatch.setenv("NO_PROXY", "near.test")
+    assert downloads().file(f"http://far.test:{site.port}/a") == b"proxied"
+    assert downloads().file(f"http://near.test:{site.port}/a") == b"direct"
+    assert downloads().file(f"{site.url}/a") == b"direct"
+    assert proxy.requests[0].headers["Proxy-Authorization"] == basic("me:pw")
+
+
+def test_https_is_tunnelled_so_a_proxy_sees_no_login(site, downloads, monkeypatch):
+    site.fallback = answer(403)
+    monkeypatch.setenv("HTTPS_PROXY", site.url)
+    with pytest.raises(DownloadError, match="tunnel connection failed: 403"):
+        downloads().file(f"https://me:pw@far.test:{site.port}/a")
+    assert (site.paths, site.authorizations) == ([f"far.test:{site.port}"], [None])
+
+
+def test_a_private_ca_is_trusted_once_it_is_named(new_site, downloads, tmp_path, monkeypatch):
+    certificate = Certificate(tmp_path)
+    site = new_site(certificate.server_context())
+    site.routes["/a"] = b"x"
+    with pytest.raises(DownloadError, match=r"not trusted.*SSL_CERT_FILE"):
+        downloads().file(f"{site.url}/a")
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate.file))
+    assert downloads().file(f"{site.url}/a") == b"x"
+    with pytest.raises(DownloadError, match="not trusted"):
+        downloads().file(f"https://other.test:{site.port}/a")

@@ -1,0 +1,66 @@
+import errno
+import os
+import stat
+
+import pytest
+
+from pykustomize.errors import BuildError
+from pykustomize.sources.output import write_atomically
+
+
+@pytest.fixture
+def old(tmp_path):
+    path = tmp_path / "out.yaml"
+    path.write_bytes(b"old")
+    return path
+
+
+def test_a_new_file_gets_the_usual_mode(old, tmp_path):
+    new = tmp_path / "né.yaml"
+    write_atomically(str(new), b"new")
+    assert (new.read_bytes(), new.stat().st_mode) == (b"new", old.stat().st_mode)
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o666, 0o750])
+def test_keeps_the_mode(old, mode):
+    old.chmod(mode)
+    write_atomically(str(old), b"new")
+    assert (old.read_bytes(), stat.S_IMODE(old.stat().st_mode)) == (b"new", mode)
+
+
+def test_writes_through_a_link(old, tmp_path):
+    link = tmp_path / "link"
+    link.symlink_to(old.name)
+    write_atomically(str(link), b"new")
+    assert link.is_symlink()
+    assert old.read_bytes() == b"new"
+
+
+@pytest.mark.parametrize(
+    ("fault", "raised"),
+    [(OSError(errno.ENOSPC, "No space left"), BuildError), (KeyboardInterrupt, KeyboardInterrupt)],
+)
+def test_a_failure_leaves_the_old_file_and_nothing_else(old, monkeypatch, fault, raised):
+    def fail(descriptor):
+        raise fault
+
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(raised):
+        write_atomically(str(old), b"new")
+    assert old.read_bytes() == b"old"
+    assert list(old.parent.iterdir()) == [old]
+
+
+@pytest.mark.parametrize("name", ["missing/out.yaml", "."])
+def test_names_a_path_that_cannot_be_written(tmp_path, name):
+    with pytest.raises(BuildError, match="cannot write it"):
+        write_atomically(str(tmp_path / name), b"new")
+
+
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_atomically(str(pipe), b"new")
+        assert reader.read() == b"new"
+    assert pipe.is_fifo()
