@@ -125,14 +125,16 @@ class _Elements:
         """Add an element: in its match's place under one key, and at the end under several."""
         if type(element) is not dict:
             return
+        if self._by_place.get(self._next_place - 1) == {}:
+            del self._by_place[self._next_place - 1]  # `{}` survives only as the last element
         texts = [text_of(element[key]) for key in keys if key in element]
         if not texts:
             self._by_place.clear()
-            self._append(element)
-            return
         if len(texts) < len(keys):
             self._append(element)
         wanted = list(zip(keys, texts, strict=False))
+        if not wanted:
+            return
         if len(keys) > 1:
             self.remove(wanted)
         self.put(wanted, element)
@@ -151,7 +153,8 @@ class _Elements:
 
     def _set(self, place: int, element: Any) -> None:
         self._by_place[place] = element
-        self._places.setdefault(key_text(element, self._key), set()).add(place)
+        if type(element) is dict and self._key in element:
+            self._places.setdefault(text_of(element[self._key]), set()).add(place)
 
 
 def _fits(element: Any, wanted: Wanted) -> bool:

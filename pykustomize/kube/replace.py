@@ -32,19 +32,20 @@ def lookup(body: dict[str, Any], field_path: str) -> Any:
 
 
 def read_field(body: dict[str, Any], field_path: str, delimiter: str = "", index: int = 0) -> Any:
-    """Return a copy of the value at a path, or of one of its parts between delimiters."""
+    """Return the value at a path, or one of its parts between delimiters."""
     value = lookup(body, field_path)
     if is_null(value) or (is_collection(value) and not value):
         raise ResourceError(f"cannot read {field_path}: it is empty")
     if not delimiter:
-        return copy_tree(value)
+        return value
     parts = _split(value, delimiter)
     if not 0 <= index < len(parts):
         raise ResourceError(
             f"cannot read part {index} of {field_path}:"
             f" its parts between {delimiter!r} are 0 to {len(parts) - 1}"
         )
-    return _in_style_of(value, parts[index])
+    part = parts[index]
+    return _in_style_of(value, part) if isinstance(value, str) else read_scalar(part, RESOURCE)
 
 
 def write_field(
@@ -131,6 +132,8 @@ class _Write:
             return
         for slot in slots:
             self._budget.spend(self._value, len(steps))
+            if is_json and slot.is_new and self._value == "":
+                continue  # between braces an empty value is "", not null
             _put(slot, self._value, any_text=not is_json)
         if is_json:
             text = write_json(tree, indent="  " if "\n" in text and "  " in text else "")
