@@ -29,7 +29,7 @@ MERGE_AMBIGUOUS_PAIRS = 1_000_000
 # What one JSON patch or one field path of a replacement may copy into an object.
 COPIED_CHARACTERS = 16 * MIB
 
-# A chart's regular expression: its nested groups, and its length with classes written out.
+# A chart's regular expression: its nested parts, and its length with classes written out.
 REGEX_DEPTH = 100
 REGEX_CHARACTERS = 100_000
 # Keys, certificates and password hashes that one release may make. Each is slow on purpose.
@@ -47,6 +47,8 @@ SCHEMA_DOCUMENTS = 200
 
 # Downloads. A file or an index is bounded by FILE_BYTES, and a chart by ARCHIVE_BYTES.
 MANIFEST_BYTES = 4 * MIB
+LISTED_MANIFESTS = 100
+TAGS = 100_000
 TAG_PAGES = 1000
 REDIRECTS = 10
 SILENCE_SECONDS = 30

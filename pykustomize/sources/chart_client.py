@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from pykustomize import limits
@@ -14,11 +14,10 @@ from pykustomize.sources.credentials import repository_login
 from pykustomize.sources.digests import check_digest
 from pykustomize.sources.registry import RegistryChart
 from pykustomize.sources.urls import display_url, is_http_url
-from pykustomize.sources.web import Request, Web, join_url, origin_of
+from pykustomize.sources.web import Request, Web, authorization_in, join_url, origin_of
 
 
-@dataclass(frozen=True)
-class FetchedChart:
+class FetchedChart(NamedTuple):
     # The version that a range came to. Empty for a chart that was pulled by digest alone.
     version: str
     archive: bytes
@@ -83,13 +82,14 @@ class ChartClient:
 
     def _get(self, url: str, repo: str, config_home: str, is_index: bool) -> bytes:
         # An archive on another host gets that host's own credentials, never the repository's.
-        login = repository_login(repo if origin_of(url) == origin_of(repo) else url, config_home)
+        owner = repo if origin_of(url) == origin_of(repo) else url
+        login = repository_login(owner, config_home)
         request = Request(
             url,
             limits.FILE_BYTES if is_index else limits.ARCHIVE_BYTES,
             accept="*/*" if is_index else "application/gzip,application/octet-stream",
             compress=is_index,
-            authorization=login.authorization,
+            authorization=authorization_in(owner) or login.authorization,
             tls=login.tls,
         )
         return self._web.send(request).content("give its credentials to `helm repo add`")

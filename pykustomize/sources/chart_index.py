@@ -6,8 +6,7 @@ import contextlib
 import difflib
 import json
 import re
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from pykustomize import yaml
 from pykustomize.errors import DownloadError, InputError
@@ -16,8 +15,7 @@ from pykustomize.sources.digests import is_digest
 from pykustomize.sources.fields import scalar_text, text_at
 
 
-@dataclass(frozen=True)
-class IndexEntry:
+class IndexEntry(NamedTuple):
     version: str
     # As the index has it: absolute, relative or oci://.
     url: str
@@ -29,6 +27,7 @@ class ChartIndex:
     def __init__(self, data: bytes, file: str) -> None:
         self._file = file
         self._text = yaml.decode(data, file)
+        self._sections = _find_sections(self._text)
         self._all_charts: dict[str, Any] | None = None
 
     def find(self, name: str, wanted: str) -> IndexEntry:
@@ -50,40 +49,21 @@ class ChartIndex:
         return IndexEntry(version, url, digest)
 
     def _entries_of(self, name: str) -> list[Any]:
-        charts = self._read_one_chart(name) or self._read_all_charts()
-        if name not in charts:
-            similar = difflib.get_close_matches(name, charts, n=1)
+        names = self._sections or self._read_all_charts()
+        if name not in names:
+            similar = difflib.get_close_matches(name, names, n=1)
             advice = f"; did you mean {similar[0]}?" if similar else ""
             raise DownloadError(f"{self._file} lists no chart named {name}{advice}")
-        return charts[name] if isinstance(charts[name], list) else []
+        entries = (self._read_section(name) or self._read_all_charts()).get(name)
+        return entries if isinstance(entries, list) else []
 
-    def _read_one_chart(self, name: str) -> dict[str, Any] | None:
-        """Parse only a chart's own lines, if the index is laid out as Helm writes it.
-
-        Indexes run to tens of megabytes, of which one chart is a small part.
-        """
-        text = "\n" + self._text
-        start = re.search(r"\nentries:\r?(?=\n( +)\w)", text)
-        if start is None or "\napiVersion: " not in text:
-            return None
-        indent = start[1]
-        end = re.compile(r"\n[^\s#]|\Z").search(text, start.end())
-        assert end is not None
-        heading = re.compile(rf"\n{indent}{re.escape(name)}:\r?(?=\n)")
-        first = heading.search(text, start.end(), end.start())
-        if first is None:
-            return None
-        # The next chart starts at the same indentation, which this one's list items may share.
-        following = re.compile(rf"\n{indent}(?![\s#]|-\s)|\Z").search(
-            text, first.end(), end.start()
-        )
-        assert following is not None
-        # These lines alone may lack an anchor that they refer to.
-        with contextlib.suppress(InputError):
-            chart: dict[str, Any] = yaml.read(
-                text[first.start() : following.start()], yaml.RESOURCE, self._file
-            )
-            return chart
+    def _read_section(self, name: str) -> dict[str, Any] | None:
+        if name in self._sections:
+            # These lines alone may lack an anchor that they refer to.
+            with contextlib.suppress(InputError):
+                lines = self._text[self._sections[name]]
+                chart: dict[str, Any] = yaml.read(lines, yaml.RESOURCE, self._file)
+                return chart
         return None
 
     def _read_all_charts(self) -> dict[str, Any]:
@@ -104,3 +84,24 @@ class ChartIndex:
         except InputError as error:
             message = f"is not the index of a chart repository: {error.message}"
             raise DownloadError(message, error.file, error.line) from None
+
+
+def _find_sections(text: str) -> dict[str, slice]:
+    """Say where each chart's lines are, if the index is laid out as Helm writes it.
+
+    Indexes run to tens of megabytes, of which one chart is a small part.
+    """
+    start = re.search(r"^entries:\r?(?=\n( +)[\w\"'])", text, re.MULTILINE)
+    if start is None or not (text.startswith("apiVersion: ") or "\napiVersion: " in text):
+        return {}
+    after = re.compile(r"\n[^\s#]").search(text, start.end())
+    end = after.start() + 1 if after else len(text)
+    # Charts start at one indentation, which their list items may share.
+    heading = re.compile(rf"\n{start[1]}(?![\s#]|-\s)(?:([\"']?)([\w.-]+)\1:(?=\s))?")
+    sections = {}
+    for found in reversed(list(heading.finditer(text, start.end(), end))):
+        if found[2] is None:
+            return {}
+        sections[found[2]] = slice(found.start() + 1, end)
+        end = found.start() + 1
+    return sections

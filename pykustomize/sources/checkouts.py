@@ -16,6 +16,7 @@ from collections.abc import Callable
 from pykustomize import limits
 from pykustomize.errors import DownloadError
 from pykustomize.sources.cache import Cache, Key
+from pykustomize.sources.files import is_within
 from pykustomize.sources.git_url import GitLocation
 from pykustomize.sources.urls import url_identity
 
@@ -82,14 +83,29 @@ class Checkouts:
     def _unpack(self, snapshot: bytes) -> str:
         folder = os.path.realpath(self._new_folder().name)
         with tarfile.TarFile(fileobj=io.BytesIO(snapshot)) as archive:
-            # We packed it ourselves. Its links stay as they are: the loader judges them when used.
-            archive.extraction_filter = lambda member, _: member
-            archive.extractall(folder)
+            for member in archive:
+                _extract(archive, member, folder)
         return folder
 
 
 def _key(location: GitLocation) -> Key:
     return "git", url_identity(location.repository), location.ref, str(location.submodules)
+
+
+def _extract(archive: tarfile.TarFile, member: tarfile.TarInfo, folder: str) -> None:
+    """Write one entry, never outside the folder: a cache may have come from another machine."""
+    path = os.path.normpath(os.path.join(folder, member.name))
+    if not is_within(path, folder) or os.path.realpath(path) != path:
+        raise tarfile.TarError(f"its cached copy has the stray entry {member.name!r}")
+    if member.isdir():
+        os.makedirs(path, exist_ok=True)
+    elif member.issym():
+        # The loader judges where a link leads, when it is used.
+        os.symlink(member.linkname, path)
+    elif member.isfile() and (content := archive.extractfile(member)):
+        with open(path, "xb") as file:
+            file.write(content.read())
+        os.chmod(path, member.mode & 0o755)
 
 
 def _pack(folder: str) -> bytes:

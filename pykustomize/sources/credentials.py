@@ -7,8 +7,7 @@ import json
 import os
 import re
 import sys
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from pykustomize import limits, yaml
 from pykustomize.errors import DownloadError, InputError
@@ -22,14 +21,12 @@ DOCKER_HUB = "registry-1.docker.io"
 _DOCKER_HUB_KEY = "https://index.docker.io/v1/"
 
 
-@dataclass(frozen=True)
-class RepositoryLogin:
-    authorization: str = field(default="", repr=False)
-    tls: Tls = field(default_factory=Tls)
+class RepositoryLogin(NamedTuple):
+    authorization: str
+    tls: Tls
 
 
-@dataclass(frozen=True, repr=False)
-class RegistryLogin:
+class RegistryLogin(NamedTuple):
     # The Authorization header for a user name and a password.
     basic: str = ""
     # To be exchanged at the registry's token service.
@@ -113,10 +110,12 @@ def _read_repositories(path: str) -> list[dict[str, Any]]:
 
 def _address(url: str) -> list[object]:
     """Return a URL's origin followed by the segments of its path; nothing if it is not HTTP."""
-    if not is_http_url(url):
-        return []
     segments = split_login(url)[0].partition("?")[0].split("/")[3:]
-    return [origin_of(url), *filter(None, segments)]
+    try:
+        return [origin_of(url), *filter(None, segments)] if is_http_url(url) else []
+    except DownloadError:
+        # One repository's broken URL must not stop the others from working.
+        return []
 
 
 def _basic(user: str, password: str) -> str:

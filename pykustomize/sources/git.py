@@ -6,6 +6,7 @@ import os
 import re
 from urllib.parse import unquote
 
+from pykustomize import limits
 from pykustomize.errors import DownloadError, InputError
 from pykustomize.sources.git_url import GitLocation
 from pykustomize.sources.programs import has_terminal, run_program
@@ -53,33 +54,44 @@ _PASSING_FAULT = re.compile(
 _LINES_SHOWN = 4
 
 
+class _Redirected(DownloadError):
+    """The server redirected git, which was told not to follow."""
+
+
 class Git:
     """Works for one location, in an empty folder that is ours alone."""
 
     def __init__(self, location: GitLocation, folder: str) -> None:
         _check_location(location)
         self._location = location
+        self._url = location.repository
         self._ref = location.ref or "HEAD"
         self._folder = folder
         self._run("init", "--quiet")
 
     def remote_object(self) -> str | None:
         """Ask which object the ref names now, without fetching it."""
-        listing = self._run("ls-remote", "--", self._location.repository, self._ref)
+        listing = self._ask_remote("ls-remote")
         objects = {line.partition("\t")[2]: line.partition("\t")[0] for line in listing.split("\n")}
         names = (pattern.format(self._ref) for pattern in _REF_PATTERNS)
         return next((objects[name] for name in names if name in objects), None)
 
     def check_out(self) -> str:
         """Fill the folder with the ref's files, and return the object that the ref named."""
-        repository = self._location.repository
+        self._ask_remote("fetch", "--quiet", "--depth=1")
         # Submodules with relative URLs start from the origin.
-        self._run("remote", "add", "--", "origin", repository)
-        self._run("fetch", "--quiet", "--depth=1", "--", repository, self._ref)
+        self._run("remote", "add", "--", "origin", self._url)
         self._run("checkout", "--quiet", "FETCH_HEAD", "--")
-        if self._location.submodules and os.path.lexists(os.path.join(self._folder, ".gitmodules")):
+        if self._location.submodules:
             self._run("submodule", "--quiet", "update", "--init", "--recursive")
         return self._run("rev-parse", "FETCH_HEAD").strip()
+
+    def _ask_remote(self, *arguments: str) -> str:
+        try:
+            return self._run(*arguments, "--", self._url, self._ref)
+        except _Redirected:
+            self._url = _follow_redirects(self._url)
+            return self._run(*arguments, "--", self._url, self._ref)
 
     def _run(self, *arguments: str) -> str:
         return with_retries(lambda: self._run_once(arguments))
@@ -90,6 +102,10 @@ class Git:
         if arguments[0] == "submodule" and not location.repository.startswith("file://"):
             # A remote repository must not bring in one from this machine.
             settings.append("protocol.file.allow=never")
+        guards_login = arguments[0] in ("fetch", "ls-remote") and split_login(self._url)[1]
+        if guards_login:
+            # Once git has logged in, it shows the login to any host that it is redirected to.
+            settings.append("http.followRedirects=false")
         command = ["git", *(word for setting in settings for word in ("-c", setting)), *arguments]
         failure = f"cannot fetch {location}: git {arguments[0]}"
         try:
@@ -104,7 +120,21 @@ class Git:
         message = f"{failure} failed: {_summary(result.stderr, location.repository)}"
         if _PASSING_FAULT.search(result.stderr):
             raise PassingFault(message)
+        if guards_login and "returned error: 30" in result.stderr:
+            raise _Redirected(message)
         raise DownloadError(message)
+
+
+def _follow_redirects(url: str) -> str:
+    """Return where a repository has moved to, with its login only if that is the same origin."""
+    from pykustomize.sources.web import Request, Web, origin_of
+
+    discovery = "/info/refs?service=git-upload-pack"
+    response = Web().send(Request(url.removesuffix("/") + discovery, limits.FILE_BYTES))
+    moved = split_login(response.url)[0].partition("/info/refs")[0]
+    if origin_of(moved) != origin_of(url):
+        return moved
+    return moved.replace("//", f"//{split_login(url)[1]}@", 1)
 
 
 def _check_location(location: GitLocation) -> None:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
 from pykustomize import limits
-from pykustomize.errors import DownloadError, InputError
+from pykustomize.errors import DownloadError, InputError, LimitError
 from pykustomize.sources.chart_versions import as_version, choose_version, is_exact
 from pykustomize.sources.credentials import DOCKER_HUB, RegistryLogin, registry_login
 from pykustomize.sources.digests import check_digest, has_digest, is_digest
@@ -85,7 +84,8 @@ class RegistryChart:
             if tagged.status != 404:
                 check_digest(self._content(tagged), self._digest, f"{self._shown}:{version}")
         # An image index lists manifests, of which one may be a chart's.
-        children = (self._manifest(self._digest_in(item)) for item in _maps(manifest, "manifests"))
+        listed = _maps(manifest, "manifests")[: limits.LISTED_MANIFESTS]
+        children = (self._manifest(self._digest_in(item)) for item in listed)
         layer = _chart_layer(manifest) or next(filter(None, map(_chart_layer, children)), None)
         if layer is None:
             raise DownloadError(f"{self._shown}:{version or self._digest} is not a Helm chart")
@@ -98,10 +98,20 @@ class RegistryChart:
         return any(has_digest(manifest, digest) for manifest in self._manifests)
 
     def download(self, digest: str, size: int) -> bytes:
-        archive = self._content(self._get(f"blobs/{digest}", limit=limits.ARCHIVE_BYTES))
-        check_digest(archive, digest, f"the archive of {self._shown}")
+        """Read no more than the manifest announced, and return it only if the digest is right."""
+        what = f"the archive of {self._shown}"
+        if size > limits.ARCHIVE_BYTES:
+            most = limits.ARCHIVE_BYTES // limits.MIB
+            raise LimitError(f"{what} is larger than the size limit of {most} MiB")
+        wrong_size = DownloadError(f"{what} does not have the {size} bytes that its manifest gives")
+        try:
+            response = self._get(f"blobs/{digest}", limit=size)
+        except LimitError:
+            raise wrong_size from None
+        archive = self._content(response)
         if len(archive) != size:
-            raise self._malformed("manifest")
+            raise wrong_size
+        check_digest(archive, digest, what)
         return archive
 
     def _versions(self) -> list[str]:
@@ -115,6 +125,8 @@ class RegistryChart:
             if not isinstance(page, list):
                 raise self._malformed("list of tags")
             tags += page
+            if len(tags) > limits.TAGS:
+                break
             links = ", ".join(response.headers.get_all("Link", []))
             following = re.search(r'<([^<>]*)>[^<,]*?;\s*rel="?next\b', links)
             if following is None:
@@ -122,7 +134,10 @@ class RegistryChart:
                 versions = (str(tag).replace("_", "+") for tag in tags)
                 return [text for text in versions if is_exact(text) and text[0] != "v"]
             url = join_url(response.url, following[1])
-        raise DownloadError(f"{self._shown} has more than {limits.TAG_PAGES} pages of tags")
+        raise LimitError(
+            f"{self._shown} is past the limit of {limits.TAGS} tags on {limits.TAG_PAGES} pages; "
+            "give an exact version"
+        )
 
     def _manifest(self, reference: str) -> dict[str, Any]:
         response = self._get(f"manifests/{reference}", _MANIFEST_TYPES)
@@ -139,13 +154,13 @@ class RegistryChart:
         request = Request(join_url(self._base, path), limit, accept)
         if not self._is_registry(request.url):
             return self._web.send(request)
-        response = self._web.send(replace(request, authorization=self._authorization))
+        response = self._web.send(request._replace(authorization=self._authorization))
         # A challenge from where a redirect led could name any token service, and so take the login.
         if response.status == 401 and self._is_registry(response.url):
             authorization = self._answer_challenge(response)
             if authorization:
                 self._authorization = authorization
-                return self._web.send(replace(request, authorization=authorization))
+                return self._web.send(request._replace(authorization=authorization))
         return response
 
     def _is_registry(self, url: str) -> bool:
@@ -173,17 +188,19 @@ class RegistryChart:
         stays_local = is_loopback(self._base) and is_loopback(realm)
         if origin_of(realm)[0] != "https" and not (self._plain_http or stays_local):
             raise DownloadError(f"the token service of {self._shown} does not use HTTPS")
-        fields = {"scope": f"repository:{self._name}:pull"}
-        if "service" in challenge:
-            fields["service"] = challenge["service"]
+        # A mirror may know the chart by another name, which its challenge then gives.
+        scopes = sorted({f"repository:{self._name}:pull", *challenge.get("scope", "").split()})
+        fields = {"service": challenge["service"]} if "service" in challenge else {}
         if login.identity_token:
+            fields["scope"] = " ".join(scopes)
             fields["grant_type"] = "refresh_token"
             fields["refresh_token"] = login.identity_token
             fields["client_id"] = "pykustomize"
             form = urlencode(fields, errors="replace").encode()
             request = Request(realm, limits.MANIFEST_BYTES, form=form)
         else:
-            url = realm + ("&" if "?" in realm else "?") + urlencode(fields)
+            query = urlencode({**fields, "scope": scopes}, doseq=True)
+            url = realm + ("&" if "?" in realm else "?") + query
             request = Request(url, limits.MANIFEST_BYTES, authorization=login.basic)
         answer = self._json(self._content(self._web.send(request)), "token")
         token = answer.get("access_token") or answer.get("token")

@@ -17,9 +17,11 @@ def split_login(url: str) -> tuple[str, str]:
 
 def display_url(url: str) -> str:
     """Return a URL as messages show it: without its login and its query, which may hold a token."""
+    url = split_login(url)[0]
     # A password with an unescaped "/", "?" or "#" makes a bad URL, but is a password all the same.
     bad_login = re.match(r"([^/]*//)[^/:@\[]*:(?![0-9]*(?:[/?#]|$)).*@", url, re.DOTALL)
-    url = bad_login[1] + url[bad_login.end() :] if bad_login else split_login(url)[0]
+    if bad_login:
+        url = bad_login[1] + url[bad_login.end() :]
     return url.partition("?")[0]
 
 

@@ -10,13 +10,14 @@ import ssl
 import time
 import urllib.error
 import urllib.request
-from dataclasses import dataclass, field
 from email.message import Message
+from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes, urljoin, urlsplit, urlunsplit
 
 from pykustomize import limits
 from pykustomize.errors import DownloadError, LimitError
 from pykustomize.sources.archive import GZIP_ERRORS, gunzip
+from pykustomize.sources.connections import TimedHandler
 from pykustomize.sources.retries import PassingFault, with_retries
 from pykustomize.sources.urls import display_url, is_http_url, split_login
 
@@ -28,11 +29,12 @@ _DROPS = (
     BrokenPipeError,
     ssl.SSLEOFError,
 )
+# What OpenSSL makes of a plain HTTP answer, by its version.
+_NOT_TLS = ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE")
 _URL_PUNCTUATION = "%/:?@!$&'()*+,;=[]"
 
 
-@dataclass(frozen=True)
-class Tls:
+class Tls(NamedTuple):
     """What `helm repo add` can say about a repository's certificates."""
 
     ca_file: str = ""
@@ -41,25 +43,23 @@ class Tls:
     skip_verify: bool = False
 
 
-@dataclass(frozen=True)
-class Request:
-    url: str = field(repr=False)
+class Request(NamedTuple):
+    url: str
     # The most bytes that the answer may have.
     limit: int
     accept: str = "*/*"
     # Archives must arrive as they are stored, even from a server that calls gzip their encoding.
     compress: bool = False
     # These three are for the URL's own origin alone. A form makes the request a POST.
-    authorization: str = field(default="", repr=False)
-    form: bytes | None = field(default=None, repr=False)
+    authorization: str = ""
+    form: bytes | None = None
     tls: Tls = Tls()
 
 
-@dataclass(frozen=True)
-class Response:
+class Response(NamedTuple):
     request: Request
     # Where the redirects ended.
-    url: str = field(repr=False)
+    url: str
     status: int
     headers: Message
     body: bytes
@@ -166,12 +166,10 @@ class Web:
         # With these handlers alone, urllib follows no redirect and opens no local file.
         opener = urllib.request.OpenerDirector()
         opener.add_handler(urllib.request.UnknownHandler())
-        opener.add_handler(urllib.request.HTTPHandler())
+        tls = request.tls if is_home else Tls(request.tls.ca_file)
+        opener.add_handler(TimedHandler(lambda: self._context(tls)))
         if not is_loopback(url):
             opener.add_handler(urllib.request.ProxyHandler())
-        if origin_of(url)[0] == "https":
-            tls = request.tls if is_home else Tls(request.tls.ca_file)
-            opener.add_handler(urllib.request.HTTPSHandler(context=self._context(tls)))
         outgoing = urllib.request.Request(_on_wire(url), request.form if is_home else None, headers)
         answer: http.client.HTTPResponse = opener.open(outgoing, timeout=limits.SILENCE_SECONDS)
         return answer
@@ -212,15 +210,11 @@ def _on_wire(url: str) -> str:
 
 
 def _read_body(answer: http.client.HTTPResponse, request: Request) -> bytes:
-    deadline = time.monotonic() + limits.DOWNLOAD_SECONDS
     received = bytearray()
     _check_size(answer.length or 0, request)
     while chunk := answer.read1(limits.MIB):
         received += chunk
         _check_size(len(received), request)
-        if time.monotonic() > deadline:
-            cause = f"it takes more than {limits.DOWNLOAD_SECONDS} s"
-            raise DownloadError(_failure(request, cause))
     # What is left of the Content-Length; read1 does not complain of it.
     if answer.length:
         raise http.client.IncompleteRead(b"")
@@ -261,6 +255,8 @@ def _describe(cause: object) -> str:
             f"its certificate is not trusted ({cause.verify_message}); "
             "name a private CA in SSL_CERT_FILE"
         )
+    if isinstance(cause, ssl.SSLError) and cause.reason in _NOT_TLS:
+        return "the server does not speak TLS; for a registry, --plain-http allows that"
     if isinstance(cause, ssl.SSLError):
         return f"the TLS handshake failed ({cause.reason})"
     if isinstance(cause, TimeoutError):

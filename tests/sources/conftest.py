@@ -5,6 +5,8 @@ import pytest
 
 from pykustomize.sources import retries
 from pykustomize.sources.downloads import Downloads
+from tests.sources.registries import Registry
+from tests.sources.samples import Repository
 from tests.sources.servers import Site
 
 _FOREIGN_SETTINGS = ("GIT_", "HELM_", "DOCKER_", "XDG_", "SSL_", "SSH_", "REGISTRY_", "CURL_")
@@ -21,6 +23,8 @@ def home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(name, str(folder))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(folder / ".config"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("GIT_SSH_COMMAND", "false")
+    monkeypatch.setenv("GIT_TERMINAL_PROMPT", "0")
     monkeypatch.setenv("SSL_CERT_FILE", os.devnull)
     return folder
 
@@ -80,3 +84,21 @@ def downloads(cache):
     yield make
     for each in made:
         each.close()
+
+
+@pytest.fixture
+def repository(tmp_path):
+    return Repository(tmp_path / "org" / "repo")
+
+
+@pytest.fixture(scope="session")
+def registry(tmp_path_factory):
+    """A real registry without a password, which holds a few versions of charts/web."""
+    folder = tmp_path_factory.mktemp("registry")
+    started = Registry(folder, folder / "storage")
+    try:
+        for version in ("1.0.0", "1.2.5+build", "1.10.0", "2.0.0-rc.1", "v3.0.0"):
+            started.push("web", version)
+        yield started
+    finally:
+        started.stop()

@@ -1,5 +1,6 @@
 """Charts, repositories and certificates for the tests."""
 
+import base64
 import datetime
 import gzip
 import hashlib
@@ -71,7 +72,7 @@ def index_of(entries):
     charts = {}
     for name, version, url, checksum in entries:
         charts[name] = charts.get(name, f"  {name}:\n") + (
-            f"  - apiVersion: v2\n    description: A chart whose text goes on\n      to a new line\n"
+            f"  - apiVersion: v2\n    description: A text that goes on\n      to a new line\n"
             f"    digest: {checksum.removeprefix('sha256:')}\n    name: {name}\n"
             f"    urls:\n    - {url}\n    version: {version}\n"
         )
@@ -101,6 +102,11 @@ def fetch_version(downloads, repo, version="", name="web", **options):
     """Fetch a chart, and return the version in its Chart.yaml."""
     (files,) = downloads.charts([ChartRequest(repo, name, version, **options)])
     return files["Chart.yaml"].decode().split("version: ")[1].strip()
+
+
+def stored_login(host, password=PASSWORD):
+    """Return the config.json that `docker login` and `helm registry login` write."""
+    return {"auths": {host: {"auth": base64.b64encode(f"me:{password}".encode()).decode()}}}
 
 
 def write_files(folder, files):

@@ -2,6 +2,8 @@
 
 import base64
 import contextlib
+import os
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -102,3 +104,27 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *arguments):
         pass
+
+
+def git_server(folder):
+    """Return a route that serves the repositories below a folder, with git's own backend."""
+
+    def route(request):
+        path, _, query = request.path.partition("?")
+        environment = os.environ | {
+            "GIT_PROJECT_ROOT": str(folder),
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "GIT_PROTOCOL": request.headers.get("Git-Protocol", ""),
+            "CONTENT_TYPE": request.headers.get("Content-Type", ""),
+            "REQUEST_METHOD": request.command,
+            "PATH_INFO": path,
+            "QUERY_STRING": query,
+        }
+        result = subprocess.run(
+            ["git", "http-backend"], input=request.body, env=environment, capture_output=True
+        )
+        head, _, body = result.stdout.partition(b"\r\n\r\n")
+        headers = dict(line.split(": ", 1) for line in head.decode().splitlines())
+        answer(int(headers.pop("Status", "200")[:3]), body, headers)(request)
+
+    return route

@@ -1,5 +1,6 @@
 import errno
 import os
+import resource
 import stat
 
 import pytest
@@ -47,6 +48,18 @@ def test_a_failure_leaves_the_old_file_and_nothing_else(old, monkeypatch, fault,
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(raised):
         write_atomically(str(old), b"new")
+    assert old.read_bytes() == b"old"
+    assert list(old.parent.iterdir()) == [old]
+
+
+def test_a_write_that_the_system_cuts_short_leaves_the_old_file(old):
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, before[1]))
+    try:
+        with pytest.raises(BuildError, match="cannot write it"):
+            write_atomically(str(old), bytes(200_000))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
     assert old.read_bytes() == b"old"
     assert list(old.parent.iterdir()) == [old]
 
