@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pykustomize.errors import InputError
-from pykustomize.template import FunctionTable, Strings, Struct
+from pykustomize.template import FunctionTable, Strings, Struct, format_value
 
 DEFAULT_KUBE_VERSION = "v1.36.0"
 
@@ -41,6 +41,7 @@ _VERSIONS_BY_GROUP = {
 class KubeVersion(Struct):
     __slots__ = ("numbers", "version")
     go_type = "common.KubeVersion"
+    string_needs_pointer = True
     methods = FunctionTable()
 
     def __init__(self, text: str) -> None:
@@ -52,6 +53,12 @@ class KubeVersion(Struct):
 
     def fields(self) -> Mapping[str, Any]:
         return {"Version": self.version, "Major": self.numbers[0], "Minor": self.numbers[1]}
+
+    def printed_fields(self) -> Mapping[str, Any]:
+        return {"Version": "", "normalizedVersion": self.without_suffix(), **self.fields()}
+
+    def action_text(self) -> str:
+        return self.without_suffix()
 
     @methods.define("String")
     def without_suffix(self) -> str:
@@ -111,6 +118,9 @@ class Capabilities(Struct):
 
     def fields(self) -> Mapping[str, Any]:
         return self._fields
+
+    def action_text(self) -> str:
+        return format_value(self).removeprefix("&")
 
     @methods.define("Copy")
     def copy(self) -> Capabilities:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from pykustomize.helm.capabilities import Capabilities
 from pykustomize.helm.files import ChartFiles
@@ -10,8 +10,6 @@ from pykustomize.helm.functions import must_to_yaml
 from pykustomize.helm.instance import Instance
 from pykustomize.helm.values import Table, value_at
 from pykustomize.template import EvaluationError, FunctionTable, Map, StringMap
-
-_View = TypeVar("_View", bound="_SharedMap")
 
 
 class _SharedMap(Map):
@@ -21,13 +19,15 @@ class _SharedMap(Map):
     """
 
     go_type: ClassVar[str] = "map[string]interface {}"
-    _twin: _SharedMap | None = None
+    _twin: Table | None = None
 
-    def view_as(self, kind: type[_View]) -> _View:
-        if not isinstance(self._twin, kind):
-            self._twin = kind(self)
-            self._twin._twin = self
-        return self._twin
+    @classmethod
+    def viewing(cls, table: Table) -> Self:
+        view = cls(table)
+        view._twin = table
+        if isinstance(table, _SharedMap) and table._twin is None:
+            table._twin = view
+        return view
 
     def __setitem__(self, key: str, value: Any) -> None:
         dict.__setitem__(self, key, value)
@@ -39,14 +39,22 @@ class _SharedMap(Map):
         if self._twin is not None:
             dict.__delitem__(self._twin, key)
 
+    def pop(self, key: str, *default: Any) -> Any:
+        if self._twin is not None:
+            dict.pop(self._twin, key, None)
+        return dict.pop(self, key, *default)
+
 
 class Values(_SharedMap):
     go_type = "common.Values"
     methods = FunctionTable()
 
+    def as_plain_map(self) -> Table:
+        return _SharedMap.viewing(self) if self._twin is None else self._twin
+
     @methods.define("AsMap")
     def as_map(self) -> Table:
-        return self.view_as(_SharedMap) if self else {}
+        return self.as_plain_map() if self else {}
 
     @methods.define("YAML")
     def as_yaml(self) -> str:
@@ -57,7 +65,7 @@ class Values(_SharedMap):
         table = value_at(self, path)
         if not isinstance(table, dict):
             raise EvaluationError(f"{path!r} is not a table")
-        return type(self)(table)
+        return self.viewing(table)
 
     @methods.define("PathValue", "string")
     def path_value(self, path: str) -> Any:
@@ -97,7 +105,7 @@ def make_contexts(
             Values=own_values,
             Subcharts=subcharts,
         )
-        contexts[instance] = context.view_as(Values)
+        contexts[instance] = Values.viewing(context)
         return context
 
     add(root, Values(values))
@@ -110,7 +118,7 @@ def _values_of(subchart: Instance, parent_values: Values) -> Values:
         table = value_at(parent_values, subchart.name)
         return Values(table if isinstance(table, dict) else {})
     shared = parent_values[subchart.name] = _SharedMap(parent_values[subchart.name])
-    return shared.view_as(Values)
+    return Values.viewing(shared)
 
 
 def _chart_object(instance: Instance, is_root: bool) -> Table:

@@ -7,6 +7,7 @@ from typing import Any
 from pykustomize import yaml
 from pykustomize.errors import InputError
 from pykustomize.template import EvaluationError, FunctionTable, NilList, NilMap, to_tree, type_of
+from pykustomize.template.budget import descend
 
 FUNCTIONS = FunctionTable()
 
@@ -41,7 +42,18 @@ def to_yaml(value: Any) -> str:
 
 @FUNCTIONS.define("toYamlPretty", "any")
 def _to_yaml_pretty(value: Any) -> str:
-    return yaml.write_pretty(to_tree(value)).removesuffix("\n")
+    return yaml.write_pretty(_without_json(value, 0)).removesuffix("\n")
+
+
+def _without_json(value: Any, depth: int) -> Any:
+    """toYamlPretty does not go by way of JSON: it knows infinities, and no nil map or base64."""
+    if isinstance(value, dict):
+        depth = descend(depth, len(value))
+        return {key: _without_json(item, depth) for key, item in value.items()}
+    if isinstance(value, list | bytes):
+        depth = descend(depth, len(value))
+        return [_without_json(item, depth) for item in value]
+    return value if isinstance(value, float) else to_tree(value)
 
 
 # The readers do not fail. They give the error's text in place of the result.
@@ -66,23 +78,32 @@ def _from_yaml_array(text: str) -> Any:
 @FUNCTIONS.define("fromJson", "string")
 def _from_json(text: str) -> Any:
     try:
-        return _expect(dict, yaml.read_json(text), NilMap())
-    except (EvaluationError, InputError) as error:
-        return {"Error": error.args[0]}
+        return _read_json(text, NilMap())
+    except EvaluationError as error:
+        return {"Error": str(error)}
 
 
 @FUNCTIONS.define("fromJsonArray", "string")
 def _from_json_array(text: str) -> Any:
     try:
-        return _expect(list, yaml.read_json(text), NilList())
-    except (EvaluationError, InputError) as error:
-        return [error.args[0]]
+        return _read_json(text, NilList())
+    except EvaluationError as error:
+        return [str(error)]
+
+
+def _read_json(text: str, nil: Any) -> Any:
+    try:
+        return _expect(yaml.read_json(text), nil)
+    except InputError as error:
+        from pykustomize.helm.json_errors import syntax_error
+
+        raise EvaluationError(syntax_error(text) or error.message) from None
 
 
 def _read_yaml(text: str, empty: Any) -> Any:
     try:
         value = yaml.read(text, yaml.VALUES, on_repeated_key=lambda key, line: None)
-        return _expect(type(empty), value, empty)
+        return _expect(value, empty)
     except InputError as error:
         line = f"line {error.line}: " if error.line else ""
         message = f"error converting YAML to JSON: yaml: {line}{error.message}"
@@ -91,10 +112,11 @@ def _read_yaml(text: str, empty: Any) -> Any:
     raise EvaluationError(message)
 
 
-def _expect(kind: type, value: Any, for_null: Any) -> Any:
+def _expect(value: Any, for_null: Any) -> Any:
+    """Refuse a value that is not of the same kind as the one that stands for null."""
     if value is None:
         return for_null
-    if type(value) is not kind:
+    if not isinstance(for_null, type(value)):
         found, wanted = _JSON_KINDS[type(value)], type_of(for_null)
         raise EvaluationError(f"json: cannot unmarshal {found} into Go value of type {wanted}")
     return value

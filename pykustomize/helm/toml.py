@@ -8,7 +8,7 @@ from typing import Any
 
 from pykustomize import limits, yaml
 from pykustomize.errors import LimitError
-from pykustomize.template import EvaluationError, Int64, Slice, Struct, Typed, type_of
+from pykustomize.template import EvaluationError, Int64, Slice, Struct, Typed, format_value, type_of
 from pykustomize.template.budget import descend, reserve_text
 from pykustomize.template.gotime.durations import Duration
 from pykustomize.template.gotime.parsing import parse_time
