@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import io
 import os
-import re
 import tarfile
 import tempfile
 from collections.abc import Callable
@@ -45,8 +44,7 @@ class Checkouts:
 
     def _check_out(self, location: GitLocation, key: Key) -> str:
         object_id, _, snapshot = (self._cache.get(key) or b"").partition(b"\n")
-        is_commit = re.fullmatch(r"[0-9a-fA-F]{40}", location.ref)
-        if snapshot and (is_commit or self._offline):
+        if snapshot and (location.names_commit or self._offline):
             return self._unpack(snapshot)
         if self._offline:
             raise self._cache.missing_offline(str(location))

@@ -35,6 +35,11 @@ class GitLocation:
         self.submodules = submodules
 
     @property
+    def names_commit(self) -> bool:
+        """Say whether the ref is a full commit hash, whose files can never change."""
+        return re.fullmatch(r"[0-9a-fA-F]{40}", self.ref) is not None
+
+    @property
     def origin_path(self) -> str:
         """The folder as origin annotations give it, beside `repository` and `ref`."""
         # For the root, kustomize prints the name of a placeholder of its own.

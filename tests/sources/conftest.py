@@ -3,10 +3,11 @@ import socket
 
 import pytest
 
+import pykustomize
 from pykustomize.sources import retries
 from pykustomize.sources.downloads import Downloads
 from tests.sources.registries import Registry
-from tests.sources.samples import Repository
+from tests.sources.samples import Repository, write_files
 from tests.sources.servers import Site
 
 _FOREIGN_SETTINGS = ("GIT_", "HELM_", "DOCKER_", "XDG_", "SSL_", "SSH_", "REGISTRY_", "CURL_")

@@ -115,6 +115,15 @@ def write_files(folder, files):
         (folder / name).write_text(text if isinstance(text, str) else json.dumps(text), "utf-8")
 
 
+def config_map(name, **data):
+    return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name}, "data": data}
+
+
+def data_of(result):
+    """Return the data of a build's ConfigMaps, by name."""
+    return {each["metadata"]["name"]: each.get("data") for each in result.resources}
+
+
 def write_script(folder, name, body):
     write_files(folder, {name: f"#!/bin/sh\n{body}\n"})
     (folder / name).chmod(0o755)
