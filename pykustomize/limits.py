@@ -4,6 +4,10 @@ MIB = 1024 * 1024
 
 FILE_BYTES = 128 * MIB
 BASE_DEPTH = 100
+# What a build may take in again because a base or a file is reached in several ways.
+REPEATED_BASES = 20_000
+REPEATED_BYTES = 64 * MIB
+CRD_FIELDS = 100_000
 
 YAML_DEPTH = 200
 YAML_ALIAS_NODES = 1_000_000
@@ -14,6 +18,7 @@ INCLUDE_DEPTH = 1000
 # INCLUDE_DEPTH counts each template's name apart, as Helm does; this counts them together.
 INCLUDE_TOTAL_DEPTH = 4000
 TEMPLATE_NESTING = 100
+TEMPLATE_ACTION_CHARACTERS = 5 * MIB
 TEMPLATE_STEPS = 10_000_000
 VALUE_DEPTH = 200
 RENDERED_CHARACTERS = 64 * MIB
@@ -40,8 +45,12 @@ CHART_FILES = 30_000
 CHART_BYTES = 256 * MIB
 CHART_DEPTH = 64
 SUBCHARTS = 5_000
+# Entries copied in giving each chart of a release its values. A mapping or a list counts as 8.
+COPIED_VALUES = 10_000_000
+# Steps in matching a chart's paths against .helmignore: about one for each path and pattern.
+IGNORE_STEPS = 3_000_000
 # Subschemas applied in checking values against values.schema.json: in all, and one within another.
-SCHEMA_STEPS = 700_000
+SCHEMA_STEPS = 400_000
 SCHEMA_DEPTH = 1000
 SCHEMA_DOCUMENTS = 200
 

@@ -19,7 +19,8 @@ from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from pykustomize.template.values import EvaluationError, Struct, from_bytes, to_bytes
 
 # Go allows a common name of more than 64 bytes, and the DNS names of Services often are.
-warnings.filterwarnings("ignore", "Attribute's length must be", module=__name__)
+# A chart's choice of DSA is nothing that its user could act on.
+warnings.filterwarnings("ignore", "Attribute's length must be|DSA is deprecated", module=__name__)
 
 _SigningKey = rsa.RSAPrivateKey | ec.EllipticCurvePrivateKey | ed25519.Ed25519PrivateKey
 _RSA_EXPONENT = 65537

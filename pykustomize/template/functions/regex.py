@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable
 from io import StringIO
 from itertools import islice
 
-from pykustomize.template.budget import reserve_text, spend
-from pykustomize.template.re2 import Regex, compile_regex
+from pykustomize.template.budget import BYTES_PER_STEP, reserve_text, spend
+from pykustomize.template.re2 import Match, Regex, compile_regex
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.values import EvaluationError, NilStrings, Strings
 
@@ -18,7 +17,7 @@ _QUOTED = {ord(character): "\\" + character for character in r"\.+*?()|[]{}^$"}
 
 
 def _compile(pattern: str) -> Regex:
-    spend(len(pattern))
+    spend(len(pattern) // BYTES_PER_STEP)
     try:
         return compile_regex(pattern)
     except ValueError as error:
@@ -62,10 +61,10 @@ def split(pattern: str, text: str, count: int) -> Strings:
     for separator in islice(regex.matches(text), _most(count, text)):
         if len(pieces) == count - 1:
             break
-        separator_start = separator.start()
-        if separator.end():
+        separator_start, separator_end = separator.span()
+        if separator_end:
             pieces.append(text[piece_start:separator_start])
-        piece_start = separator.end()
+        piece_start = separator_end
     if separator_start != len(text):
         pieces.append(text[piece_start:])
     return pieces
@@ -89,16 +88,17 @@ def replace_all_literal(pattern: str, text: str, replacement: str) -> str:
     return _replace(_compile(pattern), text, lambda _: [replacement])
 
 
-def _replace(regex: Regex, text: str, replacement: Callable[[re.Match[str]], Iterable[str]]) -> str:
+def _replace(regex: Regex, text: str, replacement: Callable[[Match], Iterable[str]]) -> str:
     result = StringIO(newline="")
     position = 0
     for found in regex.matches(text):
-        result.write(text[position : found.start()])
+        start, end = found.span()
+        result.write(text[position:start])
         for piece in replacement(found):
             spend(1)
             result.write(piece)
             reserve_text(result.tell())
-        position = found.end()
+        position = end
     result.write(text[position:])
     return result.getvalue()
 

@@ -91,8 +91,8 @@ def url_join(parts: dict[str, Any]) -> str:
         if type(parts.get(name, "")) is not str:
             raise EvaluationError(f"the {name} must be a string")
     scheme, userinfo, host, path, query, opaque, fragment = (parts.get(name, "") for name in _PARTS)
-    user = userinfo and _normal_userinfo(userinfo) + "@"
-    authority = user + _escape(host, _SAFE_IN_HOST)
+    user = url_parse(f"scheme://{userinfo}@host")["userinfo"]
+    authority = (user and user + "@") + _escape(host, _SAFE_IN_HOST)
     path = path if path == "*" else _escape(path, _SAFE_IN_PATH)
     if host and path and not path.startswith("/"):
         path = "/" + path

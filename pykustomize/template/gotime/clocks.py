@@ -35,7 +35,8 @@ class Zone(Struct):
     def at(self, instant: int) -> tuple[str, int]:
         """Return the abbreviation, and the seconds east of UTC, at nanoseconds since 1970."""
         cycles, seconds = divmod(instant // SECOND, _CYCLE_SECONDS)
-        return self._rule(max(-1, min(cycles, 1)) * _CYCLE_SECONDS + seconds)
+        # Two cycles before 1970 each zone has its first rule, and one cycle after, its last.
+        return self._rule(max(-2, min(cycles, 1)) * _CYCLE_SECONDS + seconds)
 
 
 def fixed_zone(abbreviation: str, offset: int) -> Zone:

@@ -20,7 +20,7 @@ _ELEMENT = re.compile(
 
 _WRITERS: dict[str, Callable[[Reading], str]] = {
     "2006": lambda t: "-" * (t.year < 0) + f"{abs(t.year):04}",
-    "06": lambda t: f"{max(t.year, 0) % 100:02}",
+    "06": lambda t: f"{abs(t.year) % 100:02}",
     "January": lambda t: MONTHS[t.month - 1],
     "Jan": lambda t: MONTHS[t.month - 1][:3],
     "1": lambda t: str(t.month),

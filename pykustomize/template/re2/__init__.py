@@ -1,7 +1,7 @@
-"""Go's regular expressions (RE2), run by Python's engine.
+"""Go's regular expressions (RE2).
 
-`syntax` rewrites a pattern, with `classes` for its sets of characters. `Regex` searches by Go's
-rules. Python's engine backtracks, so a pattern such as `(a+)+$` can take exponential time.
+`syntax` reads a pattern into a `tree`, with `classes` for its sets of characters. Python's engine
+runs the simple ones. Those that could take it exponential time, such as `(a+)+$`, go to `machine`.
 """
 
 from __future__ import annotations
@@ -9,23 +9,42 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from typing import Protocol
 
 from pykustomize.template.budget import spend
-from pykustomize.template.re2.syntax import Translator
+from pykustomize.template.re2.syntax import Parser
+from pykustomize.template.re2.tree import MOST_WAYS
 
 _STEPS_PER_MATCH = 4
 _REFERENCE = r"\$(?:(\$)|(\w+)|\{(\w+)\})"
+
+
+class Match(Protocol):
+    def span(self, group: int = 0, /) -> tuple[int, int]:
+        """A group that took no part has (-1, -1)."""
+
+    def __getitem__(self, group: int, /) -> str: ...
+
+
+class _Search(Protocol):
+    def __call__(self, text: str, position: int = 0, /) -> Match | None: ...
 
 
 class Regex:
     __slots__ = ("_group_names", "search")
 
     def __init__(self, pattern: str) -> None:
-        translator = Translator(pattern)
-        self.search = re.compile(translator.translate(), re.ASCII).search
-        self._group_names = translator.group_names
+        parser = Parser(pattern)
+        tree = parser.parse()
+        self._group_names = parser.group_names
+        if tree.ways < MOST_WAYS:
+            self.search: _Search = re.compile(tree.text, re.ASCII).search
+        else:
+            from pykustomize.template.re2.machine import Machine
 
-    def matches(self, text: str) -> Iterator[re.Match[str]]:
+            self.search = Machine(tree).search
+
+    def matches(self, text: str) -> Iterator[Match]:
         """Unlike `finditer`, pass over an empty match that touches the match before it."""
         position, previous_end = 0, -1
         while position <= len(text) and (match := self.search(text, position)):
@@ -35,7 +54,7 @@ class Regex:
                 yield match
             position, previous_end = end + (start == end), end
 
-    def expander(self, template: str) -> Callable[[re.Match[str]], Iterator[str]]:
+    def expander(self, template: str) -> Callable[[Match], Iterator[str]]:
         """Return what fills in `$1`, `$name`, `${name}` and `$$`. An unknown group is empty."""
         pieces: list[str | list[int]] = []
         position = 0
@@ -56,8 +75,8 @@ class Regex:
         return [number for number, name in enumerate(self._group_names) if name == reference]
 
 
-def _first_that_matched(match: re.Match[str], groups: list[int]) -> str:
-    return next((match[group] for group in groups if match[group] is not None), "")
+def _first_that_matched(match: Match, groups: list[int]) -> str:
+    return next((match[group] for group in groups if match.span(group)[0] >= 0), "")
 
 
 @lru_cache(maxsize=256)

@@ -27,6 +27,7 @@ _ASCII_CLASSES = {
     "xdigit": "09AFaf",
 }
 _PERL_CLASSES = {"d": _ASCII_CLASSES["digit"], "s": "\t\n\f\r  ", "w": _ASCII_CLASSES["word"]}
+_VISITS_PER_CHARACTER = 64
 _LAST_CASED = 0x1E943
 _FOLD_TO_ASCII = "\u017f\u212a"  # The long s and the Kelvin sign.
 
@@ -90,15 +91,19 @@ def _case_table(ascii_only: bool) -> tuple[list[int], dict[int, list[int]]]:
     return sorted(cases_of), cases_of
 
 
-def to_pattern(ranges: Ranges) -> str:
-    """Write a set for Python, whose compiler visits every character of a range."""
+def to_pattern(ranges: Ranges) -> tuple[str, int]:
+    """Write a set for Python. Also say how many characters of pattern are as slow to compile.
+
+    Python's compiler visits every character of a range up to U+FFFF.
+    """
     ranges = merge(ranges)
-    if not ranges:
-        return "(?!)"
-    if ranges[-1][1] < sys.maxunicode:
-        return f"[{_spell(ranges)}]"
-    gaps = complement(ranges)
-    return f"[^{_spell(gaps)}]" if gaps else "(?s:.)"
+    negated = bool(ranges) and ranges[-1][1] == sys.maxunicode
+    listed = complement(ranges) if negated else ranges
+    if not listed:
+        return "(?s:.)" if negated else "(?!)", 1
+    text = f"[{'^' * negated}{_spell(listed)}]"
+    visited = sum(min(high, 0xFFFF) - low for low, high in listed if low < 0xFFFF)
+    return text, len(text) + visited // _VISITS_PER_CHARACTER
 
 
 def _spell(ranges: Ranges) -> str:

@@ -1,4 +1,4 @@
-"""Rewrites a pattern in RE2's syntax as one that means the same to Python's `re`.
+"""Reads a pattern in RE2's syntax.
 
 Flags are applied here, and every class is written out, so the result needs only re.ASCII.
 """
@@ -10,82 +10,93 @@ import sys
 
 from pykustomize import limits
 from pykustomize.errors import LimitError
+from pykustomize.template.budget import spend
 from pykustomize.template.re2 import classes
 from pykustomize.template.re2.classes import Ranges
+from pykustomize.template.re2.tree import (
+    STEPS_TO_COMPILE,
+    Capture,
+    Choice,
+    Node,
+    Repeat,
+    Sequence,
+    check_depth,
+)
 
 _MOST_REPEATS = 1000
-_COUNTS = r"\{(0|[1-9][0-9]*)(?:,(0|[1-9][0-9]*)?)?\}"
+_OPERATORS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
+_COUNTS = r"\{(0|[1-9][0-9]*)(,(0|[1-9][0-9]*)?)?\}"
 _GROUP_OPTIONS = r"\?(?:P?<([0-9A-Za-z_]+)>|([imsU]*)(?:-([imsU]+))?([:)]))"
 _CODE = r"(0[0-7]{0,2}|[1-7][0-7]{1,2})|x([0-9A-Fa-f]{2})|x\{([0-9A-Fa-f]+)\}"
 _CONTROLS = {"a": "\a", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 # Python's own \B fails on empty text.
-_ASSERTIONS = {"A": r"(?:\A)", "z": r"(?:\Z)", "b": r"(?:\b)", "B": r"(?!\b)"}
+_ASSERTIONS = {"A": r"\A", "z": r"\Z", "b": r"\b", "B": r"(?!\b)"}
 
 
-class Translator:
+class Parser:
     """Each method reads one piece of grammar at the current position. Raises ValueError."""
 
-    __slots__ = ("_flags", "_pattern", "_position", "_set_characters", "group_names")
+    __slots__ = ("_flags", "_pattern", "_position", "_size", "group_names")
 
     def __init__(self, pattern: str) -> None:
         self._pattern = pattern
         self._position = 0
         self._flags: set[str] = set()
-        self._set_characters = 0
+        self._size = 0
         self.group_names: list[str | None] = [None]
         """By group number."""
 
-    def translate(self) -> str:
-        self._check_size(0)
+    def parse(self) -> Node:
+        self._grow(len(self._pattern))
         if not self._pattern.isascii() and re.search("[\ud800-\udfff]", self._pattern):
             raise self._error("it is not UTF-8")
-        text, _ = self._alternatives(0)
+        node = self._alternatives(0)
         if self._take(")"):
             raise self._error("unexpected )")
-        return text
+        return node
 
-    def _alternatives(self, depth: int) -> tuple[str, int]:
-        """alternatives = {atom [repetition] | "|"}
+    def _alternatives(self, depth: int) -> Node:
+        """alternatives = sequence {"|" sequence}"""
+        check_depth(depth)
+        options = [self._sequence(depth)]
+        while self._take("|"):
+            options.append(self._sequence(depth))
+        return Choice(options) if len(options) > 1 else options[0]
 
-        Also returns the largest product of nested counts, which Go bounds.
-        """
-        if depth > limits.REGEX_DEPTH:
-            raise LimitError(f"groups nest past the regex depth limit of {limits.REGEX_DEPTH}")
-        items: list[tuple[str, int]] = []
-        while self._peek() not in ("", ")"):
-            if self._take("|"):
-                items.append(("|", 1))
-            elif repetition := self._repetition():
-                if not items or items[-1][0] == "|":
-                    raise self._error("missing argument to repetition operator")
-                items[-1] = self._repeat(*items[-1], *repetition)
-            else:
-                items += self._atoms(depth)
-        return "".join(text for text, _ in items), max((count for _, count in items), default=1)
-
-    def _repetition(self) -> tuple[str, int] | None:
-        """repetition = ("*" | "+" | "?" | "{" n ["," [m]] "}") ["?"]"""
-        if self._peek() in ("*", "+", "?"):
-            operator, count = self._next(), 1
-        elif self._peek() == "{" and (counts := self._match(_COUNTS)):
-            least, most = counts[1], counts[2] or counts[1]
-            if max(len(least), len(most)) > len(str(_MOST_REPEATS)) or int(least) > int(most):
+    def _sequence(self, depth: int) -> Node:
+        """sequence = {atom [repetition]}"""
+        parts: list[Node] = []
+        while self._peek() not in ("", ")", "|"):
+            repetition = self._repetition()
+            if repetition is None:
+                parts += self._atoms(depth)
+                continue
+            if not parts:
+                raise self._error("missing argument to repetition operator")
+            parts[-1] = Repeat(parts[-1], *repetition)
+            if parts[-1].copies > _MOST_REPEATS:
                 raise self._error("invalid repeat count")
-            operator, count = counts[0], 1 if counts[0] == "{0,}" else int(most)
+            if self._repetition():
+                raise self._error("invalid nested repetition operator")
+        return parts[0] if len(parts) == 1 else Sequence(parts)
+
+    def _repetition(self) -> tuple[int, int | None, bool] | None:
+        """repetition = ("*" | "+" | "?" | "{" n ["," [m]] "}") ["?"]
+
+        Returns the least and the most rounds, and whether fewer are preferred.
+        """
+        if self._peek() in _OPERATORS:
+            least, most = _OPERATORS[self._next()]
+        elif self._peek() == "{" and (counts := self._match(_COUNTS)):
+            low, high = counts[1], counts[3] or counts[1]
+            if max(len(low), len(high)) > len(str(_MOST_REPEATS)) or int(low) > int(high):
+                raise self._error("invalid repeat count")
+            least, most = int(low), None if counts[2] == "," else int(high)
         else:
             return None
-        lazy = self._take("?") != ("U" in self._flags)
-        return operator + "?" * lazy, count
+        return least, most, self._take("?") != ("U" in self._flags)
 
-    def _repeat(self, atom: str, repeats: int, operator: str, count: int) -> tuple[str, int]:
-        if repeats * count > _MOST_REPEATS:
-            raise self._error("invalid repeat count")
-        if self._repetition():
-            raise self._error("invalid nested repetition operator")
-        # After `a*(?i)` another operator may follow, which Python must not take for a modifier.
-        return f"(?:{atom}{operator})", max(repeats * count, 1)
-
-    def _atoms(self, depth: int) -> list[tuple[str, int]]:
+    def _atoms(self, depth: int) -> list[Node]:
         """`\\Q...\\E` is several atoms, and `(?i)` is none."""
         if self._take("("):
             return self._group(depth + 1)
@@ -93,12 +104,13 @@ class Translator:
             quoted = self._until(r"\E")
             if quoted is None:
                 quoted, self._position = self._pattern[self._position :], len(self._pattern)
-            return [(self._literal(ord(character)), 1) for character in quoted]
-        return [(self._atom(), 1)]
+            return [Node(self._literal(ord(character)), False) for character in quoted]
+        assertion = self._assertion()
+        return [Node(assertion, True) if assertion else Node(self._one_character(), False)]
 
-    def _group(self, depth: int) -> list[tuple[str, int]]:
+    def _group(self, depth: int) -> list[Node]:
         """group = "(" ["?P<" name ">" | "?" flags ":"] alternatives ")" | "(?" flags ")" """
-        outer_flags = self._flags
+        outer_flags, number = self._flags, len(self.group_names)
         name = flags_end = None
         if self._peek() == "?":
             options = self._match(_GROUP_OPTIONS)
@@ -110,34 +122,34 @@ class Translator:
                 return []
         if not flags_end:
             self.group_names.append(name)
-        text, repeats = self._alternatives(depth)
+        body = self._alternatives(depth)
         if not self._take(")"):
             raise self._error("missing closing )")
         self._flags = outer_flags
-        return [(f"(?:{text})" if flags_end else f"({text})", repeats)]
+        return [body if flags_end else Capture(body, number)]
 
-    def _atom(self) -> str:
+    def _assertion(self) -> str | None:
         if self._take("^"):
             return r"(?<![^\n])" if "m" in self._flags else _ASSERTIONS["A"]
         if self._take("$"):
             return r"(?![^\n])" if "m" in self._flags else _ASSERTIONS["z"]
-        if self._take("."):
-            return "(?s:.)" if "s" in self._flags else "."
-        if self._take("["):
-            return self._set(self._bracketed_class())
         if self._peek() == "\\" and self._peek(1) in _ASSERTIONS:
             self._next()
             return _ASSERTIONS[self._next()]
-        ranges = self._escaped_class()
+        return None
+
+    def _one_character(self) -> str:
+        if self._take("."):
+            return "(?s:.)" if "s" in self._flags else "."
+        ranges = self._bracketed_class() if self._take("[") else self._escaped_class()
         return self._literal(self._character()) if ranges is None else self._set(ranges)
 
     def _bracketed_class(self) -> Ranges:
         """class = "[" ["^"] member {member} "]" """
         negated = self._take("^")
-        ranges = self._member()
+        ranges = list(self._member())  # A copy, since named classes are shared.
         while not self._take("]"):
             ranges += self._member()
-            self._check_size(len(ranges))
         return classes.complement(ranges) if negated else ranges
 
     def _member(self) -> Ranges:
@@ -202,19 +214,22 @@ class Translator:
         return re.escape(chr(code))
 
     def _fold(self, ranges: Ranges) -> Ranges:
-        return classes.with_other_cases(ranges) if "i" in self._flags else ranges
+        ranges = classes.with_other_cases(ranges) if "i" in self._flags else ranges
+        self._grow(len(ranges) - 1)
+        return ranges
 
     def _set(self, ranges: Ranges) -> str:
-        text = classes.to_pattern(ranges)
-        self._check_size(len(text))
-        self._set_characters += len(text)
+        text, size = classes.to_pattern(ranges)
+        self._grow(size)
         return text
 
-    def _check_size(self, added: int) -> None:
-        if len(self._pattern) + self._set_characters + added > limits.REGEX_CHARACTERS:
+    def _grow(self, characters: int) -> None:
+        self._size += characters
+        if self._size > limits.REGEX_CHARACTERS:
             raise LimitError(
                 f"the pattern is past the regex size limit of {limits.REGEX_CHARACTERS} characters"
             )
+        spend(characters * STEPS_TO_COMPILE)
 
     def _peek(self, ahead: int = 0) -> str:
         return self._pattern[self._position + ahead : self._position + ahead + 1]
