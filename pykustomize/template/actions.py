@@ -8,6 +8,7 @@ from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import LimitError
+from pykustomize.template.budget import BYTES_PER_STEP
 from pykustomize.template.literals import read_character, read_number, read_string
 from pykustomize.template.values import EvaluationError
 
@@ -16,10 +17,13 @@ QUOTED = r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"|`[^`]*`|'[^'\\\n]*(?:\\.[^'\\\n]*)*'""
 
 # Whatever touches an operand stays in its token: fields such as `).a.b`, or else a mistake.
 _TOKEN = re.compile(rf"[(|,=]|:=|(?:{QUOTED}|[^ \t\r\n])[^ \t\r\n|),:]*")
+_QUOTED = re.compile(QUOTED)
 _KEYWORD = re.compile(
     r"(else[ \t\r\n]+(?:if|with)|if|else|end|range|with|break|continue|define|template|block)"
-    r"(?![^ \t\r\n.(])"
+    r"(?![^ \t\r\n.(])[ \t\r\n]*"
 )
+_TRIMS_BEFORE = frozenset(f"-{space}" for space in SPACE)
+_TRIMS_AFTER = frozenset(f"{space}-" for space in SPACE)
 _BARE_KEYWORDS = frozenset(("else", "end", "break", "continue", "define"))
 _NAMING_KEYWORDS = frozenset(("define", "template", "block"))
 _CONSTANTS = {"true": True, "false": False, "nil": None}
@@ -36,12 +40,13 @@ class Operand:
     Pipeline of a `group` in parentheses, or nothing for the `dot`.
     """
 
-    __slots__ = ("fields", "head", "kind")
+    __slots__ = ("evaluate", "fields", "head", "kind")
 
     def __init__(self, kind: str, head: Any, fields: list[str]) -> None:
         self.kind = kind
         self.head = head
         self.fields = fields
+        self.evaluate: Evaluator | None = None
 
 
 class Pipeline:
@@ -75,16 +80,16 @@ class Action:
     )
 
     def __init__(self, text: str) -> None:
-        self.trims_before = text[:1] == "-" and text[1:2].isspace() and text[1] in SPACE
+        self.trims_before = text[:2] in _TRIMS_BEFORE
         if self.trims_before:
             text = text[2:]
-        self.trims_after = text[-1:] == "-" and text[-2:-1].isspace() and text[-2] in SPACE
+        self.trims_after = text[-2:] in _TRIMS_AFTER
         self.text = text[:-2] if self.trims_after else text
         self.keyword = "print"
         self.name = ""
         self.pipeline: Pipeline | None = None
         self.evaluate: Evaluator | None = None
-        self.cost = 1
+        self.cost = len(text) // BYTES_PER_STEP
         self.variables_read: list[str] = []
         self.variables_set: list[str] = []
 
@@ -100,6 +105,9 @@ class ActionParser:
 
     def parse(self, source: str) -> Action:
         """action = comment | [keyword [name]] [pipeline]"""
+        if len(source) > limits.TEMPLATE_ACTION_CHARACTERS:
+            limit = limits.TEMPLATE_ACTION_CHARACTERS
+            raise LimitError(f"an action is longer than the limit of {limit:,} characters")
         action = Action(source)
         if action.text.startswith("/*"):
             if action.text.find("*/", 2) != len(action.text) - 2:
@@ -108,13 +116,13 @@ class ActionParser:
             return action
         text = action.text.strip(SPACE)
         if match := _KEYWORD.match(text):
-            action.keyword = " ".join(match[1].split())
-            text = text[match.end() :].lstrip(SPACE)
-            if action.keyword in _NAMING_KEYWORDS:
+            keyword = action.keyword = " ".join(match[1].split())
+            text = text[match.end() :]
+            if keyword in _NAMING_KEYWORDS:
                 text = _take_name(action, text)
-            if action.keyword in _BARE_KEYWORDS and text:
-                raise EvaluationError(f"unexpected {excerpt(text)} after {action.keyword}")
-            if action.keyword in _BARE_KEYWORDS or (action.keyword == "template" and not text):
+            if keyword in _BARE_KEYWORDS and text:
+                raise EvaluationError(f"unexpected {excerpt(text)} after {keyword}")
+            if keyword in _BARE_KEYWORDS or (keyword == "template" and not text):
                 return action
         tokens = _TOKEN.findall(text)
         action.cost += len(tokens)
@@ -165,7 +173,7 @@ class ActionParser:
         if first == "." and not token[1:2].isdigit():
             return Operand("dot", None, [] if token == "." else _split_fields(token))
         if first in "\"`'":
-            if len(token) > 1 and re.fullmatch(QUOTED, token):
+            if _QUOTED.fullmatch(token):
                 value = read_character(token) if first == "'" else read_string(token)
                 return Operand("literal", value, [])
         elif first in "+-.0123456789":
@@ -188,7 +196,7 @@ class ActionParser:
 
 
 def _take_name(action: Action, text: str) -> str:
-    match = re.match(QUOTED, text)
+    match = _QUOTED.match(text)
     if match is None or text[0] == "'":
         raise EvaluationError(f"expected a name in quotes after {action.keyword}")
     action.name = read_string(match[0])
@@ -233,10 +241,10 @@ def _split_fields(text: str) -> list[str]:
     before, *fields = text.split(".")
     if before:
         raise EvaluationError(f"unexpected {excerpt(before)}")
+    if text.isascii() and all(map(str.isidentifier, fields)):
+        return fields
     for field in fields:
-        if not (field.isascii() and field.isidentifier()) and (
-            not _is_word(field) or field[0] in "0123456789"
-        ):
+        if not _is_word(field) or field[0] in "0123456789":
             raise EvaluationError(
                 f"bad field name {excerpt(field)}; use index for a key that is not a word"
             )

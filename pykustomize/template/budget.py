@@ -1,21 +1,24 @@
 """What a set of templates may cost.
 
 Work is counted in steps, not seconds, so that a chart builds on every machine or on none. A step
-is about one word of an action, half an item of a collection, or 32 bytes of a large string.
+is about one word of an action, half an item of a collection, or 64 bytes of a large string.
 """
 
 from __future__ import annotations
 
 import sys
 from _thread import allocate_lock
+from collections.abc import Callable, Collection
 from contextvars import ContextVar
 
 from pykustomize import limits
 from pykustomize.errors import LimitError
 
-BYTES_PER_STEP = 32
+BYTES_PER_STEP = 64
+COMPARED_BYTES_PER_STEP = 1024
 LARGE_TEXT = 256
 _STEPS_PER_ITEM = 2
+_STEPS_PER_DISTINCT_CHARACTER = 4
 _DEEP_RECURSION_LIMIT = 100_000
 
 
@@ -61,10 +64,18 @@ def join_text(separator: str, parts: list[str]) -> str:
     return separator.join(parts)
 
 
-def translate_text(text: str, replacements: dict[str, str]) -> str:
-    """Replace characters with strings, which takes Python a step for every few of them."""
-    spend(len(text) // 4)
-    return text.translate(str.maketrans(replacements))
+def translate_text(text: str, change: Callable[[str], str]) -> str:
+    """Replace each character, which takes Python a step for every few of them."""
+    spend(len(text) // 4 + _STEPS_PER_ITEM)
+    characters = set(text)
+    spend(len(characters) * _STEPS_PER_DISTINCT_CHARACTER)
+    return text.translate({ord(character): change(character) for character in characters})
+
+
+def sort_texts(texts: Collection[str]) -> list[str]:
+    """Sort strings, which may be long and alike."""
+    spend(len(texts) + sum(map(len, texts)) // BYTES_PER_STEP)
+    return sorted(texts)
 
 
 def reserve_items(count: int, steps_each: float = _STEPS_PER_ITEM) -> None:

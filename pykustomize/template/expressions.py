@@ -32,7 +32,7 @@ class Compiler:
     __slots__ = ("_budget", "_functions", "shadowed")
 
     def __init__(self, functions: Mapping[str, Function], budget: Budget) -> None:
-        self._functions = functions
+        self._functions = dict(functions)
         self._budget = budget
         self.shadowed: list[tuple[str, Any]] = []
         """Each declared variable with the value that it hides, until its block ends."""
@@ -87,7 +87,9 @@ class Compiler:
                 return _failing(f"{function}: {error}" if function else str(error))
             return lambda dot, variables: constant
         if parameter == "any":
-            return self._lookup(operand, operand.fields, None)
+            if operand.evaluate is None:
+                operand.evaluate = self._lookup(operand, operand.fields, None)
+            return operand.evaluate
         lookup = self._lookup(operand, operand.fields, NIL_ELEMENT)
         exact = EXACT_TYPES.get(parameter)
 
@@ -118,7 +120,12 @@ class Compiler:
             if value is None:
                 return None
             for name in fields:
-                value = value.get(name) if type(value) is dict else _field(value, name)
+                if type(value) is dict:
+                    value = value.get(name)
+                elif isinstance(value, Map) and name not in value.methods:
+                    value = value.get(name, value.zero)
+                else:
+                    value = _member(value, name)
             return nil_element if value is None or value is NIL_ELEMENT else value
 
         return evaluate
@@ -128,7 +135,9 @@ class Compiler:
             if not (operands or piped):
                 return _failing(f"{name}: needs at least one argument")
             return self._short_circuit(name == "or", operands, piped)
-        return self._call(name, self._functions.get(name) or load_function(name), operands, piped)
+        if name not in self._functions:
+            self._functions[name] = load_function(name)
+        return self._call(name, self._functions[name], operands, piped)
 
     def _short_circuit(self, decisive: bool, operands: list[Operand], piped: bool) -> _Command:
         arguments = [self._argument(operand, "any", "") for operand in operands]
@@ -154,7 +163,7 @@ class Compiler:
             method = receiver.methods.get(name) if isinstance(receiver, Typed) else None
             if method is None:
                 if not isinstance(receiver, dict):
-                    _field(receiver, name)
+                    _member(receiver, name)
                 raise EvaluationError(f"{name} is not a method but has arguments")
             if method not in calls:
                 calls[method] = self._call(name, method, operands, piped)
@@ -184,6 +193,9 @@ class Compiler:
             if piped:
                 fits = last_parameter == "any" or type(last) is last_type
                 values.append(last if fits else _fit(last, last_parameter, name))
+            for value in values:
+                if type(value) is str and len(value) > LARGE_TEXT:
+                    budget.spend(len(value) // BYTES_PER_STEP)
             try:
                 # A call with * goes through the C stack, which 1,000 nested includes must not.
                 result = call(values[0], values[1]) if len(values) == 2 else call(*values)
@@ -197,8 +209,8 @@ class Compiler:
         return evaluate
 
 
-def _field(value: Any, name: str) -> Any:
-    """Return a field of anything but a plain dict. A method goes before a key of its name."""
+def _member(value: Any, name: str) -> Any:
+    """Return a struct's field, or the result of a method that takes no arguments."""
     if isinstance(value, Typed):
         if name in value.methods:
             method = value.methods[name]
@@ -207,8 +219,6 @@ def _field(value: Any, name: str) -> Any:
                 return method.call(value)
             except EvaluationError as error:
                 raise EvaluationError(f"{name}: {error}") from None
-        if isinstance(value, Map):
-            return value.get(name, value.zero)
         if isinstance(value, Struct) and name in (fields := value.fields()):
             return fields[name]
     elif value is None or value is NIL_ELEMENT:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container
+from itertools import islice
 
 from pykustomize import limits
 from pykustomize.errors import ChartError, LimitError
 from pykustomize.template.actions import QUOTED, SPACE, Action, ActionParser, excerpt
+from pykustomize.template.budget import Budget
 from pykustomize.template.values import UNICODE_SPACE, EvaluationError
 
 _COMMENT = r"(?:-[ \t\r\n])?/\*[^*]*\*+(?:[^/*][^*]*\*+)*/(?:[ \t\r\n]-)?"
@@ -16,6 +18,9 @@ _CODE = rf"""[^"`'}}]*(?:(?:{QUOTED})[^"`'}}]*)*"""
 _ACTION = re.compile(r"\{\{(?:(" + _COMMENT + "|" + _CODE + r")\}\}|(?s:.*))")
 
 _LEAVES = frozenset(("print", "assign", "template"))
+_OPENERS = frozenset(("if", "with", "range", "define", "block"))
+_STEPS_PER_ACTION = 4
+_STEPS_PER_WORD = 4
 
 
 class Source:
@@ -29,8 +34,8 @@ class Source:
 
     def line_of(self, position: int) -> int:
         """Return the line on which an action starts, given how many come before it."""
-        starts = [match.start() for match in _ACTION.finditer(self.text)]
-        return self.text.count("\n", 0, starts[position]) + 1
+        match = next(islice(_ACTION.finditer(self.text), position, None))
+        return self.text.count("\n", 0, match.start()) + 1
 
 
 class Node:
@@ -47,6 +52,8 @@ class Node:
 
 
 Body = list[str | Node]
+_Names = dict[str, None]
+"""The variables in scope, in the order of their first declaration."""
 
 
 class Template:
@@ -64,14 +71,19 @@ class Template:
 class Parser:
     """Parses sources, and each distinct action in them only once."""
 
-    __slots__ = ("_action_parser", "_actions")
+    __slots__ = ("_action_parser", "_actions", "_budget")
 
-    def __init__(self, functions: Container[str]) -> None:
+    def __init__(self, functions: Container[str], budget: Budget) -> None:
+        self._budget = budget
         self._action_parser = ActionParser(functions)
         self._actions: dict[str, Action] = {}
 
     def parse(self, name: str, source: Source) -> dict[str, Template]:
         """Return the source's own template, under `name`, and those that it defines."""
+        try:
+            self._budget.spend(source.text.count("{{") * _STEPS_PER_ACTION)
+        except LimitError as error:
+            raise error._at(source.file) from None
         pieces = _ACTION.split(source.text)
         blocks = _Blocks(source)
         actions = self._actions
@@ -80,20 +92,19 @@ class Parser:
         position = 0
         try:
             for position, code in enumerate(pieces[1::2]):
-                action = actions.get(code)
-                if action is None:
-                    if code is None:
-                        raise EvaluationError("unclosed action, comment or quotes")
-                    action = actions[code] = self._action_parser.parse(code)
+                action = actions.get(code) or self._parse_action(code)
                 if action.trims_before:
                     text = text.rstrip(SPACE)
                 if text:
                     body.append(text)
-                if action.keyword in _LEAVES:
+                keyword = action.keyword
+                if keyword in _LEAVES:
                     body.append(Node(action, position))
-                elif action.keyword != "comment":
+                elif keyword == "end":
+                    body = blocks.end()
+                elif keyword != "comment":
                     body = blocks.follow(Node(action, position))
-                if action.variables_read and action.keyword != "block":
+                if action.variables_read and keyword != "block":
                     blocks.check_variables(action)
                 text = pieces[2 * position + 2]
                 if action.trims_after:
@@ -111,16 +122,24 @@ class Parser:
             raise LimitError(error.message, source.file, source.line_of(position)) from None
         return blocks.templates
 
+    def _parse_action(self, code: str | None) -> Action:
+        if code is None:
+            raise EvaluationError("unclosed action, comment or quotes")
+        action = self._actions[code] = self._action_parser.parse(code)
+        self._budget.spend(_STEPS_PER_ACTION + action.cost * _STEPS_PER_WORD)
+        return action
+
 
 class _OpenBlock:
     """A block that awaits its `end`, and what to go back to then."""
 
-    __slots__ = ("first", "in_loop", "last", "outer_body", "outer_variables")
+    __slots__ = ("first", "in_loop", "last", "outer_body", "outer_variables", "variable_count")
 
-    def __init__(self, node: Node, body: Body, variables: list[set[str]], in_loop: bool) -> None:
+    def __init__(self, node: Node, body: Body, variables: _Names, in_loop: bool) -> None:
         self.first = self.last = node
         self.outer_body = body
         self.outer_variables = variables
+        self.variable_count = len(variables)
         self.in_loop = in_loop
 
 
@@ -131,35 +150,44 @@ class _Blocks:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._variables: list[set[str]] = [{"$"}]
+        self._variables: _Names = {"$": None}
         self._in_loop = False
         self.body: Body = []
         self.open: list[_OpenBlock] = []
         self.templates: dict[str, Template] = {}
 
     def follow(self, node: Node) -> Body:
-        """Take an action with a keyword, and return the body to which what follows belongs."""
+        """Take an opening, an `else` or a jump, and return the body for what follows it."""
         keyword = node.action.keyword
-        if keyword == "end":
-            self._end()
+        if keyword in _OPENERS:
+            self._begin(node)
         elif keyword.startswith("else"):
             self._branch(node)
-        elif keyword in ("break", "continue"):
-            if not self._in_loop:
-                raise EvaluationError(f"{{{{ {keyword} }}}} outside {{{{ range }}}}")
+        elif self._in_loop:
             self.body.append(node)
         else:
-            self._begin(node)
+            raise EvaluationError(f"{{{{ {keyword} }}}} outside {{{{ range }}}}")
+        return self.body
+
+    def end(self) -> Body:
+        """Close the innermost block, and return the body around it."""
+        if not self.open:
+            raise EvaluationError("unexpected {{ end }}")
+        block = self.open.pop()
+        if block.first.action.keyword in ("define", "block"):
+            self.define(block.first.action.name, self.body)
+        self._variables = block.outer_variables
+        while len(self._variables) > block.variable_count:
+            self._variables.popitem()
+        self._in_loop = block.in_loop
+        self.body = block.outer_body
         return self.body
 
     def check_variables(self, action: Action) -> None:
-        scopes = self._variables
-        scopes[-1].update(action.variables_set)
+        for name in action.variables_set:
+            self._variables[name] = None
         for name in action.variables_read:
-            for scope in scopes:
-                if name in scope:
-                    break
-            else:
+            if name not in self._variables:
                 raise EvaluationError(f"undefined variable {excerpt(name)}")
 
     def define(self, name: str, body: Body) -> None:
@@ -183,11 +211,10 @@ class _Blocks:
         self.open.append(_OpenBlock(node, self.body, self._variables, self._in_loop))
         if keyword in ("define", "block"):
             self.check_variables(node.action)
-            self._variables = [{"$"}]
+            self._variables = {"$": None}
             self._in_loop = False
-        else:
-            self._variables = [*self._variables, set()]
-            self._in_loop |= keyword == "range"
+        elif keyword == "range":
+            self._in_loop = True
         node.body = self.body = []
         node.otherwise = None
 
@@ -205,13 +232,3 @@ class _Blocks:
         self._in_loop = block.in_loop
         node.body = self.body = []
         node.otherwise = None
-
-    def _end(self) -> None:
-        if not self.open:
-            raise EvaluationError("unexpected {{ end }}")
-        block = self.open.pop()
-        if block.first.action.keyword in ("define", "block"):
-            self.define(block.first.action.name, self.body)
-        self.body = block.outer_body
-        self._variables = block.outer_variables
-        self._in_loop = block.in_loop

@@ -52,7 +52,7 @@ class _Printer:
         match = re.compile(_DIRECTIVE).match(layout, start)
         assert match is not None
         flags, index, width, dot, precision_index, precision = match.groups()
-        self._reordered = self._bad_index = False
+        self._bad_index = False
         directive = Directive(flags)
         indexed = self._select(index)
         if width == "*":
@@ -69,7 +69,7 @@ class _Printer:
             self._bad_index |= indexed
         if dot:
             self._bad_index |= indexed
-            indexed = self._select(precision_index) or (indexed and not precision_index)
+            indexed = self._select(precision_index)
             if precision == "*":
                 number, indexed = self._take_number(), False
                 if number is None or number < 0:
@@ -144,7 +144,7 @@ def _with_type(value: Any) -> str:
 
 def _complain(value: Any, directive: Directive, depth: int) -> str:
     plain = directive.as_verb("v")
-    plain.complaining = True
+    plain.complaining = directive.verb != "w"
     return f"%!{directive.verb}({type_of(value)}={_format(value, plain, depth)})"
 
 
@@ -173,7 +173,7 @@ def _format_collection(value: Any, directive: Directive, depth: int) -> str:
         labelled = go_syntax or (directive.verb == "v" and "+" in directive.flags)
         items = [
             (f"{field}:" if labelled else "") + _format(item, directive, depth + 1)
-            for field, item in value.fields().items()
+            for field, item in value.all_fields().items()
         ]
         opening, closing = "{", "}"
     else:

@@ -80,6 +80,8 @@ def fit_value(value: Any, parameter: str) -> Any:
 
 def fit_literal(value: Any, parameter: str) -> Any:
     """Return a literal as an argument. A number takes the parameter's type, if it can."""
+    if type(value) is str and parameter == "string":
+        return value
     if type(value) in (int, float):
         if parameter == "float64":
             return float(value)

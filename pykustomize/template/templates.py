@@ -8,13 +8,12 @@ from typing import Any
 from pykustomize import limits
 from pykustomize.errors import BuildError, ChartError, LimitError
 from pykustomize.template.actions import Action, Evaluator, Variables, excerpt
-from pykustomize.template.budget import ACTIVE_BUDGET, HEADROOM, Budget, reserve_text, spend
+from pykustomize.template.budget import ACTIVE_BUDGET, HEADROOM, Budget, reserve_text, sort_texts
 from pykustomize.template.expressions import Compiler
-from pykustomize.template.formatting import format_value
+from pykustomize.template.formatting import format_result
 from pykustomize.template.functions import MODULE_OF
 from pykustomize.template.parser import Body, Node, Parser, Source, Template
 from pykustomize.template.signatures import Function
-from pykustomize.template.tracing import Call, place_error
 from pykustomize.template.values import (
     NIL_ELEMENT,
     EvaluationError,
@@ -30,8 +29,7 @@ _SHALLOW_DEPTH = 16
 """Templates nested up to here run within Python's usual recursion limit."""
 
 _STEPS_PER_CALL = 8
-_STEPS_PER_ITERATION = 3
-_STEPS_PER_PARSED_ACTION = 32
+_STEPS_PER_ITERATION = 2
 
 
 class TemplateSet:
@@ -43,14 +41,15 @@ class TemplateSet:
 
     def __init__(self, functions: Mapping[str, Function]) -> None:
         self._budget = Budget()
-        self._parser = Parser({"and", "or", *MODULE_OF, *functions})
+        self._parser = Parser({"and", "or", *MODULE_OF, *functions}, self._budget)
         self._compiler = Compiler(functions, self._budget)
         self._templates: dict[str, Template] = {}
         self._parsed_strings: dict[str, tuple[Template, dict[str, Template]]] = {}
         self._running: list[str] = []
         self._has_headroom = False
         self._failed_nodes: dict[int, Node] = {}
-        self._failed_calls: list[Call] = []
+        self._failed_calls: list[tuple[str, Source, Node]] = []
+        self._rendered_length = 0
 
     def parse(self, name: str, source: str, file: str | None = None) -> None:
         """Add a template and those that it defines. A later one replaces an earlier one."""
@@ -75,7 +74,6 @@ class TemplateSet:
             self._templates = outer
 
     def _parse_string(self, source: str) -> tuple[Template, dict[str, Template]]:
-        self._budget.spend(source.count("{{") * _STEPS_PER_PARSED_ACTION)
         try:
             defined = self._parser.parse(_UNNAMED, Source(source, None))
         except BuildError as error:
@@ -94,12 +92,9 @@ class TemplateSet:
         output: list[str] = []
         if self._running:
             self._call(name, template, data, output)
+            reserve_text(sum(map(len, output)))
         else:
             self._call_outermost(name, template, data, output)
-        try:
-            reserve_text(sum(map(len, output)))
-        except LimitError as error:
-            raise error if self._running else error._at(template.source.file) from None
         text = "".join(output)
         # Bytes that were cut apart may have come together as a character again.
         return text if text.isascii() else from_bytes(to_bytes(text))
@@ -108,8 +103,13 @@ class TemplateSet:
         token = ACTIVE_BUDGET.set(self._budget)
         try:
             self._call(name, template, data, output)
+            self._rendered_length += sum(map(len, output))
+            reserve_text(self._rendered_length)
         except BuildError as error:
-            raise place_error(error, self._failed_calls)._at(template.source.file) from None
+            from pykustomize.template.tracing import Call, place_error
+
+            calls = [Call(*call) for call in self._failed_calls]
+            raise place_error(error, calls)._at(template.source.file) from None
         finally:
             ACTIVE_BUDGET.reset(token)
             self._failed_calls = []
@@ -129,7 +129,7 @@ class TemplateSet:
         except BuildError as error:
             node = self._failed_nodes.pop(len(running), None)
             if node is not None:
-                self._failed_calls.append(Call(name, template.source, node))
+                self._failed_calls.append((name, template.source, node))
             # Python's traceback would grow by several frames at each of 1,000 levels.
             raise error.with_traceback(None) from None
         finally:
@@ -153,6 +153,7 @@ class TemplateSet:
         """Run a body to its end, or to a `break` or `continue`, which is then returned."""
         budget, compiler = self._budget, self._compiler
         shadowed = compiler.shadowed
+        budget.steps -= len(body)
         for node in body:
             if isinstance(node, str):
                 output.append(node)
@@ -164,7 +165,7 @@ class TemplateSet:
                 mark = len(shadowed)
                 value = (action.evaluate or self._compile(action))(dot, variables)
                 if keyword == "print":
-                    output.append(value if type(value) is str else _print(value))
+                    output.append(value if type(value) is str else format_result(value))
                 elif keyword == "if" or keyword == "with":
                     while not value and node.otherwise:
                         node = node.otherwise
@@ -232,15 +233,10 @@ def _define(templates: dict[str, Template], additions: dict[str, Template]) -> N
             templates[name] = template
 
 
-def _print(value: Any) -> str:
-    return "<no value>" if value is None else format_value(value)
-
-
 def _entries(value: Any, variable_count: int) -> Iterable[tuple[Any, Any]]:
     """Return the keys and elements that `range` visits."""
     if isinstance(value, dict):
-        spend(len(value))
-        return sorted(value.items())
+        return [(key, value[key]) for key in sort_texts(value)]
     if isinstance(value, list | bytes):
         return enumerate(items_of(value))
     if value is None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from pykustomize.errors import BuildError
 from pykustomize.template.actions import excerpt
 from pykustomize.template.parser import Node, Source
@@ -43,7 +45,7 @@ def place_error(error: BuildError, calls: list[Call]) -> BuildError:
     lines = [str(error), f"  at {innermost.action()}"]
     if innermost.source.file is None:
         lines[-1] += f" on {innermost.place()}"
-    links = list(zip(calls, calls[1:], strict=False))
+    links = list(pairwise(calls))
     hidden = len(links) - 2 * _CALLS_SHOWN_AT_EACH_END
     if hidden > 1:
         lines += map(_describe, links[:_CALLS_SHOWN_AT_EACH_END])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from binascii import b2a_base64
 from typing import Any
 
-from pykustomize.template.budget import descend
+from pykustomize.template.budget import COMPARED_BYTES_PER_STEP, descend, spend
 from pykustomize.template.formatting import format_value
 from pykustomize.template.values import EvaluationError, Struct, Typed
 
@@ -52,7 +52,8 @@ def deep_copy(value: Any, depth: int = 0) -> Any:
         copy = [deep_copy(item, depth) for item in value]
     else:
         return value
-    return type(value)(copy) if isinstance(value, Typed) else copy
+    kind: type[Any] = type(value)
+    return copy if type(copy) is kind else kind(copy)
 
 
 def deep_equal(left: Any, right: Any, depth: int = 0) -> bool:
@@ -61,8 +62,10 @@ def deep_equal(left: Any, right: Any, depth: int = 0) -> bool:
         return False
     if isinstance(left, Struct):
         if not left.fields():
-            return left == right
+            return bool(left == right)
         left, right = dict(left.fields()), dict(right.fields())
+    if isinstance(left, str | bytes) and len(left) > COMPARED_BYTES_PER_STEP:
+        spend(len(left) // COMPARED_BYTES_PER_STEP)
     if not isinstance(left, dict | list):
         return bool(left == right)
     if left is right:

@@ -13,6 +13,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from pykustomize.template.budget import reserve_items
+
 if TYPE_CHECKING:
     from pykustomize.template.signatures import Function
 
@@ -92,6 +94,10 @@ class Map(Typed, dict[str, Any]):
     zero: ClassVar[Any] = None
     """The value of a missing key. With None, the map passes for a map[string]interface {}."""
 
+    def as_plain(self) -> dict[str, Any]:
+        """Return the same map, not a copy, typed as `set` and `merge` return it."""
+        return self
+
 
 class StringMap(Map):
     __slots__ = ()
@@ -110,10 +116,16 @@ class Struct(Typed):
 
     __slots__ = ()
     go_kind = "struct"
+    string_needs_pointer: ClassVar[bool] = False
+    """`String` then prints the value only in an action of its own: functions get a copy."""
 
     def fields(self) -> Mapping[str, Any]:
         """Return the exported fields, in Go's order."""
         return {}
+
+    def all_fields(self) -> Mapping[str, Any]:
+        """Return the fields that are printed, which include those that are not exported."""
+        return self.fields()
 
     def to_json(self) -> Any:
         """Return what stands for the struct in JSON and YAML. A dict keeps its order in JSON."""
@@ -146,12 +158,20 @@ def is_integer(value: Any) -> bool:
 
 
 def items_of(sequence: list[Any] | bytes) -> list[Any]:
-    return list(map(Uint8, sequence)) if isinstance(sequence, bytes) else sequence
+    if isinstance(sequence, list):
+        return sequence
+    reserve_items(len(sequence), 1)
+    return list(map(Uint8, sequence))
 
 
 def wrap_int64(number: int) -> int:
     """Overflow as Go's integers do."""
     return (number + 2**63) % 2**64 - 2**63
+
+
+def is_stray_byte(character: str) -> bool:
+    """Whether the character stands for a byte that is not UTF-8."""
+    return "\ud800" <= character <= "\udfff"
 
 
 def to_bytes(text: str) -> bytes:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pykustomize.template.budget import reserve_text
 from pykustomize.template.formatting import quote_text
-from pykustomize.template.values import kind_of, to_bytes
+from pykustomize.template.values import is_stray_byte, kind_of, to_bytes
 from pykustomize.yaml import format_float
 
 _BASES = {"v": "d", "d": "d", "b": "b", "o": "o", "O": "o", "x": "x", "X": "X"}
@@ -83,7 +83,7 @@ def _format_string(text: str, directive: Directive) -> str | None:
 def _fits_backquotes(character: str) -> bool:
     if character < " ":
         return character == "\t"
-    return character not in "`\x7f\ufeff" and not "\ud800" <= character <= "\udfff"
+    return character not in "`\x7f\ufeff" and not is_stray_byte(character)
 
 
 def _hexadecimal(data: bytes, directive: Directive) -> str:

@@ -77,7 +77,7 @@ def call(function: Any, *_: Any) -> Any:
 def equals_any(value: Any, *others: Any) -> bool:
     if not others:
         raise EvaluationError("missing argument for comparison")
-    for other in others:  # noqa: SIM110 - a generator would double the time of most calls
+    for other in others:
         if value == other if type(value) is type(other) is str else _equal(value, other):
             return True
     return False

@@ -57,7 +57,7 @@ def _fold(operation: Callable[[Fraction, Fraction], Fraction], first: Any, *rest
     result = _to_decimal(first)
     for value in rest:
         result = operation(result, _to_decimal(value))
-        spend(_STEPS_PER_OPERATION + max(result.as_integer_ratio(), key=abs).bit_length() // 16)
+        spend(max(result.as_integer_ratio(), key=abs).bit_length() // 16)
     try:
         return float(result)
     except OverflowError:
@@ -65,6 +65,7 @@ def _fold(operation: Callable[[Fraction, Fraction], Fraction], first: Any, *rest
 
 
 def _to_decimal(value: Any) -> Fraction:
+    spend(_STEPS_PER_OPERATION)
     number = to_float64(value)
     if not math.isfinite(number):
         raise EvaluationError("cannot calculate with infinity or NaN")

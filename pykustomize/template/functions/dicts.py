@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from pykustomize.template.budget import descend, reserve_items
+from pykustomize.template.budget import descend, reserve_items, sort_texts
 from pykustomize.template.formatting import to_text
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.trees import deep_copy
@@ -16,7 +16,7 @@ _Dict = dict[str, Any]
 
 
 def _as_result(mapping: _Dict) -> _Dict:
-    return mapping
+    return mapping.as_plain() if isinstance(mapping, Map) else mapping
 
 
 @FUNCTIONS.define("dict", "...any")
@@ -39,7 +39,8 @@ def set_key(mapping: _Dict, key: str, value: Any) -> _Dict:
 
 @FUNCTIONS.define("unset", "map, string")
 def unset_key(mapping: _Dict, key: str) -> _Dict:
-    mapping.pop(key, None)
+    if key in mapping:
+        del mapping[key]
     return _as_result(mapping)
 
 
@@ -56,8 +57,8 @@ def pluck(key: str, *mappings: _Dict) -> list[Any]:
 @FUNCTIONS.define("keys", "...map")
 def keys(*mappings: _Dict) -> Strings:
     """Go's order is random. Sorted, a build is repeatable."""
-    reserve_items(sum(map(len, mappings)))
-    return Strings(key for mapping in mappings for key in sorted(mapping))
+    reserve_items(sum(map(len, mappings)), 1)
+    return Strings(key for mapping in mappings for key in sort_texts(mapping))
 
 
 @FUNCTIONS.define("values", "map")
@@ -123,6 +124,7 @@ def _merge_all(target: _Dict, sources: tuple[_Dict, ...], overwrite: bool) -> _D
 def _merge(target: _Dict, source: _Dict, overwrite: bool, depth: int) -> None:
     """Merge as mergo does: false, 0 and "" count as unset, and what is taken is not copied."""
     depth = descend(depth, len(source))
+    takes_any = not isinstance(target, Map) or target.zero is None or type(source) is type(target)
     for key, new in list(source.items()):
         old = target.get(key)
         if isinstance(new, dict) and isinstance(old, dict) and type(old) is not NilMap:
@@ -130,4 +132,6 @@ def _merge(target: _Dict, source: _Dict, overwrite: bool, depth: int) -> None:
             if old:
                 continue
         if overwrite or (not old and new is not None):
+            if not takes_any:
+                raise EvaluationError(f"cannot merge {type_of(source)} into {type_of(target)}")
             target[key] = new

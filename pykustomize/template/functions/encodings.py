@@ -17,6 +17,7 @@ FUNCTIONS = FunctionTable()
 _BASE64_DIGITS = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 _BASE32_DIGITS = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
 _LINE_BREAKS = b"\r\n"
+_STEPS_PER_DOCUMENT = 16
 
 
 @FUNCTIONS.define("b64enc", "string")
@@ -88,7 +89,7 @@ def _base32_fault(data: bytes, end: int) -> int | None:
 
 @FUNCTIONS.define("mustFromJson", "string")
 def must_from_json(text: str) -> Any:
-    spend(len(text) // 4)
+    spend(_STEPS_PER_DOCUMENT + len(text) // 4)
     try:
         return read_json(text)
     except InputError as error:
@@ -136,4 +137,6 @@ def _write_or_nothing(value: Any, indent: str) -> str:
 
 
 def _write(value: Any, indent: str = "", escape_html: bool = True) -> str:
-    return write_json(to_tree(value), indent, escape_html)
+    text = write_json(to_tree(value), indent, escape_html)
+    spend(_STEPS_PER_DOCUMENT + (0 if text.isascii() else len(text) // 2))
+    return text

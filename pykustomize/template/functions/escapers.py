@@ -7,7 +7,7 @@ from typing import Any
 from pykustomize.template.budget import translate_text
 from pykustomize.template.functions.builtins import print_values
 from pykustomize.template.signatures import FunctionTable
-from pykustomize.template.values import to_bytes
+from pykustomize.template.values import is_stray_byte, to_bytes
 
 FUNCTIONS = FunctionTable()
 
@@ -20,28 +20,26 @@ def _text_of(values: tuple[Any, ...]) -> str:
 
 @FUNCTIONS.define("html", "...any")
 def escape_html(*values: Any) -> str:
-    return translate_text(_text_of(values), _HTML)
+    return translate_text(_text_of(values), lambda character: _HTML.get(character, character))
 
 
 @FUNCTIONS.define("js", "...any")
 def escape_javascript(*values: Any) -> str:
-    text = _text_of(values)
-    return translate_text(text, {character: _javascript(character) for character in set(text)})
+    return translate_text(_text_of(values), _javascript)
 
 
 def _javascript(character: str) -> str:
     if character in "\\'\"":
         return "\\" + character
-    is_stray_byte = "\ud800" <= character <= "\udfff"
-    if character in "<>&=" or not (character.isprintable() or character == "\x7f" or is_stray_byte):
+    is_kept = character.isprintable() or character == "\x7f" or is_stray_byte(character)
+    if character in "<>&=" or not is_kept:
         return f"\\u{ord(character):04X}"
     return character
 
 
 @FUNCTIONS.define("urlquery", "...any")
 def escape_query(*values: Any) -> str:
-    text = _text_of(values)
-    return translate_text(text, {character: _query(character) for character in set(text)})
+    return translate_text(_text_of(values), _query)
 
 
 def _query(character: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from pykustomize.template.budget import reserve_items, spend
+from pykustomize.template.budget import COMPARED_BYTES_PER_STEP, reserve_items, spend
 from pykustomize.template.functions.numbers import to_int
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.trees import deep_equal
@@ -93,6 +93,7 @@ def has(wanted: Any, items: Any) -> bool:
     if items is None:
         return False
     if type(wanted) is str:
+        spend(len(wanted) * len(_items(items)) // COMPARED_BYTES_PER_STEP)
         return wanted in _items_to_copy(items)
     spend(len(_items(items)))
     return any(deep_equal(wanted, item) for item in _items(items))

@@ -26,7 +26,7 @@ def to_int(value: Any) -> int:
         # Out of range, Go leaves the result to the processor. This is amd64's.
         return int(value) if _SMALLEST <= value <= _LARGEST else _SMALLEST
     if isinstance(value, str):
-        whole, _, fraction = value.rpartition(".")
+        whole, _, fraction = value.rstrip(".").rpartition(".")
         number = parse_integer(whole if whole and set(fraction) == {"0"} else value)
         return number if number is not None and _SMALLEST <= number <= _LARGEST else 0
     return wrap_int64(value) if type_of(value) in _NUMERIC_TYPES else 0
@@ -59,10 +59,11 @@ def from_octal(value: Any) -> Int64:
 
 
 def _parse_digits(text: str, base: int) -> int:
-    """Thirty digits are enough to tell that a number is out of range."""
-    if not re.fullmatch(f"[+-]?[0-{base - 1}]+", text):
+    """Go stops reading at an overflow, and thirty digits are enough to tell one."""
+    match = re.match(f"[+-]?[0-{base - 1}]+", text)
+    number = int(match[0].lstrip("+-0")[:30] or "0", base) if match else 0
+    if not match or (match.end() < len(text) and number < 2**64):
         return 0
-    number = int(text.lstrip("+-0")[:30] or "0", base)
     return -number if text[0] == "-" else number
 
 

@@ -5,16 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from pykustomize.template.budget import join_text, reserve_items, reserve_text, translate_text
+from pykustomize.template.budget import (
+    join_text,
+    reserve_items,
+    reserve_text,
+    sort_texts,
+    spend,
+    translate_text,
+)
 from pykustomize.template.formatting import format_value, quote_text, to_text
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.values import (
     UNICODE_SPACE,
     EvaluationError,
-    NilStrings,
     StringMap,
     Strings,
     from_bytes,
+    is_stray_byte,
     items_of,
     to_bytes,
 )
@@ -53,7 +60,8 @@ def trim(text: str) -> str:
 
 @FUNCTIONS.define("trimAll trimall", "string, string")
 def trim_all(characters: str, text: str) -> str:
-    return text.strip("".join(set(characters)))
+    spend(len(characters) + len(characters) * len(text) // 512)
+    return text.strip(characters)
 
 
 @FUNCTIONS.define("trimPrefix", "string, string")
@@ -84,14 +92,12 @@ def _upper_character(character: str) -> str:
 
 
 def _map_characters(text: str, change: Callable[[str], str]) -> str:
-    text = replace_stray_bytes(text)
-    return translate_text(text, {character: change(character) for character in set(text)})
+    """Go reads each byte that is not UTF-8 as U+FFFD when it goes by characters."""
+    return translate_text(text, lambda one: "\ufffd" if is_stray_byte(one) else change(one))
 
 
 def replace_stray_bytes(text: str) -> str:
-    """Go reads each byte that is not UTF-8 as U+FFFD when it goes by characters."""
-    strays = {character for character in set(text) if "\ud800" <= character <= "\udfff"}
-    return translate_text(text, dict.fromkeys(strays, "\ufffd")) if strays else text
+    return text if text.isascii() else _map_characters(text, str)
 
 
 @FUNCTIONS.define("repeat", "int, string")
@@ -162,8 +168,8 @@ def plural(one: str, many: str, count: int) -> str:
 
 @FUNCTIONS.define("toStrings", "any")
 def to_strings(value: Any) -> Strings:
-    if type(value) in (Strings, NilStrings):
-        return value  # type: ignore[no-any-return]
+    if isinstance(value, Strings) and value.go_type == Strings.go_type:
+        return value
     items = items_of(value) if isinstance(value, list | bytes) else [value]
     reserve_items(len(items))
     return Strings([to_text(item) for item in items if item is not None])
@@ -171,7 +177,9 @@ def to_strings(value: Any) -> Strings:
 
 @FUNCTIONS.define("join", "string, any")
 def join(separator: str, value: Any) -> str:
-    return join_text(separator, to_strings(value))
+    texts = to_strings(value)
+    spend(len(texts) // 8)
+    return join_text(separator, texts)
 
 
 @FUNCTIONS.define("sortAlpha", "any")
@@ -180,8 +188,7 @@ def sort_alphabetically(value: Any) -> Strings:
     if not isinstance(value, list | bytes):
         return Strings([to_text(value)])
     texts = to_strings(value)
-    reserve_items(len(texts))
-    texts.sort()
+    texts[:] = sort_texts(texts)
     return texts
 
 

@@ -118,7 +118,7 @@ def kebab_case(text: str) -> str:
 
 def _connect_words(text: str, connector: str) -> str:
     """A number joins the small letters after it, or else the word before it: http_2xx, http2."""
-    words = _split_words(_characters(text))
+    words = _split_words(text)
     kinds = [kind for kind, _ in words] + [""]
     result = []
     in_number = False
@@ -133,15 +133,15 @@ def _connect_words(text: str, connector: str) -> str:
         in_number = kind == "number" or (in_number and kind == "small")
         if kind == "connector":
             word = connector * len(word)
-        result.append(
-            (connector if separate else "") + (lower(word) if kind == "capital" else word)
-        )
+        elif kind == "capital":
+            word = "".join(lower(one) if category(one) == "Lu" else one for one in word)
+        result.append(connector + word if separate else word)
     return "".join(result)
 
 
 def _split_words(text: str) -> list[tuple[str, str]]:
     """Return each word with the kind of its first character."""
-    kinds = "".join(map(_kind_of_character, text))
+    kinds = "".join(map(_kind_of_character, _characters(text)))
     pattern = r"[-_]+|\.[._]*|A+(?=Aa)|Aa+|A+|a+|0+|\?+"
     return [
         (_KIND_NAMES[match[0][0]], text[match.start() : match.end()])
