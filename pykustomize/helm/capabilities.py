@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pykustomize.errors import InputError
-from pykustomize.template import FunctionTable, Strings, Struct, format_value
+from pykustomize.template import FunctionTable, Strings, Struct
 
 DEFAULT_KUBE_VERSION = "v1.36.0"
 
@@ -54,11 +54,8 @@ class KubeVersion(Struct):
     def fields(self) -> Mapping[str, Any]:
         return {"Version": self.version, "Major": self.numbers[0], "Minor": self.numbers[1]}
 
-    def printed_fields(self) -> Mapping[str, Any]:
+    def all_fields(self) -> Mapping[str, Any]:
         return {"Version": "", "normalizedVersion": self.without_suffix(), **self.fields()}
-
-    def action_text(self) -> str:
-        return self.without_suffix()
 
     @methods.define("String")
     def without_suffix(self) -> str:
@@ -118,9 +115,6 @@ class Capabilities(Struct):
 
     def fields(self) -> Mapping[str, Any]:
         return self._fields
-
-    def action_text(self) -> str:
-        return format_value(self).removeprefix("&")
 
     @methods.define("Copy")
     def copy(self) -> Capabilities:

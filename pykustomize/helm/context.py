@@ -49,12 +49,12 @@ class Values(_SharedMap):
     go_type = "common.Values"
     methods = FunctionTable()
 
-    def as_plain_map(self) -> Table:
+    def as_plain(self) -> Table:
         return _SharedMap.viewing(self) if self._twin is None else self._twin
 
     @methods.define("AsMap")
     def as_map(self) -> Table:
-        return self.as_plain_map() if self else {}
+        return self.as_plain() if self else {}
 
     @methods.define("YAML")
     def as_yaml(self) -> str:

@@ -7,22 +7,29 @@ from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import ChartError, LimitError
+from pykustomize.helm.budget import ChartSize
 from pykustomize.helm.chart import Chart
-from pykustomize.helm.coalesce import coalesce, fill
+from pykustomize.helm.coalesce import Coalescer
 from pykustomize.helm.instance import Instance
-from pykustomize.helm.values import Table, copy_values, value_at
+from pykustomize.helm.values import Table, value_at
 from pykustomize.template import StringMap, format_value
 from pykustomize.versions import parse_constraint, parse_version
 
 Dependency = dict[str, Any]
 
 
-def resolve_dependencies(chart: Chart, values: Table, warn: Callable[[str], None]) -> Instance:
+def resolve_dependencies(
+    chart: Chart, values: Table, coalescer: Coalescer, warn: Callable[[str], None]
+) -> Instance:
     """Return the tree of the charts that these values enable."""
     _check_present(chart)
     root = Instance(chart)
-    _Selection(warn).select(root, values, "")
-    _import_values(root)
+    _Selection(coalescer, warn).select(root, values, "")
+    size = ChartSize(chart.label)
+    for instance in root.walk():
+        size.add(instance.chart.templates)
+        size.add(instance.chart.files)
+    _import_values(root, coalescer)
     return root
 
 
@@ -47,9 +54,10 @@ def _check_present(chart: Chart) -> None:
 
 
 class _Selection:
-    __slots__ = ("_instances", "_warn")
+    __slots__ = ("_coalescer", "_instances", "_warn")
 
-    def __init__(self, warn: Callable[[str], None]) -> None:
+    def __init__(self, coalescer: Coalescer, warn: Callable[[str], None]) -> None:
+        self._coalescer = coalescer
         self._warn = warn
         self._instances = 0
 
@@ -65,7 +73,8 @@ class _Selection:
         reachable.update(each.name for each in instance.walk())
         for dependency in instance.dependencies:
             reachable.update(path.partition(".")[0] for path in _conditions(dependency))
-        values = coalesce(instance, {key: values[key] for key in reachable if key in values})
+        values = {key: values[key] for key in reachable if key in values}
+        values = self._coalescer.coalesce(instance, values)
 
         disabled = set()
         for dependency in instance.dependencies:
@@ -123,13 +132,13 @@ def _conditions(dependency: Dependency) -> list[str]:
     return [path for path in dependency["Condition"].strip().split(",") if path]
 
 
-def _import_values(instance: Instance) -> None:
+def _import_values(instance: Instance, coalescer: Coalescer) -> None:
     """Add `import-values` to the defaults. They come from defaults, never from the user."""
     for subchart in instance.subcharts:
-        _import_values(subchart)
+        _import_values(subchart, coalescer)
     if instance.dependencies is None:
         return
-    defaults = coalesce(instance, {}, keep_nulls=True)
+    defaults = coalescer.coalesce(instance, {}, keep_nulls=True)
     imported: Table = {}
     for dependency in instance.dependencies:
         entries = dependency["ImportValues"] or ()
@@ -137,10 +146,10 @@ def _import_values(instance: Instance) -> None:
         for entry in dependency["ImportValues"]:
             table = value_at(defaults, f"{dependency['Name']}.{entry['child']}")
             if isinstance(table, dict):
-                fill(imported, _nest(table, entry["parent"], instance.chart), keep_nulls=True)
+                coalescer.fill(imported, _nest(table, entry["parent"], instance.chart))
     if imported:
-        defaults = copy_values(defaults)
-        fill(defaults, imported, keep_nulls=True)
+        defaults = coalescer.copy(defaults)
+        coalescer.fill(defaults, imported)
     instance.defaults = defaults
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pykustomize.helm.functions import to_yaml
 from pykustomize.helm.globs import parse_files_pattern
 from pykustomize.template import EvaluationError, FunctionTable, Map, Strings, from_bytes
+from pykustomize.template.budget import reserve_items, spend
 
 
 class ChartFiles(Map):
@@ -31,16 +32,18 @@ class ChartFiles(Map):
             return Strings()
         if not self[path]:
             raise EvaluationError(f"{path} is empty, and Helm cannot split an empty file")
+        reserve_items(self[path].count(b"\n"))
         return Strings(self.get_text(path).removesuffix("\n").split("\n"))
 
     @methods.define("Glob", "string")
     def glob(self, pattern: str) -> ChartFiles:
+        spend(len(self) + 4 * len(pattern))
         try:
             matches = parse_files_pattern(pattern).matches
         except ValueError:
             # To Helm, a malformed pattern matches everything.
             return ChartFiles(self)
-        return ChartFiles({path: data for path, data in self.items() if matches(path)})
+        return ChartFiles({path: data for path, data in self.items() if matches(path, spend)})
 
     @methods.define("AsConfig")
     def as_config(self) -> str:

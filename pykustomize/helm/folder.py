@@ -6,38 +6,20 @@ import os
 
 from pykustomize import limits
 from pykustomize.errors import ChartError, LimitError, NotAllowedError
+from pykustomize.helm.budget import ChartSize
 from pykustomize.helm.ignore import IgnoreRules
 from pykustomize.sources.files import Files, display_path, is_within
 
 
-class Budget:
-    """What a chart may still hold, with its subcharts unpacked and its links followed."""
-
-    __slots__ = ("_bytes", "_entries")
-
-    def __init__(self) -> None:
-        self._entries = limits.CHART_FILES
-        self._bytes = limits.CHART_BYTES
-
-    def spend(self, entries: int, size: int, file: str) -> None:
-        self._entries -= entries
-        self._bytes -= size
-        if self._entries < 0:
-            raise LimitError(f"the chart is past the limit of {limits.CHART_FILES:,} files", file)
-        if self._bytes < 0:
-            limit = limits.CHART_BYTES // limits.MIB
-            raise LimitError(f"the chart is past the size limit of {limit} MiB", file)
-
-
 class ChartFolder:
-    __slots__ = ("_boundary", "_budget", "_contents", "_files", "_label", "_root", "_rules")
+    __slots__ = ("_boundary", "_contents", "_files", "_label", "_root", "_rules", "_size")
 
-    def __init__(self, files: Files, folder: str, boundary: str | None, budget: Budget) -> None:
+    def __init__(self, files: Files, folder: str, boundary: str | None, size: ChartSize) -> None:
         self._files = files
         self._label = display_path(folder)
         self._root = files.real_path(folder)
         self._boundary = boundary and files.real_path(boundary)
-        self._budget = budget
+        self._size = size
         self._contents: dict[str, bytes] = {}
         self._rules = self._read_ignore_rules()
 
@@ -60,7 +42,7 @@ class ChartFolder:
             message = f"the chart's folders are nested past the limit of {limits.CHART_DEPTH}"
             raise LimitError(message, self._display(prefix))
         names = self._files.names_in(folders[-1])
-        self._budget.spend(len(names), 0, self._label)
+        self._size.entries.spend(len(names))
         for name in names:
             path, location = prefix + name, os.path.join(folders[-1], name)
             real = self._files.real_path(location)
@@ -95,7 +77,7 @@ class ChartFolder:
                 "list it in .helmignore if the chart does not need it",
                 self._display(path),
             )
-        self._budget.spend(0, len(data), self._label)
+        self._size.length.spend(len(data))
         self._contents[path] = data.removeprefix(b"\xef\xbb\xbf")
 
     def _display(self, path: str) -> str:

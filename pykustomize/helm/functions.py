@@ -7,7 +7,7 @@ from typing import Any
 from pykustomize import yaml
 from pykustomize.errors import InputError
 from pykustomize.template import EvaluationError, FunctionTable, NilList, NilMap, to_tree, type_of
-from pykustomize.template.budget import descend
+from pykustomize.template.budget import descend, spend
 
 FUNCTIONS = FunctionTable()
 
@@ -92,6 +92,7 @@ def _from_json_array(text: str) -> Any:
 
 
 def _read_json(text: str, nil: Any) -> Any:
+    spend(len(text) // 2)
     try:
         return _expect(yaml.read_json(text), nil)
     except InputError as error:
@@ -101,6 +102,7 @@ def _read_json(text: str, nil: Any) -> Any:
 
 
 def _read_yaml(text: str, empty: Any) -> Any:
+    spend(len(text) // 2)
     try:
         value = yaml.read(text, yaml.VALUES, on_repeated_key=lambda key, line: None)
         return _expect(value, empty)
@@ -143,6 +145,7 @@ def _to_toml(value: Any) -> str:
 def _from_toml(text: str) -> Any:
     from pykustomize.helm.toml import read_toml
 
+    spend(len(text) * 2)
     try:
         return read_toml(text)
     except EvaluationError as error:

@@ -5,7 +5,11 @@ Matching follows every possibility at once, so no pattern can make it backtrack.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from pykustomize import limits
+
+Spend = Callable[[int], None]
 
 
 class _Run:
@@ -53,26 +57,31 @@ class Glob:
         self._prefix = parts[0] if parts and isinstance(parts[0], str) else prefix
         self._suffix = parts[-1] if parts and isinstance(parts[-1], str) else suffix
 
-    def matches(self, path: str) -> bool:
+    def matches(self, path: str, spend: Spend) -> bool:
+        """Beyond a look at the path's two ends, the work is paid for through `spend`."""
         return (
             path.startswith(self._prefix)
             and path.endswith(self._suffix)
-            and len(path) in _ends(self._parts, path, {0})
+            and len(path) in _ends(self._parts, path, {0}, spend)
         )
 
 
-def _ends(parts: list[_Part], path: str, starts: set[int]) -> set[int]:
+def _ends(parts: list[_Part], path: str, starts: set[int], spend: Spend) -> set[int]:
     """Return every position at which the parts can end, if they begin at one of `starts`."""
     for part in parts:
         if not starts:
             break
+        spend(2 + len(starts) // 4)
         if isinstance(part, str):
             starts = {i + len(part) for i in starts if path.startswith(part, i)}
         elif isinstance(part, _OneOf):
+            spend(len(starts) * len(part.ranges) // 2)
             starts = {i + 1 for i in starts if i < len(path) and part.allows(path[i])}
         elif isinstance(part, _Choice):
-            starts = {end for option in part.options for end in _ends(option, path, starts)}
+            spend(len(starts) * len(part.options))
+            starts = {end for each in part.options for end in _ends(each, path, starts, spend)}
         else:
+            spend(len(path) // 4)
             starts = set(starts)
             for i in range(min(starts), len(path)):
                 if i in starts and (part.crosses_slashes or path[i] != "/"):
@@ -81,7 +90,8 @@ def _ends(parts: list[_Part], path: str, starts: set[int]) -> set[int]:
 
 
 def _add(parts: list[_Part], part: _Part) -> None:
-    if isinstance(part, str) and parts and isinstance(parts[-1], str):
+    """Join characters into strings, which are kept short so that joining stays cheap."""
+    if isinstance(part, str) and parts and isinstance(parts[-1], str) and len(parts[-1]) < 256:
         parts[-1] += part
     else:
         parts.append(part)

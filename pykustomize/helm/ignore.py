@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from pykustomize import limits
 from pykustomize.errors import ChartError
+from pykustomize.helm.budget import Allowance
 from pykustomize.helm.globs import parse_ignore_pattern
 
 _HIDDEN_TEMPLATES = "templates/.?*"
+_STEPS_PER_BYTE = 4
 
 
 class _Rule:
@@ -22,9 +25,12 @@ class _Rule:
 
 
 class IgnoreRules:
-    __slots__ = ("_rules",)
+    __slots__ = ("_rules", "_spend")
 
     def __init__(self, data: bytes, file: str) -> None:
+        excess = f"applying it takes more than the limit of {limits.IGNORE_STEPS:,} steps"
+        self._spend = Allowance(limits.IGNORE_STEPS, excess, file).spend
+        self._spend(len(data) * _STEPS_PER_BYTE)
         self._rules = [_Rule(_HIDDEN_TEMPLATES)]
         lines = data.decode("utf-8-sig", "surrogateescape").split("\n")
         for number, line in enumerate(map(str.strip, lines), start=1):
@@ -36,9 +42,10 @@ class IgnoreRules:
 
     def ignores(self, path: str, is_folder: bool) -> bool:
         name = path.rpartition("/")[2]
+        self._spend(len(self._rules))
         for rule in self._rules:
             applies = is_folder or not rule.folders_only
-            matched = applies and rule.matches(path if rule.whole_path else name)
+            matched = applies and rule.matches(path if rule.whole_path else name, self._spend)
             # Unlike git's, a `!` rule brings nothing back: it ignores all that it does not match.
             if matched != rule.negated:
                 return True

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 
 from pykustomize import limits
 from pykustomize.errors import ChartError, LimitError
+from pykustomize.helm.budget import ChartSize
 from pykustomize.helm.chart import Chart
-from pykustomize.helm.folder import Budget, ChartFolder
+from pykustomize.helm.folder import ChartFolder
 from pykustomize.helm.ignore import IgnoreRules
 from pykustomize.helm.metadata import read_metadata
 from pykustomize.helm.values import read_values
@@ -16,18 +17,19 @@ from pykustomize.sources.files import Files, display_path
 
 def load_chart(files: Files, folder: str, link_boundary: str | None) -> Chart:
     """Load a chart's folder or .tgz file. No link in it may lead out of `link_boundary`."""
-    budget, label = Budget(), display_path(folder)
+    label = display_path(folder)
+    size = ChartSize(label)
     if files.is_folder(folder):
-        contents = ChartFolder(files, folder, link_boundary, budget).read()
+        contents = ChartFolder(files, folder, link_boundary, size).read()
     else:
-        contents = _unpack(files.read_bytes(folder), label, budget)
-    return _assemble(contents, label, budget)
+        contents = _unpack(files.read_bytes(folder), label, size)
+    return _assemble(contents, label, size)
 
 
 def chart_from_files(files: Mapping[str, bytes], label: str) -> Chart:
     """Load an archive's files as if they had been unpacked into a folder, as kustomize does."""
-    budget = Budget()
-    budget.spend(len(files), sum(map(len, files.values())), label)
+    size = ChartSize(label)
+    size.add(files)
     rules = IgnoreRules(files.get(".helmignore", b""), f"{label}/.helmignore")
     contents = {}
     for names in sorted(path.split("/") for path in files):
@@ -37,18 +39,18 @@ def chart_from_files(files: Mapping[str, bytes], label: str) -> Chart:
         folders = ("/".join(names[:end]) for end in range(1, len(names)))
         if not rules.ignores(path, False) and not any(rules.ignores(f, True) for f in folders):
             contents[path] = files[path]
-    return _assemble(contents, label, budget)
+    return _assemble(contents, label, size)
 
 
-def _unpack(data: bytes, file: str, budget: Budget) -> dict[str, bytes]:
+def _unpack(data: bytes, file: str, size: ChartSize) -> dict[str, bytes]:
     from pykustomize.sources.archive import read_archive
 
     contents = read_archive(data, file)
-    budget.spend(len(contents), sum(map(len, contents.values())), file)
+    size.add(contents)
     return contents
 
 
-def _assemble(contents: Mapping[str, bytes], label: str, budget: Budget, depth: int = 0) -> Chart:
+def _assemble(contents: Mapping[str, bytes], label: str, size: ChartSize, depth: int = 0) -> Chart:
     if depth > limits.CHART_DEPTH:
         raise _too_deep(label)
     chart = Chart(label, read_metadata(contents, label))
@@ -75,8 +77,8 @@ def _assemble(contents: Mapping[str, bytes], label: str, budget: Budget, depth: 
         if name.endswith(".tgz"):
             if "" not in inner:
                 raise ChartError("is named like an archive but is a folder", inner_label)
-            inner = _unpack(inner[""], inner_label, budget)
-        chart.subcharts.append(_assemble(inner, inner_label, budget, depth + 1))
+            inner = _unpack(inner[""], inner_label, size)
+        chart.subcharts.append(_assemble(inner, inner_label, size, depth + 1))
     return chart
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pykustomize.errors import ChartError, InputError
 from pykustomize.helm.capabilities import Capabilities
 from pykustomize.helm.chart import Chart
-from pykustomize.helm.coalesce import coalesce
+from pykustomize.helm.coalesce import Coalescer
 from pykustomize.helm.context import make_contexts
 from pykustomize.helm.dependencies import resolve_dependencies, satisfies
 from pykustomize.helm.manifests import Manifest, crd_files, sort_manifests
@@ -89,8 +89,9 @@ def render(
     name = _release_name(options)
     _check_installable(chart, capabilities)
     user_values = layer(values)
-    root = resolve_dependencies(chart, user_values, warn)
-    final_values = coalesce(root, user_values)
+    coalescer = Coalescer(chart.label)
+    root = resolve_dependencies(chart, user_values, coalescer, warn)
+    final_values = coalescer.coalesce(root, user_values)
     if any(instance.chart.schema is not None for instance in root.walk()):
         from pykustomize.helm.schema import check_values
 
@@ -109,7 +110,9 @@ def render(
     for manifest in manifests:
         for key in manifest.repeated_keys():
             warn(f"{manifest.template}: its output repeats the key {key!r}; the last one wins")
-    return Rendering(name, manifests, crds, lambda: coalesce(root, user_values))
+    return Rendering(
+        name, manifests, crds, lambda: Coalescer(chart.label).coalesce(root, user_values)
+    )
 
 
 def _release_name(options: ReleaseOptions) -> str:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from pykustomize import limits
+from pykustomize.helm.budget import Allowance
 from pykustomize.helm.context import Values
 from pykustomize.helm.functions import FUNCTIONS
 from pykustomize.helm.instance import Instance
@@ -37,12 +39,16 @@ def render_templates(root: Instance, contexts: Mapping[Instance, Values]) -> lis
         templates.parse(name, from_bytes(source.instance.chart.templates[source.path]), source.file)
 
     outputs = {}
+    limit = limits.RENDERED_CHARACTERS
+    excess = f"the rendered templates are longer than the limit of {limit:,} characters"
+    length = Allowance(limit, excess, root.chart.label)
     for name in order:
         if not _is_partial(name):
             source = sources[name]
             context = contexts[source.instance]
             context["Template"] = Values(Name=name, BasePath=f"{source.folder}/templates")
             outputs[name] = templates.execute(name, context).replace(_NO_VALUE, "")
+            length.spend(len(outputs[name]))
     # Notes are run only because they can fail.
     manifests = sorted(name for name in outputs if not name.endswith("NOTES.txt"))
     return [(sources[name].file, outputs[name]) for name in manifests]

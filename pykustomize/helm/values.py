@@ -46,21 +46,13 @@ def layer(tables: Sequence[Table]) -> Table:
     merger = Merger([(dict, ["merge"])], ["override"], ["override"])
     layered: Table = {}
     for table in tables:
-        merger.merge(layered, copy_values(table))
+        merger.merge(layered, _copy_tables(table))
     return layered
 
 
-def copy_values(node: Any) -> Any:
-    """Return a deep copy in which every number is a float, as in all that Helm reads."""
-    kind = type(node)
-    if kind is dict:
-        return {k: copy_values(v) if type(v) in _NOT_SHARED else v for k, v in node.items()}
-    if kind is list:
-        return [copy_values(v) if type(v) in _NOT_SHARED else v for v in node]
-    return float(node) if kind is int else node
-
-
-_NOT_SHARED = frozenset((dict, list, int))
+def _copy_tables(table: Table) -> Table:
+    """Layering changes tables, and YAML aliases may share them."""
+    return {key: _copy_tables(v) if type(v) is dict else v for key, v in table.items()}
 
 
 def value_at(table: Table, path: str) -> Any:

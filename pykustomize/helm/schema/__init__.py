@@ -9,36 +9,46 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from pykustomize import limits
 from pykustomize.errors import BuildError, ChartError
+from pykustomize.helm.budget import Allowance
 from pykustomize.helm.instance import Instance
 from pykustomize.helm.schema.registry import Registry
-from pykustomize.helm.schema.validator import Path, Validator
+from pykustomize.helm.schema.validator import Path, Validator, Violation
 from pykustomize.helm.values import Table
 
 _VIOLATIONS_SHOWN = 10
 
 
 def check_values(
-    instance: Instance,
-    values: Table,
-    fetch_url: Callable[[str], bytes],
-    warn: Callable[[str], None],
-    path: Path = (),
+    root: Instance, values: Table, fetch_url: Callable[[str], bytes], warn: Callable[[str], None]
 ) -> None:
     """Hold each chart's values to its schema. Messages give paths, and never a value."""
-    chart = instance.chart
-    if chart.schema is not None:
-        file = chart.display("values.schema.json")
+    limit = limits.SCHEMA_STEPS
+    steps = Allowance(limit, f"checking the values takes more than the limit of {limit:,} steps")
+    # Aliases and vendored copies of a chart have the same schema.
+    validators: dict[bytes, Validator] = {}
+
+    def check(instance: Instance, own_values: Table, path: Path) -> None:
+        schema, file = instance.chart.schema, instance.chart.display("values.schema.json")
         try:
-            registry = Registry(chart.schema, fetch_url, lambda text: warn(f"{file}: {text}"))
-            violations = Validator(registry).validate(values, path)
+            if schema is not None:
+                if schema not in validators:
+                    registry = Registry(schema, fetch_url, lambda text: warn(f"{file}: {text}"))
+                    validators[schema] = Validator(registry, steps)
+                if violations := validators[schema].validate(own_values, path):
+                    raise ChartError(_describe(violations, instance.name))
         except BuildError as error:
             raise error._at(file, error.line) from None
-        if violations:
-            lines = [f"the values do not fit the schema of the chart {instance.name}:"]
-            lines += map(str, violations[:_VIOLATIONS_SHOWN])
-            if len(violations) > _VIOLATIONS_SHOWN:
-                lines.append(f"and {len(violations) - _VIOLATIONS_SHOWN} more")
-            raise ChartError("\n  ".join(lines), file)
-    for subchart in instance.subcharts:
-        check_values(subchart, values[subchart.name], fetch_url, warn, (*path, subchart.name))
+        for subchart in instance.subcharts:
+            check(subchart, own_values[subchart.name], (*path, subchart.name))
+
+    check(root, values, ())
+
+
+def _describe(violations: list[Violation], chart_name: str) -> str:
+    lines = [f"the values do not fit the schema of the chart {chart_name}:"]
+    lines += map(str, violations[:_VIOLATIONS_SHOWN])
+    if len(violations) > _VIOLATIONS_SHOWN:
+        lines.append(f"and {len(violations) - _VIOLATIONS_SHOWN} more")
+    return "\n  ".join(lines)

@@ -81,7 +81,7 @@ def _bound(holds: Callable[[Any, Any], bool], words: str) -> Assertion:
     return check
 
 
-def _size(kind: type, holds: Callable[[Any, Any], bool], words: str) -> Assertion:
+def _size(kind: type[Any], holds: Callable[[Any, Any], bool], words: str) -> Assertion:
     def check(bound: int, value: Any) -> str | None:
         if type(value) is not kind or holds(len(value), bound):
             return None

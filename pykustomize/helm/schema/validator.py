@@ -7,6 +7,7 @@ from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import LimitError
+from pykustomize.helm.budget import Allowance
 from pykustomize.helm.schema.assertions import ASSERTIONS, listed, required
 from pykustomize.helm.schema.dialects import LATEST, Dialect, standard_dialect
 from pykustomize.helm.schema.index import Index, InvalidSchemaError, Resource, hides_siblings
@@ -31,9 +32,9 @@ class Violation:
 class Validator:
     __slots__ = ("registry", "steps")
 
-    def __init__(self, registry: Registry) -> None:
+    def __init__(self, registry: Registry, steps: Allowance) -> None:
         self.registry = registry
-        self.steps = 0
+        self.steps = steps
 
     def validate(self, value: Any, path: Path = ()) -> list[Violation]:
         HEADROOM.acquire()
@@ -84,6 +85,8 @@ class _Visit:
             if keyword not in in_force:
                 continue
             argument = schema[keyword]
+            if keyword in _WORK:
+                self.validator.steps.spend(_WORK[keyword](argument, value) // 8)
             if dialect.draft == 4 and keyword in _DRAFT_4_BOUNDS:
                 self._draft_4_bound(keyword)
             elif assertion := ASSERTIONS.get(keyword):
@@ -99,14 +102,10 @@ class _Visit:
         return self
 
     def _count_step(self) -> None:
-        self.validator.steps += 1
-        if self.validator.steps > limits.SCHEMA_STEPS:
-            limit = f"{limits.SCHEMA_STEPS:,} steps"
-        elif self.depth > limits.SCHEMA_DEPTH:
+        if self.depth > limits.SCHEMA_DEPTH:
             limit = f"{limits.SCHEMA_DEPTH:,} nested subschemas"
-        else:
-            return
-        raise LimitError(f"checking the values takes more than the limit of {limit}")
+            raise LimitError(f"checking the values takes more than the limit of {limit}")
+        self.validator.steps.spend(1 + (self.depth + _size(self.schema) + _size(self.value)) // 32)
 
     def _run_without_keywords(self) -> None:
         if isinstance(self.schema, Dialect):
@@ -302,6 +301,27 @@ class _Visit:
         if name in FORMATS and not FORMATS[name](self.value):
             self._report(f"must be a valid {name}")
 
+
+def _size(node: Any) -> int:
+    return len(node) if type(node) in (dict, list) else 0
+
+
+def _deep_size(node: Any) -> int:
+    parts = node.values() if type(node) is dict else node if type(node) is list else ()
+    return 1 + sum(map(_deep_size, parts))
+
+
+# How many nodes or characters a keyword looks at, beyond the subschemas that it applies.
+_WORK: dict[str, Callable[[Any, Any], int]] = {
+    **dict.fromkeys(("enum", "const"), lambda wanted, value: _deep_size([wanted, value])),
+    **dict.fromkeys(
+        ("required", "dependencies", "dependentRequired", "dependentSchemas"),
+        lambda names, value: _deep_size(names),
+    ),
+    **dict.fromkeys(("pattern", "format"), lambda _, v: len(v) // 16 if type(v) is str else 0),
+    "uniqueItems": lambda _, value: _deep_size(value),
+    "patternProperties": lambda schemas, value: len(schemas) * (1 + _size(value)),
+}
 
 _DRAFT_4_BOUNDS = {
     "minimum": "exclusiveMinimum",
