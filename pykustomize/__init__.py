@@ -1,3 +1,32 @@
-"""`kustomize build --enable-helm` in pure Python."""
+"""`kustomize build --enable-helm` in pure Python. The names here are public; all else is private."""
+
+from pykustomize.api import build, check, render_chart
+from pykustomize.errors import (
+    BuildError,
+    ChartError,
+    DownloadError,
+    InputError,
+    LimitError,
+    NotAllowedError,
+    ResourceError,
+)
+from pykustomize.reports import Finding, Release
+from pykustomize.result import Result
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "BuildError",
+    "ChartError",
+    "DownloadError",
+    "Finding",
+    "InputError",
+    "LimitError",
+    "NotAllowedError",
+    "Release",
+    "ResourceError",
+    "Result",
+    "build",
+    "check",
+    "render_chart",
+]

@@ -4,12 +4,13 @@ A record's annotations are its format: `new_tag: str` reads the key `newTag`, in
 Modules that declare records do not postpone their annotations, which are read at run time.
 """
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Mapping
 from types import GenericAlias, UnionType
 from typing import Any, ClassVar, Self
 
-from pykustomize import yaml
-from pykustomize.errors import BuildError, InputError
+from pykustomize import limits, yaml
+from pykustomize.errors import BuildError, InputError, LimitError
 
 _TYPE_WORDS = {
     str: "text",
@@ -68,6 +69,35 @@ def dotted(path: tuple[str | int, ...]) -> str:
     return "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in path).lstrip(".")
 
 
+def read_config(text: str, file: str, warn: Callable[[str], None]) -> Any:
+    """Read a kustomization or the like, in which the last of a repeated key wins."""
+
+    def on_repeated_key(key: str, line: int) -> None:
+        warn(f'{file}:{line}: the key "{key}" is repeated; only the last one counts')
+
+    return yaml.read(text, yaml.CONFIG, file, on_repeated_key)
+
+
+def plain_tree(value: Any, place: Place, depth: int = 0) -> Any:
+    """Return a copy of a caller's value that holds only what YAML could."""
+    if depth > limits.YAML_DEPTH:
+        message = f"it is nested past the limit of {limits.YAML_DEPTH} levels, or contains itself"
+        raise place.error(message, LimitError)
+    if value is None or type(value) in (str, bool, int, float):
+        return value
+    if isinstance(value, Mapping):
+        keys = (yaml.text_of(plain_tree(key, place)) for key in value)
+        items = zip(keys, value.values(), strict=True)
+        return {key: plain_tree(item, place.child(key), depth + 1) for key, item in items}
+    if isinstance(value, list | tuple):
+        return [plain_tree(item, place.child(i), depth + 1) for i, item in enumerate(value)]
+    if isinstance(value, str | os.PathLike):
+        return "".join(os.fsdecode(value))
+    if isinstance(value, int | float):
+        return int(value) if isinstance(value, int) else float(value)
+    raise place.error(f"{place.field or 'it'} is a {type(value).__name__}, which YAML cannot hold")
+
+
 class Record:
     """Fields that are left out, or null, hold their type's empty value."""
 
@@ -108,7 +138,7 @@ def _empty_value(field_type: Any) -> Any:
     if isinstance(field_type, UnionType) or field_type is Any:
         return None
     if isinstance(field_type, GenericAlias):
-        return field_type()
+        return {} if field_type.__origin__ is dict else []
     return field_type(Place("")) if issubclass(field_type, Record) else field_type()
 
 

@@ -132,7 +132,9 @@ def _name_references() -> list[NameReference]:
                 "parameters/secretRef",
             ),
             *resource_names,
-            *_in_pods("serving.knative.dev/Service@v1", "containers/env/valueFrom/secretKeyRef/name"),
+            *_in_pods(
+                "serving.knative.dev/Service@v1", "containers/env/valueFrom/secretKeyRef/name"
+            ),
             *_specs("PersistentVolume", "spec/azureFile/secretName"),
         ],
         "Service@v1": [

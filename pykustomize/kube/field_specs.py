@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from pykustomize import yaml
-from pykustomize.errors import ResourceError
+from pykustomize.errors import BuildError
 from pykustomize.kube.fields import Tree, is_scalar
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.records import Record
@@ -61,12 +61,12 @@ class FieldSpec(KindFilter):
             raise self.misfit(resource, "it is not a single value")
         return slots
 
-    def misfit(self, resource: Resource, cause: str) -> ResourceError:
-        place = resource.place
-        message = f"cannot use the field {self.path} of {resource.id}: {cause}"
-        return ResourceError(message, place.file, place.line)
+    def misfit(self, resource: Resource, cause: str) -> BuildError:
+        return resource.error(f"cannot use the field {self.path} of {resource.id}: {cause}")
 
-    def _search(self, node: Any, depth: int, empty: Any, found: list[Slot], owner: Resource) -> None:
+    def _search(
+        self, node: Any, depth: int, empty: Any, found: list[Slot], owner: Resource
+    ) -> None:
         steps = self._steps
         while type(node) is dict:
             key, is_list = steps[depth]

@@ -32,7 +32,9 @@ LAST_KINDS = ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration")
 
 
 class KindOrder:
-    def __init__(self, first: Sequence[str] = FIRST_KINDS, last: Sequence[str] = LAST_KINDS) -> None:
+    def __init__(
+        self, first: Sequence[str] = FIRST_KINDS, last: Sequence[str] = LAST_KINDS
+    ) -> None:
         self._ranks = {kind: rank for rank, kind in enumerate(first, -len(first))}
         self._ranks |= {kind: rank for rank, kind in enumerate(last, 1)}
 

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from pykustomize.kube.fields import Tree, set_string, text_at, texts_in
+from pykustomize import yaml
+from pykustomize.errors import BuildError, ResourceError
+from pykustomize.kube.fields import Tree, set_string, set_strings, text_at, texts_in
+from pykustomize.kube.origin import Origin
 from pykustomize.records import Place
 
 DEFAULT_NAMESPACE = "default"
@@ -47,15 +50,17 @@ def split_api_version(api_version: str) -> tuple[str, str]:
 class Placement:
     """How a chart's resource relates to the namespace of its release."""
 
-    __slots__ = ("aliases", "created", "filled_in", "namespace", "release")
+    __slots__ = ("aliases", "began_inside", "created", "filled_in", "namespace", "written")
 
-    def __init__(self, release: Any, namespace: str = "", aliases: tuple[str, ...] = ()) -> None:
-        self.release = release
+    def __init__(self, namespace: str = "", aliases: tuple[str, ...] = ()) -> None:
         self.namespace = namespace
-        """The release namespace, if the resource was rendered into it."""
+        """The release namespace. It is empty where the namespace rules do not apply."""
         self.aliases = aliases
         """Other namespaces that it answers to while it is there, the likeliest first."""
+        self.began_inside = False
         self.filled_in = False
+        self.written: Tree = {}
+        """The null or empty namespace that filling in replaced, if there was one."""
         self.created = False
         """It is the Namespace of `createNamespace`, which may have a twin until the end."""
 
@@ -101,10 +106,13 @@ class Resource:
         self.position = 0
         self.placement: Placement | None = None
         self.var_names: tuple[str, ...] = ()
-        self.origin: str | None = None
-        self.transformations: tuple[str, ...] = ()
         self._shared_values: tuple[_SharedValue, ...] = ()
+        self.forget_origin()
         self.forget_history()
+
+    def forget_origin(self) -> None:
+        self.origin: Origin | None = None
+        self.transformations: tuple[Origin, ...] = ()
 
     def forget_history(self) -> None:
         self.earlier_ids: tuple[ResourceId, ...] = ()
@@ -149,6 +157,17 @@ class Resource:
     @property
     def annotations(self) -> dict[str, str]:
         return texts_in(self.metadata.get("annotations"))
+
+    def stringify_annotations(self) -> None:
+        if "annotations" in self.metadata:
+            set_strings(self.metadata, "annotations", self.annotations)
+
+    def to_yaml(self) -> str:
+        with self.place:
+            return yaml.write(self.body)
+
+    def error(self, message: str) -> BuildError:
+        return self.place.error(message, ResourceError)
 
     def add_to_all(self, mappings: list[Tree], key: str, text: str) -> None:
         """Set a label or an annotation in several mappings.

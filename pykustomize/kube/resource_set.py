@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from operator import attrgetter
 
 from pykustomize.errors import ResourceError
+from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, NO_SCOPE, Resource, ResourceId
 
 
@@ -82,6 +83,14 @@ class ResourceSet:
         del self._members[resource]
         self._release_key(resource)
 
+    def replace_all(self, new_bodies: list[tuple[Resource, Tree]]) -> None:
+        """Make these the members, in this order and with these bodies."""
+        for resource in self:
+            self.remove(resource)
+        for resource, body in new_bodies:
+            resource.body, resource.id = body, ResourceId.of(body)
+            self.add(resource)
+
     def refresh(self, resource: Resource) -> None:
         """Take note of a change to a member's body."""
         resource.spread_shared_values()
@@ -117,7 +126,10 @@ class ResourceSet:
         groups = [self._find(_search_terms, term) for term in fields]
         if label is not None:
             groups.append(self._find(_label_terms, label))
-        return self._in_order(min(groups, key=len)) if groups else list(self._members)
+        if not groups:
+            return list(self._members)
+        smallest = min(groups, key=len)
+        return self._in_order(smallest)
 
     def _find(
         self, terms_of: Callable[[Resource], Iterable[Hashable]], term: Hashable

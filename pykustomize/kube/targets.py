@@ -1,16 +1,16 @@
 """The selectors by which patches and replacements pick resources."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
+from pykustomize.errors import InputError
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.records import Record
 
 _PATTERN_CHARACTERS = frozenset("\\.+*?()|[]{}^$")
 
-_Test = Callable[[str], object]
+TextTest = Callable[[str], object]
 
 
 def is_literal(pattern: str) -> bool:
@@ -29,24 +29,23 @@ def matches_dotted(pattern: str, text: str) -> bool:
     )
 
 
-def compile_pattern(pattern: str) -> re.Pattern[str]:
-    from pykustomize.errors import InputError
-    from pykustomize.template.re2 import compile_re2
+def compile_pattern(pattern: str) -> TextTest:
+    from pykustomize.template.re2 import compile_regex
 
     try:
-        return compile_re2(pattern)
+        return compile_regex(pattern).search
     except ValueError as error:
         raise InputError(f'"{pattern}" is not a valid regular expression: {error}') from None
 
 
-def _whole_match(pattern: str) -> _Test:
+def _whole_match(pattern: str) -> TextTest:
     if not pattern:
         return lambda text: True
     if is_literal(pattern):
         return pattern.__eq__
     if is_dotted_literal(pattern):
         return lambda text: matches_dotted(pattern, text)
-    return compile_pattern(f"^(?:{pattern})$").search
+    return compile_pattern(f"^(?:{pattern})$")
 
 
 class Selector(Record):
@@ -65,7 +64,7 @@ class Selector(Record):
         return ResourceId(self.group, self.version, self.kind, self.name, self.namespace)
 
     @cached_property
-    def _tests(self) -> list[_Test]:
+    def _tests(self) -> list[TextTest]:
         return [_whole_match(pattern) for pattern in self.patterns]
 
     @cached_property
@@ -122,7 +121,13 @@ class Selector(Record):
 def ids_of(resource: Resource) -> Iterator[ResourceId]:
     """Yield every identity that a resource answers to: present, past, and by alias."""
     now = resource.id
-    ids = [now, *(now._replace(kind=k.kind, name=k.name, namespace=k.namespace) for k in resource.earlier_ids)]
+    ids = [
+        now,
+        *(
+            now._replace(kind=k.kind, name=k.name, namespace=k.namespace)
+            for k in resource.earlier_ids
+        ),
+    ]
     yield from ids
     for alias in resource.aliases:
         for id_ in ids:

@@ -69,6 +69,13 @@ class Files:
                 ) from None
         return sorted(names)
 
+    def enclosing_repository(self, folder: str) -> str | None:
+        while not os.path.lexists(os.path.join(folder, ".git")):
+            folder, name = os.path.split(folder)
+            if not name:
+                return None
+        return folder
+
     def read_bytes(self, path: str) -> bytes:
         data = self._memory.get(self.real_path(path))
         if data is None:

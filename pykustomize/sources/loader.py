@@ -35,8 +35,8 @@ class Workspace:
         self.files = files
         self._open_downloads = open_downloads
         self._downloads: Downloads | None = None
-        self._urls: dict[str, bytes] = {}
         self._awaited_charts: dict[str, ChartRequest] = {}
+        self._checkouts: set[str] = set()
 
     @property
     def downloads(self) -> Downloads:
@@ -45,9 +45,7 @@ class Workspace:
         return self._downloads
 
     def fetch(self, url: str) -> bytes:
-        if url not in self._urls:
-            self._urls[url] = self.downloads.file(url)
-        return self._urls[url]
+        return self.downloads.file(url)
 
     def await_chart(self, folder: str, request: ChartRequest) -> None:
         """Note a chart to download, so that several can be fetched at once."""
@@ -61,6 +59,19 @@ class Workspace:
         charts = self.downloads.charts(list(awaited.values()))
         for folder, chart in zip(awaited, charts, strict=True):
             self.files.mount({os.path.join(folder, *n.split("/")): d for n, d in chart.items()})
+
+    def checkout(self, location: GitLocation) -> str:
+        folder = self.files.real_path(self.downloads.checkout(location))
+        self._checkouts.add(folder)
+        return folder
+
+    def local_files_read(self) -> list[str]:
+        """Return what was read from the disk, but for clones, which do not outlast the build."""
+        return [
+            path
+            for path in self.files.read_from_disk
+            if not any(is_within(path, folder) for folder in self._checkouts)
+        ]
 
     def close(self) -> None:
         if self._downloads is not None:
@@ -124,12 +135,17 @@ class Loader:
         if not self.is_file(reference):
             cause = "is a folder, not a file" if self.files.is_folder(path) else "does not exist"
             raise InputError(f"{self.display(reference)} {cause}")
-        if self.restricted and not is_within(self.files.real_path(path), self.root):
+        self.check_bounds(reference)
+        return self.files.read_bytes(path)
+
+    def check_bounds(self, reference: str) -> None:
+        if not self.restricted or is_url(reference):
+            return
+        if not is_within(self.files.real_path(self.path_of(reference)), self.root):
             advice = "" if self.checkout else "; --load-restrictor=LoadRestrictionsNone allows that"
             raise NotAllowedError(
                 f"{self.display(reference)} lies outside the kustomization's folder{advice}"
             )
-        return self.files.read_bytes(path)
 
     def read_text(self, reference: str) -> str:
         return yaml.decode(self.read_bytes(reference), self.display(reference))
@@ -149,7 +165,7 @@ class Loader:
         if location is not None:
             if self.checkout and location.repository.startswith("file://"):
                 self._refuse_local_repository(location)
-            checkout = self.files.real_path(self.workspace.downloads.checkout(location))
+            checkout = self.workspace.checkout(location)
             repository = Loader(self.workspace, checkout, True, checkout, location)
             return repository._enter_folder(location.subfolder)
         return self._enter_folder(reference)

@@ -1,0 +1,7 @@
+"""`python -m pykustomize`."""
+
+import sys
+
+from pykustomize.cli import main
+
+sys.exit(main())

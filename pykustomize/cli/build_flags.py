@@ -1,0 +1,75 @@
+"""The flags that `build`, `releases` and `check` share. Each is a keyword of the library."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from typing import Any
+
+from pykustomize.cli.printing import print_note
+from pykustomize.options import LOAD_RESTRICTORS, NAMESPACE_POLICIES, ORDERS
+
+_SWITCHES = {
+    "--enable-helm": "render Helm charts",
+    "--helm-debug": "say how each chart is rendered",
+    "--enable-alpha-plugins": "allow KRM functions; implies --enable-helm",
+    "--enable-exec": "let KRM functions run programs; only for trees that you trust",
+    "--offline": "use the cache, and never the network",
+    "--plain-http": "reach OCI registries without TLS",
+    "--enable-managedby-label": argparse.SUPPRESS,
+}
+# These are about container functions or Go itself, so a build that succeeds is the same without.
+_UNUSED_SWITCHES = ("--as-current-user", "--network", "--stack-trace")
+_UNUSED_OPTIONS = ("--mount", "--network-name")
+_TRUE = ("1", "t", "T", "true", "True", "TRUE")
+_FALSE = ("0", "f", "F", "false", "False", "FALSE")
+
+
+def add_build_flags(parser: argparse.ArgumentParser) -> None:
+    def add(*names: str, **details: Any) -> None:
+        parser.add_argument(*names, default=argparse.SUPPRESS, **details)
+
+    for switch, purpose in _SWITCHES.items():
+        add(switch, action="store_true", help=purpose)
+    add("--namespace", metavar="NS", help="act as if the root kustomization said `namespace: NS`")
+    add(
+        "--helm-namespace-policy",
+        choices=NAMESPACE_POLICIES,
+        help="upstream places charts as kustomize 5.8.1 does (default: consistent)",
+    )
+    add(
+        "--load-restrictor",
+        choices=LOAD_RESTRICTORS,
+        help="None lets a kustomization read files outside its folder (default: RootOnly)",
+    )
+    add("--helm-kube-version", metavar="VERSION", help="the Kubernetes version that charts see")
+    add("--helm-api-versions", metavar="API", action="append", help="one more API that charts see")
+    add("--helm-command", metavar="PATH", help="accepted, but not used")
+    add("-e", "--env", metavar="NAME=VALUE", action="append", help="a variable for KRM functions")
+    add("--cache-dir", metavar="DIR", help="where downloads are kept")
+    add("--reorder", choices=ORDERS, help=argparse.SUPPRESS)
+    for switch in _UNUSED_SWITCHES:
+        add(switch, dest="unused", action="store_true", help=argparse.SUPPRESS)
+    for option in _UNUSED_OPTIONS:
+        add(option, dest="unused", help=argparse.SUPPRESS)
+
+
+def parse(parser: argparse.ArgumentParser, arguments: list[str]) -> dict[str, Any]:
+    """Return the flags that were given, as keywords."""
+    plain = [word for argument in arguments for word in _without_boolean(argument)]
+    keywords = vars(parser.parse_intermixed_args(plain))
+    keywords.pop("unused", None)
+    if os.environ.get("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL") == "on":
+        keywords["enable_managedby_label"] = True
+    if sys.stderr.isatty():
+        keywords["progress"] = print_note
+    return keywords
+
+
+def _without_boolean(argument: str) -> list[str]:
+    """Go's flags may be written `--enable-helm=true`."""
+    flag, _, value = argument.partition("=")
+    if (flag in _SWITCHES or flag in _UNUSED_SWITCHES) and value in _TRUE + _FALSE:
+        return [flag] if value in _TRUE else []
+    return [argument]

@@ -1,0 +1,104 @@
+"""Turns the objects under `generators`, `transformers` and `validators` into steps."""
+
+from __future__ import annotations
+
+from pykustomize import yaml
+from pykustomize.engine.layers import GeneratorStep, TransformerStep
+from pykustomize.engine.steps import CHART_KIND, chart_generator
+from pykustomize.errors import BuildError
+from pykustomize.generators.base import Generator
+from pykustomize.generators.chart_entry import HelmChartConfig, HelmGlobals
+from pykustomize.generators.data import ConfigMapGenerator, SecretGenerator
+from pykustomize.generators.exec_function import ExecGenerator
+from pykustomize.generators.iam_policy import IAMPolicyGenerator
+from pykustomize.kube.origin import Origin
+from pykustomize.kube.resource import Resource
+from pykustomize.transformers import affixes, labels, patches
+from pykustomize.transformers.base import AnyRecord, Context, ObjectMeta, Transformer
+from pykustomize.transformers.exec_function import ExecFunction
+from pykustomize.transformers.images import ImageTagTransformer
+from pykustomize.transformers.name_hash import HashTransformer
+from pykustomize.transformers.namespace import NamespaceTransformer
+from pykustomize.transformers.replacements import ReplacementTransformer
+from pykustomize.transformers.replicas import ReplicaCountTransformer
+from pykustomize.transformers.value_add import ValueAddTransformer
+
+_GENERATORS: dict[str, type[Generator]] = {
+    kind.__name__: kind for kind in (ConfigMapGenerator, IAMPolicyGenerator, SecretGenerator)
+}
+_TRANSFORMERS: dict[str, type[Transformer]] = {
+    kind.__name__: kind
+    for kind in (
+        affixes.PrefixSuffixTransformer,
+        affixes.PrefixTransformer,
+        affixes.SuffixTransformer,
+        labels.AnnotationsTransformer,
+        labels.LabelTransformer,
+        patches.PatchJson6902Transformer,
+        patches.PatchStrategicMergeTransformer,
+        patches.PatchTransformer,
+        HashTransformer,
+        ImageTagTransformer,
+        NamespaceTransformer,
+        ReplacementTransformer,
+        ReplicaCountTransformer,
+        ValueAddTransformer,
+    )
+}
+
+
+def generator_step(config: Resource, context: Context) -> GeneratorStep:
+    return GeneratorStep(_generator(config, context), _origin(config))
+
+
+def transformer_step(config: Resource, context: Context) -> TransformerStep:
+    origin = _origin(config)
+    return TransformerStep(_transformer(config, context), (origin,) if origin else ())
+
+
+def _generator(config: Resource, context: Context) -> Generator:
+    id_ = config.id
+    if id_.api_version != "builtin":
+        return ExecGenerator(config.place, function=ExecFunction.configured_by(config, context))
+    if id_.kind == CHART_KIND:
+        entry = _read(HelmChartConfig, config, context)
+        homes = HelmGlobals(entry.place, chart_home=entry.chart_home, config_home=entry.config_home)
+        return chart_generator(entry, homes, context)
+    if id_.kind not in _GENERATORS:
+        raise _unknown(config, "generator", [*_GENERATORS, CHART_KIND])
+    generator = _read(_GENERATORS[id_.kind], config, context)
+    if isinstance(generator, ConfigMapGenerator):
+        if generator.env:
+            context.notes.warn(f"{config.place}: env is ignored here, as in kustomize; use envs")
+        return generator.replace(
+            name=generator.name or id_.name, namespace=generator.namespace or id_.namespace, env=""
+        )
+    return generator
+
+
+def _transformer(config: Resource, context: Context) -> Transformer:
+    if config.id.api_version != "builtin":
+        return ExecFunction.configured_by(config, context)
+    if config.id.kind not in _TRANSFORMERS:
+        raise _unknown(config, "transformer", list(_TRANSFORMERS))
+    transformer = _read(_TRANSFORMERS[config.id.kind], config, context)
+    if isinstance(transformer, NamespaceTransformer):
+        return transformer.replace(metadata=ObjectMeta(config.place, namespace=config.id.namespace))
+    return transformer
+
+
+def _read(kind: type[AnyRecord], config: Resource, context: Context) -> AnyRecord:
+    fields = {k: v for k, v in config.body.items() if k not in ("apiVersion", "kind", "metadata")}
+    return context.read_leniently(kind, yaml.to_plain(fields), config.place)
+
+
+def _origin(config: Resource) -> Origin | None:
+    id_ = config.id
+    return config.origin and config.origin.by(id_.api_version, id_.kind, id_.name, id_.namespace)
+
+
+def _unknown(config: Resource, role: str, known: list[str]) -> BuildError:
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(config.id.kind, known, n=1, cutoff=0)[0]
+    return config.place.error(f"{config.id.kind} is no builtin {role}; the nearest is {nearest}")

@@ -1,0 +1,87 @@
+"""What happens once, to the whole build: hashes, references, vars, order and annotations."""
+
+from __future__ import annotations
+
+from pykustomize.engine.kustomization import BUILD_METADATA, Kustomization
+from pykustomize.engine.walk import Accumulation
+from pykustomize.kube.documents import checked_kind
+from pykustomize.kube.fields import set_strings
+from pykustomize.kube.origin import ORIGIN_KEY, TRANSFORMATIONS_KEY, list_to_yaml
+from pykustomize.kube.resource import Resource
+from pykustomize.options import KUSTOMIZE_VERSION
+from pykustomize.transformers.base import Context
+from pykustomize.transformers.labels import OWN_LABELS, LabelTransformer
+from pykustomize.transformers.name_hash import HashTransformer
+from pykustomize.transformers.name_references import NameReferenceTransformer
+from pykustomize.transformers.sort import SortOptions
+from pykustomize.transformers.variables import VariableTransformer
+
+_LOCAL_CONFIG = "config.kubernetes.io/local-config"
+# The annotations in which kustomize and KRM functions keep notes. They never reach the output.
+_NOTE_KEYS = frozenset(
+    (
+        "config.k8s.io/id",
+        "config.kubernetes.io/index",
+        "config.kubernetes.io/path",
+        *(
+            f"internal.config.kubernetes.io/{name}"
+            for name in (
+                *("allowKindChange", "allowNameChange", "annotations-migration-resource-id"),
+                *("generatorBehavior", "helm-generated", "id", "index", "needsHashSuffix", "path"),
+                *("prefixes", "previousKinds", "previousNames", "previousNamespaces", "refBy"),
+                *("seqindent", "suffixes"),
+            )
+        ),
+    )
+)
+
+
+def finish(built: Accumulation, root: Kustomization, context: Context) -> list[Resource]:
+    resources, place = built.resources, root.place
+    if context.notes.releases:
+        from pykustomize.generators.placement import settle
+
+        settle(resources, context.notes)
+    variables = list(built.variables.values())
+    for transformer in (
+        HashTransformer(place),
+        NameReferenceTransformer(place, references=built.fields.name_reference),
+        VariableTransformer(place, variables=variables, field_specs=built.fields.var_reference),
+    ):
+        transformer.apply(resources, context)
+    for resource in resources:
+        checked_kind(resource.body, resource.place)
+        if resource.annotations.get(_LOCAL_CONFIG, "false") != "false":
+            resources.remove(resource)
+    resources.check_unique()
+
+    asked = root.build_metadata
+    for unknown in sorted(set(asked) - set(BUILD_METADATA)):
+        context.notes.warn(f'{place.file}: ignored the unknown buildMetadata "{unknown}"')
+    if context.options.managed_by_label or "managedByLabel" in asked:
+        label = {"app.kubernetes.io/managed-by": f"kustomize-{KUSTOMIZE_VERSION}"}
+        LabelTransformer(place, labels=label, field_specs=[OWN_LABELS]).apply(resources, context)
+    for resource in resources:
+        _finish_annotations(resource, asked)
+    return _order(root, context).sort(list(resources))
+
+
+def _order(root: Kustomization, context: Context) -> SortOptions:
+    reorder = context.options.reorder
+    if root.sort_options is None:
+        return SortOptions(root.place, order="fifo" if reorder == "none" else "legacy")
+    if reorder:
+        context.notes.warn(f"{root.place.file}: its sortOptions are used, and --reorder is not")
+    return root.sort_options
+
+
+def _finish_annotations(resource: Resource, asked: list[str]) -> None:
+    annotations = {key: text for key, text in resource.annotations.items() if key not in _NOTE_KEYS}
+    if "originAnnotations" not in asked:
+        annotations.pop(ORIGIN_KEY, None)
+    elif resource.origin is not None:
+        annotations[ORIGIN_KEY] = resource.origin.to_yaml()
+    earlier = annotations.pop(TRANSFORMATIONS_KEY, "")
+    if "transformerAnnotations" in asked and (earlier or resource.transformations):
+        annotations[TRANSFORMATIONS_KEY] = earlier + list_to_yaml(resource.transformations)
+    set_strings(resource.metadata, "annotations", annotations)

@@ -1,0 +1,122 @@
+"""The kustomization file: its fields, and the checks that need no other file."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from pykustomize.errors import InputError
+from pykustomize.generators.chart_entry import HelmChart, HelmGlobals, LegacyChart
+from pykustomize.generators.data import ConfigMapGenerator, GeneratorOptions, SecretGenerator
+from pykustomize.records import Place, Record, read_config
+from pykustomize.sources.loader import Loader
+from pykustomize.transformers.base import ObjectMeta
+from pykustomize.transformers.images import Image
+from pykustomize.transformers.labels import Labels
+from pykustomize.transformers.patches import PatchTransformer
+from pykustomize.transformers.replacements import ReplacementEntry
+from pykustomize.transformers.replicas import Replica
+from pykustomize.transformers.sort import SortOptions
+from pykustomize.transformers.variables import Var
+
+FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+BUILD_METADATA = ("originAnnotations", "transformerAnnotations", "managedByLabel")
+_API_VERSIONS = {
+    "Kustomization": "kustomize.config.k8s.io/v1beta1",
+    "Component": "kustomize.config.k8s.io/v1alpha1",
+}
+_BUILTIN_SCHEMA_VERSION = "v1.21.2"
+_DEPRECATED = {
+    "bases": ("bases", "resources"),
+    "common_labels": ("commonLabels", "labels"),
+    "image_tags": ("imageTags", "images"),
+    "patches_json6902": ("patchesJson6902", "patches"),
+    "patches_strategic_merge": ("patchesStrategicMerge", "patches"),
+    "vars": ("vars", "replacements"),
+    "helm_chart_inflation_generator": ("helmChartInflationGenerator", "helmCharts"),
+}
+
+
+class Kustomization(Record):
+    api_version: str
+    kind: str
+    metadata: ObjectMeta
+    resources: list[str]
+    bases: list[str]
+    components: list[str]
+    configurations: list[str]
+    crds: list[str]
+    openapi: dict[str, str]
+
+    config_map_generator: list[ConfigMapGenerator]
+    secret_generator: list[SecretGenerator]
+    generator_options: GeneratorOptions
+    helm_charts: list[HelmChart]
+    helm_globals: HelmGlobals | None
+    helm_chart_inflation_generator: list[LegacyChart]
+    generators: list[str]
+
+    patches_strategic_merge: list[str]
+    patches: list[PatchTransformer]
+    namespace: str
+    name_prefix: str
+    name_suffix: str
+    labels: list[Labels]
+    common_labels: dict[str, str]
+    common_annotations: dict[str, str]
+    patches_json6902: list[PatchTransformer]
+    replicas: list[Replica]
+    images: list[Image]
+    image_tags: list[Image]
+    replacements: list[ReplacementEntry]
+    transformers: list[str]
+    validators: list[str]
+
+    vars: list[Var]
+    sort_options: SortOptions | None
+    build_metadata: list[str]
+
+    @property
+    def is_component(self) -> bool:
+        return self.kind == "Component"
+
+
+def find_file(loader: Loader) -> str:
+    names = [n for n in FILE_NAMES if loader.files.is_file(os.path.join(loader.root, n))]
+    if len(names) == 1:
+        return names[0]
+    folder = loader.display(os.curdir)
+    if names:
+        raise InputError(f"{folder} holds both {names[0]} and {names[1]}; keep one")
+    raise InputError(f"{folder} holds no kustomization.yaml")
+
+
+def load(loader: Loader, name: str, warn: Callable[[str], None]) -> Kustomization:
+    text, file = loader.read_text(name), loader.display(name)
+    return from_tree(read_config(text, file, warn), Place(file, text), warn)
+
+
+def from_tree(tree: Any, place: Place, warn: Callable[[str], None]) -> Kustomization:
+    kustomization = Kustomization.read(tree, place)
+    _check(kustomization)
+    for name, (old, new) in _DEPRECATED.items():
+        if kustomization.has(name):
+            warn(f"{place.file}: {old} is deprecated; use {new}")
+    return kustomization
+
+
+def _check(kustomization: Kustomization) -> None:
+    place, kind = kustomization.place, kustomization.kind or "Kustomization"
+    given = [name for name, value in vars(kustomization).items() if value != ""]
+    if set(given) <= {"place", "api_version", "kind"}:
+        raise place.error("the kustomization is empty")
+    if kind not in _API_VERSIONS:
+        raise place.child("kind").error("kind must be Kustomization or Component")
+    if kustomization.api_version not in ("", _API_VERSIONS[kind]):
+        message = f"the apiVersion of a {kind} must be {_API_VERSIONS[kind]}"
+        raise place.child("apiVersion").error(message)
+    version = kustomization.openapi.get("version")
+    if version and "path" in kustomization.openapi:
+        raise place.child("openapi").error("openapi takes a path or a version, not both")
+    if version and version != _BUILTIN_SCHEMA_VERSION:
+        message = f"the only builtin openapi version is {_BUILTIN_SCHEMA_VERSION}"
+        raise place.child("openapi", "version").error(message)

@@ -1,0 +1,162 @@
+"""The first pass: finds and checks every kustomization, file and config of a build."""
+
+from __future__ import annotations
+
+import os
+
+from pykustomize import limits
+from pykustomize.engine import kustomization, releases
+from pykustomize.engine.kustomization import Kustomization
+from pykustomize.engine.layers import FileUse, Layer, ResourceFile
+from pykustomize.engine.steps import own_generators
+from pykustomize.engine.walk import Accumulation
+from pykustomize.errors import DownloadError, InputError, LimitError
+from pykustomize.kube.documents import inline_objects, is_inline
+from pykustomize.kube.origin import Origin
+from pykustomize.kube.resource import Resource
+from pykustomize.sources.files import is_within
+from pykustomize.sources.loader import Loader, git_location, is_url
+from pykustomize.transformers.base import Context
+
+
+class Planner:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._kustomizations: dict[str, tuple[Kustomization, str]] = {}
+        self._files: dict[str, ResourceFile] = {}
+        self._open_folders: list[str] = []
+        self._repeated_bases = 0
+        self._repeated_bytes = 0
+
+    def read(self, loader: Loader) -> tuple[Kustomization, str]:
+        """Return the kustomization of a folder, and its file's name."""
+        known = self._kustomizations.get(loader.root)
+        if known is None:
+            name = kustomization.find_file(loader)
+            known = kustomization.load(loader, name, self._context.notes.warn), name
+            self._kustomizations[loader.root] = known
+            return known
+        self._repeated_bases += 1
+        if self._repeated_bases > limits.REPEATED_BASES:
+            raise LimitError(
+                f"bases are reached again more often than the limit of {limits.REPEATED_BASES:,}"
+            )
+        return known
+
+    def complete(self, layer: Layer) -> Layer:
+        """Find all that a kustomization lists."""
+        own, context = layer.kustomization, self._context._replace(loader=layer.loader)
+        self._open_folders.append(layer.loader.root)
+        for field in ("resources", "bases"):
+            for number, reference in enumerate(getattr(own, field)):
+                with own.place.child(field, number):
+                    layer.sources.append(self._source(reference, layer))
+        layer.generators += own_generators(layer, context)
+        for number, reference in enumerate(own.components):
+            with own.place.child("components", number):
+                layer.components.append(self._base(reference, layer, is_component=True))
+        if own.generators or own.transformers or own.validators:
+            self._add_configs(layer, context)
+        self._open_folders.pop()
+        return layer
+
+    def _add_configs(self, layer: Layer, context: Context) -> None:
+        from pykustomize.engine.configs import generator_step, transformer_step
+
+        for config in self._configs(layer, "generators"):
+            layer.generators.append(generator_step(config, context))
+        for config in self._configs(layer, "transformers"):
+            layer.transformers.append(transformer_step(config, context))
+        for config in self._configs(layer, "validators"):
+            layer.validators.append(transformer_step(config, context))
+
+    def _configs(self, layer: Layer, field: str) -> list[Resource]:
+        """Folders of configs are built now, since their own `namespace` rewrites the configs."""
+        own, found = layer.kustomization, Accumulation(self._context)
+        entries = [(text, own.place.child(field, n)) for n, text in enumerate(getattr(own, field))]
+        for text, place in sorted(entries, key=lambda entry: not is_inline(entry[0])):
+            with place:
+                if is_inline(text):
+                    found.add_objects(inline_objects(text, place), layer.file_origin)
+                    continue
+                source = self._source(text, layer)
+                if isinstance(source, Layer):
+                    releases.assign_namespaces(source, self._context.options)
+                found.add_source(source)
+        return list(found.resources)
+
+    def _source(self, reference: str, parent: Layer) -> FileUse | Layer:
+        if is_url(reference):
+            return self._remote_source(reference, parent)
+        loader = parent.loader
+        if git_location(reference) is None and loader.is_file(reference):
+            return self._file(reference, parent)
+        return self._base(reference, parent, is_component=False)
+
+    def _remote_source(self, url: str, parent: Layer) -> FileUse | Layer:
+        """A URL is a file if that can be had and is YAML, and otherwise a git repository."""
+        if git_location(url) is None:
+            return self._file(url, parent)
+        if _names_repository(url):
+            return self._base(url, parent, is_component=False)
+        try:
+            use = self._file(url, parent)
+            use.file.parse()
+        except (DownloadError, InputError) as file_error:
+            try:
+                parent.loader.enter(url)
+            except DownloadError as git_error:
+                file_error.message += f"; nor is it a git base: {git_error.message}"
+                raise file_error from None
+            return self._base(url, parent, is_component=False)
+        return use
+
+    def _file(self, reference: str, parent: Layer) -> FileUse:
+        loader = parent.loader
+        key = reference if is_url(reference) else loader.path_of(reference)
+        file = self._files.get(key)
+        if file is None:
+            file = ResourceFile(loader.display(reference), loader.read_text(reference))
+            self._files[key] = file
+        else:
+            loader.check_bounds(reference)
+            self._repeated_bytes += len(file.text)
+            if self._repeated_bytes > limits.REPEATED_BYTES:
+                size = limits.REPEATED_BYTES // limits.MIB
+                raise LimitError(
+                    f"files that are reached again add up past the limit of {size} MiB"
+                )
+        file.uses += 1
+        return FileUse(file, _below(parent.origin, reference))
+
+    def _base(self, reference: str, parent: Layer, is_component: bool) -> Layer:
+        if os.path.isabs(reference) and parent.loader.files.is_folder(reference):
+            raise InputError(f"{reference} is an absolute path; a base must be a relative one")
+        loader = parent.loader.enter(reference)
+        if any(is_within(folder, loader.root) for folder in self._open_folders):
+            raise InputError(
+                f"{reference} makes a cycle: it is, or holds, a kustomization that leads to it"
+            )
+        if len(self._open_folders) >= limits.BASE_DEPTH:
+            raise LimitError(f"bases are nested past the limit of {limits.BASE_DEPTH}")
+        own, file_name = self.read(loader)
+        if own.is_component and not is_component:
+            raise InputError(f"{reference} is a Component; list it under components")
+        if is_component and not own.is_component:
+            raise InputError(f"{reference} is no Component; list it under resources")
+        return self.complete(Layer(own, file_name, loader, _below(parent.origin, reference)))
+
+
+def _names_repository(url: str) -> bool:
+    """Say whether a URL can only mean git, which saves asking for it as a file."""
+    address = url.partition("://")[2].partition("?")[0]
+    return "//" in address or address.endswith(".git") or ".git/" in address
+
+
+def _below(origin: Origin | None, reference: str) -> Origin | None:
+    if origin is None:
+        return None
+    location = git_location(reference)
+    if location is None:
+        return origin.below(reference)
+    return Origin(location.origin_path, location.repository, location.ref)

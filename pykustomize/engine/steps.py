@@ -1,0 +1,97 @@
+"""Turns a kustomization's own fields into generators and transformers, in kustomize's order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pykustomize.engine.layers import GeneratorStep, Layer, TransformerStep
+from pykustomize.errors import NotAllowedError
+from pykustomize.generators.base import Generator
+from pykustomize.generators.chart_entry import HelmChart, HelmGlobals
+from pykustomize.kube.field_config import FieldConfig
+from pykustomize.transformers.affixes import PrefixTransformer, SuffixTransformer
+from pykustomize.transformers.base import Context, ObjectMeta, Transformer
+from pykustomize.transformers.images import Images
+from pykustomize.transformers.labels import AnnotationsTransformer, LabelTransformer
+from pykustomize.transformers.namespace import NamespaceTransformer
+from pykustomize.transformers.patches import (
+    PatchJson6902Transformer,
+    PatchStrategicMergeTransformer,
+)
+from pykustomize.transformers.replacements import ReplacementTransformer
+from pykustomize.transformers.replicas import ReplicaCountTransformer
+
+CHART_KIND = "HelmChartInflationGenerator"
+
+
+def own_generators(layer: Layer, context: Context) -> Iterator[GeneratorStep]:
+    own = layer.kustomization
+    for entry in (*own.config_map_generator, *own.secret_generator):
+        generator = entry.replace(options=entry.options.over(own.generator_options))
+        yield GeneratorStep(generator, layer.builtin_origin(type(entry).__name__))
+
+    legacy = own.helm_chart_inflation_generator
+    globals_ = own.helm_globals or HelmGlobals(
+        own.place,
+        chart_home=next((old.chart_home for old in reversed(legacy) if old.chart_home), ""),
+        config_home=next((old.helm_home for old in reversed(legacy) if old.helm_home), ""),
+    )
+    for old in legacy:
+        if old.extra_args:
+            context.notes.warn(f"{old.place}: extraArgs is ignored, as it is in kustomize")
+    modern = [old.modern(keep_namespace=context.options.consistent_namespaces) for old in legacy]
+    for chart in (*own.helm_charts, *modern):
+        generator_ = chart_generator(chart, globals_, context)
+        yield GeneratorStep(generator_, layer.builtin_origin(CHART_KIND))
+
+
+def chart_generator(entry: HelmChart, globals_: HelmGlobals, context: Context) -> Generator:
+    if not context.options.enable_helm:
+        raise entry.place.error("rendering a chart needs --enable-helm", NotAllowedError)
+    from pykustomize.generators.chart import ChartGenerator
+
+    generator = ChartGenerator(entry.place, entry=entry, globals=globals_)
+    with entry.place:
+        generator.await_download(context.loader)
+    return generator
+
+
+def own_transformers(layer: Layer, fields: FieldConfig) -> Iterator[TransformerStep]:
+    for transformer in _transformers(layer, fields):
+        kind, count = type(transformer).__name__, 1
+        if isinstance(transformer, Images):
+            kind, count = "ImageTagTransformer", len(transformer.images)
+        origin = layer.builtin_origin(kind)
+        yield TransformerStep(transformer, (origin,) * count if origin else ())
+
+
+def _transformers(layer: Layer, fields: FieldConfig) -> Iterator[Transformer]:
+    own, place = layer.kustomization, layer.kustomization.place
+    if own.patches_strategic_merge:
+        yield PatchStrategicMergeTransformer(
+            place.child("patchesStrategicMerge"), paths=own.patches_strategic_merge
+        )
+    yield from own.patches
+    if own.namespace:
+        metadata = ObjectMeta(place, namespace=own.namespace)
+        yield NamespaceTransformer(place, metadata=metadata, field_specs=fields.namespace)
+    if own.name_prefix:
+        yield PrefixTransformer(place, prefix=own.name_prefix, field_specs=fields.name_prefix)
+    if own.name_suffix:
+        yield SuffixTransformer(place, suffix=own.name_suffix, field_specs=fields.name_suffix)
+    if own.labels or own.common_labels:
+        yield from (entry.transformer(fields) for entry in own.labels)
+        yield LabelTransformer(place, labels=own.common_labels, field_specs=fields.common_labels)
+    if own.common_annotations:
+        yield AnnotationsTransformer(
+            place, annotations=own.common_annotations, field_specs=fields.common_annotations
+        )
+    for patch in own.patches_json6902:
+        target = {"target": patch.target} if patch.target else {}
+        yield PatchJson6902Transformer(patch.place, path=patch.path, json_op=patch.patch, **target)
+    for replica in own.replicas:
+        yield ReplicaCountTransformer(replica.place, replica=replica, field_specs=fields.replicas)
+    if images := own.images + own.image_tags:
+        yield Images(place, images=images, field_specs=fields.images)
+    if own.replacements:
+        yield ReplacementTransformer(place, replacements=own.replacements)

@@ -1,0 +1,133 @@
+"""The second pass: gathers resources up the plan, and runs each layer's steps on them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from pykustomize import yaml
+from pykustomize.engine.layers import FileUse, Layer, TransformerStep
+from pykustomize.engine.steps import own_transformers
+from pykustomize.errors import ResourceError
+from pykustomize.generators.base import absorb
+from pykustomize.kube.default_fields import DEFAULT_FIELDS
+from pykustomize.kube.documents import Located
+from pykustomize.kube.field_config import NO_FIELDS, FieldConfig
+from pykustomize.kube.fields import Tree, set_strings
+from pykustomize.kube.origin import Origin
+from pykustomize.kube.resource import Resource, ResourceId
+from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.transformers.base import Context
+from pykustomize.transformers.variables import Var
+
+_VALIDATED_BY = "validated-by"
+
+
+class Accumulation:
+    """What a kustomization has gathered so far. Its components work on the same one."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.resources = ResourceSet(context.schema.is_cluster_scoped)
+        self.fields = NO_FIELDS
+        self.variables: dict[str, Var] = {}
+
+    def add_objects(self, objects: Iterable[Located], origin: Origin | None) -> None:
+        for body, place in objects:
+            resource = Resource(body, place)
+            resource.origin = origin
+            self.resources.add(resource)
+
+    def add_source(self, source: FileUse | Layer) -> None:
+        if isinstance(source, FileUse):
+            self.add_objects(source.file.take(), source.origin)
+            return
+        base = Accumulation(self._context)
+        base.add_layer(source)
+        for resource in base.resources:
+            self.resources.add(resource)
+        self._add_fields(base.fields)
+        self._add_variables(base.variables.values())
+
+    def add_layer(self, layer: Layer) -> None:
+        own = layer.kustomization
+        context = self._context._replace(loader=layer.loader, moved_releases=layer.moved_releases)
+        if "path" in own.openapi:
+            with own.place.child("openapi", "path"):
+                schema, place = context.read_config(own.openapi["path"])
+            with place:
+                context.schema.adopt(schema)
+        for source in layer.sources:
+            self.add_source(source)
+        self._configure(layer, context)
+        for generator, origin in layer.generators:
+            with generator.place:
+                for resource in generator.generate(context):
+                    resource.origin = origin
+                    absorb(self.resources, resource)
+        for component in layer.components:
+            self.add_layer(component)
+            self.resources.check_unique()
+        for step in (*own_transformers(layer, self.fields), *layer.transformers):
+            self.transform(step, context)
+        for step in layer.validators:
+            self._validate(step, context)
+        for var in own.vars:
+            var.bind(self.resources)
+        self._add_variables(own.vars)
+
+    def transform(self, step: TransformerStep, context: Context) -> None:
+        with step.transformer.place:
+            step.transformer.apply(self.resources, context)
+        for origin in step.origins:
+            for resource in self.resources:
+                if resource.origin is None:
+                    resource.origin = origin
+                else:
+                    resource.transformations += (origin,)
+
+    def _configure(self, layer: Layer, context: Context) -> None:
+        own = layer.kustomization
+        custom = NO_FIELDS
+        for number, reference in enumerate(own.configurations):
+            with own.place.child("configurations", number):
+                tree, place = context.read_config(reference)
+            custom = custom.merge(FieldConfig.read(tree, place, numbers_as_text=True).in_order())
+        self._add_fields(DEFAULT_FIELDS if custom is NO_FIELDS else DEFAULT_FIELDS.merge(custom))
+        for number, reference in enumerate(own.crds):
+            from pykustomize.kube.crd_fields import fields_from_definitions
+
+            with own.place.child("crds", number):
+                self._add_fields(fields_from_definitions(*context.read_config(reference)))
+
+    def _add_fields(self, more: FieldConfig) -> None:
+        if self.fields is NO_FIELDS:
+            self.fields = more
+        elif more is not self.fields:
+            self.fields = self.fields.merge(more)
+
+    def _add_variables(self, more: Iterable[Var]) -> None:
+        for var in more:
+            if var.name in self.variables:
+                first = self.variables[var.name].place
+                message = f"the var {var.name} is defined twice; the other one is in {first}"
+                raise var.place.error(message, ResourceError)
+            self.variables[var.name] = var
+
+    def _validate(self, step: TransformerStep, context: Context) -> None:
+        before = _contents(self.resources)
+        self.transform(step._replace(origins=()), context)
+        after = _contents(self.resources)
+        for id_ in before | after:
+            if before.get(id_) != after.get(id_):
+                message = f"a validator may not change resources, but this one changes {id_}"
+                raise step.transformer.place.error(message, ResourceError)
+
+
+def _contents(resources: ResourceSet) -> dict[ResourceId, Tree]:
+    contents = {}
+    for resource in resources:
+        body = contents[resource.id] = yaml.to_plain(resource.body)
+        labels = {key: text for key, text in resource.labels.items() if key != _VALIDATED_BY}
+        set_strings(body["metadata"], "labels", labels)
+        set_strings(body["metadata"], "annotations", resource.annotations)
+    return contents

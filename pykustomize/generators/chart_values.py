@@ -1,0 +1,80 @@
+"""The values files that kustomize hands to Helm for a chart entry."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from pykustomize import helm, yaml
+from pykustomize.errors import InputError
+from pykustomize.generators.chart_entry import HelmChart
+from pykustomize.kube.fields import Tree
+from pykustomize.records import dotted
+from pykustomize.reports import IdleSetting
+from pykustomize.sources.loader import Loader
+
+_MERGE_MODES = ("override", "merge", "replace")
+
+
+def values_of(entry: HelmChart, chart: helm.Chart, loader: Loader) -> list[Tree]:
+    if entry.values_merge not in ("", *_MERGE_MODES):
+        message = f"valuesMerge must be one of {', '.join(_MERGE_MODES)}"
+        raise entry.place.child("valuesMerge").error(message)
+    if not entry.values_inline:
+        first = read_file(entry.values_file, loader) if entry.values_file else chart.values
+    elif entry.values_merge == "replace":
+        first = entry.values_inline
+    else:
+        first = _merged_with_inline(entry, chart, loader)
+    return [first, *(read_file(path, loader) for path in entry.additional_values_files)]
+
+
+def read_file(reference: str, loader: Loader) -> Tree:
+    return helm.read_values(loader.read_bytes(reference), loader.display(reference))
+
+
+def _merged_with_inline(entry: HelmChart, chart: helm.Chart, loader: Loader) -> Tree:
+    """kustomize merges these itself, so the file is read as a resource is: `yes` stays text."""
+    from pykustomize.kube.merge import merge_trees
+
+    if entry.values_file:
+        data, file = loader.read_bytes(entry.values_file), loader.display(entry.values_file)
+    else:
+        data, file = chart.values_data or b"", chart.values_file
+    in_file = yaml.read(yaml.decode(data, file), yaml.RESOURCE, file, lambda key, line: None)
+    if yaml.is_null(in_file):
+        in_file = {}
+    if type(in_file) is not dict:
+        raise InputError("values must be a mapping", file)
+    with entry.place.child("valuesInline"):
+        if entry.values_merge == "merge":
+            merged = merge_trees(entry.values_inline, in_file)
+        else:
+            merged = merge_trees(in_file, entry.values_inline)
+    return yaml.to_plain(merged) or {}
+
+
+def idle_nulls(entry: HelmChart, rendering: helm.Rendering) -> Iterator[IdleSetting]:
+    """Find each null in valuesInline that was meant to remove a value which still stands."""
+    paths = list(_null_paths(entry.values_inline, ()))
+    final_values = rendering.values if paths else {}
+    for path in paths:
+        value: Any = final_values
+        for key in path:
+            value = value.get(key) if isinstance(value, dict) else None
+        if value not in (None, "", [], {}):
+            yield IdleSetting(
+                "ineffective-null",
+                f"release {rendering.release_name}",
+                entry.place.child("valuesInline", *path),
+                f"the null at {dotted(path)} leaves the chart's default standing",
+                "put the null in a file under additionalValuesFiles, or use `valuesMerge: replace`",
+            )
+
+
+def _null_paths(values: Tree, above: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    for key, value in values.items():
+        if value is None:
+            yield (*above, key)
+        elif type(value) is dict:
+            yield from _null_paths(value, (*above, key))

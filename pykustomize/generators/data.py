@@ -1,0 +1,151 @@
+"""`configMapGenerator` and `secretGenerator`."""
+
+import binascii
+import posixpath
+from collections.abc import Iterator
+from typing import Any
+
+from pykustomize import yaml
+from pykustomize.errors import InputError
+from pykustomize.generators.base import BEHAVIORS, Generator
+from pykustomize.kube.fields import Tree, set_string, set_strings
+from pykustomize.kube.resource import Resource
+from pykustomize.records import Record
+from pykustomize.transformers.base import Context
+
+_BASE64_WIDTH = 70
+
+
+class GeneratorOptions(Record):
+    labels: dict[str, str]
+    annotations: dict[str, str]
+    disable_name_suffix_hash: bool
+    immutable: bool
+
+    def over(self, general: "GeneratorOptions") -> "GeneratorOptions":
+        return GeneratorOptions(
+            self.place,
+            labels=general.labels | self.labels,
+            annotations=general.annotations | self.annotations,
+            disable_name_suffix_hash=general.disable_name_suffix_hash
+            or self.disable_name_suffix_hash,
+            immutable=general.immutable or self.immutable,
+        )
+
+
+class ConfigMapGenerator(Generator):
+    name: str
+    namespace: str
+    behavior: str
+    literals: list[str]
+    files: list[str]
+    envs: list[str]
+    env: str
+    options: GeneratorOptions
+
+    def generate(self, context: Context) -> list[Resource]:
+        if not self.name:
+            raise self.place.error("the generator needs a name")
+        if self.behavior not in ("", *BEHAVIORS):
+            context.notes.warn(
+                f'{self.place}: ignored the behavior "{self.behavior}", '
+                f"which is not one of {', '.join(BEHAVIORS)}"
+            )
+        data: dict[str, bytes] = {}
+        for key, value in self._pairs(context):
+            if key in data:
+                raise self.place.error(f'{self.name} is given the key "{key}" twice')
+            data[key] = value
+        body = {"apiVersion": "v1", "metadata": self._metadata()} | self._content(data)
+        if self.options.immutable:
+            body["immutable"] = True
+        resource = Resource(body, self.place)
+        resource.behavior = self.behavior
+        resource.needs_hash = not self.options.disable_name_suffix_hash
+        return [resource]
+
+    def _metadata(self) -> Tree:
+        metadata: Tree = {}
+        set_string(metadata, "name", self.name)
+        if self.namespace:
+            set_string(metadata, "namespace", self.namespace)
+        set_strings(metadata, "labels", self.options.labels)
+        set_strings(metadata, "annotations", self.options.annotations)
+        return metadata
+
+    def _content(self, data: dict[str, bytes]) -> Tree:
+        content: dict[str, Any] = {"kind": "ConfigMap"}
+        for key, value in data.items():
+            try:
+                field, text = "data", value.decode()
+            except UnicodeDecodeError:
+                field, text = "binaryData", _base64(value)
+            _set_data(content.setdefault(field, {}), key, text)
+        return content
+
+    def _pairs(self, context: Context) -> Iterator[tuple[str, bytes]]:
+        loader = context.loader
+        for path in [*self.envs, self.env] if self.env else self.envs:
+            with self.place.child("envs"):
+                yield from _env_pairs(loader.read_bytes(path), loader.display(path))
+        for number, literal in enumerate(self.literals):
+            with self.place.child("literals", number):
+                yield _literal_pair(literal)
+        for number, source in enumerate(self.files):
+            with self.place.child("files", number):
+                key, path = _key_and_path(source)
+                yield key, loader.read_bytes(path)
+
+
+class SecretGenerator(ConfigMapGenerator):
+    type: str
+
+    def _content(self, data: dict[str, bytes]) -> Tree:
+        encoded: Tree = {}
+        for key, value in data.items():
+            _set_data(encoded, key, _base64(value))
+        return {"kind": "Secret", "type": self.type or "Opaque", "data": encoded}
+
+
+def _set_data(data: Tree, key: str, text: str) -> None:
+    if "\n" in text:
+        data[key] = yaml.Quoted(text)
+    else:
+        set_string(data, key, text)
+
+
+def _base64(value: bytes) -> str:
+    text = binascii.b2a_base64(value, newline=False).decode()
+    if len(text) < _BASE64_WIDTH:
+        return text
+    return "".join(text[i : i + _BASE64_WIDTH] + "\n" for i in range(0, len(text), _BASE64_WIDTH))
+
+
+def _env_pairs(content: bytes, file: str) -> Iterator[tuple[str, bytes]]:
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError("the file is not valid UTF-8; save it as UTF-8", file, line) from None
+    for entry in text.split("\n"):
+        key, _, value = entry.removesuffix("\r").lstrip().partition("=")
+        if key and not key.startswith("#"):
+            yield key, value.encode()
+
+
+def _literal_pair(literal: str) -> tuple[str, bytes]:
+    key, equals, value = literal.partition("=")
+    if not (key and equals):
+        raise InputError("a literal must have the form KEY=VALUE")
+    if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
+        value = value[1:-1]
+    return key, value.encode(errors="replace")
+
+
+def _key_and_path(source: str) -> tuple[str, str]:
+    if "=" not in source:
+        return posixpath.basename(source), source
+    key, _, path = source.partition("=")
+    if not key or not path or "=" in path:
+        raise InputError(f'"{source}" must have the form PATH or KEY=PATH, with no other =')
+    return key, path

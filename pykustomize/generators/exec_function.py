@@ -1,0 +1,30 @@
+"""A KRM exec function that is listed under `generators`."""
+
+from pykustomize.generators.base import Generator
+from pykustomize.kube.fields import set_strings
+from pykustomize.kube.resource import Resource
+from pykustomize.transformers.base import Context
+from pykustomize.transformers.exec_function import ExecFunction
+
+_NEEDS_HASH = "kustomize.config.k8s.io/needs-hash"
+_BEHAVIOR = "kustomize.config.k8s.io/behavior"
+_TRUE = ("1", "t", "T", "true", "True", "TRUE")
+_FALSE = ("0", "f", "F", "false", "False", "FALSE")
+
+
+class ExecGenerator(Generator):
+    function: ExecFunction
+
+    def generate(self, context: Context) -> list[Resource]:
+        # kustomize hands a generator its own config as the only item.
+        output = self.function.run([self.function.config], context)
+        resources = [Resource(body, place) for body, place in output]
+        for resource in resources:
+            annotations = resource.annotations
+            needs_hash = annotations.pop(_NEEDS_HASH, "false")
+            if needs_hash not in _TRUE + _FALSE:
+                raise resource.error(f"{_NEEDS_HASH} of {resource.id} must be true or false")
+            resource.needs_hash = needs_hash in _TRUE
+            resource.behavior = annotations.pop(_BEHAVIOR, "")
+            set_strings(resource.metadata, "annotations", annotations)
+        return resources

@@ -1,0 +1,127 @@
+"""Puts a chart's resources in the namespace of their release, and creates that namespace."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cache
+
+from pykustomize.generators.chart_entry import HelmChart, NamespaceMetadata
+from pykustomize.kube.fields import Tree, set_string, set_strings
+from pykustomize.kube.resource import Placement, Resource
+from pykustomize.kube.resource_set import ResourceSet, is_created_namespace
+from pykustomize.kube.scopes import (
+    KUBERNETES_CLUSTER_KINDS,
+    WELL_KNOWN_CLUSTER_KINDS,
+    GroupKind,
+    is_custom_group,
+    scopes_in_crds,
+)
+from pykustomize.reports import Notes
+
+
+def place(
+    resources: list[Resource],
+    namespace: str,
+    aliases: tuple[str, ...],
+    chart_crds: Callable[[], Iterable[Tree]],
+) -> None:
+    """Fill in the namespace where the chart left it out, by what is known of scopes so far."""
+
+    @cache
+    def defined_scopes() -> dict[GroupKind, bool]:
+        return scopes_in_crds([*chart_crds(), *(resource.body for resource in resources)])
+
+    for resource in resources:
+        resource.placement = Placement(namespace, aliases)
+        resource.placement.began_inside = bool(namespace) and resource.id.namespace == namespace
+        if resource.id.namespace or not namespace:
+            continue
+        kind = resource.id.group, resource.id.kind
+        if is_custom_group(resource.id.group):
+            is_cluster_scoped = defined_scopes().get(kind, kind in WELL_KNOWN_CLUSTER_KINDS)
+        else:
+            is_cluster_scoped = kind in KUBERNETES_CLUSTER_KINDS
+        if not is_cluster_scoped:
+            _fill_in(resource, resource.placement)
+            resource.id = resource.id.in_namespace(namespace)
+
+
+def _fill_in(resource: Resource, placement: Placement) -> None:
+    metadata = resource.metadata
+    placement.written = {"namespace": metadata.pop("namespace")} if "namespace" in metadata else {}
+    set_string(metadata, "namespace", placement.namespace)
+    placement.filled_in = placement.began_inside = True
+
+
+def namespace_to_create(entry: HelmChart, namespace: str) -> list[Resource]:
+    if not entry.create_namespace:
+        if entry.namespace_metadata is not None:
+            message = "namespaceMetadata needs `createNamespace: true`"
+            raise entry.place.child("namespaceMetadata").error(message)
+        return []
+    where = entry.place.child("createNamespace")
+    if not namespace:
+        raise where.error("createNamespace is set, but nothing gives the release a namespace")
+    wanted = entry.namespace_metadata or NamespaceMetadata(where)
+    metadata: Tree = {}
+    set_string(metadata, "name", namespace)
+    set_strings(metadata, "labels", wanted.labels)
+    set_strings(metadata, "annotations", wanted.annotations)
+    resource = Resource({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}, where)
+    resource.placement = Placement()
+    resource.placement.created = True
+    resource.placement.written = {"labels": wanted.labels, "annotations": wanted.annotations}
+    return [resource]
+
+
+def settle(resources: ResourceSet, notes: Notes) -> None:
+    """Finish what only the whole build can tell: scopes, moves, and twins of a created Namespace."""
+    scopes = scopes_in_crds(resource.body for resource in resources)
+    for resource in resources:
+        placement = resource.placement
+        if placement is None or not placement.namespace:
+            continue
+        is_cluster_scoped = scopes.get((resource.id.group, resource.id.kind))
+        if resource.id.namespace == placement.namespace:
+            if placement.filled_in and is_cluster_scoped:
+                del resource.metadata["namespace"]
+                resource.metadata.update(placement.written)
+                resources.refresh(resource)
+        elif placement.began_inside:
+            if resource.id.namespace or not is_cluster_scoped:
+                notes.warn(
+                    f"{resource.place}: {resource.id} was moved out of the namespace "
+                    f"{placement.namespace}, for which its chart was rendered"
+                )
+        elif is_cluster_scoped is False and not resource.id.namespace:
+            _fill_in(resource, placement)
+            resources.refresh(resource)
+    _merge_created_namespaces(resources)
+
+
+def _merge_created_namespaces(resources: ResourceSet) -> None:
+    kept = {r.key: r for r in resources if r.id.kind == "Namespace" and not is_created_namespace(r)}
+    for created in filter(is_created_namespace, resources):
+        twin = kept.setdefault(created.key, created)
+        if twin is not created:
+            _merge_namespace(twin, created)
+            resources.remove(created)
+            resources.refresh(twin)
+
+
+def _merge_namespace(kept: Resource, created: Resource) -> None:
+    asked = created.placement.written if created.placement else {}
+    for field, have, more in (
+        ("labels", kept.labels, created.labels),
+        ("annotations", kept.annotations, created.annotations),
+    ):
+        for key in asked[field]:
+            if key in have and key in more and have[key] != more[key]:
+                raise created.error(
+                    f'{created.id} is given two values for "{key}" in its {field}; '
+                    f"the other one is from {kept.place}"
+                )
+        set_strings(kept.metadata, field, more | have)
+    # A patch may have given the created one more than metadata.
+    for key, value in created.body.items():
+        kept.body.setdefault(key, value)

@@ -1,0 +1,58 @@
+"""What `build` and `render_chart` return."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from pykustomize import yaml
+from pykustomize.engine.run import Built
+from pykustomize.errors import ResourceError
+from pykustomize.kube.resource import ResourceId
+from pykustomize.reports import Release
+
+
+class Result:
+    """A finished build."""
+
+    def __init__(self, built: Built) -> None:
+        self._built = built
+        self._handed_out: dict[int, tuple[dict[str, Any], str]] = {}
+        self.warnings: list[str] = list(built.notes.warnings)
+        """What the command would print on standard error."""
+        self.files_read: list[str] = built.files_read
+        """The absolute path of each local file that was read."""
+
+    @cached_property
+    def resources(self) -> list[dict[str, Any]]:
+        """The objects, as plain dicts in output order."""
+        pairs = [(yaml.to_plain(r.body), r.place.file) for r in self._built.resources]
+        self._handed_out = {id(pair[0]): pair for pair in pairs}
+        return [body for body, _ in pairs]
+
+    @cached_property
+    def releases(self) -> list[Release]:
+        """The charts that were rendered, then the Flux HelmRelease objects."""
+        from pykustomize.audit.releases import list_releases
+
+        return list_releases(self._built)
+
+    def to_yaml(self) -> str:
+        """Return the command's output. Changes made to `resources` show in it."""
+        if "resources" in vars(self):
+            return "---\n".join(map(yaml.write, self.resources))
+        return "---\n".join(resource.to_yaml() for resource in self._built.resources)
+
+    def origin(self, resource: Mapping[str, Any]) -> str:
+        """Return the file of one of `resources`, or of a copy. For a chart's, it is the template."""
+        if id(resource) in self._handed_out:
+            return self._handed_out[id(resource)][1]
+        id_ = ResourceId.of(dict(resource))
+        if id_ not in self._files_by_identity:
+            raise ResourceError(f"{id_} is not in this build")
+        return self._files_by_identity[id_]
+
+    @cached_property
+    def _files_by_identity(self) -> dict[ResourceId, str]:
+        return {resource.id: resource.place.file for resource in self._built.resources}

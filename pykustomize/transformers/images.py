@@ -1,0 +1,143 @@
+"""`images`: new names, tags and digests for container images."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from pykustomize import yaml
+from pykustomize.kube.field_specs import FieldSpec, Slot, SpecsByKind
+from pykustomize.kube.fields import is_scalar, set_text, text_at
+from pykustomize.kube.resource import Resource
+from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.kube.targets import TextTest, compile_pattern, is_dotted_literal
+from pykustomize.records import Record
+from pykustomize.transformers.base import Context, Transformer
+
+_TAG = "[a-zA-Z0-9_.{}-]*"
+
+
+class Image(Record):
+    """`name` is a regular expression, as in kustomize."""
+
+    name: str
+    new_name: str
+    new_tag: str
+    digest: str
+    tag_suffix: str
+
+    def rewrite(self, image: str, add_suffix: bool) -> str:
+        name, tag, digest = _split(image)
+        if self.new_tag or self.digest:
+            tag, digest = self.new_tag, self.digest
+        elif self.tag_suffix:
+            tag, digest = tag + self.tag_suffix * add_suffix, ""
+        return (self.new_name or name) + (tag and f":{tag}") + (digest and f"@{digest}")
+
+
+def _split(image: str) -> tuple[str, str, str]:
+    # A colon before the first slash is that of the registry's port.
+    start = max(image.find("/"), 0)
+    rest, _, digest = image[start:].partition("@")
+    name, _, tag = rest.partition(":")
+    return image[:start] + name, tag, digest
+
+
+class ImageTagTransformer(Transformer):
+    image_tag: Image
+    field_specs: list[FieldSpec]
+
+    def apply(self, resources: ResourceSet, context: Context) -> None:
+        Images(self.place, images=[self.image_tag], field_specs=self.field_specs).apply(
+            resources, context
+        )
+
+
+class Images(Transformer):
+    """All the entries of a kustomization, in one pass over the resources."""
+
+    images: list[Image]
+    field_specs: list[FieldSpec]
+
+    def apply(self, resources: ResourceSet, context: Context) -> None:
+        specs, entries = SpecsByKind(self.field_specs), _Entries(self.images)
+        for resource in resources:
+            if resource.id.kind == "CustomResourceDefinition":
+                continue
+            slots: list[Slot] = []
+            _find_containers(resource.body, slots, resource)
+            for spec in specs[resource.id]:
+                slots += spec.scalar_slots(resource, create=False)
+            same_field: dict[tuple[int, str], list[Slot]] = {}
+            for slot in slots:
+                same_field.setdefault((id(slot[0]), slot[1]), []).append(slot)
+            for (parent, key), *repeats in same_field.values():
+                image = text_at(parent, key)
+                rewritten = entries.rewrite(image, 1 + len(repeats))
+                if rewritten != image:
+                    set_text(parent, key, rewritten)
+                    resources.refresh(resource)
+
+
+def _find_containers(node: Any, found: list[Slot], owner: Resource) -> None:
+    """Find the images in every list of containers, at any depth and in any kind."""
+    for child in node.values() if type(node) is dict else node:
+        if type(child) is dict or type(child) is list:
+            _find_containers(child, found, owner)
+    if type(node) is not dict:
+        return
+    for key in ("containers", "initContainers"):
+        for container in node[key] if type(node.get(key)) is list else ():
+            if yaml.is_null(container):
+                continue
+            if type(container) is not dict or not is_scalar(container.get("image")):
+                raise owner.error(
+                    f"cannot set the images of {owner.id}: "
+                    f"each of its {key} must be a mapping, with the image as a single value"
+                )
+            if "image" in container:
+                found.append((container, "image"))
+
+
+class _Entries:
+    """Finds the entries that match an image, without trying each."""
+
+    def __init__(self, images: list[Image]) -> None:
+        self._images = images
+        self._by_name: dict[str, list[int]] = {}
+        self._dots_by_length: dict[int, set[tuple[int, ...]]] = {}
+        self._patterns: list[tuple[int, TextTest]] = []
+        for number, image in enumerate(images):
+            name = image.name
+            if is_dotted_literal(name):
+                self._by_name.setdefault(name, []).append(number)
+                dots = tuple(i for i, character in enumerate(name) if character == ".")
+                self._dots_by_length.setdefault(len(name), set()).add(dots)
+            else:
+                with image.place:
+                    test = compile_pattern(f"^{name}(:{_TAG})?(@sha256:{_TAG})?$")
+                self._patterns.append((number, test))
+
+    def rewrite(self, image: str, times: int) -> str:
+        """Apply the entries in order, each as many `times` as kustomize would reach the field."""
+        number = -1
+        while later := [n for n in self._matching(image) if n > number]:
+            number = min(later)
+            for repeat in range(times):
+                if not repeat or number in self._matching(image):
+                    image = self._images[number].rewrite(image, add_suffix=not repeat)
+        return image
+
+    def _matching(self, image: str) -> Iterator[int]:
+        names = {image}
+        for separator in ("@sha256:", ":"):
+            for name, found, ending in [name.rpartition(separator) for name in names]:
+                if found and re.fullmatch(_TAG, ending):
+                    names.add(name)
+        for name in names:
+            # A dot in an entry's name matches any character.
+            for dots in self._dots_by_length.get(len(name), ()):
+                characters = list(name)
+                for position in dots:
+                    characters[position] = "."
+                yield from self._by_name.get("".join(characters), ())
+        yield from (number for number, test in self._patterns if test(image))

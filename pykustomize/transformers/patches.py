@@ -1,0 +1,178 @@
+"""`patches`, `patchesStrategicMerge` and `patchesJson6902`."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from pykustomize.errors import ResourceError
+from pykustomize.kube.documents import (
+    Located,
+    Parsed,
+    inline_objects,
+    is_inline,
+    read_inline,
+    read_objects,
+)
+from pykustomize.kube.resource import Resource, ResourceId
+from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.kube.targets import Selector, nearest_resources
+from pykustomize.records import Place, Record
+from pykustomize.reports import IdleSetting
+from pykustomize.transformers.base import Context, Transformer
+from pykustomize.transformers.patching import apply_json_patch, fit_to_target, merge_into
+
+if TYPE_CHECKING:
+    from pykustomize.kube.json_patch import JsonPatch
+
+
+class PatchOptions(Record):
+    allow_name_change: bool
+    allow_kind_change: bool
+
+
+class PatchTransformer(Transformer):
+    path: str
+    patch: str
+    target: Selector | None
+    options: PatchOptions
+
+    def apply(self, resources: ResourceSet, context: Context) -> None:
+        source = _Source(self.path, self.patch.strip(), self.place, context)
+        if _is_list(source.text):
+            self._apply_json(source, resources, context)
+        else:
+            self._merge(source.objects(), resources, context)
+
+    def _apply_json(self, source: "_Source", resources: ResourceSet, context: Context) -> None:
+        patch = source.json_patch()
+        if not patch.operations:
+            return
+        if self.target is None:
+            raise self.place.error("a JSON patch needs a target")
+        for target in _select(self.target, resources, context):
+            target.remember_id()
+            with source.place:
+                apply_json_patch(resources, target, patch)
+
+    def _merge(self, patches: list[Located], resources: ResourceSet, context: Context) -> None:
+        if self.target is not None and len(patches) > 1:
+            raise self.place.error("a target takes one patch, but there are several")
+        allowed = self.options.allow_name_change, self.options.allow_kind_change
+        for patch, place in patches:
+            with place:
+                if self.target is None:
+                    target = _addressed(ResourceId.of(patch), place, resources, context)
+                    merge_into(resources, target, patch, context.schema, *allowed)
+                    continue
+                for target in _select(self.target, resources, context):
+                    fitted = fit_to_target(patch, target)
+                    merge_into(resources, target, fitted, context.schema, *allowed)
+                resources.check_unique(f"after the patch in {place.file}")
+
+
+class PatchStrategicMergeTransformer(Transformer):
+    paths: list[str]
+    patches: str
+
+    def apply(self, resources: ResourceSet, context: Context) -> None:
+        patches = []
+        for number, entry in enumerate(self.paths):
+            place = self.place.child(number)
+            if is_inline(entry):
+                patches += inline_objects(entry, place)
+            else:
+                patches += _Source(entry, "", place, context).objects()
+        patches += inline_objects(self.patches, self.place.child("patches"))
+        if not patches:
+            raise self.place.error("there is no patch in it")
+        for patch, place in patches:
+            target = _addressed(ResourceId.of(patch), place, resources, context)
+            with place:
+                merge_into(resources, target, fit_to_target(patch, target), context.schema)
+
+
+class PatchJson6902Transformer(Transformer):
+    path: str
+    json_op: str
+    target: Selector
+
+    def apply(self, resources: ResourceSet, context: Context) -> None:
+        if not self.target.name:
+            raise self.place.error("the patch needs a target with a name")
+        source = _Source(self.path, self.json_op, self.place, context)
+        patch = source.json_patch()
+        if not patch.operations:
+            raise source.place.error("the patch is empty")
+        for target in _select(self.target, resources, context):
+            with source.place:
+                apply_json_patch(resources, target, patch)
+
+
+class _Source:
+    """The text of a patch, from a file or inline."""
+
+    def __init__(self, path: str, inline: str, entry: Place, context: Context) -> None:
+        if bool(path) == bool(inline):
+            raise entry.error("give either the path of a patch or its text")
+        self._is_inline = not path
+        with entry:
+            self.text = context.loader.read_text(path) if path else inline
+        self.place = Place(context.loader.display(path)) if path else entry.child("patch")
+
+    def objects(self) -> list[Located]:
+        if self._is_inline:
+            return inline_objects(self.text, self.place)
+        return read_objects(self.text, self.place.file)
+
+    def json_patch(self) -> "JsonPatch":
+        from pykustomize.kube.json_patch import parse_json_patch
+
+        return self._parse(parse_json_patch)
+
+    def _parse(self, read: Callable[[str, str], Parsed]) -> Parsed:
+        if self._is_inline:
+            return read_inline(read, self.text, self.place)
+        return read(self.text, self.place.file)
+
+
+def _is_list(text: str) -> bool:
+    """Tell a JSON patch from a merge patch by the first thing in it."""
+    for line in text.splitlines():
+        content = line.removeprefix("---").lstrip()
+        if content and content[0] not in "#%":
+            return content[0] in "-["
+    return False
+
+
+def _addressed(id_: ResourceId, place: Place, resources: ResourceSet, context: Context) -> Resource:
+    matches = resources.addressed_by(resources.key_of(id_))
+    if len(matches) == 1:
+        return matches[0]
+    wanted = f"{id_} ({id_.api_version or 'no apiVersion'})"
+    if matches:
+        found = ", ".join(str(match.id) for match in matches[:3])
+        message = f"the patch for {wanted} matches several resources: {found}"
+    else:
+        message = f"the patch for {wanted} has no target; {nearest_resources(resources, id_)}"
+        message += f". {_moved_hint(context)}" if context.moved_releases else ""
+    raise place.error(message, ResourceError)
+
+
+def _select(target: Selector, resources: ResourceSet, context: Context) -> list[Resource]:
+    with target.place:
+        selected = target.select(resources)
+    if selected:
+        context.notes.used_settings.append(target.place)
+        return selected
+    message = f"the patch target {target} selects nothing"
+    advice = "correct the target, or remove the patch"
+    context.notes.idle_settings.append(
+        IdleSetting("unused-patch", f"patch for {target}", target.place, message, advice)
+    )
+    if context.moved_releases:
+        context.notes.warn(f"{target.place}: {message}. {_moved_hint(context)}")
+    return []
+
+
+def _moved_hint(context: Context) -> str:
+    releases = ", ".join(context.moved_releases)
+    return f"An overlay moved the release {releases}, and some charts put the namespace in names"

@@ -1,0 +1,92 @@
+"""Applies one patch to one resource, and keeps the build's knowledge of it as kustomize would."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pykustomize.errors import BuildError
+from pykustomize.kube.fields import Tree, set_strings, texts_in
+from pykustomize.kube.resource import Resource
+from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.kube.schema import Schema
+
+if TYPE_CHECKING:
+    from pykustomize.kube.json_patch import JsonPatch
+
+# kustomize keeps its notes in annotations. So a JSON patch may count on `annotations` being there,
+# and a patch that replaces them all wipes the notes. This key stands in for them during a patch.
+_NOTES_KEY = "internal.config.kubernetes.io/previousNames"
+
+
+def fit_to_target(patch: Tree, target: Resource) -> Tree:
+    """Return a patch as kustomize applies it to a selected resource."""
+    metadata = dict(patch.get("metadata") or {})
+    for key in ("labels", "annotations"):
+        set_strings(metadata, key, texts_in(metadata.get(key)))
+    return patch | {"apiVersion": target.id.api_version, "metadata": metadata}
+
+
+def merge_into(
+    resources: ResourceSet,
+    target: Resource,
+    patch: Tree,
+    schema: Schema,
+    allow_name_change: bool = False,
+    allow_kind_change: bool = False,
+) -> None:
+    from pykustomize.kube.merge import strategic_merge
+
+    kind, name = target.body.get("kind"), target.metadata.get("name")
+    namespace = target.metadata.get("namespace")
+    if allow_name_change or allow_kind_change:
+        target.remember_id()
+    _plant_notes(target)
+    try:
+        merged = strategic_merge(target.body, patch, schema)
+    except BuildError as error:
+        raise _naming(target, error) from None
+    if not merged:
+        resources.remove(target)
+        return
+    target.body = merged
+    if not _take_notes(target):
+        target.forget_history()
+        target.forget_origin()
+    if not allow_kind_change:
+        merged["kind"] = kind
+    if not allow_name_change:
+        target.metadata["name"] = name
+    if target.id.namespace:
+        target.metadata["namespace"] = namespace
+    else:
+        target.metadata.pop("namespace", None)
+    resources.refresh(target)
+
+
+def apply_json_patch(resources: ResourceSet, target: Resource, patch: JsonPatch) -> None:
+    _plant_notes(target)
+    try:
+        target.body = patch.apply(target.body)
+    except BuildError as error:
+        raise _naming(target, error) from None
+    if not _take_notes(target):
+        target.forget_origin()
+    target.stringify_annotations()
+    resources.refresh(target)
+
+
+def _plant_notes(resource: Resource) -> None:
+    if resource.has_history:
+        metadata = resource.metadata
+        if type(metadata.get("annotations")) is not dict:
+            metadata["annotations"] = {}
+        metadata["annotations"][_NOTES_KEY] = resource.id.name
+
+
+def _take_notes(resource: Resource) -> bool:
+    annotations = resource.metadata.get("annotations")
+    return type(annotations) is dict and annotations.pop(_NOTES_KEY, None) is not None
+
+
+def _naming(target: Resource, error: BuildError) -> BuildError:
+    return type(error)(f"cannot patch {target.id}: {error.message}", error.file, error.line)

@@ -1,0 +1,149 @@
+"""`replacements`: copies a value from one resource into fields of others."""
+
+from typing import Any
+
+from pykustomize import yaml
+from pykustomize.errors import ResourceError
+from pykustomize.kube.field_specs import KindFilter
+from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource, ResourceId
+from pykustomize.kube.resource_set import ResourceSet, best_matches
+from pykustomize.kube.targets import Selector, ids_of, nearest_resources
+from pykustomize.records import Record
+from pykustomize.transformers.base import Context, Transformer
+
+_DEFAULT_PATH = "metadata.name"
+
+
+class FieldOptions(Record):
+    delimiter: str
+    index: int
+    encoding: str
+    create: bool
+
+
+class Source(KindFilter):
+    name: str
+    namespace: str
+    field_path: str
+    options: FieldOptions
+
+    def value(self, resources: ResourceSet) -> Any:
+        from pykustomize.kube.replace import read_field
+
+        source = self._resource(resources)
+        try:
+            path = self.field_path or _DEFAULT_PATH
+            return read_field(source.body, path, self.options.delimiter, self.options.index)
+        except ResourceError as error:
+            raise self.place.error(f"{source.id}: {error.message}", ResourceError) from None
+
+    def _resource(self, resources: ResourceSet) -> Resource:
+        terms = [term for term in (("name", self.name), ("kind", self.kind)) if term[1]]
+        matches = best_matches(
+            [
+                resource
+                for resource in resources.candidates(terms)
+                if any(self._selects_id(id_) for id_ in ids_of(resource))
+            ],
+            self.namespace,
+        )
+        if len(matches) == 1:
+            return matches[0]
+        wanted = ResourceId(*self.gvk, self.name, self.namespace)
+        if matches:
+            problem = "matches several resources: " + ", ".join(str(m.id) for m in matches[:3])
+        else:
+            problem = f"matches nothing; {nearest_resources(resources, wanted)}"
+        described = str(wanted).strip()
+        raise self.place.error(f"the replacement source {described} {problem}", ResourceError)
+
+    def _selects_id(self, id_: ResourceId) -> bool:
+        return (
+            self.name in ("", id_.name)
+            and self.selects(id_)
+            and self.namespace in ("", id_.namespace or DEFAULT_NAMESPACE)
+        )
+
+
+class Target(Record):
+    select: Selector | None
+    reject: list[Selector]
+    field_paths: list[str]
+    options: FieldOptions
+
+    def write(self, value: Any, resources: ResourceSet, context: Context) -> None:
+        if self.select is None:
+            raise self.place.error("a replacement target needs `select`")
+        for resource in self.select.candidates(resources):
+            if (
+                self.select.matches_any_id(resource)
+                and self.select.matches_metadata(resource)
+                and not any(_rejects(selector, resource) for selector in self.reject)
+            ):
+                self._write_fields(value, resource, context)
+                resources.refresh(resource)
+
+    def _write_fields(self, value: Any, resource: Resource, context: Context) -> None:
+        from pykustomize.kube.replace import write_field
+
+        def warn(message: str) -> None:
+            context.notes.warn(f"{self.place}: {resource.id}: {message}")
+
+        how = self.options
+        try:
+            for path in self.field_paths or [_DEFAULT_PATH]:
+                write_field(resource.body, path, value, how.delimiter, how.index, how.create, warn)
+        except ResourceError as error:
+            raise self.place.error(f"{resource.id}: {error.message}", ResourceError) from None
+
+
+def _rejects(selector: Selector, resource: Resource) -> bool:
+    """Either half of a selector is enough to reject."""
+    has_metadata = bool(selector.label_selector or selector.annotation_selector)
+    return (has_metadata and selector.matches_metadata(resource)) or (
+        any(selector.patterns) and selector.matches_any_id(resource)
+    )
+
+
+class Replacement(Record):
+    source: Source | None
+    source_value: str | None
+    targets: list[Target]
+
+    def apply(self, resources: ResourceSet, context: Context) -> None:
+        if (self.source is None) == (self.source_value is None) or not self.has("targets"):
+            raise self.place.error("a replacement needs targets, and either source or sourceValue")
+        if self.source is not None:
+            value = self.source.value(resources)
+        else:
+            value = self.source_value and yaml.read_scalar(self.source_value, yaml.RESOURCE)
+        for target in self.targets:
+            with target.place:
+                target.write(value, resources, context)
+
+
+class ReplacementEntry(Replacement):
+    """A replacement, or the path of a file with one or a list of them."""
+
+    path: str
+
+    def expand(self, context: Context) -> list[Replacement]:
+        if not self.path:
+            return [self]
+        if self.source is not None or self.targets:
+            raise self.place.error("give either the path of a replacement or its fields")
+        with self.place:
+            tree, place = context.read_config(self.path)
+        if type(tree) is list:
+            items = enumerate(tree)
+            return [context.read_leniently(Replacement, item, place.child(i)) for i, item in items]
+        return [context.read_leniently(Replacement, tree, place)]
+
+
+class ReplacementTransformer(Transformer):
+    replacements: list[ReplacementEntry]
+
+    def apply(self, resources: ResourceSet, context: Context) -> None:
+        for entry in self.replacements:
+            for replacement in entry.expand(context):
+                replacement.apply(resources, context)

@@ -1,0 +1,65 @@
+"""The ValueAddTransformer config: puts a value, by default the folder's name, into fields."""
+
+import os
+import posixpath
+
+from pykustomize import yaml
+from pykustomize.kube.field_specs import split_path
+from pykustomize.kube.fields import is_scalar, set_text, text_at
+from pykustomize.kube.resource import Resource
+from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.kube.targets import Selector
+from pykustomize.records import Record
+from pykustomize.transformers.base import Context, ObjectMeta, Transformer
+from pykustomize.transformers.namespace import NamespaceTransformer
+
+
+class ValueTarget(Record):
+    selector: Selector
+    field_path: str
+    file_path_position: int
+
+    def add(self, value: str, resource: Resource) -> None:
+        if self.field_path == "metadata/namespace":
+            metadata = ObjectMeta(self.place, namespace=value)
+            NamespaceTransformer(self.place, metadata=metadata).move(resource, [])
+            return
+        from pykustomize.kube.field_path import Slot, match
+
+        for slot in match(Slot([resource.body]), split_path(self.field_path), value):
+            if not is_scalar(slot.node):
+                raise self.place.error(f"{self.field_path} of {resource.id} is not a single value")
+            old = "" if slot.is_new else text_at(slot.node)
+            field = {"": slot.node if old else yaml.EMPTY}
+            set_text(field, "", self._inserted(old, value) if self.file_path_position else value)
+            slot.holder[slot.key] = field[""]
+
+    def _inserted(self, path: str, part: str) -> str:
+        parts = [step for step in path.split("/") if step]
+        parts.insert(self.file_path_position - 1, part)
+        return posixpath.normpath("/" * path.startswith("/") + "/".join(parts))
+
+
+class _TargetFile(Record):
+    targets: list[ValueTarget]
+
+
+class ValueAddTransformer(Transformer):
+    value: str
+    targets: list[ValueTarget]
+    target_file_path: str
+
+    def apply(self, resources: ResourceSet, context: Context) -> None:
+        value = self.value.strip() or os.path.basename(context.loader.root)
+        targets = list(self.targets)
+        if self.target_file_path:
+            tree, place = context.read_config(self.target_file_path)
+            targets += context.read_leniently(_TargetFile, tree, place).targets
+        if not targets:
+            raise self.place.error("the transformer needs at least one target")
+        for target in targets:
+            if not target.field_path or target.file_path_position < 0:
+                raise target.place.error("a target needs a fieldPath, and no negative position")
+            for resource in target.selector.select(resources):
+                target.add(value, resource)
+                resources.refresh(resource)
