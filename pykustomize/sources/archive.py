@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import posixpath
 import zlib
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pykustomize import limits
@@ -20,8 +21,13 @@ _BLOCK = 512
 _TAR_BYTES = limits.ARCHIVE_BYTES + limits.ARCHIVE_ENTRIES * 4 * _BLOCK
 
 
-def read_archive(data: bytes, file: str) -> dict[str, bytes]:
-    """Return the files of a chart .tgz, by "/"-separated path below its top folder."""
+def read_archive(
+    data: bytes, file: str, on_unpacked: Callable[[int], None] | None = None
+) -> dict[str, bytes]:
+    """Return the files of a chart .tgz, by "/"-separated path below its top folder.
+
+    `on_unpacked` is told the size of the tar, padding included, for a budget across archives.
+    """
     import tarfile
 
     if not data.startswith(b"\x1f\x8b"):
@@ -30,6 +36,8 @@ def read_archive(data: bytes, file: str) -> dict[str, bytes]:
         tar = gunzip(data, _TAR_BYTES + 1)
         if len(tar) > _TAR_BYTES:
             raise _too_large(file)
+        if on_unpacked:
+            on_unpacked(len(tar))
         files = _read_tar(tar, file)
     except (
         *GZIP_ERRORS,

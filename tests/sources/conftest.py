@@ -103,3 +103,19 @@ def registry(tmp_path_factory):
         yield started
     finally:
         started.stop()
+
+
+@pytest.fixture
+def tree(tmp_path):
+    return tmp_path / "tree"
+
+
+@pytest.fixture
+def build(tree, cache):
+    """Builds a kustomization that is given as a dict."""
+
+    def run(kustomization, **options):
+        write_files(tree, {"kustomization.yaml": kustomization})
+        return pykustomize.build(str(tree), enable_helm=True, cache_dir=str(cache), **options)
+
+    return run

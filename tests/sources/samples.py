@@ -76,7 +76,8 @@ def index_of(entries):
             f"    digest: {checksum.removeprefix('sha256:')}\n    name: {name}\n"
             f"    urls:\n    - {url}\n    version: {version}\n"
         )
-    return f'apiVersion: v1\nentries:\n{"".join(charts.values())}generated: "2024"\n'.encode()
+    end = 'generated: "2024-01-02T03:04:05Z"\n'
+    return f"apiVersion: v1\nentries:\n{''.join(charts.values())}{end}".encode()
 
 
 def publish(site, versions=("1.0.0",), names=("web",), folder=""):

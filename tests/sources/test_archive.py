@@ -90,6 +90,12 @@ def test_a_bomb_is_not_unpacked_to_its_end():
         read_archive(gzip.compress(bytes(limits.MIB)) * 5000, "web.tgz")
 
 
+def test_padding_is_reported_for_a_budget():
+    tar, sizes = tar_of({"web/a": b"x"}) + bytes(50_000), []
+    read_archive(gzip.compress(tar), "web.tgz", sizes.append)
+    assert sizes == [len(tar)]
+
+
 def test_entry_limit(monkeypatch):
     monkeypatch.setattr(limits, "ARCHIVE_ENTRIES", 10)
     with pytest.raises(LimitError, match="10 entries"):
