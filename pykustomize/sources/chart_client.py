@@ -97,8 +97,9 @@ class ChartClient:
 
 def _resolve(repo: str, reference: str) -> str:
     """Resolve a URL in an index. As in Helm, a relative one inherits the repository's query."""
+    home = origin_of(repo)
     folder, _, query = repo.partition("?")
     url = join_url(folder.removesuffix("/") + "/", reference)
-    if urlsplit(reference).scheme or origin_of(url) != origin_of(repo):
+    if urlsplit(reference).scheme or origin_of(url) != home:
         return url
     return url.partition("?")[0] + (query and f"?{query}")

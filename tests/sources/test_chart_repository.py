@@ -63,6 +63,11 @@ def test_a_repo_must_be_a_url_that_helm_pull_takes(downloads, repo):
         fetch_version(downloads(), repo)
 
 
+def test_a_malformed_repo_is_named(downloads):
+    with pytest.raises(DownloadError, match=r"'http://\[' is not a valid URL"):
+        fetch_version(downloads(), "http://[")
+
+
 @pytest.mark.parametrize(
     ("repo", "url", "path"),
     [
