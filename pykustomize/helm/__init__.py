@@ -1,7 +1,7 @@
 """What `helm template` does: load a chart, work out its values, and render its manifests."""
 
 from pykustomize.helm.chart import Chart
-from pykustomize.helm.loader import chart_from_files, load_chart
+from pykustomize.helm.loader import load_chart
 from pykustomize.helm.manifests import Manifest
 from pykustomize.helm.release import ReleaseOptions, Rendering, render
 from pykustomize.helm.values import read_values
@@ -11,7 +11,6 @@ __all__ = [
     "Manifest",
     "ReleaseOptions",
     "Rendering",
-    "chart_from_files",
     "load_chart",
     "read_values",
     "render",

@@ -1,4 +1,4 @@
-"""Makes a Chart from a folder, an archive, or files in memory."""
+"""Makes a Chart from a folder or an archive."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from pykustomize.errors import ChartError, LimitError
 from pykustomize.helm.budget import ChartSize
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.folder import ChartFolder
-from pykustomize.helm.ignore import IgnoreRules
 from pykustomize.helm.metadata import read_metadata
 from pykustomize.helm.values import read_values
 from pykustomize.sources.files import Files, display_path
@@ -26,33 +25,17 @@ def load_chart(files: Files, folder: str, link_boundary: str | None) -> Chart:
     return _assemble(contents, label, size)
 
 
-def chart_from_files(files: Mapping[str, bytes], label: str) -> Chart:
-    """Load an archive's files as if they had been unpacked into a folder, as kustomize does."""
-    size = ChartSize(label)
-    size.add(files)
-    rules = IgnoreRules(files.get(".helmignore", b""), f"{label}/.helmignore")
-    contents = {}
-    for names in sorted(path.split("/") for path in files):
-        if len(names) > limits.CHART_DEPTH:
-            raise _too_deep(label)
-        path = "/".join(names)
-        folders = ("/".join(names[:end]) for end in range(1, len(names)))
-        if not rules.ignores(path, False) and not any(rules.ignores(f, True) for f in folders):
-            contents[path] = files[path]
-    return _assemble(contents, label, size)
-
-
 def _unpack(data: bytes, file: str, size: ChartSize) -> dict[str, bytes]:
     from pykustomize.sources.archive import read_archive
 
-    contents = read_archive(data, file)
-    size.add(contents)
+    contents = read_archive(data, file, size.length.spend)
+    size.entries.spend(len(contents))
     return contents
 
 
 def _assemble(contents: Mapping[str, bytes], label: str, size: ChartSize, depth: int = 0) -> Chart:
     if depth > limits.CHART_DEPTH:
-        raise _too_deep(label)
+        raise LimitError(f"the chart is nested past the limit of {limits.CHART_DEPTH}", label)
     chart = Chart(label, read_metadata(contents, label))
     unlisted = {"Chart.yaml", "Chart.lock", "values.yaml", "values.schema.json"}
     if chart.metadata["APIVersion"] != "v1":
@@ -80,7 +63,3 @@ def _assemble(contents: Mapping[str, bytes], label: str, size: ChartSize, depth:
             inner = _unpack(inner[""], inner_label, size)
         chart.subcharts.append(_assemble(inner, inner_label, size, depth + 1))
     return chart
-
-
-def _too_deep(label: str) -> LimitError:
-    return LimitError(f"the chart is nested past the limit of {limits.CHART_DEPTH}", label)

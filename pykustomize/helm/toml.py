@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pykustomize import limits, yaml
@@ -70,7 +70,8 @@ def _is_nil(value: Any) -> bool:
 
 
 def _is_table(value: Any) -> bool:
-    return isinstance(value, dict | Struct) and not isinstance(value, Time)
+    """A struct that is text in JSON, such as a version, is so in TOML."""
+    return isinstance(value.to_json() if isinstance(value, Struct) else value, Mapping)
 
 
 def _is_table_list(value: Any) -> bool:
@@ -100,7 +101,7 @@ def _inline(value: Any, depth: int) -> str:
         return f'"{value.translate(_ESCAPES)}"'
     if isinstance(value, Time):
         return value.to_json()
-    if isinstance(value, Duration):
+    if isinstance(value, Duration) or (isinstance(value, Struct) and not _is_table(value)):
         return f'"{format_value(value)}"'
     if isinstance(value, int):
         return yaml.text_of(value if isinstance(value, bool) else int(value))
