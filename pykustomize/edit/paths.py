@@ -1,0 +1,79 @@
+"""Finds the paths that a kustomization is to list. They are relative to the working directory."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+
+from pykustomize import yaml
+from pykustomize.edit.file import kustomizations_in
+from pykustomize.errors import BuildError, InputError
+from pykustomize.helm.globs import parse_ignore_pattern
+from pykustomize.kube.documents import read_objects
+from pykustomize.sources.files import Files
+from pykustomize.sources.loader import git_location, is_url
+from pykustomize.sources.urls import display_url
+
+
+def matcher(pattern: str) -> Callable[[str], bool]:
+    try:
+        glob = parse_ignore_pattern(pattern)
+    except ValueError as error:
+        raise InputError(f"{pattern} is not a valid pattern: {error}") from None
+    return lambda path: glob.matches(path, lambda steps: None)
+
+
+def expand(patterns: list[str]) -> list[str]:
+    """Return the paths that match. A remote reference is taken as it is, and not fetched."""
+    paths = []
+    for pattern in patterns:
+        found = _glob(pattern)
+        if not found and not (is_url(pattern) or git_location(pattern)):
+            raise InputError(f'no file or folder matches "{display_url(pattern)}"')
+        paths += found or [pattern]
+    return paths
+
+
+def _glob(pattern: str) -> list[str]:
+    """As in kustomize, wildcards match hidden folders on the way, but no hidden name at the end."""
+    if set(pattern).isdisjoint("*?["):
+        return [pattern] if os.path.lexists(pattern) else []
+    paths = [os.sep] if os.path.isabs(pattern) else [os.curdir]
+    for step in filter(None, pattern.replace(os.sep, "/").split("/")):
+        paths = [os.path.join(path, name) for path in paths for name in _names_matching(step, path)]
+    with_hidden = os.path.basename(pattern).startswith(".")
+    return [_portable(p) for p in paths if with_hidden or not os.path.basename(p).startswith(".")]
+
+
+def _names_matching(pattern: str, folder: str) -> list[str]:
+    if pattern in (os.curdir, os.pardir):
+        return [pattern]
+    return list(filter(matcher(pattern), Files().names_in(os.path.abspath(folder))))
+
+
+def detect_resources(recursive: bool) -> Iterator[str]:
+    """Yield the files that hold Kubernetes objects, and folders that have a kustomization."""
+    files = Files()
+    waiting = files.names_in(os.getcwd())[::-1]
+    while waiting:
+        path = waiting.pop()
+        if not os.path.isdir(path):
+            if _holds_objects(files, path):
+                yield _portable(path)
+        elif recursive and kustomizations_in(path):
+            yield _portable(path)
+        elif recursive and not os.path.islink(path):
+            names = files.names_in(os.path.abspath(path))
+            waiting += (os.path.join(path, name) for name in reversed(names))
+
+
+def _holds_objects(files: Files, path: str) -> bool:
+    try:
+        read_objects(yaml.decode(files.read_bytes(os.path.abspath(path)), path), path)
+    except BuildError:
+        return False
+    return True
+
+
+def _portable(path: str) -> str:
+    return os.path.normpath(path).replace(os.sep, "/")
