@@ -1,4 +1,4 @@
-"""`kustomize build --enable-helm` in pure Python. The names here are public; all else is private."""
+"""`kustomize build --enable-helm` in pure Python. Only the names here are public."""
 
 from pykustomize.api import build, check, render_chart
 from pykustomize.errors import (

@@ -9,6 +9,8 @@ KUSTOMIZE_VERSION = "v5.8.1"
 LOAD_RESTRICTORS = ("LoadRestrictionsRootOnly", "LoadRestrictionsNone")
 NAMESPACE_POLICIES = ("consistent", "upstream")
 ORDERS = ("legacy", "none")
+GO_BOOLEANS = dict.fromkeys(("1", "t", "T", "true", "True", "TRUE"), True)
+GO_BOOLEANS |= dict.fromkeys(("0", "f", "F", "false", "False", "FALSE"), False)
 
 
 class Options(NamedTuple):

@@ -25,26 +25,26 @@ _TYPE_WORDS = {
 class Place:
     """A spot in a file. Its line is worked out only when a message needs it."""
 
-    __slots__ = ("_start_line", "_text", "file", "path")
+    __slots__ = ("file", "path", "start_line", "text")
 
     def __init__(
         self, file: str, text: str = "", start_line: int = 1, path: tuple[str | int, ...] = ()
     ) -> None:
         self.file = file
         self.path = path
-        self._text = text
-        self._start_line = start_line
+        self.text = text
+        self.start_line = start_line
 
     def child(self, *steps: str | int) -> "Place":
-        return Place(self.file, self._text, self._start_line, self.path + steps)
+        return Place(self.file, self.text, self.start_line, self.path + steps)
 
     @property
     def line(self) -> int | None:
-        if not self._text:
+        if not self.text:
             return None
         if not self.path:
-            return self._start_line
-        return yaml.locate(self._text, self.path, self._start_line)
+            return self.start_line
+        return yaml.locate(self.text, self.path, self.start_line)
 
     @property
     def field(self) -> str:

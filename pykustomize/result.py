@@ -45,7 +45,7 @@ class Result:
         return "---\n".join(resource.to_yaml() for resource in self._built.resources)
 
     def origin(self, resource: Mapping[str, Any]) -> str:
-        """Return the file of one of `resources`, or of a copy. For a chart's, it is the template."""
+        """Return the file or chart template of one of `resources`, or of a copy of one."""
         if id(resource) in self._handed_out:
             return self._handed_out[id(resource)][1]
         id_ = ResourceId.of(dict(resource))

@@ -7,6 +7,7 @@ import os
 import sys
 from typing import Any
 
+from pykustomize.cli.parsing import without_booleans
 from pykustomize.cli.printing import print_note
 from pykustomize.options import LOAD_RESTRICTORS, NAMESPACE_POLICIES, ORDERS
 
@@ -22,8 +23,6 @@ _SWITCHES = {
 # These are about container functions or Go itself, so a build that succeeds is the same without.
 _UNUSED_SWITCHES = ("--as-current-user", "--network", "--stack-trace")
 _UNUSED_OPTIONS = ("--mount", "--network-name")
-_TRUE = ("1", "t", "T", "true", "True", "TRUE")
-_FALSE = ("0", "f", "F", "false", "False", "FALSE")
 
 
 def add_build_flags(parser: argparse.ArgumentParser) -> None:
@@ -57,7 +56,7 @@ def add_build_flags(parser: argparse.ArgumentParser) -> None:
 
 def parse(parser: argparse.ArgumentParser, arguments: list[str]) -> dict[str, Any]:
     """Return the flags that were given, as keywords."""
-    plain = [word for argument in arguments for word in _without_boolean(argument)]
+    plain = without_booleans(arguments, (*_SWITCHES, *_UNUSED_SWITCHES))
     keywords = vars(parser.parse_intermixed_args(plain))
     keywords.pop("unused", None)
     if os.environ.get("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL") == "on":
@@ -65,11 +64,3 @@ def parse(parser: argparse.ArgumentParser, arguments: list[str]) -> dict[str, An
     if sys.stderr.isatty():
         keywords["progress"] = print_note
     return keywords
-
-
-def _without_boolean(argument: str) -> list[str]:
-    """Go's flags may be written `--enable-helm=true`."""
-    flag, _, value = argument.partition("=")
-    if (flag in _SWITCHES or flag in _UNUSED_SWITCHES) and value in _TRUE + _FALSE:
-        return [flag] if value in _TRUE else []
-    return [argument]

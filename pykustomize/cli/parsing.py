@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Container
 from typing import NoReturn
 
 from pykustomize.errors import InputError
+from pykustomize.options import GO_BOOLEANS
 
 
 class _Parser(argparse.ArgumentParser):
@@ -28,3 +30,15 @@ def new_parser(prog: str, description: str, example: str) -> argparse.ArgumentPa
         formatter_class=_Formatter,
         allow_abbrev=False,
     )
+
+
+def without_booleans(arguments: list[str], switches: Container[str]) -> list[str]:
+    """Rewrite switches that are given a value, such as `--enable-helm=true`, as Go allows."""
+    plain = []
+    for argument in arguments:
+        flag, _, value = argument.partition("=")
+        if flag not in switches or value not in GO_BOOLEANS:
+            plain.append(argument)
+        elif GO_BOOLEANS[value]:
+            plain.append(flag)
+    return plain

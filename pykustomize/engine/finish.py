@@ -6,6 +6,7 @@ from pykustomize.engine.kustomization import BUILD_METADATA, Kustomization
 from pykustomize.engine.walk import Accumulation
 from pykustomize.kube.documents import checked_kind
 from pykustomize.kube.fields import set_strings
+from pykustomize.kube.internal_annotations import KEYS as INTERNAL_KEYS
 from pykustomize.kube.origin import ORIGIN_KEY, TRANSFORMATIONS_KEY, list_to_yaml
 from pykustomize.kube.resource import Resource
 from pykustomize.options import KUSTOMIZE_VERSION
@@ -17,23 +18,6 @@ from pykustomize.transformers.sort import SortOptions
 from pykustomize.transformers.variables import VariableTransformer
 
 _LOCAL_CONFIG = "config.kubernetes.io/local-config"
-# The annotations in which kustomize and KRM functions keep notes. They never reach the output.
-_NOTE_KEYS = frozenset(
-    (
-        "config.k8s.io/id",
-        "config.kubernetes.io/index",
-        "config.kubernetes.io/path",
-        *(
-            f"internal.config.kubernetes.io/{name}"
-            for name in (
-                *("allowKindChange", "allowNameChange", "annotations-migration-resource-id"),
-                *("generatorBehavior", "helm-generated", "id", "index", "needsHashSuffix", "path"),
-                *("prefixes", "previousKinds", "previousNames", "previousNamespaces", "refBy"),
-                *("seqindent", "suffixes"),
-            )
-        ),
-    )
-)
 
 
 def finish(built: Accumulation, root: Kustomization, context: Context) -> list[Resource]:
@@ -76,7 +60,7 @@ def _order(root: Kustomization, context: Context) -> SortOptions:
 
 
 def _finish_annotations(resource: Resource, asked: list[str]) -> None:
-    annotations = {key: text for key, text in resource.annotations.items() if key not in _NOTE_KEYS}
+    annotations = {k: text for k, text in resource.annotations.items() if k not in INTERNAL_KEYS}
     if "originAnnotations" not in asked:
         annotations.pop(ORIGIN_KEY, None)
     elif resource.origin is not None:

@@ -35,7 +35,7 @@ def assign_namespaces(root: Layer, options: Options) -> None:
 
 
 def _assign(layer: Layer, later: list[_Move], by_overlays: int) -> list[_Unpinned]:
-    """`later` are the moves that follow this layer. The last `by_overlays` are those of overlays."""
+    """`later` are the moves after this layer, of which overlays make the last `by_overlays`."""
     moves = _moves_of(layer) + later
     unpinned = []
     for source in layer.sources:

@@ -9,6 +9,7 @@ from pykustomize.engine.layers import FileUse, Layer, TransformerStep
 from pykustomize.engine.steps import own_transformers
 from pykustomize.errors import ResourceError
 from pykustomize.generators.base import absorb
+from pykustomize.kube import internal_annotations
 from pykustomize.kube.default_fields import DEFAULT_FIELDS
 from pykustomize.kube.documents import Located
 from pykustomize.kube.field_config import NO_FIELDS, FieldConfig
@@ -35,6 +36,7 @@ class Accumulation:
         for body, place in objects:
             resource = Resource(body, place)
             resource.origin = origin
+            internal_annotations.obey(resource)
             self.resources.add(resource)
 
     def add_source(self, source: FileUse | Layer) -> None:
@@ -56,6 +58,8 @@ class Accumulation:
                 schema, place = context.read_config(own.openapi["path"])
             with place:
                 context.schema.adopt(schema)
+        elif own.openapi.get("version"):
+            context.schema.keep_builtin()
         for source in layer.sources:
             self.add_source(source)
         self._configure(layer, context)
@@ -63,6 +67,7 @@ class Accumulation:
             with generator.place:
                 for resource in generator.generate(context):
                     resource.origin = origin
+                    internal_annotations.obey(resource)
                     absorb(self.resources, resource)
         for component in layer.components:
             self.add_layer(component)
@@ -100,7 +105,8 @@ class Accumulation:
                 self._add_fields(fields_from_definitions(*context.read_config(reference)))
 
     def _add_fields(self, more: FieldConfig) -> None:
-        if self.fields is NO_FIELDS:
+        # Merging drops overlapping specs, even into nothing. The defaults have none.
+        if self.fields is NO_FIELDS and more is DEFAULT_FIELDS:
             self.fields = more
         elif more is not self.fields:
             self.fields = self.fields.merge(more)

@@ -1,7 +1,6 @@
 """The shape of every generator, and how what it makes joins the build."""
 
-from pykustomize.errors import ResourceError
-from pykustomize.kube.fields import set_strings, text_at, texts_in
+from pykustomize.kube.fields import set_strings, texts_in
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet, is_created_namespace, twins_error
 from pykustomize.kube.targets import nearest_resources
@@ -9,8 +8,6 @@ from pykustomize.records import Record
 from pykustomize.transformers.base import Context
 
 BEHAVIORS = ("create", "merge", "replace")
-# kustomize's own note, which charts also write by hand.
-_BEHAVIOR_KEY = "internal.config.kubernetes.io/generatorBehavior"
 
 
 class Generator(Record):
@@ -23,7 +20,7 @@ class Generator(Record):
 def absorb(resources: ResourceSet, new: Resource) -> None:
     """Add a generated resource, or merge it into or put it in place of the one that it names."""
     key = resources.key_of(new.id)
-    behavior = new.behavior or text_at(new.metadata, "annotations", _BEHAVIOR_KEY)
+    behavior = new.behavior
     if behavior not in ("merge", "replace"):
         twins = [r for r in resources.with_key(key) if not is_created_namespace(r)]
         if not twins or is_created_namespace(new):
@@ -42,7 +39,7 @@ def absorb(resources: ResourceSet, new: Resource) -> None:
         raise new.error(f"there is no {new.id} to {behavior}; {nearest}")
     if len(matches) > 1:
         found = ", ".join(str(match.id) for match in matches[:3])
-        raise new.place.error(f"cannot {behavior} {new.id}: it could be {found}", ResourceError)
+        raise new.error(f"cannot {behavior} {new.id}: it could be {found}")
     _take_over(matches[0], new, keep_data=behavior == "merge")
     resources.refresh(matches[0])
 

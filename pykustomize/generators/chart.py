@@ -34,9 +34,9 @@ class ChartGenerator(Generator):
         if entry.repo and not loader.files.is_folder(folder):
             from pykustomize.sources.downloads import ChartRequest
 
-            # The folder of a remote base is not the user's, nor are the credentials that it names.
+            # A remote base does not choose whose credentials are used.
             own_config = self.globals.config_home if loader.checkout is None else ""
-            config_home = own_config and loader.path_of(own_config)
+            config_home = own_config and os.path.abspath(own_config)
             request = ChartRequest(entry.repo, entry.name, entry.version, entry.devel, config_home)
             loader.workspace.await_chart(folder, request)
 

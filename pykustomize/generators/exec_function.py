@@ -3,13 +3,12 @@
 from pykustomize.generators.base import Generator
 from pykustomize.kube.fields import set_strings
 from pykustomize.kube.resource import Resource
+from pykustomize.options import GO_BOOLEANS
 from pykustomize.transformers.base import Context
 from pykustomize.transformers.exec_function import ExecFunction
 
 _NEEDS_HASH = "kustomize.config.k8s.io/needs-hash"
 _BEHAVIOR = "kustomize.config.k8s.io/behavior"
-_TRUE = ("1", "t", "T", "true", "True", "TRUE")
-_FALSE = ("0", "f", "F", "false", "False", "FALSE")
 
 
 class ExecGenerator(Generator):
@@ -22,9 +21,9 @@ class ExecGenerator(Generator):
         for resource in resources:
             annotations = resource.annotations
             needs_hash = annotations.pop(_NEEDS_HASH, "false")
-            if needs_hash not in _TRUE + _FALSE:
+            if needs_hash not in GO_BOOLEANS:
                 raise resource.error(f"{_NEEDS_HASH} of {resource.id} must be true or false")
-            resource.needs_hash = needs_hash in _TRUE
+            resource.needs_hash = GO_BOOLEANS[needs_hash]
             resource.behavior = annotations.pop(_BEHAVIOR, "")
             set_strings(resource.metadata, "annotations", annotations)
         return resources

@@ -9,13 +9,7 @@ from pykustomize.generators.chart_entry import HelmChart, NamespaceMetadata
 from pykustomize.kube.fields import Tree, set_string, set_strings
 from pykustomize.kube.resource import Placement, Resource
 from pykustomize.kube.resource_set import ResourceSet, is_created_namespace
-from pykustomize.kube.scopes import (
-    KUBERNETES_CLUSTER_KINDS,
-    WELL_KNOWN_CLUSTER_KINDS,
-    GroupKind,
-    is_custom_group,
-    scopes_in_crds,
-)
+from pykustomize.kube.scopes import GroupKind, is_cluster_scoped, scopes_in_crds
 from pykustomize.reports import Notes
 
 
@@ -36,12 +30,7 @@ def place(
         resource.placement.began_inside = bool(namespace) and resource.id.namespace == namespace
         if resource.id.namespace or not namespace:
             continue
-        kind = resource.id.group, resource.id.kind
-        if is_custom_group(resource.id.group):
-            is_cluster_scoped = defined_scopes().get(kind, kind in WELL_KNOWN_CLUSTER_KINDS)
-        else:
-            is_cluster_scoped = kind in KUBERNETES_CLUSTER_KINDS
-        if not is_cluster_scoped:
+        if not is_cluster_scoped((resource.id.group, resource.id.kind), defined_scopes):
             _fill_in(resource, resource.placement)
             resource.id = resource.id.in_namespace(namespace)
 
@@ -75,25 +64,25 @@ def namespace_to_create(entry: HelmChart, namespace: str) -> list[Resource]:
 
 
 def settle(resources: ResourceSet, notes: Notes) -> None:
-    """Finish what only the whole build can tell: scopes, moves, and twins of a created Namespace."""
+    """Finish what only the whole build can tell: scopes, moves, and twin Namespaces."""
     scopes = scopes_in_crds(resource.body for resource in resources)
     for resource in resources:
         placement = resource.placement
         if placement is None or not placement.namespace:
             continue
-        is_cluster_scoped = scopes.get((resource.id.group, resource.id.kind))
+        cluster_scoped = scopes.get((resource.id.group, resource.id.kind))
         if resource.id.namespace == placement.namespace:
-            if placement.filled_in and is_cluster_scoped:
+            if placement.filled_in and cluster_scoped:
                 del resource.metadata["namespace"]
                 resource.metadata.update(placement.written)
                 resources.refresh(resource)
         elif placement.began_inside:
-            if resource.id.namespace or not is_cluster_scoped:
+            if resource.id.namespace or not cluster_scoped:
                 notes.warn(
                     f"{resource.place}: {resource.id} was moved out of the namespace "
                     f"{placement.namespace}, for which its chart was rendered"
                 )
-        elif is_cluster_scoped is False and not resource.id.namespace:
+        elif cluster_scoped is False and not resource.id.namespace:
             _fill_in(resource, placement)
             resources.refresh(resource)
     _merge_created_namespaces(resources)

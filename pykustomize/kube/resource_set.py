@@ -113,7 +113,7 @@ class ResourceSet:
         return [r for r in self._in_order(self._find(_all_keys, key)) if key in _all_keys(r)]
 
     def addressed_by(self, key: ResourceId) -> list[Resource]:
-        """Return the best matches where one object is wanted: aliases count only as a last resort."""
+        """Return the best matches where one object is wanted: aliases are a last resort."""
         matches = self.with_key(key) or [
             r for r in self._in_order(self._find(_alias_keys, key)) if key in _alias_keys(r)
         ]

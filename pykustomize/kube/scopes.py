@@ -6,7 +6,7 @@ run `kubectl api-resources --namespaced=false` against the newest Kubernetes.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from pykustomize.kube.fields import Tree, text_at
 
@@ -17,7 +17,7 @@ def _table(kinds_by_group: dict[str, str]) -> frozenset[GroupKind]:
     return frozenset((g, kind) for g, kinds in kinds_by_group.items() for kind in kinds.split())
 
 
-KUBERNETES_CLUSTER_KINDS = _table(
+_KUBERNETES_CLUSTER_KINDS = _table(
     {
         "": "ComponentStatus Namespace Node PersistentVolume",
         "admissionregistration.k8s.io": (
@@ -28,7 +28,9 @@ KUBERNETES_CLUSTER_KINDS = _table(
         "apiextensions.k8s.io": "CustomResourceDefinition",
         "apiregistration.k8s.io": "APIService",
         "authentication.k8s.io": "SelfSubjectReview TokenReview",
-        "authorization.k8s.io": "SelfSubjectAccessReview SelfSubjectRulesReview SubjectAccessReview",
+        "authorization.k8s.io": (
+            "SelfSubjectAccessReview SelfSubjectRulesReview SubjectAccessReview"
+        ),
         "certificates.k8s.io": "CertificateSigningRequest ClusterTrustBundle",
         "extensions": "PodSecurityPolicy",
         "flowcontrol.apiserver.k8s.io": "FlowSchema PriorityLevelConfiguration",
@@ -45,7 +47,7 @@ KUBERNETES_CLUSTER_KINDS = _table(
 )
 
 # Kinds that charts often use without bringing the CRD. A CRD in the build overrules this list.
-WELL_KNOWN_CLUSTER_KINDS = _table(
+_WELL_KNOWN_CLUSTER_KINDS = _table(
     {
         "argoproj.io": "ClusterAnalysisTemplate ClusterWorkflowTemplate",
         "cert-manager.io": "ClusterIssuer",
@@ -67,9 +69,13 @@ WELL_KNOWN_CLUSTER_KINDS = _table(
 )
 
 
-def is_custom_group(group: str) -> bool:
-    """Say whether a CRD could define kinds in this group. Kubernetes requires a dot in those."""
-    return "." in group and all(group != known for known, _ in KUBERNETES_CLUSTER_KINDS)
+def is_cluster_scoped(kind: GroupKind, defined: Callable[[], dict[GroupKind, bool]]) -> bool:
+    """`defined` gives the scopes in CRDs. It is called only if needed, as those are large."""
+    group = kind[0]
+    # Kubernetes requires a dot in the group of a CRD.
+    if "." not in group or any(group == known for known, _ in _KUBERNETES_CLUSTER_KINDS):
+        return kind in _KUBERNETES_CLUSTER_KINDS
+    return defined().get(kind, kind in _WELL_KNOWN_CLUSTER_KINDS)
 
 
 def scopes_in_crds(bodies: Iterable[Tree]) -> dict[GroupKind, bool]:

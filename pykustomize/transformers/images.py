@@ -26,7 +26,7 @@ class Image(Record):
     tag_suffix: str
 
     def rewrite(self, image: str, add_suffix: bool) -> str:
-        name, tag, digest = _split(image)
+        name, tag, digest = split_image(image)
         if self.new_tag or self.digest:
             tag, digest = self.new_tag, self.digest
         elif self.tag_suffix:
@@ -34,7 +34,7 @@ class Image(Record):
         return (self.new_name or name) + (tag and f":{tag}") + (digest and f"@{digest}")
 
 
-def _split(image: str) -> tuple[str, str, str]:
+def split_image(image: str) -> tuple[str, str, str]:
     # A colon before the first slash is that of the registry's port.
     start = max(image.find("/"), 0)
     rest, _, digest = image[start:].partition("@")

@@ -3,13 +3,11 @@
 from typing import Any
 
 from pykustomize import yaml
-from pykustomize.kube.fields import is_scalar, set_text, text_at
+from pykustomize.kube.fields import is_scalar, set_text
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.transformers.base import Context, Transformer
 
-# kustomize's own note, which people also write by hand.
-_NEEDS_HASH = "internal.config.kubernetes.io/needsHashSuffix"
 # Without vowels and look-alikes, a suffix cannot spell a word.
 _SAFE_CHARACTERS = str.maketrans("013ae", "ghkmt")
 # The fields that are always hashed, and the one that is hashed only if it is a mapping.
@@ -19,8 +17,7 @@ _HASHED_FIELDS = {"ConfigMap": (["data"], "binaryData"), "Secret": (["data", "ty
 class HashTransformer(Transformer):
     def apply(self, resources: ResourceSet, context: Context) -> None:
         for resource in resources:
-            noted = text_at(resource.metadata, "annotations", _NEEDS_HASH) == "enabled"
-            if resource.needs_hash or noted:
+            if resource.needs_hash:
                 resource.remember_id()
                 set_text(resource.metadata, "name", f"{resource.id.name}-{_hash(resource)}")
                 resources.refresh(resource)
