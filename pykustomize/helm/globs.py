@@ -57,7 +57,7 @@ class Glob:
         self._prefix = parts[0] if parts and isinstance(parts[0], str) else prefix
         self._suffix = parts[-1] if parts and isinstance(parts[-1], str) else suffix
 
-    def matches(self, path: str, spend: Spend = lambda steps: None) -> bool:
+    def matches(self, path: str, spend: Spend) -> bool:
         """Beyond a look at the path's two ends, the work is paid for through `spend`."""
         return (
             path.startswith(self._prefix)
