@@ -13,7 +13,7 @@ from pykustomize.template.literals import read_character, read_number, read_stri
 from pykustomize.template.values import EvaluationError
 
 SPACE = " \t\r\n"
-QUOTED = r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"|`[^`]*`|'[^'\\\n]*(?:\\.[^'\\\n]*)*'"""
+QUOTED = r""""[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|`[^`]*+`|'[^'\\\n]*+(?:\\.[^'\\\n]*+)*+'"""
 
 # Whatever touches an operand stays in its token: fields such as `).a.b`, or else a mistake.
 _TOKEN = re.compile(rf"[(|,=]|:=|(?:{QUOTED}|[^ \t\r\n])[^ \t\r\n|),:]*")
@@ -27,6 +27,7 @@ _TRIMS_AFTER = frozenset(f"{space}-" for space in SPACE)
 _BARE_KEYWORDS = frozenset(("else", "end", "break", "continue", "define"))
 _NAMING_KEYWORDS = frozenset(("define", "template", "block"))
 _CONSTANTS = {"true": True, "false": False, "nil": None}
+_STEPS_PER_WORD = 2
 
 Variables = dict[str, Any]
 Evaluator = Callable[[Any, Variables], Any]
@@ -89,7 +90,7 @@ class Action:
         self.name = ""
         self.pipeline: Pipeline | None = None
         self.evaluate: Evaluator | None = None
-        self.cost = len(text) // BYTES_PER_STEP
+        self.cost = len(text) // BYTES_PER_STEP + text.count("\\")
         self.variables_read: list[str] = []
         self.variables_set: list[str] = []
 
@@ -125,7 +126,7 @@ class ActionParser:
             if keyword in _BARE_KEYWORDS or (keyword == "template" and not text):
                 return action
         tokens = _TOKEN.findall(text)
-        action.cost += len(tokens)
+        action.cost += len(tokens) * _STEPS_PER_WORD
         action.pipeline, _ = self._pipeline(iter(tokens), action, 0)
         if action.keyword == "print" and action.pipeline.targets:
             action.keyword = "assign"

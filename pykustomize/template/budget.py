@@ -1,7 +1,7 @@
 """What a set of templates may cost.
 
 Work is counted in steps, not seconds, so that a chart builds on every machine or on none. A step
-is about one word of an action, half an item of a collection, or 64 bytes of a large string.
+is about half a word of an action, half an item of a collection, or 32 bytes of a large string.
 """
 
 from __future__ import annotations
@@ -14,11 +14,11 @@ from contextvars import ContextVar
 from pykustomize import limits
 from pykustomize.errors import LimitError
 
-BYTES_PER_STEP = 64
+BYTES_PER_STEP = 32
 COMPARED_BYTES_PER_STEP = 1024
 LARGE_TEXT = 256
 _STEPS_PER_ITEM = 2
-_STEPS_PER_DISTINCT_CHARACTER = 4
+_STEPS_PER_DISTINCT_CHARACTER = 8
 _DEEP_RECURSION_LIMIT = 100_000
 
 
@@ -66,7 +66,7 @@ def join_text(separator: str, parts: list[str]) -> str:
 
 def translate_text(text: str, change: Callable[[str], str]) -> str:
     """Replace each character, which takes Python a step for every few of them."""
-    spend(len(text) // 4 + _STEPS_PER_ITEM)
+    spend(len(text) // 3 + _STEPS_PER_DISTINCT_CHARACTER)
     characters = set(text)
     spend(len(characters) * _STEPS_PER_DISTINCT_CHARACTER)
     return text.translate({ord(character): change(character) for character in characters})

@@ -58,7 +58,7 @@ def _add_collection(value: Any, parts: list[str], depth: int) -> None:
     else:
         opening = "[" if keys is None else "map["
         items = value if keys is None else [value[key] for key in keys]
-    depth = descend(depth, len(items))
+    depth = descend(depth, 2 * len(items))
     parts.append(opening)
     for position, item in enumerate(items):
         if position:

@@ -12,15 +12,18 @@ from pykustomize.template.actions import QUOTED, SPACE, Action, ActionParser, ex
 from pykustomize.template.budget import Budget
 from pykustomize.template.values import UNICODE_SPACE, EvaluationError
 
-_COMMENT = r"(?:-[ \t\r\n])?/\*[^*]*\*+(?:[^/*][^*]*\*+)*/(?:[ \t\r\n]-)?"
-_CODE = rf"""[^"`'}}]*(?:(?:{QUOTED})[^"`'}}]*)*"""
+_COMMENT_START = r"(?:-[ \t\r\n])?/\*"
+_COMMENT = rf"{_COMMENT_START}(?>(?s:.*?)\*/)[^}}]*+"
+_CODE = rf"""(?!{_COMMENT_START})[^"`'}}]*+(?:(?:{QUOTED})[^"`'}}]*+)*+"""
 # An action that is not closed takes the rest of the source, which keeps the search linear.
 _ACTION = re.compile(r"\{\{(?:(" + _COMMENT + "|" + _CODE + r")\}\}|(?s:.*))")
 
 _LEAVES = frozenset(("print", "assign", "template"))
 _OPENERS = frozenset(("if", "with", "range", "define", "block"))
-_STEPS_PER_ACTION = 4
-_STEPS_PER_WORD = 4
+_STEPS_PER_SOURCE = 64
+_STEPS_PER_ACTION = 6
+_PARSING_TO_RUNNING = 3
+"""How many times as long it takes to parse an action as to run it."""
 
 
 class Source:
@@ -81,7 +84,7 @@ class Parser:
     def parse(self, name: str, source: Source) -> dict[str, Template]:
         """Return the source's own template, under `name`, and those that it defines."""
         try:
-            self._budget.spend(source.text.count("{{") * _STEPS_PER_ACTION)
+            self._budget.spend(_STEPS_PER_SOURCE + source.text.count("{{") * _STEPS_PER_ACTION)
         except LimitError as error:
             raise error._at(source.file) from None
         pieces = _ACTION.split(source.text)
@@ -126,7 +129,7 @@ class Parser:
         if code is None:
             raise EvaluationError("unclosed action, comment or quotes")
         action = self._actions[code] = self._action_parser.parse(code)
-        self._budget.spend(_STEPS_PER_ACTION + action.cost * _STEPS_PER_WORD)
+        self._budget.spend((_STEPS_PER_ACTION + action.cost) * _PARSING_TO_RUNNING)
         return action
 
 

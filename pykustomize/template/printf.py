@@ -15,7 +15,7 @@ _INDEX = r"(\[[^\]]{0,99}\]|\[)?"
 _NUMBER = r"(\*|[0-9]*)"
 _DIRECTIVE = r"(?s)%([-#0+ ]*)" + _INDEX + _NUMBER + r"(?:(\.)(?=.)" + _INDEX + _NUMBER + ")?"
 _LARGEST_WIDTH = 1_000_000
-_STEPS_PER_DIRECTIVE = 16
+_STEPS_PER_DIRECTIVE = 24
 
 
 def sprintf(layout: str, arguments: Sequence[Any]) -> str:
@@ -177,7 +177,7 @@ def _format_collection(value: Any, directive: Directive, depth: int) -> str:
         ]
         opening, closing = "{", "}"
     else:
-        depth = descend(depth, len(value))
+        depth = descend(depth, 4 * len(value))
         if isinstance(value, dict):
             items = [
                 join_text(":", [_format(key, directive, depth), _format(item, directive, depth)])

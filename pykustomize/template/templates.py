@@ -28,8 +28,8 @@ _UNNAMED = "gotpl"
 _SHALLOW_DEPTH = 16
 """Templates nested up to here run within Python's usual recursion limit."""
 
-_STEPS_PER_CALL = 8
-_STEPS_PER_ITERATION = 2
+_STEPS_PER_CALL = 12
+_STEPS_PER_ITERATION = 4
 
 
 class TemplateSet:

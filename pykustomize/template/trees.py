@@ -5,15 +5,20 @@ from __future__ import annotations
 from binascii import b2a_base64
 from typing import Any
 
-from pykustomize.template.budget import COMPARED_BYTES_PER_STEP, descend, spend
+from pykustomize.template.budget import COMPARED_BYTES_PER_STEP, LARGE_TEXT, descend, spend
 from pykustomize.template.formatting import format_value
 from pykustomize.template.values import EvaluationError, Struct, Typed
 
-_JSON_SCALARS = frozenset((str, int, bool, type(None)))
+_JSON_SCALARS = frozenset((int, bool, type(None)))
+_CHARACTERS_WRITTEN_PER_STEP = 8
 
 
 def to_tree(value: Any, depth: int = 0) -> Any:
     """Return a copy in builtin types, as Go's JSON sees it: maps sorted, structs in order."""
+    if type(value) is str:
+        if len(value) > LARGE_TEXT:
+            spend(len(value) // _CHARACTERS_WRITTEN_PER_STEP)
+        return value
     if type(value) in _JSON_SCALARS:
         return value
     if isinstance(value, Typed) and value.is_nil:
@@ -30,7 +35,7 @@ def to_tree(value: Any, depth: int = 0) -> Any:
             return {key: to_tree(item, depth + 1) for key, item in form.items()}
         return to_tree(form, depth)
     if isinstance(value, bytes):
-        return b2a_base64(value, newline=False).decode()
+        return to_tree(b2a_base64(value, newline=False).decode())
     if isinstance(value, int):
         return int(value)
     if isinstance(value, float) and value - value == 0:
@@ -72,7 +77,7 @@ def deep_equal(left: Any, right: Any, depth: int = 0) -> bool:
         return True
     if len(left) != len(right):
         return False
-    depth = descend(depth, len(left))
+    depth = descend(depth, 2 * len(left))
     if isinstance(left, dict):
         if left.keys() != right.keys():
             return False

@@ -6,7 +6,7 @@ from binascii import a2b_base64, b2a_base64
 from typing import Any
 
 from pykustomize.errors import InputError
-from pykustomize.template.budget import spend
+from pykustomize.template.budget import reserve_text, spend
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.trees import to_tree
 from pykustomize.template.values import EvaluationError, from_bytes, to_bytes
@@ -17,12 +17,14 @@ FUNCTIONS = FunctionTable()
 _BASE64_DIGITS = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 _BASE32_DIGITS = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
 _LINE_BREAKS = b"\r\n"
-_STEPS_PER_DOCUMENT = 16
+_STEPS_PER_DOCUMENT = 32
 
 
 @FUNCTIONS.define("b64enc", "string")
 def encode_base64(text: str) -> str:
-    return b2a_base64(to_bytes(text), newline=False).decode()
+    data = to_bytes(text)
+    reserve_text(len(data))
+    return b2a_base64(data, newline=False).decode()
 
 
 @FUNCTIONS.define("b64dec", "string")
@@ -137,6 +139,6 @@ def _write_or_nothing(value: Any, indent: str) -> str:
 
 
 def _write(value: Any, indent: str = "", escape_html: bool = True) -> str:
-    text = write_json(to_tree(value), indent, escape_html)
-    spend(_STEPS_PER_DOCUMENT + (0 if text.isascii() else len(text) // 2))
+    text = write_json(to_tree(value), indent, escape_html, sort_keys=False)
+    spend(_STEPS_PER_DOCUMENT + (0 if text.isascii() else len(text)))
     return text
