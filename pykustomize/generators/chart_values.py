@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from pykustomize import helm, yaml
-from pykustomize.errors import InputError
+from pykustomize import helm
 from pykustomize.generators.chart_entry import HelmChart
 from pykustomize.kube.fields import Tree
 from pykustomize.records import dotted
@@ -16,7 +15,12 @@ from pykustomize.sources.loader import Loader
 _MERGE_MODES = ("override", "merge", "replace")
 
 
-def values_of(entry: HelmChart, chart: helm.Chart, loader: Loader) -> list[Tree]:
+def values_of(
+    entry: HelmChart,
+    chart: helm.Chart,
+    loader: Loader,
+    warn: Callable[[str], None] = lambda text: None,
+) -> list[Tree]:
     if entry.values_merge not in ("", *_MERGE_MODES):
         message = f"valuesMerge must be one of {', '.join(_MERGE_MODES)}"
         raise entry.place.child("valuesMerge").error(message)
@@ -25,7 +29,7 @@ def values_of(entry: HelmChart, chart: helm.Chart, loader: Loader) -> list[Tree]
     elif entry.values_merge == "replace":
         first = entry.values_inline
     else:
-        first = _merged_with_inline(entry, chart, loader)
+        first = _merged_with_inline(entry, chart, loader, warn)
     return [first, *(read_file(path, loader) for path in entry.additional_values_files)]
 
 
@@ -33,25 +37,14 @@ def read_file(reference: str, loader: Loader) -> Tree:
     return helm.read_values(loader.read_bytes(reference), loader.display(reference))
 
 
-def _merged_with_inline(entry: HelmChart, chart: helm.Chart, loader: Loader) -> Tree:
-    """kustomize merges these itself, so the file is read as a resource is: `yes` stays text."""
-    from pykustomize.kube.merge import merge_trees
+def _merged_with_inline(
+    entry: HelmChart, chart: helm.Chart, loader: Loader, warn: Callable[[str], None]
+) -> Tree:
+    from pykustomize.generators.inline_values import merge_inline
 
-    if entry.values_file:
-        data, file = loader.read_bytes(entry.values_file), loader.display(entry.values_file)
-    else:
-        data, file = chart.values_data or b"", chart.values_file
-    in_file = yaml.read(yaml.decode(data, file), yaml.RESOURCE, file, lambda key, line: None)
-    if yaml.is_null(in_file):
-        in_file = {}
-    if type(in_file) is not dict:
-        raise InputError("values must be a mapping", file)
-    with entry.place.child("valuesInline"):
-        if entry.values_merge == "merge":
-            merged = merge_trees(entry.values_inline, in_file)
-        else:
-            merged = merge_trees(in_file, entry.values_inline)
-    return yaml.to_plain(merged) or {}
+    if path := entry.values_file:
+        return merge_inline(entry, loader.read_bytes(path), loader.display(path), warn)
+    return merge_inline(entry, chart.values_data or b"", chart.values_file, warn)
 
 
 def idle_nulls(entry: HelmChart, rendering: helm.Rendering) -> Iterator[IdleSetting]:

@@ -1,6 +1,7 @@
 """What `helm template` does: load a chart, work out its values, and render its manifests."""
 
 from pykustomize.helm.chart import Chart
+from pykustomize.helm.dependencies import satisfies
 from pykustomize.helm.loader import load_chart
 from pykustomize.helm.manifests import Manifest
 from pykustomize.helm.release import ReleaseOptions, Rendering, render
@@ -14,4 +15,5 @@ __all__ = [
     "load_chart",
     "read_values",
     "render",
+    "satisfies",
 ]
