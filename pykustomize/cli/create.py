@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pykustomize.cli.parsing import new_parser
+from pykustomize.cli.parsing import new_parser, without_booleans
 from pykustomize.edit.changes import create
 
 _OPTIONS = {
@@ -14,6 +14,10 @@ _OPTIONS = {
     "--namesuffix": ("SUFFIX", "set nameSuffix"),
     "--labels": ("KEY:VALUE,...", "set commonLabels"),
     "--annotations": ("KEY:VALUE,...", "set commonAnnotations"),
+}
+_SWITCHES = {
+    "--autodetect": "list the files that hold Kubernetes objects",
+    "--recursive": "with --autodetect, look in subfolders too",
 }
 
 
@@ -26,13 +30,10 @@ def run(arguments: list[str]) -> int:
     )
     for option, (value, purpose) in _OPTIONS.items():
         parser.add_argument(option, metavar=value, default="", help=purpose)
-    parser.add_argument(
-        "--autodetect", action="store_true", help="list the files that hold Kubernetes objects"
-    )
-    parser.add_argument(
-        "--recursive", action="store_true", help="with --autodetect, look in subfolders too"
-    )
-    create(**vars(parser.parse_args(list(_with_values_attached(arguments)))))
+    for switch, purpose in _SWITCHES.items():
+        parser.add_argument(switch, action="store_true", help=purpose)
+    plain = without_booleans(list(_with_values_attached(arguments)), _SWITCHES)
+    create(**vars(parser.parse_args(plain)))
     return 0
 
 

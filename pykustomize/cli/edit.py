@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pykustomize.cli.parsing import new_parser
+from pykustomize.cli.parsing import new_parser, without_booleans
 from pykustomize.cli.printing import print_warnings
 from pykustomize.edit import changes
 from pykustomize.edit.file import open_kustomization
@@ -130,9 +130,10 @@ def _parse(name: str, arguments: list[str]) -> tuple[list[str], dict[str, bool]]
     parser.usage = f"%(prog)s [options] [--] {command.operand}"
     for switch in command.switches:
         parser.add_argument(*switch.split(), action="store_true", help=_SWITCHES[switch])
+    known = " ".join(command.switches).split()
     # Switches may stand between operands, which argparse cannot combine with `--`.
     end = [*arguments, "--"].index("--")
-    switches, operands = parser.parse_known_args(arguments[:end])
+    switches, operands = parser.parse_known_args(without_booleans(arguments[:end], known))
     for operand in operands:
         if operand.startswith("-") and operand != "-":
             parser.error(f"unknown option {operand} (put -- before a value that starts with -)")

@@ -12,7 +12,7 @@ from pykustomize.engine.kustomization import BUILD_METADATA
 from pykustomize.errors import InputError
 from pykustomize.kube.targets import is_dotted_literal
 from pykustomize.sources.urls import display_url
-from pykustomize.transformers.images import _split as split_image
+from pykustomize.transformers.images import split_image
 
 _KEEP = "*"
 _LARGEST_COUNT = 2**63 - 1
@@ -132,7 +132,7 @@ def _add_pairs(owner: Fields, field: str, pairs: Iterable[str], force: bool) -> 
     added = dict(sorted(dict(map(_parse_pair, pairs)).items()))
     for key in added:
         if key in present and not force:
-            raise InputError(f'"{key}" is in {field} already; --force replaces it')
+            raise InputError(f'"{key}" is set already; --force replaces it')
     owner.set(field, present | added)
 
 

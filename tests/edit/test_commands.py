@@ -116,7 +116,7 @@ COMMANDS = [
         ),
         (
             "labels: [{includeSelectors: true, pairs: {a: b}}, {pairs: {a: c}}]",
-            "add label --without-selector --force a:z",
+            "add label --without-selector --force=true a:z",
             {"labels": [{"includeSelectors": True, "pairs": {"a": "b"}}, {"pairs": {"a": "z"}}]},
         ),
         (
@@ -187,6 +187,7 @@ def test_a_path_that_is_listed_already_gets_a_warning(edit, capsys):
         ("set replicas web=1.5", "NAME=COUNT"),
         ("set replicas web=9999999999999999999", "NAME=COUNT"),
         ("add label b:1 a:2", "--force replaces it"),
+        ("add label --force=false a:2", "--force replaces it"),
         ("add label :a", "has no key"),
         ("add label --include-templates c:d", "needs --without-selector"),
         ("add resource a.yaml absent.yaml", 'matches "absent.yaml"'),

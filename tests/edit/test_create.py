@@ -27,7 +27,7 @@ def test_every_field_is_written_as_kustomize_writes_it(file):
     ("options", "resources"),
     [
         ("--autodetect", ".hidden.yaml a.yaml b.yaml"),
-        ("--autodetect --resources b.yaml", "b.yaml .hidden.yaml a.yaml"),
+        ("--autodetect=true --resources b.yaml", "b.yaml .hidden.yaml a.yaml"),
         ("--autodetect --recursive", ".hidden.yaml a.yaml b.yaml base/c.yaml overlay"),
     ],
 )

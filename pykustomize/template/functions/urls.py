@@ -69,7 +69,7 @@ def _read_host(host: str, scheme: str) -> tuple[str, str]:
 def _read_ip_literal(host: str) -> tuple[str, str]:
     from ipaddress import IPv6Address
 
-    literal = re.fullmatch(r"\[(([0-9A-Fa-f:.]+)(?:%25[^\[]+)?)\]([^\]]*)", host)
+    literal = re.fullmatch(r"\[(([0-9A-Fa-f:.]+)(?:%25[^\[\]]+)?)\]([^\]]*)", host)
     try:
         if literal is None:
             raise ValueError
@@ -92,7 +92,8 @@ def url_join(parts: dict[str, Any]) -> str:
             raise EvaluationError(f"the {name} must be a string")
     scheme, userinfo, host, path, query, opaque, fragment = (parts.get(name, "") for name in _PARTS)
     user = url_parse(f"scheme://{userinfo}@host")["userinfo"]
-    authority = (user and user + "@") + _escape(host, _SAFE_IN_HOST)
+    has_user = user or userinfo.startswith("@")
+    authority = (f"{user}@" if has_user else "") + _escape(host, _SAFE_IN_HOST)
     path = path if path == "*" else _escape(path, _SAFE_IN_PATH)
     if host and path and not path.startswith("/"):
         path = "/" + path
