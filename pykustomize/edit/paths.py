@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from pykustomize import yaml
 from pykustomize.edit.file import kustomizations_in
@@ -23,7 +23,7 @@ def matcher(pattern: str) -> Callable[[str], bool]:
     return lambda path: glob.matches(path, lambda steps: None)
 
 
-def expand(patterns: list[str]) -> list[str]:
+def expand(patterns: Iterable[str]) -> list[str]:
     """Return the paths that match. A remote reference is taken as it is, and not fetched."""
     paths = []
     for pattern in patterns:

@@ -79,7 +79,8 @@ class _Rewriter:
 
     def run(self, fields: dict[str, Any]) -> str:
         self._update(self._root, read_fields(self._text), fields, in_flow=False)
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         # The sort is stable: what an inner node adds stays before what its parent adds.
         for start, end, text in sorted(self._splices, key=lambda splice: splice[:2]):
             pieces += self._text[position:start], self._with_comments(text)
