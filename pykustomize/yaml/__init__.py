@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pykustomize.yaml.dialects import CONFIG, RESOURCE, VALUES, Dialect
+from pykustomize.yaml.dialects import CONFIG, KYAML, RESOURCE, VALUES, Dialect
 from pykustomize.yaml.json_text import read_json, write_json
 from pykustomize.yaml.numbers import format_float
 from pykustomize.yaml.reader import Document, decode, read, read_documents, read_scalar
@@ -15,6 +15,7 @@ from pykustomize.yaml.writer import write
 __all__ = [
     "CONFIG",
     "EMPTY",
+    "KYAML",
     "RESOURCE",
     "VALUES",
     "Dialect",

@@ -42,8 +42,8 @@ class BlockReader:
         self._lines.append("...")  # So that no loop has to watch for the end.
         self.row = 0
 
-    def read(self) -> tuple[Any, int] | None:
-        """Return the document's value and first row, or None if it is empty."""
+    def read(self) -> tuple[Any, int]:
+        """Return the document's value and first row."""
         self._skip_blank_lines()
         line = self._lines[self.row]
         if is_document_marker(line) and self.row < len(self._lines) - 1:
@@ -51,7 +51,7 @@ class BlockReader:
                 raise Unsupported
             self.row += 1
         if self._skip_blank_lines() < 0:
-            return None
+            return None, 0
         first_row = self.row
         value = self._node(-1, 0)
         if self._skip_blank_lines() >= 0:
@@ -116,11 +116,11 @@ class BlockReader:
         items: list[Any] = []
         lines, shapes = self._lines, self._shapes
         while True:
-            line_indent, _, form, without_dash = shapes[lines[self.row]]
+            line_indent, _, form, _ = shapes[lines[self.row]]
             if line_indent == BLANK:
                 self.row += 1
             elif line_indent == indent and form == ITEM:
-                lines[self.row] = without_dash
+                lines[self.row] = lines[self.row].replace("-", " ", 1)
                 items.append(self._node(indent, depth))
             elif line_indent > indent:
                 raise Unsupported

@@ -51,6 +51,8 @@ class Builder:
     def put(self, mapping: dict[str, Any], key: Any, value: Any, row: int) -> None:
         """Add an entry. Where the key is new and not MERGE, plain assignment does the same."""
         if key is MERGE:
+            if id(mapping) in self._inherited and self.dialect.go_yaml_version == 3:
+                self.repeated_keys.append(("<<", row))
             self._merge(mapping, value)
             return
         if key in mapping:
@@ -65,12 +67,12 @@ class Builder:
         if any(type(source) is not dict for source in sources):
             raise InputError("the merge key << needs a mapping or a list of mappings")
         _, inherited = self._inherited.setdefault(id(mapping), (mapping, set()))
-        overrides = self.dialect.merge_overrides_earlier_keys
+        overrides_earlier_keys = self.dialect.go_yaml_version == 2
         for source in reversed(sources):
             for key, item in source.items():
                 if key not in mapping:
                     inherited.add(key)
-                if overrides or key in inherited:
+                if overrides_earlier_keys or key in inherited:
                     mapping[key] = item
 
     def finish_anchor(self, name: str, value: Any) -> None:

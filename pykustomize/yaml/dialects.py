@@ -27,6 +27,9 @@ YAML_1_1_WORDS = _WORDS | _in_three_cases(
 )
 NUMBER_STARTS = frozenset("0123456789+-.")
 
+_EMPTY_IN_FLOW = Spelled("", "")
+"""The value in `{key: }`. It prints as "", but to a merge patch it equals EMPTY."""
+
 _TAG_TYPES: dict[str, tuple[type, ...]] = {
     "!!null": (type(None),),
     "!!bool": (bool,),
@@ -42,7 +45,7 @@ class Dialect:
 
     words: dict[str, Plain]
     quoted: type[str]
-    merge_overrides_earlier_keys: bool
+    go_yaml_version: int
 
     def plain(self, text: str) -> Any:
         """Return the value of an unquoted scalar."""
@@ -96,11 +99,7 @@ class _Kyaml(Dialect):
 
     words = _WORDS
     quoted = Quoted
-    merge_overrides_earlier_keys = False
-
-    def plain_in_flow(self, text: str) -> Any:
-        # kustomize prints a resource and reads it again. In flow style these two get quotes.
-        return text if not text or ":" in text else self.plain(text)
+    go_yaml_version = 3
 
     def _finish(self, text: str, value: Plain) -> Any:
         if value is text:
@@ -116,6 +115,17 @@ class _Kyaml(Dialect):
         return text
 
 
+class _Reprinted(_Kyaml):
+    """kustomize prints a resource and reads it again. In flow style, some scalars gain quotes."""
+
+    __slots__ = ()
+
+    def plain_in_flow(self, text: str) -> Any:
+        if not text:
+            return _EMPTY_IN_FLOW
+        return text if ":" in text else self.plain(text)
+
+
 class _ThroughJson(Dialect):
     """sigs.k8s.io/yaml, which reads YAML 1.1 with go-yaml v2 and converts it to JSON."""
 
@@ -123,7 +133,7 @@ class _ThroughJson(Dialect):
 
     words = YAML_1_1_WORDS
     quoted = str
-    merge_overrides_earlier_keys = True
+    go_yaml_version = 2
 
     def __init__(self, keeps_integers: bool) -> None:
         self._keeps_integers = keeps_integers
@@ -159,8 +169,11 @@ def replace_invalid_bytes(text: str) -> str:
     return text
 
 
-RESOURCE: Dialect = _Kyaml()
+RESOURCE: Dialect = _Reprinted()
 """Resources and merge patches: `yes` is a string, and scalars keep their spelling."""
+
+KYAML: Dialect = _Kyaml()
+"""As RESOURCE, for what kustomize reads but never prints: `{key: }` has no value."""
 
 VALUES: Dialect = _ThroughJson(keeps_integers=False)
 """Helm values: `yes` is true, and every number is a float."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from pykustomize.errors import BuildError, InputError
@@ -9,19 +10,21 @@ from pykustomize.yaml.builder import MERGE, UNFINISHED, Builder
 from pykustomize.yaml.nodes import ALIAS, FLOW, SCALAR, SEQUENCE, Node, parse
 from pykustomize.yaml.scalars import text_of
 
+_UP_TO_A_SECOND_OBJECT = r"(?:[\s,]++|#.*+|\{\s*+\})*+\{"
 
-def read_fully(text: str, builder: Builder) -> list[tuple[Any, int]]:
+
+def read_fully(text: str, builder: Builder) -> tuple[Any, int]:
     """Return the first document's value and row. An error has a line but no file."""
     root = parse(text, builder.dialect)
     if root is None:
-        return []
-    if root.style == FLOW and text[root.end :].lstrip(" \t\n,")[:1] == "{":
-        line = text.count("\n", 0, text.index("{", root.end)) + 1
+        return None, 0
+    if root.style == FLOW and (match := re.compile(_UP_TO_A_SECOND_OBJECT).match(text, root.end)):
+        line = text.count("\n", 0, match.end()) + 1
         raise InputError("a second object follows the first; put a line --- between", None, line)
-    return [(value_of(root, builder), root.row)]
+    return _value(root, builder), root.row
 
 
-def value_of(node: Node, builder: Builder, depth: int = 0, in_flow: bool = False) -> Any:
+def _value(node: Node, builder: Builder, depth: int = 0, in_flow: bool = False) -> Any:
     try:
         if node.kind == ALIAS:
             return builder.alias(node.text, depth)
@@ -41,7 +44,7 @@ def value_of(node: Node, builder: Builder, depth: int = 0, in_flow: bool = False
 
 def _scalar(node: Node, builder: Builder, in_flow: bool) -> Any:
     dialect = builder.dialect
-    if node.tag not in ("", "!"):
+    if node.tag:
         return dialect.tagged(node.tag, node.text)
     if node.style:
         return dialect.quoted(node.text)
@@ -51,12 +54,12 @@ def _scalar(node: Node, builder: Builder, in_flow: bool) -> Any:
 def _collection(node: Node, builder: Builder, depth: int) -> Any:
     in_flow = node.style == FLOW
     if node.kind == SEQUENCE:
-        return [value_of(item, builder, depth, in_flow) for item in node.children]
+        return [_value(item, builder, depth, in_flow) for item in node.children]
     mapping: dict[str, Any] = {}
     for key_node, value_node in node.entries():
         try:
             key = _key(key_node, builder, depth)
-            builder.put(mapping, key, value_of(value_node, builder, depth, in_flow), key_node.row)
+            builder.put(mapping, key, _value(value_node, builder, depth, in_flow), key_node.row)
         except BuildError as error:
             error.line = error.line or key_node.row + 1
             raise
@@ -64,14 +67,14 @@ def _collection(node: Node, builder: Builder, depth: int) -> Any:
 
 
 def _key(node: Node, builder: Builder, depth: int) -> Any:
-    value = value_of(node, builder, depth) if node.kind != SCALAR or node.anchor else None
+    value = _value(node, builder, depth) if node.kind != SCALAR or node.anchor else None
     if isinstance(value, (dict, list)):
         raise InputError("a key is a list or a mapping; if it is text or a template, quote it")
     if node.kind == ALIAS:
         return str(value) if isinstance(value, str) else builder.key(text_of(value))
     if node.tag == "!!merge" and node.text == "<<":
         return MERGE
-    if node.tag in ("", "!") and not node.style:
+    if not node.tag and not node.style:
         return builder.key(node.text)
     if node.tag:
         value = builder.dialect.tagged(node.tag, node.text)

@@ -10,15 +10,21 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import Reader
 from ruamel.yaml.scanner import Scanner, ScannerError
+from ruamel.yaml.tokens import TagToken
 
 from pykustomize.errors import InputError
-from pykustomize.yaml.dialects import RESOURCE, Dialect
+from pykustomize.yaml.dialects import Dialect
 from pykustomize.yaml.flow_reader import NAME
 from pykustomize.yaml.styles import BREAKS
 
 _TAB_IN_INDENT = "a tab is used for indentation; use spaces"
 _BAD_ESCAPE = "a string in double quotes has a bad escape; write \\\\ for a backslash"
 _BAD_NAME = "expected a name after & or *; if this is text, put it in quotes"
+_BAD_TAG = "a tag (!) is malformed; if this is text, put it in quotes"
+_BAD_DIRECTIVE = "a directive (%) is malformed; if this is text, put it in quotes"
+
+_URI = r"(?:[-0-9A-Za-z_;/?:@&=+$,.!~*'()[\]]|%[0-9A-Fa-f]{2})++"
+_TAG = rf"(?:!<({_URI})>|((?>!(?:{NAME})?!|!))({_URI})|!)(?![^{BREAKS}\0 \t])"
 
 # ruamel.yaml's own words quote the input, which may be a secret. The first that fits is used.
 _CAUSES = {
@@ -38,8 +44,8 @@ _CAUSES = {
     "flow sequence": 'expected "," or "]" in a list that starts with "["',
     "flow mapping": 'expected "," or "}" in a mapping that starts with "{"',
     "node content": "expected a value",
-    "tag": "a tag (!) is malformed; if this is text, put it in quotes",
-    "directive": "a directive (%) is malformed; if this is text, put it in quotes",
+    "tag": _BAD_TAG,
+    "directive": _BAD_DIRECTIVE,
     "<document start>": "expected --- before a further document",
 }
 _REPORTED_WHERE_THEY_START = ("while scanning a simple key", "while scanning a quoted scalar")
@@ -50,7 +56,7 @@ def events(text: str, dialect: Dialect) -> Iterator[Any]:
     loader = YAML(typ="safe", pure=True)
     loader.version = (1, 1)
     loader.Reader = _Reader
-    loader.Scanner = _V3Scanner if dialect is RESOURCE else _Scanner
+    loader.Scanner = _V3Scanner if dialect.go_yaml_version == 3 else _Scanner
     try:
         yield from loader.parse(text)
     except MarkedYAMLError as error:
@@ -104,6 +110,20 @@ class _Scanner(Scanner):
         if not name:
             self._fail(_BAD_NAME)
         return token_class(name, start, self.reader.get_mark())
+
+    def scan_tag(self) -> Any:
+        start = self.reader.get_mark()
+        match = re.match(_TAG, self._take(_TAG))
+        if match is None:
+            self._fail(_BAD_TAG)
+        verbatim, handle, suffix = match.groups()
+        return TagToken((handle, verbatim or suffix or "!"), start, self.reader.get_mark())
+
+    def scan_directive(self) -> Any:
+        token = super().scan_directive()
+        if token.name not in ("YAML", "TAG"):
+            raise ScannerError(None, None, _BAD_DIRECTIVE, token.start_mark)
+        return token
 
     def scan_plain_spaces(self, indent: int, start_mark: Any) -> list[str]:
         spaces = self._take(r"[ \t]*")

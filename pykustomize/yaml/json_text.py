@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import re
+from itertools import accumulate
 from typing import Any
 
 from pykustomize import limits
@@ -15,9 +17,12 @@ from pykustomize.yaml.output import Budget, to_builtin
 _COMMON_ESCAPES = (("\\", "\\\\"), ('"', '\\"'), ("\n", "\\n"))
 _HTML_ESCAPES = (*_COMMON_ESCAPES, ("<", "\\u003c"), (">", "\\u003e"), ("&", "\\u0026"))
 _SHORT_ESCAPES = {"\b": "\\b", "\t": "\\t", "\f": "\\f", "\r": "\\r"}
+_ALL_BUT_BRACKETS = r'(?s)(?:[^][{}"]++|"(?:[^"\\]++|\\.)*+"?)++'
 
 
-def write_json(tree: Any, indent: str = "", escape_html: bool = True) -> str:
+def write_json(
+    tree: Any, indent: str = "", escape_html: bool = True, sort_keys: bool = True
+) -> str:
     """Go's `json.Marshal`, or `json.MarshalIndent` if there is an indent."""
     escapes = _HTML_ESCAPES if escape_html else _COMMON_ESCAPES
     colon = ": " if indent else ":"
@@ -33,7 +38,7 @@ def write_json(tree: Any, indent: str = "", escape_html: bool = True) -> str:
             opener, closer = "{}" if kind is dict else "[]"
             lead += opener + margin + indent
             separator = "," + margin + indent
-            for entry in sorted(node) if kind is dict else node:
+            for entry in sorted(node) if kind is dict and sort_keys else node:
                 if kind is dict:
                     add(node[entry], lead + _string(entry, escapes) + colon, depth + 1)
                 else:
@@ -74,17 +79,25 @@ def read_json(text: str, file: str | None = None) -> Any:
     import json
 
     try:
+        _check_depth(text)
         tree = json.loads(text, parse_int=_finite, parse_float=_finite, parse_constant=_finite)
-        return _checked(tree, 0)
+        return _with_valid_text(tree) if "\\u" in text or not text.isascii() else tree
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         raise InputError(
             f"invalid JSON: {cause[0].lower()}{cause[1:]}", file, error.lineno
         ) from None
-    except RecursionError:
-        raise too_deep()._at(file) from None
     except BuildError as error:
         raise error._at(file) from None
+
+
+def _check_depth(text: str) -> None:
+    """Python's parser recurses in C, where too deep a text could overflow the stack."""
+    if text.count("[") + text.count("{") > limits.YAML_DEPTH:
+        brackets = re.sub(_ALL_BUT_BRACKETS, "", text)
+        depths = accumulate(1 if bracket in "[{" else -1 for bracket in brackets)
+        if any(depth > limits.YAML_DEPTH for depth in depths):
+            raise too_deep()
 
 
 def _finite(text: str) -> float:
@@ -94,13 +107,10 @@ def _finite(text: str) -> float:
     return number
 
 
-def _checked(node: Any, depth: int) -> Any:
-    """Hold a tree to the limit of depth, and mend halves of surrogate pairs as Go does."""
-    kind = type(node)
-    if kind is not dict and kind is not list:
-        return replace_invalid_bytes(node) if kind is str else node
-    if depth >= limits.YAML_DEPTH:
-        raise too_deep()
-    if kind is list:
-        return [_checked(item, depth + 1) for item in node]
-    return {replace_invalid_bytes(key): _checked(item, depth + 1) for key, item in node.items()}
+def _with_valid_text(node: Any) -> Any:
+    """Mend halves of surrogate pairs, and bytes that are not UTF-8, as Go does."""
+    if type(node) is list:
+        return [_with_valid_text(item) for item in node]
+    if type(node) is dict:
+        return {replace_invalid_bytes(key): _with_valid_text(item) for key, item in node.items()}
+    return replace_invalid_bytes(node) if type(node) is str else node

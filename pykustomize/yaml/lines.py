@@ -13,7 +13,7 @@ Shape = tuple[int, Any, int, Any]
 SCALAR = 0  # The content is the value, unless a deeper line goes on with it.
 NOTHING = 1  # The value is on the lines below, or is empty.
 TEXT = 2  # The content is the rest of the line, still to be read.
-ITEM = 3  # The content is the line with a space in place of its dash.
+ITEM = 3  # The line starts with a dash.
 
 BLANK = 1 << 60
 """The indent of an empty line or a comment."""
@@ -21,6 +21,7 @@ BLANK = 1 << 60
 MAX_KEY_LENGTH = 1024
 INDICATORS = frozenset("-?:,[]{}#&*!|>'\"%@`\t")
 
+_LONG_LINE = 200
 _BLANK_LINE: Shape = (BLANK, None, NOTHING, None)
 _DOCUMENT_MARKER: Shape = (-1, None, NOTHING, None)
 
@@ -54,9 +55,10 @@ class Shapes(dict[str, Shape]):
 
     def __missing__(self, line: str) -> Shape:
         text = line.lstrip(" ")
-        if text[:1] in "#":
-            return _BLANK_LINE
-        shape = self[line] = self._shape_of(line, text)
+        shape = _BLANK_LINE if text[:1] in "#" else self._shape_of(line, text)
+        # A line comes back once for each dash in it. Keeping a long one would multiply it.
+        if shape[2] != ITEM or len(line) < _LONG_LINE:
+            self[line] = shape
         return shape
 
     def _shape_of(self, line: str, text: str) -> Shape:
@@ -71,7 +73,7 @@ class Shapes(dict[str, Shape]):
                     indent, self._builder.key(key.rstrip(" \t")), text[len(key) + 1 :]
                 )
         elif first == "-":
-            return indent, None, ITEM, line.replace("-", " ", 1)
+            return indent, None, ITEM, None
         elif first in "'\"":
             quoted, rest = _cut_quoted(text)
             is_short = len(text) - len(rest) <= MAX_KEY_LENGTH

@@ -47,7 +47,7 @@ def _go_scalar(value: Any) -> Node:
     if type(value) is not str:
         return Node(SCALAR, format_yaml_float(value) if type(value) is float else text_of(value))
     if replace_invalid_bytes(value) == value:
-        return Node(SCALAR, value, styles.usual_style(value))
+        return Node(SCALAR, value, styles.LITERAL if "\n" in value else styles.usual_style(value))
     text = to_builtin(value.encode("utf-8", "surrogateescape"))
     if len(text) >= 70:
         text = "".join(text[at : at + 70] + "\n" for at in range(0, len(text), 70))
@@ -160,7 +160,7 @@ class NodeWriter:
 
     def _properties(self, node: Node) -> None:
         self._word(node.anchor and "&" + node.anchor)
-        if node.tag not in ("", "!"):
+        if node.tag:
             self._word(node.tag if node.tag[0] == "!" else f"!<{node.tag}>")
 
     def _inline_node(
@@ -174,6 +174,7 @@ class NodeWriter:
         """Write a scalar, an alias or a flow collection, and the comment on its line."""
         self._properties(node)
         inner = max(indent, 0) + 2
+        self._budget.foresee(node.text, inner)
         if node.kind == ALIAS:
             self._word("*" + node.text)
         elif node.kind != SCALAR:
@@ -230,6 +231,8 @@ def _style_of(node: Node, is_key: bool, in_flow: bool) -> str:
     wanted = node.style or (styles.LITERAL if "\n" in text else styles.PLAIN)
     if wanted in (styles.LITERAL, styles.FOLDED) and (is_key or in_flow):
         return styles.DOUBLE
+    if wanted in (styles.LITERAL, styles.FOLDED):
+        text = text.replace("\t", "t")  # Unlike v2, v3 lets a block hold tabs.
     if wanted == styles.PLAIN and (
         (not text and (is_key or in_flow)) or (in_flow and any(c in text for c in ",?:[]{}"))
     ):

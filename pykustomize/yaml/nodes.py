@@ -56,10 +56,13 @@ def parse(text: str, dialect: Dialect = RESOURCE) -> Node | None:
     from pykustomize.yaml.go_syntax import events
 
     unfinished: list[Node] = []
-    for event in events(text, dialect):
+    stream = events(text, dialect)
+    for event in stream:
         kind = type(event).__name__.removesuffix("Event")
         if kind in (SCALAR, ALIAS, SEQUENCE, MAPPING):
             node = _node_of(kind, event)
+            if node.tag == "!" and dialect.go_yaml_version == 3:  # To v2 it makes a string.
+                node.tag = ""
             if unfinished:
                 unfinished[-1].children.append(node)
             if kind in (SEQUENCE, MAPPING):
@@ -74,6 +77,7 @@ def parse(text: str, dialect: Dialect = RESOURCE) -> Node | None:
         else:
             continue
         if not unfinished:
+            next(stream)  # The document's end, which looks at one more token.
             return node
     return None
 

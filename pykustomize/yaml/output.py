@@ -8,6 +8,7 @@ from pykustomize import limits
 from pykustomize.errors import InputError, LimitError
 from pykustomize.yaml.builder import too_deep
 from pykustomize.yaml.scalars import Spelled
+from pykustomize.yaml.styles import BREAKS, WIDTH
 
 
 def to_builtin(node: Any) -> Any:
@@ -47,6 +48,13 @@ class Budget:
             raise too_deep()
         if self._nodes < 0:
             raise LimitError(f"one document would have more than {limits.WRITTEN_NODES:,} nodes")
+
+    def foresee(self, text: str, indent: int) -> None:
+        """Refuse a string before indenting its lines could fill the memory."""
+        folds = min(text.count(" "), len(text) // max(WIDTH - indent, 1))
+        size = len(text) + indent * (sum(map(text.count, BREAKS)) + folds)
+        self.spend(size)
+        self._characters += size
 
     def spend(self, characters: int) -> None:
         self._characters -= characters

@@ -8,7 +8,7 @@ from typing import Any
 
 from pykustomize.errors import BuildError, InputError
 from pykustomize.yaml.block_reader import BlockReader
-from pykustomize.yaml.builder import Builder, Unsupported
+from pykustomize.yaml.builder import Builder, Unsupported, too_deep
 from pykustomize.yaml.dialects import Dialect
 from pykustomize.yaml.lines import Shapes
 from pykustomize.yaml.scalars import is_null
@@ -18,7 +18,6 @@ OnRepeatedKey = Callable[[str, int], None]
 _ALLOWED_ASCII = bytes(range(0x20, 0x7F)) + b"\t\n"
 _FORBIDDEN_CHARACTER = r"[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
 _VERSION_DIRECTIVE = r"(?m)^%YAML[ \t]+1\.[0-9]+(?=(?:[ \t]*+(?:#.*+)?\n)++---)"
-_JSON_WORTH_ITS_IMPORT = 20_000
 
 
 class Document:
@@ -58,12 +57,9 @@ def read_documents(
     and its line, and the last value wins.
     """
     reader = _Reader(dialect, file, on_repeated_key)
-    return [
-        document
-        for part, line in _split_at_separators(normalize(text, file), file)
-        for document in reader.read(part, line)
-        if not is_null(document.value)
-    ]
+    parts = _split_at_separators(normalize(text, file), file)
+    documents = (reader.read(part, line) for part, line in parts)
+    return [document for document in documents if not is_null(document.value)]
 
 
 def read(
@@ -73,8 +69,7 @@ def read(
     on_repeated_key: OnRepeatedKey | None = None,
 ) -> Any:
     """Return the value of the first document, as Go's Unmarshal does; None if it is empty."""
-    documents = _Reader(dialect, file, on_repeated_key).read(normalize(text, file), 1)
-    return documents[0].value if documents else None
+    return _Reader(dialect, file, on_repeated_key).read(normalize(text, file), 1).value
 
 
 def read_scalar(text: str, dialect: Dialect) -> Any:
@@ -125,35 +120,36 @@ class _Reader:
         self._file = file
         self._on_repeated_key = on_repeated_key
 
-    def read(self, text: str, first_line: int) -> list[Document]:
-        """Return the first document of `text`, and any objects in braces that follow it."""
+    def read(self, text: str, first_line: int) -> Document:
+        """Return the first document of `text`."""
         text = text.removeprefix("\ufeff")
         try:
             try:
-                found = self._read_fast(text)
+                value, first_row = self._read_fast(text)
             except Unsupported:
                 from pykustomize.yaml.full_reader import read_fully
 
                 self._builder.start_document()
-                found = read_fully(text, self._builder)
+                value, first_row = read_fully(text, self._builder)
         except BuildError as error:
             raise type(error)(
                 error.message, self._file, first_line + (error.line or 1) - 1
             ) from None
+        except RecursionError:  # The caller, a template perhaps, has used up the stack.
+            raise too_deep()._at(self._file, first_line) from None
         for key, row in self._builder.repeated_keys:
             if self._on_repeated_key is None:
                 raise InputError(f'the key "{key}" is repeated', self._file, first_line + row)
             self._on_repeated_key(key, first_line + row)
-        return [Document(value, first_line + row) for value, row in found]
+        return Document(value, first_line + first_row)
 
-    def _read_fast(self, text: str) -> list[tuple[Any, int]]:
+    def _read_fast(self, text: str) -> tuple[Any, int]:
         self._builder.start_document()
         if "\u2028" in text or "\u2029" in text:  # Line breaks, to go-yaml.
             raise Unsupported
         reader = BlockReader(text, self._builder, self._shapes)
         try:
-            document = reader.read()
+            return reader.read()
         except BuildError as error:
             error.line = reader.row + 1
             raise
-        return [document] if document else []

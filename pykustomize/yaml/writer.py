@@ -14,6 +14,7 @@ from pykustomize.yaml.scalars import Quoted
 from pykustomize.yaml.styles import LITERAL, WIDTH, fits_simple_key, spell, usual_style
 
 _UNESCAPED_CONTROL = r"[\x7f-\x84\x86-\x9f\ufffe\uffff]"
+_LONG_TEXT = 10_000
 
 
 def write(tree: Any) -> str:
@@ -92,6 +93,8 @@ class _Writer:
             return self._words[value]
         text = _through_json(value)
         style = usual_style(text)
+        if len(text) > _LONG_TEXT:
+            self._budget.foresee(text, indent)
         spelled = spell(text, style, indent, column)
         if style != LITERAL:
             spelled += "\n"
