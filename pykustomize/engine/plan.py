@@ -10,7 +10,7 @@ from pykustomize.engine.kustomization import Kustomization
 from pykustomize.engine.layers import FileUse, Layer, ResourceFile
 from pykustomize.engine.steps import own_generators
 from pykustomize.engine.walk import Accumulation
-from pykustomize.errors import DownloadError, InputError, LimitError
+from pykustomize.errors import BuildError, DownloadError, InputError, LimitError
 from pykustomize.kube.documents import inline_objects, is_inline
 from pykustomize.kube.origin import Origin
 from pykustomize.kube.resource import Resource
@@ -94,22 +94,27 @@ class Planner:
         return self._base(reference, parent, is_component=False)
 
     def _remote_source(self, url: str, parent: Layer) -> FileUse | Layer:
-        """A URL is a file if that can be had and is YAML, and otherwise a git repository."""
-        if git_location(url) is None:
+        """A URL may be a file of resources or a git base. The likelier one is tried first."""
+        loader, location = parent.loader, git_location(url)
+        if location is None:
             return self._file(url, parent)
-        if _names_repository(url):
-            return self._base(url, parent, is_component=False)
-        try:
-            use = self._file(url, parent)
-            use.file.parse()
-        except (DownloadError, InputError) as file_error:
+        is_git = _names_repository(url) or loader.workspace.downloads.has_commit(location)
+        errors: list[BuildError] = []
+        for as_git in (is_git, not is_git):
             try:
-                parent.loader.enter(url)
-            except DownloadError as git_error:
-                file_error.message += f"; nor is it a git base: {git_error.message}"
-                raise file_error from None
-            return self._base(url, parent, is_component=False)
-        return use
+                if as_git:
+                    loader.enter(url)
+                    break
+                use = self._file(url, parent)
+                use.file.parse()
+                return use
+            except (DownloadError, InputError) as error:
+                errors.append(error)
+        else:
+            other = "a file of resources" if is_git else "a git base"
+            errors[0].message += f"; nor is it {other}: {errors[1].message}"
+            raise errors[0]
+        return self._base(url, parent, is_component=False)
 
     def _file(self, reference: str, parent: Layer) -> FileUse:
         loader = parent.loader
@@ -148,7 +153,7 @@ class Planner:
 
 
 def _names_repository(url: str) -> bool:
-    """Say whether a URL can only mean git, which saves asking for it as a file."""
+    """Say whether a URL is spelled as git bases are."""
     address = url.partition("://")[2].partition("?")[0]
     return "//" in address or address.endswith(".git") or ".git/" in address
 

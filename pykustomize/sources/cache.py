@@ -26,6 +26,9 @@ class Cache:
             home = os.path.join(os.path.expanduser("~"), ".cache")
         self.folder = os.path.abspath(folder or os.path.join(home, "pykustomize"))
 
+    def has(self, key: Key) -> bool:
+        return os.path.exists(self._path(key))
+
     def get(self, key: Key) -> bytes | None:
         """Return an entry, or None if it is missing or damaged."""
         try:

@@ -37,6 +37,9 @@ class Checkouts:
                 raise DownloadError(f"cannot make a copy of {location}: {error}") from None
         return self._folders[key]
 
+    def is_cached(self, location: GitLocation) -> bool:
+        return self._cache.has(_key(location))
+
     def close(self) -> None:
         self._folders.clear()
         while self._temporary:

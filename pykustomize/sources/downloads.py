@@ -94,15 +94,22 @@ class Downloads:
 
     def checkout(self, location: GitLocation) -> str:
         """Return the real path of a folder with the repository's files, valid until close()."""
-        if self._checkouts is None:
-            from pykustomize.sources.checkouts import Checkouts
+        return self._open_checkouts().folder_of(location)
 
-            self._checkouts = Checkouts(self._cache, self._offline, self._report)
-        return self._checkouts.folder_of(location)
+    def has_commit(self, location: GitLocation) -> bool:
+        """Say whether a location is pinned to a commit that an earlier build fetched."""
+        return location.names_commit and self._open_checkouts().is_cached(location)
 
     def close(self) -> None:
         if self._checkouts is not None:
             self._checkouts.close()
+
+    def _open_checkouts(self) -> Checkouts:
+        if self._checkouts is None:
+            from pykustomize.sources.checkouts import Checkouts
+
+            self._checkouts = Checkouts(self._cache, self._offline, self._report)
+        return self._checkouts
 
     @cached_property
     def _web(self) -> Web:

@@ -10,27 +10,33 @@ from pykustomize.errors import BuildError
 from pykustomize.sources.files import display_path
 
 
-def write_atomically(path: str, data: bytes) -> None:
-    """Replace the file at a path, or the one that it links to, keeping its mode."""
+def write_atomically(path: str, data: bytes, follow_link: bool = True) -> None:
+    """Replace the file at a path, keeping its mode. A link there is followed, or else replaced."""
     try:
-        if os.path.exists(path) and not os.path.isfile(path):
+        if not follow_link and os.path.islink(path):
+            _replace(path, data, None)
+        elif os.path.exists(path) and not os.path.isfile(path):
             # A pipe or a device, such as /dev/stdout, must not be replaced.
             with open(path, "wb") as stream:
                 stream.write(data)
         else:
-            _replace(os.path.realpath(path), data)
+            _replace(os.path.realpath(path), data, _writable_mode(path))
     except OSError as error:
         raise BuildError(f"cannot write it: {error.strerror}", display_path(path)) from None
 
 
-def _replace(path: str, data: bytes) -> None:
+def _writable_mode(path: str) -> int | None:
+    """Return the mode of a file that may be overwritten, or None if there is no file."""
     try:
         mode = stat.S_IMODE(os.stat(path).st_mode)
     except FileNotFoundError:
-        mode = None
-    if mode is not None and not os.access(path, os.W_OK):
+        return None
+    if not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    return mode
 
+
+def _replace(path: str, data: bytes, mode: int | None) -> None:
     def create(name: str, flags: int) -> int:
         # Never more open than the old file, even for a moment: it may hold Secrets.
         return os.open(name, flags, 0o666 if mode is None else mode)

@@ -93,12 +93,17 @@ def test_a_pinned_base_needs_no_network_the_second_time(places, site, build, url
     assert (data_of(build(kustomization)), site.requests) == (first, [])
 
 
-@pytest.mark.parametrize(
-    "path", ["/org/repo//a.yaml", "/org/repo.git/raw/a.yaml", f"/api/files/a.yaml?ref={'0' * 40}"]
-)
+@pytest.mark.parametrize("path", ["/org/repo//a.yaml", "/org/repo.git/raw/a.yaml"])
 def test_a_file_whose_url_looks_like_a_repository(site, build, path):
     site.routes[path] = json.dumps(config_map("a", b="c")).encode()
     assert data_of(build({"resources": [site.url + path]})) == {"a": {"b": "c"}}
+
+
+def test_a_file_at_a_commit_is_not_asked_of_git(site, build):
+    path = f"/api/files/a.yaml?ref={'0' * 40}"
+    site.routes[path] = json.dumps(config_map("a", b="c")).encode()
+    build({"resources": [site.url + path]})
+    assert site.paths == [path]
 
 
 def test_a_remote_base_with_a_remote_chart(repository, site, build):

@@ -37,6 +37,15 @@ def test_writes_through_a_link(old, tmp_path):
     assert old.read_bytes() == b"new"
 
 
+@pytest.mark.parametrize("target", ["out.yaml", "missing", "."])
+def test_replaces_a_link_that_must_not_be_followed(old, tmp_path, target):
+    link = tmp_path / "link"
+    link.symlink_to(target)
+    write_atomically(str(link), b"new", follow_link=False)
+    assert (link.read_bytes(), link.lstat().st_mode) == (b"new", old.stat().st_mode)
+    assert (old.read_bytes(), sorted(tmp_path.iterdir())) == (b"old", [link, old])
+
+
 @pytest.mark.parametrize(
     ("fault", "raised"),
     [(OSError(errno.ENOSPC, "No space left"), BuildError), (KeyboardInterrupt, KeyboardInterrupt)],
