@@ -6,15 +6,14 @@ value is a regular expression that may match anywhere in the text.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import InputError, LimitError, ResourceError
-from pykustomize.kube.nodes import describe, dotted, is_collection, parse_int64
+from pykustomize.kube.nodes import describe, is_collection, name_path, parse_int64
+from pykustomize.kube.targets import TextTest, compile_pattern, is_literal
 from pykustomize.yaml import RESOURCE, Quoted, is_null, read, read_scalar, text_of, write
-
-_REGEX_SYMBOLS = frozenset("\\.+*?()|[]{}^$")
 
 
 def split_path(path: str) -> list[str]:
@@ -72,7 +71,7 @@ class Slot:
     def expect(self, kind: type, step: str) -> None:
         if type(self.node) is not kind:
             raise ResourceError(
-                f"{step!r} needs {describe(kind())}, but {dotted(self.path)} is"
+                f"{step!r} needs {describe(kind())}, but {name_path(self.path)} is"
                 f" {describe(self.node)}"
             )
 
@@ -134,6 +133,8 @@ def _match_key(slot: Slot, key: str, rest: Sequence[str], new_leaf: Any) -> list
     if is_new:
         if new_leaf is None:
             return []
+        if not key:
+            raise ResourceError("the path has an empty step")
         slot.node[key] = _new_node(rest, new_leaf)
     child = slot.child(key, is_new)
     if rest and not is_collection(child.node):
@@ -158,7 +159,7 @@ def _match_condition(slot: Slot, step: str, rest: Sequence[str], new_leaf: Any) 
         slot.node.append({key: value} if key else value)
         found = match(slot.child(len(slot.node) - 1, is_new=True), rest, new_leaf)
     if not found:
-        raise ResourceError(f"no element can be made in {dotted(slot.path)} to match {step!r}")
+        raise ResourceError(f"no element can be made in {name_path(slot.path)} to match {step!r}")
     return found
 
 
@@ -166,18 +167,18 @@ def parse_embedded(slot: Slot) -> Any:
     """Read the YAML or JSON that a scalar holds."""
     text = text_of(slot.node)
     if not text.strip():
-        raise ResourceError(f"the path goes on below {dotted(slot.path)}, which is empty")
+        raise ResourceError(f"the path goes on below {name_path(slot.path)}, which is empty")
     try:
         return read(text, RESOURCE, on_repeated_key=lambda key, line: None)
     except InputError:
         # The reader's message could quote a Secret.
         raise ResourceError(
-            f"the path goes on into the text of {dotted(slot.path)}, which is not YAML or JSON"
+            f"the path goes on into the text of {name_path(slot.path)}, which is not YAML or JSON"
         ) from None
 
 
 def _new_node(rest: Sequence[str], new_leaf: Any) -> Any:
-    if not rest or not rest[0]:
+    if not rest:
         return type(new_leaf)() if is_collection(new_leaf) else ""
     return [] if _is_condition(rest[0]) or _parse_index(rest[0]) is not None else {}
 
@@ -214,16 +215,9 @@ def _as_written(node: Any) -> str:
     return f'"{node}"' if type(node) is Quoted else text_of(node)
 
 
-def _searcher(pattern: str) -> Callable[[str], object]:
-    if _REGEX_SYMBOLS.isdisjoint(pattern):
-        return lambda text: pattern in text
-    from pykustomize.template.re2 import compile_regex
-
-    try:
-        return compile_regex(pattern).search
-    except ValueError as error:
-        raise InputError(f"{pattern!r} is not a regular expression: {error}") from None
+def _searcher(pattern: str) -> TextTest:
+    return (lambda text: pattern in text) if is_literal(pattern) else compile_pattern(pattern)
 
 
 def _not_found(slot: Slot, step: str) -> ResourceError:
-    return ResourceError(f"there is no {step!r} in {dotted(slot.path)}")
+    return ResourceError(f"there is no {step!r} in {name_path(slot.path)}")

@@ -28,6 +28,20 @@ def key_text(element: Any, key: str) -> str:
     return "" if is_null(value) else text_of(value)
 
 
+def split_off_bystanders(
+    target: list[Any], patch: list[Any], keys: Sequence[str]
+) -> tuple[list[Any], list[Any]]:
+    """Return the elements that need merging, and those sure to follow them in their old order."""
+    if len(keys) > (1 if patch else 2):
+        return target, []
+    by_key = {key_text(element, keys[0]): element for element in target}
+    named = {key_text(element, keys[0]) for element in patch}
+    if len(by_key) < len(target) or "" in by_key or "" in named:
+        return target, []
+    involved = [by_key.pop(text) for text in named if text in by_key]
+    return involved, list(by_key.values())
+
+
 def merge_by_keys(
     target: list[Any],
     patch: list[Any],
@@ -90,12 +104,13 @@ def _fill_in_from_each_other(identities: list[Identity]) -> None:
 class _Elements:
     """A list, with an index on the first merge key."""
 
-    __slots__ = ("_by_place", "_key", "_next_place", "_places")
+    __slots__ = ("_blanks", "_by_place", "_key", "_next_place", "_places")
 
     def __init__(self, key: str, elements: Iterable[Any]) -> None:
         self._key = key
         self._by_place: dict[int, Any] = {}
         self._places: dict[str, set[int]] = {}  # may hold places that are gone or have changed
+        self._blanks: set[int] = set()  # places of null and `{}`, which any later edit drops
         self._next_place = 0
         for element in elements:
             self._append(element)
@@ -106,11 +121,12 @@ class _Elements:
     def find(self, wanted: Wanted) -> Any:
         for place in self._matches(wanted):
             element = self._by_place[place]
-            if type(element) is dict and all(text_of(element.get(k)) == v for k, v in wanted):
+            if all(text_of(element[k]) == v for k, v in wanted):
                 return element
         return None
 
     def put(self, wanted: Wanted, element: Any) -> None:
+        self._drop_blanks()
         places = self._matches(wanted)
         for place in places:
             self._set(place, element)
@@ -118,34 +134,36 @@ class _Elements:
             self._append(element)
 
     def remove(self, wanted: Wanted) -> None:
+        self._drop_blanks()
         for place in self._matches(wanted):
             del self._by_place[place]
 
     def absorb(self, element: Any, keys: Sequence[str]) -> None:
         """Add an element: in its match's place under one key, and at the end under several."""
-        if type(element) is not dict:
-            return
-        if self._by_place.get(self._next_place - 1) == {}:
-            del self._by_place[self._next_place - 1]  # `{}` survives only as the last element
-        texts = [text_of(element[key]) for key in keys if key in element]
+        texts = [text_of(element[key]) for key in keys if _has(element, key)]
         if not texts:
             self._by_place.clear()
-        if len(texts) < len(keys):
+            if not is_null(element):
+                self._append(element)
+            return
+        for _missing_key in range(len(keys) - len(texts)):
             self._append(element)
         wanted = list(zip(keys, texts, strict=False))
-        if not wanted:
-            return
         if len(keys) > 1:
             self.remove(wanted)
         self.put(wanted, element)
 
     def _matches(self, wanted: Wanted) -> list[int]:
-        """An empty text matches any value of its key, and any empty element."""
+        """An empty text matches any value of its key."""
         first_key, first_text = wanted[0]
         candidates: Iterable[int] = self._by_place
         if first_key == self._key and first_text:
             candidates = sorted(self._by_place.keys() & self._places.get(first_text, ()))
         return [place for place in candidates if _fits(self._by_place[place], wanted)]
+
+    def _drop_blanks(self) -> None:
+        while self._blanks:
+            self._by_place.pop(self._blanks.pop(), None)
 
     def _append(self, element: Any) -> None:
         self._set(self._next_place, element)
@@ -153,11 +171,15 @@ class _Elements:
 
     def _set(self, place: int, element: Any) -> None:
         self._by_place[place] = element
-        if type(element) is dict and self._key in element:
+        if _has(element, self._key):
             self._places.setdefault(text_of(element[self._key]), set()).add(place)
+        elif element == {} or is_null(element):
+            self._blanks.add(place)
+
+
+def _has(element: Any, key: str) -> bool:
+    return type(element) is dict and key in element
 
 
 def _fits(element: Any, wanted: Wanted) -> bool:
-    if type(element) is not dict or not element:
-        return not wanted[0][1] and (element == {} or is_null(element))
-    return all(key in element and text in ("", text_of(element[key])) for key, text in wanted)
+    return all(_has(element, key) and text in ("", text_of(element[key])) for key, text in wanted)

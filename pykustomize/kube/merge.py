@@ -13,8 +13,8 @@ from collections.abc import Container
 from typing import Any
 
 from pykustomize.errors import ResourceError
-from pykustomize.kube.keyed_list import key_text, merge_by_keys
-from pykustomize.kube.nodes import describe, dotted, is_collection
+from pykustomize.kube.keyed_list import key_text, merge_by_keys, split_off_bystanders
+from pykustomize.kube.nodes import describe, is_collection, name_path
 from pykustomize.kube.schema import Schema, Shape
 from pykustomize.yaml import (
     CONFIG,
@@ -39,14 +39,14 @@ _OLD_BOOLEANS = frozenset(
 def strategic_merge(
     target: dict[str, Any], patch: dict[str, Any], schema: Schema
 ) -> dict[str, Any] | None:
-    """Return the patched object, or None if the patch deletes it. The target is used up."""
+    """Return the patched object, or None if the patch deletes it. Both trees are used up."""
     merged: dict[str, Any] | None = _Merger(schema, is_patch=True).run(target, patch)
     return merged
 
 
 def merge_trees(base: Any, over: Any) -> Any:
     """Layer Helm values. A null in `over` removes the key, and so does `key:` on either side."""
-    return _Merger(Schema(), is_patch=False).run(copy_tree(base), over)
+    return _Merger(Schema(), is_patch=False).run(copy_tree(base), copy_tree(over))
 
 
 class _Conflict(Exception):
@@ -71,16 +71,16 @@ class _Merger:
 
     def run(self, target: Any, patch: Any) -> Any:
         try:
-            return self._merge(target, {} if is_null(patch) else copy_tree(patch), None)
+            return self._merge(target, {} if is_null(patch) else patch, None)
         except _Conflict as conflict:
-            place = dotted(reversed(conflict.path))
+            place = name_path(conflict.path[::-1])
             raise ResourceError(f"cannot merge at {place}: {conflict.problem}") from None
 
     def _merge(self, target: Any, patch: Any, shape: Shape | None) -> Any:
         """Return the merged node, or None if it is to be removed."""
-        if is_null(patch):
+        if is_null(patch) or patch == EMPTY:
             return None
-        if is_null(target):
+        if is_null(target) or target == EMPTY:
             target = None
         elif type(target) is not type(patch) and (is_collection(target) or is_collection(patch)):
             raise _Conflict(f"{describe(patch)} cannot be laid over {describe(target)}")
@@ -90,11 +90,7 @@ class _Merger:
             if shape is None or shape.merge_keys is None:
                 return patch
             return self._merge_lists(target, patch, shape)
-        if target is None or not self._is_patch:
-            return _quote_if_ambiguous(patch)
-        if type(target) is Quoted:
-            return Quoted(text_of(patch))
-        return str(patch) if type(patch) is Quoted else patch
+        return patch
 
     def _merge_mappings(
         self, target: dict[str, Any] | None, patch: dict[str, Any], shape: Shape | None
@@ -107,9 +103,12 @@ class _Merger:
             target = patch
         else:
             self._tidy(target, shape, patch)
-        for key, value in list(patch.items()):
-            old = target.get(key)
-            field = shape.field(key) if shape and is_collection(value) else None
+        _refuse_empty_key(patch)
+        for key in sorted(patch):
+            old, value = target.get(key), patch[key]
+            field = None
+            if is_collection(value):
+                field = self._schema.shape_of_field(shape, key, target, patch)
             try:
                 merged = self._merge(old, value, field)
             except _Conflict as conflict:
@@ -117,15 +116,18 @@ class _Merger:
                 raise
             if merged is None:
                 target.pop(key, None)
+            elif target is patch or key not in target:
+                target[key] = _quote_if_ambiguous(merged)
             else:
-                target[key] = _quote_if_ambiguous(merged) if target is patch else merged
+                target[key] = _in_quoting_of(old, merged) if self._is_patch else merged
         return target
 
     def _tidy(self, mapping: dict[str, Any], shape: Shape | None, skip: Container[str]) -> None:
         """Do to a mapping what a merge does to the keys that the patch does not have."""
         if shape is None and "apiVersion" in mapping:
             shape = self._shape_of_object(mapping)
-        empty_keys = []
+        _refuse_empty_key(mapping)
+        valueless = []
         for key, value in mapping.items():
             kind = type(value)
             if kind is str:
@@ -134,7 +136,7 @@ class _Merger:
             elif kind is dict or kind is list:
                 if key in skip:
                     continue
-                field = shape and shape.field(key)
+                field = self._schema.shape_of_field(shape, key, mapping)
                 try:
                     if kind is dict:
                         self._tidy(value, field, ())
@@ -144,8 +146,8 @@ class _Merger:
                     conflict.path.append(key)
                     raise
             elif kind is Spelled and value == EMPTY:
-                empty_keys.append(key)
-        for key in empty_keys:
+                valueless.append(key)
+        for key in valueless:
             del mapping[key]
 
     def _merge_lists(
@@ -160,10 +162,13 @@ class _Merger:
         if not keys:
             return self._merge_scalar_lists(target, patch)
         element_shape = shape.elements()
-        if not patch and _are_distinct(target, keys[0]):
-            for element in target:
-                self._tidy(element, element_shape, ())
-            return target
+        bystanders: list[Any] = []
+        if self._is_patch and target is not patch:
+            target, bystanders = split_off_bystanders(target, patch, keys)
+        for element in bystanders:
+            self._tidy(element, element_shape, ())
+        if not target and not patch:
+            return bystanders
         for element in target:
             if type(element) is not dict and not is_null(element):
                 raise _Conflict(f"the list merges by `{keys[0]}` but holds {describe(element)}")
@@ -175,10 +180,10 @@ class _Merger:
                 self._tidy(old, element_shape, ())
             return old
 
-        return merge_by_keys(target, patch, keys, merge_elements, self._is_patch)
+        return merge_by_keys(target, patch, keys, merge_elements, self._is_patch) + bystanders
 
     def _merge_scalar_lists(self, target: list[Any], patch: list[Any]) -> list[Any]:
-        merged = {}
+        merged: dict[str, Any] = {}
         for element in patch + target if self._is_patch else target + patch:
             if type(element) is dict:
                 _take_directive(element, strict=True)
@@ -186,8 +191,10 @@ class _Merger:
                 continue
             if is_collection(element):
                 raise _Conflict(f"the list merges scalars but holds {describe(element)}")
-            merged[text_of(element)] = element
-        return list(merged.values())
+            merged.setdefault(text_of(element), element)
+        # Where `1` meets `"1"`, the target's spelling wins.
+        spelled = {text_of(each): each for each in target if not is_collection(each)}
+        return [spelled.get(text, element) for text, element in merged.items()]
 
     def _shape_of_object(self, mapping: dict[str, Any] | None) -> Shape | None:
         """Where the schema is silent, any mapping that names a known kind merges as that kind."""
@@ -203,7 +210,7 @@ def _take_directive(patch: dict[str, Any], strict: bool) -> str | None:
         del patch[_DIRECTIVE]
         return directive
     if strict:
-        raise _Conflict(f"`{_DIRECTIVE}` must be merge, replace or delete, not {directive!r}")
+        raise _Conflict(f"`{_DIRECTIVE}` must be merge, replace or delete")
     return None
 
 
@@ -221,9 +228,15 @@ def _take_list_directive(patch: list[Any]) -> str | None:
     return directive
 
 
-def _are_distinct(elements: list[Any], key: str) -> bool:
-    texts = {key_text(element, key) for element in elements}
-    return len(texts) == len(elements) and "" not in texts
+def _refuse_empty_key(mapping: dict[str, Any]) -> None:
+    if "" in mapping:
+        raise _Conflict("a mapping there has an empty key")
+
+
+def _in_quoting_of(old: Any, new: Any) -> Any:
+    if type(old) is Quoted:
+        return Quoted(text_of(new))
+    return str(new) if type(new) is Quoted else new
 
 
 def _quote_if_ambiguous(node: Any) -> Any:

@@ -7,6 +7,7 @@ from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import LimitError
+from pykustomize.records import dotted
 from pykustomize.yaml import is_null, text_of
 
 _NODE_CHARACTERS = 32  # what a node counts for beside its text
@@ -26,8 +27,8 @@ def is_collection(node: Any) -> bool:
     return type(node) is dict or type(node) is list
 
 
-def dotted(path: Iterable[str | int]) -> str:
-    return ".".join(map(str, path)) or "the top level"
+def name_path(path: Iterable[str | int]) -> str:
+    return dotted(tuple(path)) or "the top level"
 
 
 def parse_int64(text: str) -> int | None:

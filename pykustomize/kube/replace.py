@@ -7,7 +7,7 @@ from typing import Any
 
 from pykustomize.errors import InputError, ResourceError
 from pykustomize.kube.field_path import Slot, follow, match, parse_embedded, split_path
-from pykustomize.kube.nodes import CopyBudget, describe, dotted, is_collection
+from pykustomize.kube.nodes import CopyBudget, describe, is_collection, name_path
 from pykustomize.yaml import (
     RESOURCE,
     Quoted,
@@ -172,7 +172,7 @@ def _put(slot: Slot, value: Any, any_text: bool) -> None:
         if not slot.is_new and given != wanted and (wanted, given) != ("a number", "an integer"):
             if not any_text and not slot.is_lost:
                 raise ResourceError(
-                    f"{dotted(slot.path)} is {wanted} and keeps its type, but the value is"
+                    f"{name_path(slot.path)} is {wanted} and keeps its type, but the value is"
                     f" {describe(value) if is_collection(value) else given};"
                     " put a placeholder of the value's type there"
                 )

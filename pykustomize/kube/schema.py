@@ -6,6 +6,7 @@ from typing import Any
 
 from pykustomize.kube import openapi
 from pykustomize.kube.openapi import Api, Definition, KindKey
+from pykustomize.kube.schema_comments import SchemaComments
 
 # kustomize knows its own kind under any schema.
 _KUSTOMIZATION_KIND = ("kustomize.config.k8s.io/v1beta1", "Kustomization")
@@ -43,20 +44,25 @@ class Shape:
 class Schema:
     """kustomize's builtin Kubernetes schema, or the document that `openapi: {path:}` names."""
 
-    def __init__(self, custom: Any = None) -> None:
+    def __init__(self) -> None:
+        self.comments = SchemaComments()
+        self._is_chosen = False
         self._custom: Api | None = None
         self._builtin_in_use = False
         self._shapes: dict[int, Shape] = {}  # by the id of a definition, which the shape holds
-        if custom is not None:
-            self.adopt(custom)
+
+    def keep_builtin(self) -> None:
+        """Choose the builtin schema, as `openapi: {version:}` does, over any that a base names."""
+        self._is_chosen = True
 
     def adopt(self, document: Any) -> None:
-        """Take on a custom schema, unless the build has one already.
+        """Take on a custom schema, unless the build has chosen one already.
 
         It replaces the builtin merge keys. But if it comes late, from a base, when the build has
         already merged a patch or met a kind of unknown scope, it adds to them.
         """
-        if self._custom is None:
+        if not self._is_chosen:
+            self._is_chosen = True
             self._custom = openapi.read_document(document)
             self._shapes.clear()
 
@@ -77,6 +83,14 @@ class Schema:
             if key in api.kinds:
                 return self.resolve(api.definitions.get(api.kinds[key]))
         return None
+
+    def shape_of_field(self, shape: Shape | None, key: str, *mappings: Any) -> Shape | None:
+        """A comment on the key, in the first of the mappings that has one, beats the schema."""
+        if commented := self.comments.fields:
+            for mapping in mappings:
+                if found := commented.get((id(mapping), key)):
+                    return self.resolve(found[0])
+        return shape and shape.field(key)
 
     def resolve(self, definition: Any) -> Shape | None:
         """Follow references to a definition's shape. One that leads nowhere says nothing."""

@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING
 
 from pykustomize.errors import ResourceError
 from pykustomize.kube.documents import (
-    Located,
     Parsed,
-    inline_objects,
     is_inline,
     read_inline,
     read_objects,
@@ -18,7 +16,7 @@ from pykustomize.kube.targets import Selector, nearest_resources
 from pykustomize.records import Place, Record
 from pykustomize.reports import IdleSetting
 from pykustomize.transformers.base import Context, Transformer
-from pykustomize.transformers.patching import apply_json_patch, fit_to_target, merge_into
+from pykustomize.transformers.patching import MergePatch, apply_json_patch, merge_into
 
 if TYPE_CHECKING:
     from pykustomize.kube.json_patch import JsonPatch
@@ -40,7 +38,7 @@ class PatchTransformer(Transformer):
         if _is_list(source.text):
             self._apply_json(source, resources, context)
         else:
-            self._merge(source.objects(), resources, context)
+            self._merge(source.merge_patches(), resources, context)
 
     def _apply_json(self, source: "_Source", resources: ResourceSet, context: Context) -> None:
         patch = source.json_patch()
@@ -51,22 +49,22 @@ class PatchTransformer(Transformer):
         for target in _select(self.target, resources, context):
             target.remember_id()
             with source.place:
-                apply_json_patch(resources, target, patch)
+                apply_json_patch(resources, target, patch, context.schema)
 
-    def _merge(self, patches: list[Located], resources: ResourceSet, context: Context) -> None:
+    def _merge(self, patches: list[MergePatch], resources: ResourceSet, context: Context) -> None:
         if self.target is not None and len(patches) > 1:
             raise self.place.error("a target takes one patch, but there are several")
         allowed = self.options.allow_name_change, self.options.allow_kind_change
-        for patch, place in patches:
-            with place:
+        for patch in patches:
+            with patch.place:
                 if self.target is None:
-                    target = _addressed(ResourceId.of(patch), place, resources, context)
+                    target = _addressed(patch, resources, context)
                     merge_into(resources, target, patch, context.schema, *allowed)
                     continue
                 for target in _select(self.target, resources, context):
-                    fitted = fit_to_target(patch, target)
+                    fitted = patch.fitted_to(target)
                     merge_into(resources, target, fitted, context.schema, *allowed)
-                resources.check_unique(f"after the patch in {place.file}")
+                resources.check_unique(f"after the patch in {patch.place.file}")
 
 
 class PatchStrategicMergeTransformer(Transformer):
@@ -78,16 +76,16 @@ class PatchStrategicMergeTransformer(Transformer):
         for number, entry in enumerate(self.paths):
             place = self.place.child(number)
             if is_inline(entry):
-                patches += inline_objects(entry, place)
+                patches += _inline_patches(entry, place)
             else:
-                patches += _Source(entry, "", place, context).objects()
-        patches += inline_objects(self.patches, self.place.child("patches"))
+                patches += _Source(entry, "", place, context).merge_patches()
+        patches += _inline_patches(self.patches, self.place.child("patches"))
         if not patches:
             raise self.place.error("there is no patch in it")
-        for patch, place in patches:
-            target = _addressed(ResourceId.of(patch), place, resources, context)
-            with place:
-                merge_into(resources, target, fit_to_target(patch, target), context.schema)
+        for patch in patches:
+            target = _addressed(patch, resources, context)
+            with patch.place:
+                merge_into(resources, target, patch.fitted_to(target), context.schema)
 
 
 class PatchJson6902Transformer(Transformer):
@@ -104,7 +102,7 @@ class PatchJson6902Transformer(Transformer):
             raise source.place.error("the patch is empty")
         for target in _select(self.target, resources, context):
             with source.place:
-                apply_json_patch(resources, target, patch)
+                apply_json_patch(resources, target, patch, context.schema)
 
 
 class _Source:
@@ -118,10 +116,11 @@ class _Source:
             self.text = context.loader.read_text(path) if path else inline
         self.place = Place(context.loader.display(path)) if path else entry.child("patch")
 
-    def objects(self) -> list[Located]:
+    def merge_patches(self) -> list[MergePatch]:
         if self._is_inline:
-            return inline_objects(self.text, self.place)
-        return read_objects(self.text, self.place.file)
+            return _inline_patches(self.text, self.place)
+        objects = read_objects(self.text, self.place.file)
+        return [MergePatch(body, place, place) for body, place in objects]
 
     def json_patch(self) -> "JsonPatch":
         from pykustomize.kube.json_patch import parse_json_patch
@@ -134,6 +133,10 @@ class _Source:
         return read(self.text, self.place.file)
 
 
+def _inline_patches(text: str, place: Place) -> list[MergePatch]:
+    return [MergePatch(body, place, own) for body, own in read_inline(read_objects, text, place)]
+
+
 def _is_list(text: str) -> bool:
     """Tell a JSON patch from a merge patch by the first thing in it."""
     for line in text.splitlines():
@@ -143,7 +146,8 @@ def _is_list(text: str) -> bool:
     return False
 
 
-def _addressed(id_: ResourceId, place: Place, resources: ResourceSet, context: Context) -> Resource:
+def _addressed(patch: MergePatch, resources: ResourceSet, context: Context) -> Resource:
+    id_ = ResourceId.of(patch.body)
     matches = resources.addressed_by(resources.key_of(id_))
     if len(matches) == 1:
         return matches[0]
@@ -154,7 +158,7 @@ def _addressed(id_: ResourceId, place: Place, resources: ResourceSet, context: C
     else:
         message = f"the patch for {wanted} has no target; {nearest_resources(resources, id_)}"
         message += f". {_moved_hint(context)}" if context.moved_releases else ""
-    raise place.error(message, ResourceError)
+    raise patch.place.error(message, ResourceError)
 
 
 def _select(target: Selector, resources: ResourceSet, context: Context) -> list[Resource]:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from pykustomize import yaml
 from pykustomize.errors import BuildError
 from pykustomize.kube.fields import Tree, set_strings, texts_in
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kube.schema import Schema
+from pykustomize.records import Place
 
 if TYPE_CHECKING:
     from pykustomize.kube.json_patch import JsonPatch
@@ -18,18 +20,26 @@ if TYPE_CHECKING:
 _NOTES_KEY = "internal.config.kubernetes.io/previousNames"
 
 
-def fit_to_target(patch: Tree, target: Resource) -> Tree:
-    """Return a patch as kustomize applies it to a selected resource."""
-    metadata = dict(patch.get("metadata") or {})
-    for key in ("labels", "annotations"):
-        set_strings(metadata, key, texts_in(metadata.get(key)))
-    return patch | {"apiVersion": target.id.api_version, "metadata": metadata}
+class MergePatch(NamedTuple):
+    body: Tree
+    place: Place
+    own_place: Place
+    """Where it is in its own text, which for an inline patch is not the file's."""
+
+    def fitted_to(self, target: Resource) -> MergePatch:
+        """Return the patch as kustomize applies it to a selected resource."""
+        metadata = self.body.get("metadata")
+        metadata = dict(metadata) if type(metadata) is dict else {}
+        for key in ("labels", "annotations"):
+            set_strings(metadata, key, texts_in(metadata.get(key)))
+        fitted = {"apiVersion": target.id.api_version, "metadata": metadata}
+        return self._replace(body=self.body | fitted)
 
 
 def merge_into(
     resources: ResourceSet,
     target: Resource,
-    patch: Tree,
+    patch: MergePatch,
     schema: Schema,
     allow_name_change: bool = False,
     allow_kind_change: bool = False,
@@ -40,9 +50,12 @@ def merge_into(
     namespace = target.metadata.get("namespace")
     if allow_name_change or allow_kind_change:
         target.remember_id()
+    changes = yaml.copy_tree(patch.body)
+    schema.comments.attach(changes, patch.own_place)
+    schema.comments.attach_once(target, target.body, target.place)
     _plant_notes(target)
     try:
-        merged = strategic_merge(target.body, patch, schema)
+        merged = strategic_merge(target.body, changes, schema)
     except BuildError as error:
         raise _naming(target, error) from None
     if not merged:
@@ -52,6 +65,8 @@ def merge_into(
     if not _take_notes(target):
         target.forget_history()
         target.forget_origin()
+    if type(merged.get("apiVersion")) is str and not merged["apiVersion"]:
+        merged["apiVersion"] = None  # what a fitted patch leaves in an object that had none
     if not allow_kind_change:
         merged["kind"] = kind
     if not allow_name_change:
@@ -63,7 +78,11 @@ def merge_into(
     resources.refresh(target)
 
 
-def apply_json_patch(resources: ResourceSet, target: Resource, patch: JsonPatch) -> None:
+def apply_json_patch(
+    resources: ResourceSet, target: Resource, patch: JsonPatch, schema: Schema
+) -> None:
+    # Comments stay behind with the old body: they do not survive the trip through JSON.
+    schema.comments.attach_once(target, target.body, target.place)
     _plant_notes(target)
     try:
         target.body = patch.apply(target.body)
