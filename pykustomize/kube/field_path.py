@@ -99,6 +99,21 @@ def follow(slot: Slot, step: str) -> Slot:
     raise _not_found(slot, step)
 
 
+def reach(body: dict[str, Any], steps: Sequence[str]) -> Slot:
+    """Follow a path as a source's, but make the keys and `[key=value]` elements that it lacks."""
+    slot = Slot([body])
+    steps = [step.strip() for step in steps if step.strip()]
+    for taken, step in enumerate(steps, 1):
+        if _is_condition(step):
+            key, text = _split_condition(step)
+            if type(slot.node) is list and _index_of_equal(slot.node, key, text) < 0:
+                slot.node.append(_new_element(key, text))
+        elif type(slot.node) is dict:
+            slot.node.setdefault(step, _new_node(steps[taken:], ""))
+        slot = follow(slot, step)
+    return slot
+
+
 def _index_of_equal(elements: list[Any], key: str, text: str) -> int:
     return next((i for i, node in _candidates(elements, key) if text_of(node) == text), -1)
 
@@ -155,8 +170,7 @@ def _match_condition(slot: Slot, step: str, rest: Sequence[str], new_leaf: Any) 
     if found or new_leaf is None:
         return found
     if occurs_in(pattern):
-        value = read_scalar(pattern, RESOURCE)
-        slot.node.append({key: value} if key else value)
+        slot.node.append(_new_element(key, pattern))
         found = match(slot.child(len(slot.node) - 1, is_new=True), rest, new_leaf)
     if not found:
         raise ResourceError(f"no element can be made in {name_path(slot.path)} to match {step!r}")
@@ -181,6 +195,11 @@ def _new_node(rest: Sequence[str], new_leaf: Any) -> Any:
     if not rest:
         return type(new_leaf)() if is_collection(new_leaf) else ""
     return [] if _is_condition(rest[0]) or _parse_index(rest[0]) is not None else {}
+
+
+def _new_element(key: str, text: str) -> Any:
+    value = read_scalar(text, RESOURCE)
+    return {key: value} if key else value
 
 
 def _parse_index(step: str) -> int | None:
