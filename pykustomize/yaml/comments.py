@@ -111,31 +111,32 @@ class _Walk:
     def _take_feet(self, lines: list[str], is_start: bool) -> str:
         """Give away the comments that close what came before, and return the others."""
         indent = self._open[-1][0] if self._open else 0
-        text, column, is_adjacent = "", 0, False
-        seen_blank = False
+        text, column, closes = "", 0, False
+        seen_blank, is_first = False, True
         for number, line in enumerate(lines):
             is_last = number == len(lines) - 1
             comment = line.lstrip(" \t")
             if not comment and not is_last:
-                closes = (is_adjacent and not self._last_is_key) or column < indent
                 if text and not seen_blank and closes and not is_start:
                     self._give_foot(text, column)
-                    text = ""
+                    text, is_first = "", False
                 elif text and text[-1] != "\n":
                     text += "\n"
-                seen_blank = seen_blank or bool(text) or is_adjacent
+                seen_blank = True
                 continue
             here = len(line) - len(comment)
             at_end = is_last and self._at >= len(self._text) and not comment
             if text and (
-                (here < indent and here != column)
-                or (at_end and not seen_blank and (is_adjacent or column < indent))
+                (here < indent and here != column and not at_end)
+                or (at_end and not seen_blank and closes)
             ):
-                self._give_foot(text, column)
-                text = ""
+                # The first comment that a dedent closes goes to the innermost entry.
+                self._give_foot(text, indent if is_first and not at_end else column)
+                text, is_first = "", False
             if "#" in comment:
                 if not text:
-                    column, is_adjacent = here, number == 0
+                    column = here
+                    closes = (number == 0 and not self._last_is_key) or column < indent
                 text = _join(text, comment[comment.index("#") :])
         return text
 

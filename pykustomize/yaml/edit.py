@@ -48,7 +48,9 @@ def _set(node: Node, path: Sequence[str | int], value: Any) -> None:
 
 def _position(node: Node, step: str | int) -> int | None:
     if node.kind != MAPPING:
-        return int(step) if int(step) < len(node.children) else None
+        if isinstance(step, str):
+            raise InputError("the path names a field of a list in the embedded YAML")
+        return step if step < len(node.children) else None
     keys = (2 * at + 1 for at, (key, _) in enumerate(node.entries()) if key.text == step)
     return next(keys, None)
 

@@ -17,7 +17,9 @@ def sort_keys(keys: Iterable[str], letters_end_numbers: bool = False) -> list[st
     """Sort as go-yaml v2 does; with `letters_end_numbers`, as v3 does: `1a` before `10`."""
     keys = list(keys)
     joined = "".join(keys)
-    if joined.isascii() and not any(digit in joined for digit in "0123456789"):
+    if len(keys) < 2 or (joined.isascii() and joined.isalpha()):
+        return sorted(keys)
+    if joined.isascii() and not any(map(joined.__contains__, "0123456789")):
         return sorted(keys, key=_bytes_with_signs_first)
     # Go's comparison fits no sort key. A key that nearly fits leaves it one pass to make.
     keys.sort(key=lambda key: _bytes_with_signs_first(re.sub("[0-9]+", _pad_number, key)))
@@ -33,9 +35,11 @@ def _pad_number(match: re.Match[str]) -> str:
 
 
 def _compare(letters_end_numbers: bool, a: str, b: str) -> int:
-    at = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), None)
-    if at is None:
+    if a.startswith(b) or b.startswith(a):
         return len(a) - len(b)
+    at = 0
+    while a[at] == b[at]:
+        at += 1
     x, y = a[at], b[at]
     if x.isalpha() != y.isalpha():
         letter_is_first = letters_end_numbers and a[at - 1 : at].isdecimal()

@@ -37,6 +37,8 @@ def is_blank(rest: str) -> bool:
 
 def cut_plain(text: str) -> tuple[str, str]:
     """Split off a line's plain scalar. What ends it is "", "#", or the ":" that makes it a key."""
+    if " " not in text and "\t" not in text and text[-1] != ":":
+        return text, ""
     spaced = text.replace("\t", " ") + " "
     colon = spaced.find(": ")
     comment = spaced.find(" #", 0, colon) if colon >= 0 else spaced.find(" #")
@@ -48,21 +50,31 @@ def cut_plain(text: str) -> tuple[str, str]:
 class Shapes(dict[str, Shape]):
     """The shape of each line, worked out once: most lines of a large file are repeats."""
 
-    __slots__ = ("_builder",)
+    __slots__ = ("_builder", "_words")
 
     def __init__(self, builder: Builder) -> None:
         self._builder = builder
+        self._words = builder.dialect.words
 
     def __missing__(self, line: str) -> Shape:
         text = line.lstrip(" ")
-        shape = _BLANK_LINE if text[:1] in "#" else self._shape_of(line, text)
-        # A line comes back once for each dash in it. Keeping a long one would multiply it.
-        if shape[2] != ITEM or len(line) < _LONG_LINE:
-            self[line] = shape
+        indent = len(line) - len(text)
+        if text[:1] in "#":
+            shape = _BLANK_LINE
+        elif text[:2] in ("-", "- ", "-\t"):
+            shape = (indent, None, ITEM, None)
+            if len(line) > _LONG_LINE:  # It comes back for each of its dashes; keep no copies.
+                return shape
+        else:
+            shape = self._shape_of(line, text, indent)
+        self[line] = shape
         return shape
 
-    def _shape_of(self, line: str, text: str) -> Shape:
-        indent = len(line) - len(text)
+    def _shape_of(self, line: str, text: str, indent: int) -> Shape:
+        key, colon, rest = text.partition(":")
+        is_name = key.isidentifier() and key not in self._words and len(key) <= MAX_KEY_LENGTH
+        if is_name and colon and rest[:1] in " ":  # Most lines are so, and need no closer look.
+            return self._entry(indent, key, rest)
         first = text[0]
         if first in "-." and is_document_marker(line):
             return _DOCUMENT_MARKER
@@ -72,8 +84,6 @@ class Shapes(dict[str, Shape]):
                 return self._entry(
                     indent, self._builder.key(key.rstrip(" \t")), text[len(key) + 1 :]
                 )
-        elif first == "-":
-            return indent, None, ITEM, None
         elif first in "'\"":
             quoted, rest = _cut_quoted(text)
             is_short = len(text) - len(rest) <= MAX_KEY_LENGTH

@@ -125,8 +125,8 @@ class NodeWriter:
         if node.style == FLOW or not node.children:
             self._inline_node(node, indent, node.comment or comment)
             return
-        self._line_comment(comment)
         self._properties(node)
+        self._line_comment(comment)
         if node.kind == MAPPING:
             self._block_mapping(node, indent + 2)
         else:
@@ -186,8 +186,10 @@ class NodeWriter:
             text = _unfold(node.text) if style == styles.FOLDED else node.text
             self._write(styles.indent_lines(text, inner))
             return
-        else:
+        elif node.text or style != styles.PLAIN:
             self._word(styles.spell(node.text, style, inner))
+        elif self._parts:  # An empty node leaves no room for another after its dash.
+            self._parts[-1] = str(self._parts[-1])
         self._line_comment(comment)
 
     def _flow_collection(self, node: Node, indent: int) -> None:

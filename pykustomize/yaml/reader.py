@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from pykustomize.errors import BuildError, InputError
+from pykustomize.errors import BuildError, InputError, LimitError
 from pykustomize.yaml.block_reader import BlockReader
 from pykustomize.yaml.builder import Builder, Unsupported, too_deep
 from pykustomize.yaml.dialects import Dialect
@@ -16,7 +16,6 @@ from pykustomize.yaml.scalars import is_null
 OnRepeatedKey = Callable[[str, int], None]
 
 _ALLOWED_ASCII = bytes(range(0x20, 0x7F)) + b"\t\n"
-_FORBIDDEN_CHARACTER = r"[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
 _VERSION_DIRECTIVE = r"(?m)^%YAML[ \t]+1\.[0-9]+(?=(?:[ \t]*+(?:#.*+)?\n)++---)"
 
 
@@ -82,14 +81,13 @@ def normalize(text: str, file: str | None) -> str:
     if "\r" in text or "\x85" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\x85", "\n")
     unusual = text.encode("utf-8", "surrogatepass").translate(None, _ALLOWED_ASCII)
-    if not unusual.decode("utf-8", "surrogatepass").isprintable() and (
-        match := re.search(_FORBIDDEN_CHARACTER, text)
-    ):
-        code = ord(match[0])
+    for character in dict.fromkeys(unusual.decode("utf-8", "surrogatepass")):
+        code = ord(character)
         is_byte = 0xD800 <= code < 0xE000
-        what = "bytes that are not UTF-8" if is_byte else f"the control character U+{code:04X}"
-        line = text.count("\n", 0, match.start()) + 1
-        raise InputError(f"invalid YAML: the text holds {what}", file, line)
+        if is_byte or code < 0xA0 or code in (0xFFFE, 0xFFFF):
+            what = "bytes that are not UTF-8" if is_byte else f"the control character U+{code:04X}"
+            line = text.count("\n", 0, text.index(character)) + 1
+            raise InputError(f"invalid YAML: the text holds {what}", file, line)
     text = text.removeprefix("\ufeff")
     return re.sub(_VERSION_DIRECTIVE, "", text) if "%YAML" in text else text
 
@@ -150,6 +148,8 @@ class _Reader:
         reader = BlockReader(text, self._builder, self._shapes)
         try:
             return reader.read()
-        except BuildError as error:
+        except LimitError as error:
             error.line = reader.row + 1
             raise
+        except InputError:  # The full reader knows on which line the node started.
+            raise Unsupported from None

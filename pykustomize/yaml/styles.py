@@ -11,6 +11,7 @@ from pykustomize.yaml.quotes import ESCAPES
 from pykustomize.yaml.timestamps import parse_timestamp
 
 WIDTH = 80
+SIMPLE_KEY_BYTES = 128
 PLAIN, SINGLE, DOUBLE, LITERAL, FOLDED = "", "'", '"', "|", ">"
 BREAKS = "\n\u2028\u2029"
 
@@ -27,6 +28,18 @@ def looks_like_another_type(text: str) -> bool:
             or parse_timestamp(text) is not None
             or (":" in text and re.fullmatch(_BASE_60, text) is not None)
         )
+    )
+
+
+def is_word(text: str) -> bool:
+    """A quick test that most strings pass, and only those that need neither quotes nor folds."""
+    return (
+        text[:1].isalpha()
+        and " " not in text
+        and text.isascii()
+        and text.isprintable()
+        and text[-1] != ":"
+        and text not in YAML_1_1_WORDS
     )
 
 
@@ -54,7 +67,7 @@ def allowed_style(text: str, wanted: str) -> str:
 def fits_simple_key(text: str) -> bool:
     """Can this be written as `key:`, rather than as `? key`?"""
     has_breaks = not text.isprintable() and any(end in text for end in BREAKS + "\r\x85")
-    return not has_breaks and len(text.encode("utf-8", "replace")) <= 128
+    return not has_breaks and len(text.encode("utf-8", "replace")) <= SIMPLE_KEY_BYTES
 
 
 def _can_be_plain(text: str) -> bool:

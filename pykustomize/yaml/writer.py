@@ -11,10 +11,19 @@ from pykustomize.yaml.dialects import replace_invalid_bytes
 from pykustomize.yaml.key_order import sort_keys
 from pykustomize.yaml.output import Budget, to_builtin
 from pykustomize.yaml.scalars import Quoted
-from pykustomize.yaml.styles import LITERAL, WIDTH, fits_simple_key, spell, usual_style
+from pykustomize.yaml.styles import (
+    LITERAL,
+    SIMPLE_KEY_BYTES,
+    WIDTH,
+    fits_simple_key,
+    is_word,
+    spell,
+    usual_style,
+)
 
 _UNESCAPED_CONTROL = r"[\x7f-\x84\x86-\x9f\ufffe\uffff]"
 _LONG_TEXT = 10_000
+_READY = frozenset((str, Quoted, dict, list, bool, int))
 
 
 def write(tree: Any) -> str:
@@ -42,7 +51,8 @@ class _Writer:
 
     def node(self, node: Any, lead: str, indent: int, depth: int) -> None:
         """Write a node that starts at the column `indent`, just after `lead`."""
-        node = to_builtin(node)
+        if type(node) not in _READY:
+            node = to_builtin(node)
         if type(node) is dict and node:
             self._mapping(node, lead, indent, depth)
         elif type(node) is list and node:
@@ -61,7 +71,7 @@ class _Writer:
         for key, head in layout:
             value = mapping[key]
             kind = type(value)
-            if kind is not str and kind is not Quoted and kind is not dict:
+            if kind not in _READY:
                 value = to_builtin(value)
                 kind = type(value)
             if head is None:
@@ -91,6 +101,9 @@ class _Writer:
             return _other_scalar(value) + "\n"
         if value in self._words:
             return self._words[value]
+        if len(value) < WIDTH and is_word(value):
+            spelled = self._words[value] = value + "\n"
+            return spelled
         text = _through_json(value)
         style = usual_style(text)
         if len(text) > _LONG_TEXT:
@@ -121,6 +134,8 @@ def _other_scalar(value: Any) -> str:
 
 def _simple_key(key: str) -> str | None:
     """Spell a key, or return None if it needs the form `? key`."""
+    if len(key) <= SIMPLE_KEY_BYTES and is_word(key):
+        return key
     key = _through_json(key)
     return spell(key, usual_style(key), 0) if fits_simple_key(key) else None
 
