@@ -1,6 +1,6 @@
 """Go's text/template with the Sprig functions. It knows nothing of Helm.
 
-`syntax` and `parser` read a source, `expressions` turns its pipelines into closures, and
+`parser` and `actions` read a source, `expressions` turns its pipelines into closures, and
 `templates` runs it. `values` says how Go's values look in Python, `signatures` how a function is
 declared, and `functions` holds the functions.
 """

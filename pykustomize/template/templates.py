@@ -130,7 +130,8 @@ class TemplateSet:
             node = self._failed_nodes.pop(len(running), None)
             if node is not None:
                 self._failed_calls.append((name, template.source, node))
-            # Python's traceback would grow by several frames at each of 1,000 levels.
+            # Tracebacks would hold the frames of 1,000 levels, and freeing those uses the C stack.
+            error.__context__ = None
             raise error.with_traceback(None) from None
         finally:
             running.pop()

@@ -43,9 +43,11 @@ def test_they_do_so_in_many_threads_with_small_stacks():
     usual_size = threading.stack_size(128 * 1024)
     try:
         with ThreadPoolExecutor(8) as pool:
-            results = list(pool.map(lambda call: descend(call, 1000), CALLS * 4))
+            failure = pool.submit(descend, "{{ div 1 (sub . 1) }}" + CALLS[0], 1000)
+            results = list(pool.map(lambda call: descend(call, 1000), CALLS * 2))
     finally:
         threading.stack_size(usual_size)
+    assert "divide by zero" in str(failure.exception())
     assert set(results) == {"x" * 1000}
     assert sys.getrecursionlimit() == usual
 
