@@ -45,6 +45,7 @@ CHART_FILES = 30_000
 CHART_BYTES = 256 * MIB
 CHART_DEPTH = 64
 SUBCHARTS = 5_000
+RENDERED_DOCUMENTS = 100_000
 # Entries copied in giving each chart of a release its values. A mapping or a list counts as 8.
 COPIED_VALUES = 10_000_000
 # Steps in matching a chart's paths against .helmignore: about one for each path and pattern.

@@ -19,7 +19,7 @@ def values_of(
     entry: HelmChart,
     chart: helm.Chart,
     loader: Loader,
-    warn: Callable[[str], None] = lambda text: None,
+    warn: Callable[[str], None],
 ) -> list[Tree]:
     if entry.values_merge not in ("", *_MERGE_MODES):
         message = f"valuesMerge must be one of {', '.join(_MERGE_MODES)}"

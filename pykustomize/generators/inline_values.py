@@ -29,7 +29,7 @@ _ADVICE = "put the values in a file under additionalValuesFiles, where aliases w
 
 def merge_inline(entry: HelmChart, data: bytes, file: str, warn: Callable[[str], None]) -> Tree:
     text = yaml.decode(data, file)
-    in_file = yaml.read(text, yaml.RESOURCE, file, lambda key, line: None)
+    in_file = yaml.read(text, yaml.KYAML, file, lambda key, line: None)
     if yaml.is_null(in_file):
         in_file = {}
     if type(in_file) is not dict:

@@ -93,7 +93,8 @@ class _Selection:
             by_name.setdefault(subchart.name, []).append(subchart)
         claimed, declared = set(), []
         for dependency in dependencies:
-            named = by_name.get(dependency["Name"], ())
+            named = by_name.get(dependency["Name"], [])
+            self._count(len(named[1:]), instance.chart)
             fitting = [s for s in named if satisfies(s.chart.version, dependency["Version"])]
             if fitting:
                 claimed.update(fitting)
@@ -103,11 +104,14 @@ class _Selection:
 
     def _new_instance(self, chart: Chart, alias: str) -> Instance:
         instance = Instance(chart, alias)
-        self._instances += sum(1 for _ in instance.walk())
+        self._count(sum(1 for _ in instance.walk()), chart)
+        return instance
+
+    def _count(self, instances: int, chart: Chart) -> None:
+        self._instances += instances
         if self._instances > limits.SUBCHARTS:
             message = f"aliases and subcharts multiply past the limit of {limits.SUBCHARTS:,}"
             raise LimitError(message, chart.label)
-        return instance
 
     def _is_enabled(self, dependency: Dependency, values: Table, prefix: str, chart: Chart) -> bool:
         """The first condition that is a boolean decides; failing that, the tags do."""

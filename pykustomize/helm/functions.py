@@ -13,6 +13,17 @@ FUNCTIONS = FunctionTable()
 
 _JSON_KINDS = {dict: "object", list: "array", str: "string", float: "number", bool: "bool"}
 
+# Template steps, for each line or item of a text. Python is slow at these formats.
+_STEPS_TO_READ = 12
+_STEPS_TO_WRITE = 10
+_STEPS_TO_WRITE_PRETTY = 50
+
+
+def _paid(text: str, steps_per_item: int) -> str:
+    items = 2 + text.count("\n") + text.count(",") // 2 + len(text) // 64
+    spend(items * steps_per_item)
+    return text
+
 
 @FUNCTIONS.define("required", "string, any")
 def _required(message: str, value: Any) -> Any:
@@ -29,7 +40,7 @@ def _lookup(api_version: str, kind: str, namespace: str, name: str) -> dict[str,
 
 @FUNCTIONS.define("mustToYaml", "any")
 def must_to_yaml(value: Any) -> str:
-    return yaml.write(to_tree(value)).removesuffix("\n")
+    return _paid(yaml.write(to_tree(value)), _STEPS_TO_WRITE).removesuffix("\n")
 
 
 @FUNCTIONS.define("toYaml", "any")
@@ -42,7 +53,8 @@ def to_yaml(value: Any) -> str:
 
 @FUNCTIONS.define("toYamlPretty", "any")
 def _to_yaml_pretty(value: Any) -> str:
-    return yaml.write_pretty(_without_json(value, 0)).removesuffix("\n")
+    text = yaml.write_pretty(_without_json(value, 0))
+    return _paid(text, _STEPS_TO_WRITE_PRETTY).removesuffix("\n")
 
 
 def _without_json(value: Any, depth: int) -> Any:
@@ -92,19 +104,21 @@ def _from_json_array(text: str) -> Any:
 
 
 def _read_json(text: str, nil: Any) -> Any:
-    spend(len(text) // 2)
     try:
-        return _expect(yaml.read_json(text), nil)
+        return _expect(yaml.read_json(_paid(text, _STEPS_TO_READ)), nil)
     except InputError as error:
         from pykustomize.helm.json_errors import syntax_error
 
+        spend(4 * len(text))
         raise EvaluationError(syntax_error(text) or error.message) from None
 
 
 def _read_yaml(text: str, empty: Any) -> Any:
-    spend(len(text) // 2)
     try:
-        value = yaml.read(text, yaml.VALUES, on_repeated_key=lambda key, line: None)
+        value = yaml.read(_paid(text, _STEPS_TO_READ), yaml.VALUES, None, lambda key, line: None)
+        if "&" in text and "*" in text:
+            # Aliases can make much of a short text, and the walk pays for it.
+            to_tree(value)
         return _expect(value, empty)
     except InputError as error:
         line = f"line {error.line}: " if error.line else ""
@@ -128,7 +142,7 @@ def _expect(value: Any, for_null: Any) -> Any:
 def _must_to_toml(value: Any) -> str:
     from pykustomize.helm.toml import write_toml
 
-    return write_toml(value)
+    return _paid(write_toml(value), _STEPS_TO_WRITE)
 
 
 @FUNCTIONS.define("toToml", "any")

@@ -39,9 +39,8 @@ def render_templates(root: Instance, contexts: Mapping[Instance, Values]) -> lis
         templates.parse(name, from_bytes(source.instance.chart.templates[source.path]), source.file)
 
     outputs = {}
-    limit = limits.RENDERED_CHARACTERS
-    excess = f"the rendered templates are longer than the limit of {limit:,} characters"
-    length = Allowance(limit, excess, root.chart.label)
+    length = _allowance(limits.RENDERED_CHARACTERS, "characters", root)
+    documents = _allowance(limits.RENDERED_DOCUMENTS, "documents", root)
     for name in order:
         if not _is_partial(name):
             source = sources[name]
@@ -49,9 +48,15 @@ def render_templates(root: Instance, contexts: Mapping[Instance, Values]) -> lis
             context["Template"] = Values(Name=name, BasePath=f"{source.folder}/templates")
             outputs[name] = templates.execute(name, context).replace(_NO_VALUE, "")
             length.spend(len(outputs[name]))
+            documents.spend(outputs[name].count("\n---"))
     # Notes are run only because they can fail.
     manifests = sorted(name for name in outputs if not name.endswith("NOTES.txt"))
     return [(sources[name].file, outputs[name]) for name in manifests]
+
+
+def _allowance(limit: int, unit: str, root: Instance) -> Allowance:
+    excess = f"the templates' output is past the limit of {limit:,} {unit}"
+    return Allowance(limit, excess, root.chart.label)
 
 
 def _sources(instance: Instance, folder: str) -> Iterator[_Source]:

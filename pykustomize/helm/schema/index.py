@@ -124,7 +124,7 @@ class Index:
         patterns = [*schema.get("patternProperties", ())]
         if "pattern" in schema:
             patterns.append(schema["pattern"])
-        for pattern in patterns:
+        for pattern in (each for each in patterns if each not in self.patterns):
             from pykustomize.template.re2 import compile_regex
 
             try:

@@ -1,0 +1,111 @@
+"""The layers of a chart entry's values, as kustomize 5.8.1 gives them to Helm."""
+
+import base64
+import json
+
+import pytest
+
+import pykustomize
+from pykustomize.errors import BuildError
+from tests.helm.support import chart, config_map
+
+PROBE = config_map("probe", "data:\n  values: {{ toJson .Values | b64enc }}\n")
+
+
+@pytest.fixture
+def build(tmp_path):
+    def run(defaults, file=None, extra=None, **entry):
+        files = chart(files={"templates/probe.yaml": PROBE}, values=defaults)
+        files = {f"charts/demo/{path}": data for path, data in files.items()}
+        if file is not None:
+            files["file.yaml"], entry["valuesFile"] = file.encode(), "file.yaml"
+        if extra is not None:
+            files["extra.yaml"], entry["additionalValuesFiles"] = extra.encode(), ["extra.yaml"]
+        files["kustomization.yaml"] = json.dumps(
+            {"helmCharts": [{"name": "demo", **entry}]}
+        ).encode()
+        for path, data in files.items():
+            (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / path).write_bytes(data)
+        result = pykustomize.build(tmp_path, enable_helm=True)
+        encoded = result.to_yaml().partition("values: ")[2].split()[0]
+        return json.loads(base64.b64decode(encoded)), list(result.warnings)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("mode", "expected"),
+    [
+        ("", {"a": "chart", "b": "file", "c": "inline", "d": "extra"}),
+        ("override", {"a": "chart", "b": "file", "c": "inline", "d": "extra"}),
+        ("merge", {"a": "chart", "b": "file", "c": "file", "d": "extra"}),
+        ("replace", {"a": "chart", "b": "chart", "c": "inline", "d": "extra"}),
+    ],
+)
+def test_the_order_of_the_layers(build, mode, expected):
+    defaults, inline = dict.fromkeys("abcd", "chart"), dict.fromkeys("cd", "inline")
+    file = "{b: file, c: file, d: file}"
+    assert build(defaults, file, "d: extra", valuesInline=inline, valuesMerge=mode) == (
+        expected,
+        [],
+    )
+
+
+def test_merge_without_a_file_lets_the_charts_defaults_win(build):
+    values, _ = build({"a": 1}, valuesInline={"a": 2, "b": 2}, valuesMerge="merge")
+    assert values == {"a": 1, "b": 2}
+
+
+@pytest.mark.parametrize(
+    ("layers", "expected"),
+    [
+        ({"file": "a: null"}, {}),
+        ({"file": "a:"}, {}),
+        ({"extra": "a: null"}, {}),
+        ({"valuesInline": {"a": None}}, {"a": 1}),
+        ({"valuesInline": {"a": None}, "file": "a: 2"}, {"a": 1}),
+        ({"valuesInline": {"a": None}, "valuesMerge": "replace"}, {}),
+        ({"valuesInline": {"b": 2}, "file": "a: null"}, {"b": 2}),
+        ({"valuesInline": {"b": 2}, "file": "a:"}, {"a": 1, "b": 2}),
+        ({"valuesInline": {"b": 2}, "file": "a: null", "valuesMerge": "merge"}, {"a": 1, "b": 2}),
+    ],
+)
+def test_null_at_each_layer(build, layers, expected):
+    assert build({"a": 1}, **layers)[0] == expected
+
+
+def test_inline_values_make_yes_a_string(build):
+    assert build("a: yes")[0] == {"a": True}
+    assert build("a: yes", valuesInline={"b": 1})[0] == {"a": "yes", "b": 1}
+
+
+def test_inline_values_cannot_change_a_values_shape(build):
+    with pytest.raises(BuildError, match="cannot merge at a: "):
+        build({"a": []}, valuesInline={"a": {"b": 1}})
+
+
+@pytest.mark.parametrize(
+    ("text", "inline", "expected", "warning"),
+    [
+        ("b: *x", {"c": 1}, {"c": 1}, "file.yaml:2: valuesInline makes this alias be dropped"),
+        ("b: *x", {"b": {"j": 2}}, {}, "b is ignored, because of the alias at "),
+        ("b:\n  <<: *x\n  j: 2", {"c": 1}, {"b": {"j": 2}, "c": 1}, "file.yaml:3: "),
+        ("b:\n  <<: [*x]", {"b": {"j": 2}}, {"b": {"j": 2, "k": 1}}, None),
+        ("b:\n  <<: [*x]", {"b": {"k": {"j": 2}}}, {"b": {"k": {"j": 2}}}, None),
+        ("b: [*x, {<<: *x}]", {"c": 1}, {"b": [{"k": 1}, {"k": 1}], "c": 1}, None),
+    ],
+)
+def test_inline_values_lose_the_files_aliases(build, text, inline, expected, warning):
+    values, warnings = build("{}", f"a: &x {{k: 1}}\n{text}", valuesInline=inline)
+    assert values == {"a": {"k": 1}} | expected
+    assert [warning in each for each in warnings] == [True] * bool(warning)
+
+
+def test_the_charts_own_aliases_come_back_as_defaults(build):
+    assert build("a: &x 1\nb: *x", valuesInline={"a": 2}) == ({"a": 2, "b": 1}, [])
+
+
+def test_an_alias_cannot_be_merged_over_an_inline_value(build):
+    with pytest.raises(BuildError, match=r"b cannot be merged with the alias at .*values.yaml:2"):
+        build("a: &x 1\nb: *x", valuesInline={"b": 2}, valuesMerge="merge")
