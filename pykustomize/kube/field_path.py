@@ -70,9 +70,9 @@ class Slot:
 
     def expect(self, kind: type, step: str) -> None:
         if type(self.node) is not kind:
+            name = "what is created" if self.is_new else name_path(self.path)
             raise ResourceError(
-                f"{step!r} needs {describe(kind())}, but {name_path(self.path)} is"
-                f" {describe(self.node)}"
+                f"{step!r} needs {describe(kind())}, but {name} is {describe(self.node)}"
             )
 
 
