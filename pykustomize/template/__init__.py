@@ -5,7 +5,7 @@
 declared, and `functions` holds the functions.
 """
 
-from pykustomize.template.formatting import format_value, to_text
+from pykustomize.template.formatting import format_value
 from pykustomize.template.signatures import Function, FunctionTable
 from pykustomize.template.templates import TemplateSet
 from pykustomize.template.trees import to_tree
@@ -15,15 +15,12 @@ from pykustomize.template.values import (
     Map,
     NilList,
     NilMap,
-    NilStrings,
     Slice,
     StringMap,
     Strings,
     Struct,
     Typed,
-    Uint64,
     from_bytes,
-    kind_of,
     to_bytes,
     type_of,
 )
@@ -36,19 +33,15 @@ __all__ = [
     "Map",
     "NilList",
     "NilMap",
-    "NilStrings",
     "Slice",
     "StringMap",
     "Strings",
     "Struct",
     "TemplateSet",
     "Typed",
-    "Uint64",
     "format_value",
     "from_bytes",
-    "kind_of",
     "to_bytes",
-    "to_text",
     "to_tree",
     "type_of",
 ]

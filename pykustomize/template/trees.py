@@ -5,12 +5,20 @@ from __future__ import annotations
 from binascii import b2a_base64
 from typing import Any
 
-from pykustomize.template.budget import COMPARED_BYTES_PER_STEP, LARGE_TEXT, descend, spend
+from pykustomize.template.budget import (
+    COMPARED_BYTES_PER_STEP,
+    LARGE_TEXT,
+    descend,
+    sort_texts,
+    spend,
+)
 from pykustomize.template.formatting import format_value
 from pykustomize.template.values import EvaluationError, Struct, Typed
 
 _JSON_SCALARS = frozenset((int, bool, type(None)))
 _CHARACTERS_WRITTEN_PER_STEP = 8
+_WRITING_TO_WALKING = 5
+"""A tree is made to be written, which takes this many times as long as the walk."""
 
 
 def to_tree(value: Any, depth: int = 0) -> Any:
@@ -24,10 +32,10 @@ def to_tree(value: Any, depth: int = 0) -> Any:
     if isinstance(value, Typed) and value.is_nil:
         return None
     if isinstance(value, dict):
-        depth = descend(depth, len(value))
-        return {key: to_tree(value[key], depth) for key in sorted(value)}
+        depth = descend(depth, len(value) * _WRITING_TO_WALKING)
+        return {key: to_tree(value[key], depth) for key in sort_texts(value)}
     if isinstance(value, list):
-        depth = descend(depth, len(value))
+        depth = descend(depth, len(value) * _WRITING_TO_WALKING)
         return [to_tree(item, depth) for item in value]
     if isinstance(value, Struct):
         form = value.to_json()

@@ -13,6 +13,7 @@ from pykustomize.template.values import EvaluationError, NilList, Slice, items_o
 FUNCTIONS = FunctionTable()
 
 _STEPS_PER_COPIED_ITEM = 1 / 8
+_STEPS_PER_UNIQUE_ITEM = 6
 
 
 class _Chunks(Slice):
@@ -108,7 +109,7 @@ def without(items: Any, *unwanted: Any) -> list[Any]:
 
 @FUNCTIONS.define("uniq mustUniq", "any")
 def unique(items: Any) -> list[Any]:
-    reserve_items(len(_items(items)))
+    reserve_items(len(_items(items)), _STEPS_PER_UNIQUE_ITEM)
     result = []
     alike: dict[Any, list[Any]] = {}
     for item in _items(items):
