@@ -11,6 +11,8 @@ CRD_FIELDS = 100_000
 
 YAML_DEPTH = 200
 YAML_ALIAS_NODES = 1_000_000
+# One document that needs the full parser, which is a hundred times slower than the usual one.
+YAML_RARE_SYNTAX_CHARACTERS = 4 * MIB
 WRITTEN_NODES = 2_000_000
 WRITTEN_CHARACTERS = 256 * MIB
 

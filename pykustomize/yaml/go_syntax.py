@@ -104,6 +104,10 @@ class _Scanner(Scanner):
     def _skip_comment(self) -> None:
         self._take(f"#[^{BREAKS}\0]*")
 
+    def fetch_document_end(self) -> None:
+        super().fetch_document_end()
+        self.fetch_stream_end()  # Only one document is wanted, and Go reads no further.
+
     def scan_anchor(self, token_class: Any) -> Any:
         start = self.reader.get_mark()
         name = self._take(rf"[&*]{NAME}(?![^]{BREAKS}\0 \t?:,}}%@`])")[1:]

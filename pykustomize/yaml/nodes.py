@@ -7,7 +7,7 @@ from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import BuildError
-from pykustomize.yaml.builder import too_deep
+from pykustomize.yaml.builder import check_size_for_full_parser, too_deep
 from pykustomize.yaml.dialects import RESOURCE, Dialect
 from pykustomize.yaml.reader import normalize
 
@@ -55,6 +55,7 @@ def parse(text: str, dialect: Dialect = RESOURCE) -> Node | None:
     """Return the root of the first document, or None. As in Go, what follows it is not read."""
     from pykustomize.yaml.go_syntax import events
 
+    check_size_for_full_parser(text)
     unfinished: list[Node] = []
     stream = events(text, dialect)
     for event in stream:
@@ -100,7 +101,7 @@ def _node_of(kind: str, event: Any) -> Node:
 def find_line(text: str, path: Sequence[str | int], start_line: int) -> int | None:
     try:
         rest = normalize(text, None).split("\n", start_line - 1)[-1]
-        node = parse(rest)
+        node = parse(rest[: limits.YAML_RARE_SYNTAX_CHARACTERS])
     except BuildError:
         return None
     if node is None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from pykustomize.errors import BuildError, InputError, LimitError
 from pykustomize.yaml.block_reader import BlockReader
-from pykustomize.yaml.builder import Builder, Unsupported, too_deep
+from pykustomize.yaml.builder import Builder, Unsupported, check_size_for_full_parser, too_deep
 from pykustomize.yaml.dialects import Dialect
 from pykustomize.yaml.lines import Shapes
 from pykustomize.yaml.scalars import is_null
@@ -151,5 +151,6 @@ class _Reader:
         except LimitError as error:
             error.line = reader.row + 1
             raise
-        except InputError:  # The full reader knows on which line the node started.
+        except (InputError, Unsupported):  # The full reader knows better where an error is.
+            check_size_for_full_parser(text, reader.row + 1)
             raise Unsupported from None

@@ -57,6 +57,13 @@ def test_a_caller_with_little_stack_left_gets_a_limit_error():
         read_from(sys.getrecursionlimit() - DEPTH)
 
 
+def test_only_common_syntax_is_read_at_any_size():
+    text = "a: " + "x" * limits.YAML_RARE_SYNTAX_CHARACTERS + "\n"
+    assert list(yaml.read(text + "b: c\n", yaml.VALUES)) == ["a", "b"]
+    with pytest.raises(LimitError, match=r"f:2: .* limit is 4 MiB"):
+        yaml.read(text + "? b\n", yaml.VALUES, "f")
+
+
 def test_json_depth_counts_no_brackets_in_strings():
     text = "[" * DEPTH + '"\\"[[[["' + "]" * DEPTH
     assert yaml.write_json(yaml.read_json(text)) == text

@@ -38,7 +38,7 @@ def outcome(read, text, dialect):
         value, _ = read(text, builder)
     except BuildError:
         return "refused"
-    return described(value), sorted(builder.repeated_keys)
+    return None if yaml.is_null(value) else described(value), sorted(builder.repeated_keys)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -87,6 +87,7 @@ SCALARS = [
 
 # A text, what kustomize prints for it, and its JSON in CONFIG.
 SYNTAX = [
+    ("? a\n... b: c\n", "a: null\n", '{"a":null}'),
     (
         "a:\n- b\n-\n- - c\n  - d: e\n    f: g\n",
         "a:\n- b\n- null\n- - c\n  - d: e\n    f: g\n",
@@ -111,7 +112,7 @@ SYNTAX = [
     (
         "a: >\n  b\n  c\n\n  d\n",
         "a: |\n  b c\n  d\n",
-        '{"a":"b c\\nd\\n e\\nf\\n"}',
+        '{"a":"b c\\nd\\n"}',
     ),
     ("a: |\nb: 1\n", 'a: ""\nb: 1\n', '{"a":"","b":1}'),
     (
