@@ -1,7 +1,5 @@
 """`python -m pykustomize`."""
 
-import sys
-
 from pykustomize.cli import main
 
-sys.exit(main())
+main()

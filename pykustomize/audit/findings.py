@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from pykustomize.audit.references import Reference, references_in
 from pykustomize.engine.run import Built
 from pykustomize.kube.fields import text_at
-from pykustomize.kube.resource import NO_SCOPE, Resource
+from pykustomize.kube.resource import DEFAULT_NAMESPACE, NO_SCOPE, Resource
 from pykustomize.kube.scopes import is_cluster_scoped, scopes_in_crds
 from pykustomize.records import dotted
 from pykustomize.reports import Finding
@@ -32,8 +32,9 @@ def find_mistakes(builds: Mapping[str, Built]) -> list[Finding]:
 
 def _wrong_namespaces(built: Built) -> Iterator[Finding]:
     homes = _homes(built.resources)
+    namespaces = {DEFAULT_NAMESPACE, *(resource.id.namespace for resource in built.resources)}
     for resource in built.resources:
-        for reference in references_in(resource):
+        for reference in references_in(resource, namespaces):
             found_in = homes.get((reference.kind, reference.name))
             # An object with no namespace may be applied into any.
             if found_in and reference.namespace and found_in.isdisjoint((reference.namespace, "")):
@@ -61,6 +62,7 @@ def _wrong_namespace(resource: Resource, reference: Reference, found_in: str) ->
     # Even the namespace is part of a Secret's value.
     is_secret = resource.id.kind == "Secret" and reference.path[0] != "metadata"
     where = "another namespace" if is_secret else f"the namespace {reference.namespace}"
+    subject = reference.host if reference.host and not is_secret else "it"
     if resource.placement is not None:
         advice = f"set the chart's value for it to use {found_in}, or patch the field"
     else:
@@ -72,7 +74,7 @@ def _wrong_namespace(resource: Resource, reference: Reference, found_in: str) ->
         dotted(reference.path),
         place.file,
         place.line,
-        f"it refers to {wanted} in {where}, but the build has that only in {found_in}",
+        f"{subject} refers to {wanted} in {where}, but the build has that only in {found_in}",
         advice,
     )
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import binascii
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
 from pykustomize.kube.fields import text_at
@@ -14,6 +14,10 @@ Path = tuple[str | int, ...]
 
 _LABEL = "[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
 _SERVICE_NAME = re.compile(rf"(?<![\w-])({_LABEL})\.({_LABEL})\.svc(?![\w-])", re.ASCII)
+# Without `.svc`, only the host of a URL or of `host:port`, or a whole value, counts as a name.
+_SHORT_NAME = re.compile(
+    rf"(?:^|//|@|(?<![\w./-])(?=[\w.-]{{3,127}}:\d))({_LABEL})\.({_LABEL})(?=$|[:/])", re.ASCII
+)
 _BACKENDS = {
     "ValidatingWebhookConfiguration": ("webhooks", "clientConfig", "service"),
     "MutatingWebhookConfiguration": ("webhooks", "clientConfig", "service"),
@@ -32,9 +36,11 @@ class Reference(NamedTuple):
     kind: str
     name: str
     namespace: str
+    host: str = ""
 
 
-def references_in(resource: Resource) -> Iterator[Reference]:
+def references_in(resource: Resource, namespaces: Container[str]) -> Iterator[Reference]:
+    """`namespaces` are those known to exist, which tells `web.prod` from `web.conf`."""
     kind, body = resource.id.kind, resource.body
     if kind in ("RoleBinding", "ClusterRoleBinding"):
         yield from _subjects(resource)
@@ -49,7 +55,7 @@ def references_in(resource: Resource) -> Iterator[Reference]:
     if kind != "CustomResourceDefinition":
         for path, text in _texts(body, ()):
             is_encoded = kind == "Secret" and path[0] == "data"
-            yield from _service_names(path, _decoded(text) if is_encoded else text)
+            yield from _service_names(path, _decoded(text) if is_encoded else text, namespaces)
 
 
 def _subjects(binding: Resource) -> Iterator[Reference]:
@@ -63,13 +69,14 @@ def _subjects(binding: Resource) -> Iterator[Reference]:
             yield Reference((*path, "name"), "ServiceAccount", name, namespace)
 
 
-def _service_names(path: Path, text: str) -> Iterator[Reference]:
-    if ".svc" not in text:
-        return
+def _service_names(path: Path, text: str, namespaces: Container[str]) -> Iterator[Reference]:
     for line in text.splitlines():
-        if not line.lstrip().startswith("#"):
-            for match in _SERVICE_NAME.finditer(line):
-                yield Reference(path, "Service", match[1], match[2])
+        if "." in line and not line.lstrip().startswith("#"):
+            for name, namespace in _SERVICE_NAME.findall(line):
+                yield Reference(path, "Service", name, namespace, f"{name}.{namespace}.svc")
+            for name, namespace in _SHORT_NAME.findall(line):
+                if namespace in namespaces:
+                    yield Reference(path, "Service", name, namespace, f"{name}.{namespace}")
 
 
 def _below(node: Any, keys: tuple[str, ...], path: Path) -> Iterator[tuple[Path, Any]]:

@@ -6,6 +6,7 @@ import gc
 import os
 import sys
 from importlib import import_module
+from typing import NoReturn
 
 from pykustomize import __version__
 from pykustomize.cli.printing import print_error, print_output
@@ -23,19 +24,22 @@ _ALIASES = {"init": "create"}
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
-def main() -> int:
-    # A build makes millions of objects and next to no cycles, so collecting them is wasted time.
+def main() -> NoReturn:
+    # A build makes millions of objects and next to no cycles. Collecting them as it runs, and
+    # freeing them one by one as it exits, would be wasted time. All output is flushed by then.
     gc.disable()
+    os._exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
     try:
-        return _dispatch(sys.argv[1:])
+        return _dispatch(arguments)
     except BuildError as error:
         print_error(error)
         return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        # Python flushes once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
 
 

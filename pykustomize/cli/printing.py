@@ -10,13 +10,15 @@ from pykustomize.errors import BuildError
 
 
 def print_output(text: str) -> None:
+    rest = memoryview(text.encode(errors="surrogateescape"))
     try:
-        sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
+        # Under PYTHONUNBUFFERED a write may take only a part.
+        while rest:
+            rest = rest[sys.stdout.buffer.write(rest) :]
         sys.stdout.buffer.flush()
     except BrokenPipeError:
         raise
     except OSError as error:
-        sys.stdout = None
         raise BuildError(f"cannot write the output: {error.strerror}") from None
 
 
@@ -28,7 +30,7 @@ def print_json(records: Iterable[Any]) -> None:
 
 
 def print_note(text: str) -> None:
-    print(text, file=sys.stderr)
+    print(text, file=sys.stderr, flush=True)
 
 
 def print_warnings(warnings: Iterable[str]) -> None:

@@ -11,8 +11,8 @@ from pykustomize.errors import BuildError, InputError
 from pykustomize.helm.globs import parse_ignore_pattern
 from pykustomize.kube.documents import read_objects
 from pykustomize.sources.files import Files
-from pykustomize.sources.loader import git_location, is_url
-from pykustomize.sources.urls import display_url
+from pykustomize.sources.loader import git_location
+from pykustomize.sources.urls import display_url, is_http_url
 
 
 def matcher(pattern: str) -> Callable[[str], bool]:
@@ -28,7 +28,7 @@ def expand(patterns: Iterable[str]) -> list[str]:
     paths = []
     for pattern in patterns:
         found = _glob(pattern)
-        if not found and not (is_url(pattern) or git_location(pattern)):
+        if not found and not (is_http_url(pattern) or git_location(pattern)):
             raise InputError(f'no file or folder matches "{display_url(pattern)}"')
         paths += found or [pattern]
     return paths

@@ -15,7 +15,8 @@ from pykustomize.kube.documents import inline_objects, is_inline
 from pykustomize.kube.origin import Origin
 from pykustomize.kube.resource import Resource
 from pykustomize.sources.files import is_within
-from pykustomize.sources.loader import Loader, git_location, is_url
+from pykustomize.sources.loader import Loader, git_location
+from pykustomize.sources.urls import is_http_url
 from pykustomize.transformers.base import Context
 
 
@@ -86,7 +87,7 @@ class Planner:
         return list(found.resources)
 
     def _source(self, reference: str, parent: Layer) -> FileUse | Layer:
-        if is_url(reference):
+        if is_http_url(reference):
             return self._remote_source(reference, parent)
         loader = parent.loader
         if git_location(reference) is None and loader.is_file(reference):
@@ -118,7 +119,7 @@ class Planner:
 
     def _file(self, reference: str, parent: Layer) -> FileUse:
         loader = parent.loader
-        key = reference if is_url(reference) else loader.path_of(reference)
+        key = reference if is_http_url(reference) else loader.path_of(reference)
         file = self._files.get(key)
         if file is None:
             file = ResourceFile(loader.display(reference), loader.read_text(reference))

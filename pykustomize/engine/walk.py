@@ -85,6 +85,7 @@ class Accumulation:
             step.transformer.apply(self.resources, context)
         for origin in step.origins:
             for resource in self.resources:
+                resource.stringify_annotations()
                 if resource.origin is None:
                     resource.origin = origin
                 else:

@@ -78,8 +78,8 @@ class ChartGenerator(Generator):
         fallback = above_home if is_within(folder, above_home) else folder
         return loader.files.enclosing_repository(folder) or fallback
 
-    def _values(self, chart: helm.Chart, loader: Loader) -> list[Tree]:
-        return chart_values.values_of(self.entry, chart, loader)
+    def _values(self, chart: helm.Chart, context: Context) -> list[Tree]:
+        return chart_values.values_of(self.entry, chart, context.loader, context.notes.warn)
 
     def _render(self, chart: helm.Chart, context: Context) -> helm.Rendering:
         entry, options = self.entry, context.options
@@ -98,7 +98,7 @@ class ChartGenerator(Generator):
             summary = self._summary(chart, context.loader)
             context.notes.warn(summary)
         try:
-            values = self._values(chart, context.loader)
+            values = self._values(chart, context)
             fetch = context.loader.workspace.fetch
             return helm.render(chart, values, release, fetch, context.notes.warn)
         except BuildError as error:
@@ -125,7 +125,9 @@ class ChartGenerator(Generator):
             Release("helmChart", name, chart.name, chart.version, namespace, namespace)
         )
         notes.idle_settings += chart_values.idle_nulls(entry, rendering)
-        if entry.version and not _has_version(chart, entry.version):
+        if entry.version not in ("", chart.version) and not helm.satisfies(
+            chart.version, entry.version
+        ):
             notes.idle_settings.append(
                 IdleSetting(
                     "ignored-version",
@@ -143,9 +145,3 @@ def _objects(manifests: list[helm.Manifest]) -> list[tuple[Tree, Place]]:
         for manifest in manifests
         for document in manifest.documents
     )
-
-
-def _has_version(chart: helm.Chart, wanted: str) -> bool:
-    from pykustomize.helm.dependencies import satisfies
-
-    return wanted == chart.version or satisfies(chart.version, wanted)

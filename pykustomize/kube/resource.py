@@ -159,6 +159,7 @@ class Resource:
         return texts_in(self.metadata.get("annotations"))
 
     def stringify_annotations(self) -> None:
+        """Make each annotation a string, which also cuts the shared ones loose."""
         if "annotations" in self.metadata:
             set_strings(self.metadata, "annotations", self.annotations)
 

@@ -40,8 +40,8 @@ def _search_terms(resource: Resource) -> Iterator[tuple[str, str]]:
         yield "name", key.name
         yield "kind", key.kind
         yield "namespace", key.namespace
-    for alias in resource.aliases:
-        yield "namespace", alias
+    for namespace in (resource.id.namespace, *resource.aliases):
+        yield "namespace", namespace
 
 
 def _label_terms(resource: Resource) -> Iterable[tuple[str, str]]:

@@ -9,14 +9,11 @@ from typing import TYPE_CHECKING
 from pykustomize import yaml
 from pykustomize.errors import InputError, NotAllowedError
 from pykustomize.sources.files import Files, display_path, is_within
+from pykustomize.sources.urls import display_url, is_http_url
 
 if TYPE_CHECKING:
     from pykustomize.sources.downloads import ChartRequest, Downloads
     from pykustomize.sources.git_url import GitLocation
-
-
-def is_url(reference: str) -> bool:
-    return reference[:8].lower().startswith(("http://", "https://"))
 
 
 def git_location(reference: str) -> GitLocation | None:
@@ -104,9 +101,7 @@ class Loader:
 
     def display(self, reference: str) -> str:
         """Name a file as messages do."""
-        if is_url(reference):
-            from pykustomize.sources.urls import display_url
-
+        if is_http_url(reference):
             return display_url(reference)
         path = self.path_of(reference)
         if self.location and self.checkout and is_within(path, self.checkout):
@@ -115,8 +110,6 @@ class Loader:
         return display_path(path)
 
     def display_repository(self) -> str:
-        from pykustomize.sources.urls import display_url
-
         return display_url(self.location.repository) if self.location else ""
 
     def is_file(self, reference: str) -> bool:
@@ -129,7 +122,7 @@ class Loader:
         return self.files.is_file(path)
 
     def read_bytes(self, reference: str) -> bytes:
-        if is_url(reference):
+        if is_http_url(reference):
             return self.workspace.fetch(reference)
         path = self.path_of(reference)
         if not self.is_file(reference):
@@ -139,7 +132,7 @@ class Loader:
         return self.files.read_bytes(path)
 
     def check_bounds(self, reference: str) -> None:
-        if not self.restricted or is_url(reference):
+        if not self.restricted or is_http_url(reference):
             return
         if not is_within(self.files.real_path(self.path_of(reference)), self.root):
             advice = "" if self.checkout else "; --load-restrictor=LoadRestrictionsNone allows that"

@@ -77,15 +77,14 @@ class ExecFunction(Transformer):
     def run(self, items: list[Tree], context: Context) -> list[Located]:
         from pykustomize.sources.functions import run_function
 
-        request = {
-            "apiVersion": "config.kubernetes.io/v1",
-            "kind": "ResourceList",
-            "items": items,
-            "functionConfig": self.config,
-        }
+        # Functions that are shell scripts count on this order, and on lines that are not folded.
+        request = "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\n" + "".join(
+            yaml.write_pretty({key: yaml.to_plain(tree)})
+            for key, tree in (("items", items), ("functionConfig", self.config))
+        )
         settings = [entry.partition("=") for entry in (*self.program.envs, *context.options.env)]
         variables = {name: value for name, equals, value in settings if equals}
-        path, stdin = self.program.path, yaml.write(request).encode()
+        path, stdin = self.program.path, request.encode()
         with self.place:
             process = run_function(path, self.program.args, context.loader.root, variables, stdin)
         remarks = process.stderr.decode(errors="replace").strip()

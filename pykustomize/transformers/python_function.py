@@ -26,15 +26,15 @@ class PythonFunction(Transformer):
         known = [by_object.pop(id(item), None) for item in items]
         unclaimed = set(by_object.values())
         returned = []
-        for item, resource in zip(items, known, strict=True):
+        for item, same in zip(items, known, strict=True):
             body = plain_tree(item, self.place)
             checked_kind(body, self.place)
             id_ = ResourceId.of(body)
-            if resource is None and by_identity.get(id_) in unclaimed:
-                resource = by_identity.pop(id_)
-            if resource is not None and resource.id != id_:
-                resource.remember_id()
-            returned.append((resource or Resource(body, self.place), body))
+            if same is None and by_identity.get(id_) in unclaimed:
+                same = by_identity.pop(id_)
+            if same is not None and same.id != id_:
+                same.remember_id()
+            returned.append((same or Resource(body, self.place), body))
         resources.replace_all(returned)
 
     def _call(self, items: list[Any]) -> list[Any]:

@@ -89,6 +89,9 @@ class Target(Record):
         def warn(message: str) -> None:
             context.notes.warn(f"{self.place}: {resource.id}: {message}")
 
+        if resource.has_history and yaml.is_null(resource.metadata.get("annotations")):
+            # kustomize's notes would be in it.
+            resource.metadata["annotations"] = {}
         how = self.options
         try:
             for path in self.field_paths or [_DEFAULT_PATH]:

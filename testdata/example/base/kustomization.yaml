@@ -1,0 +1,3 @@
+helmCharts:
+- name: shop
+  releaseName: shop

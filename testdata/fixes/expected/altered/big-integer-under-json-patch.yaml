@@ -1,0 +1,7 @@
+apiVersion: example.com/v1
+kind: Job
+metadata:
+  name: j
+spec:
+  done: true
+  seed: 9007199254740993

@@ -1,0 +1,6 @@
+apiVersion: v1
+data:
+  "53": dns
+kind: ConfigMap
+metadata:
+  name: c

@@ -1,0 +1,9 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: c
+data:
+  v: >
+    one
+      deeper
+    two

@@ -1,0 +1,3 @@
+resources: [r.yaml]
+images:
+- {name: redis, tagSuffix: -alpine}

@@ -1,0 +1,4 @@
+helmGlobals: {chartHome: ../charts}
+helmCharts:
+- name: service
+  releaseName: r

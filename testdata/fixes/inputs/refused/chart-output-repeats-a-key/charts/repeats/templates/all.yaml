@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: repeats
+  labels:
+    app: first
+    app: second

@@ -1,0 +1,3 @@
+helmCharts:
+- name: repeats
+  releaseName: r

@@ -1,0 +1,2 @@
+tier: a
+tier: b

@@ -1,0 +1,4 @@
+helmCharts:
+- name: sized
+  releaseName: r
+  valuesInline: {size: 2}

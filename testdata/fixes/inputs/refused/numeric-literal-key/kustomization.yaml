@@ -1,0 +1,4 @@
+configMapGenerator:
+- name: c
+  literals: [53=dns]
+  options: {disableNameSuffixHash: true}

@@ -1,0 +1,6 @@
+%YAML 1.1
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: plain

@@ -1,0 +1,2 @@
+namespace: from-the-folder
+resources: [configs.yaml]

@@ -1,0 +1,4 @@
+namePrefix: eu-
+resources: [app.yaml]
+configurations: [fields.yaml]
+crds: [definitions.json]

@@ -1,0 +1,2 @@
+commonLabels: {app: web}
+resources: [app.yaml]

@@ -1,0 +1,9 @@
+namespace: prod
+namePrefix: eu-
+nameSuffix: -v2
+resources:
+- app.yaml
+- access.yaml
+configMapGenerator:
+- name: settings
+  literals: [mode=fast]

@@ -1,0 +1,4 @@
+resources: [pod.yaml]
+secretGenerator:
+- name: token
+  literals: [value=example]

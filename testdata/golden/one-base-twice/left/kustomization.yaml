@@ -1,0 +1,2 @@
+namePrefix: left-
+resources: [../base]

@@ -1,0 +1,6 @@
+namePrefix: right-
+resources: [../base]
+secretGenerator:
+- name: token
+  behavior: merge
+  literals: [side=right]

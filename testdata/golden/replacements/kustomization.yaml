@@ -1,0 +1,16 @@
+nameSuffix: -eu
+resources: [app.yaml]
+replacements:
+- path: version.yaml
+- sourceValue: debug
+  targets:
+  - select: {name: app}
+    fieldPaths: ['data.config\.json.log.level']
+# A cluster-scoped object is selected by the namespace written in it, and null annotations do not
+# get in the way of one that was renamed.
+- source: {kind: Pod}
+  targets:
+  - select: {namespace: stray}
+    reject: [{kind: Pod}]
+    fieldPaths: [metadata.annotations.pod]
+    options: {create: true}

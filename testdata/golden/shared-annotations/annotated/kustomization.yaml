@@ -1,0 +1,2 @@
+commonAnnotations: {note: common}
+resources: [app.yaml]

@@ -1,0 +1,2 @@
+namePrefix: eu-
+resources: [../annotated]

@@ -1,0 +1,12 @@
+apiVersion: v1
+kind: Secret
+metadata:
+  name: plain
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    rendered-for: default
+  name: front
+  namespace: default

@@ -1,0 +1,60 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: web
+  namespace: prod
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: web
+  namespace: prod
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: view
+subjects:
+- kind: ServiceAccount
+  name: web
+  namespace: prod
+---
+apiVersion: v1
+data:
+  MODE: fast
+kind: ConfigMap
+metadata:
+  name: settings-7kcm455446
+  namespace: prod
+---
+apiVersion: v1
+data:
+  level: info
+kind: ConfigMap
+metadata:
+  name: web
+  namespace: prod
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: plain
+  namespace: prod
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+  namespace: prod
+spec:
+  template:
+    spec:
+      containers:
+      - env:
+        - name: DB
+          value: db.prod.svc.cluster.local
+        envFrom:
+        - configMapRef:
+            name: settings-7kcm455446
+        image: web:1
+        name: web
+      serviceAccountName: web

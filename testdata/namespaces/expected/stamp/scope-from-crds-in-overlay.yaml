@@ -1,0 +1,59 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: fleets.example.com
+spec:
+  group: example.com
+  names:
+    kind: Fleet
+    plural: fleets
+  scope: Cluster
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: ships.example.com
+spec:
+  group: example.com
+  names:
+    kind: Ship
+    plural: ships
+  scope: Namespaced
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: reader
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: plain
+  namespace: prod
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: policy
+---
+apiVersion: example.com/v1
+kind: Fleet
+metadata:
+  name: all
+---
+apiVersion: example.com/v1
+kind: Ship
+metadata:
+  name: one
+  namespace: prod
+---
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: FlowSchema
+metadata:
+  name: flow
+---
+apiVersion: other.example.com/v1
+kind: Unknown
+metadata:
+  name: one
+  namespace: prod

@@ -1,0 +1,9 @@
+namespace: prod
+resources: [ns.yaml]
+helmCharts:
+- name: service
+  releaseName: r
+  createNamespace: true
+  namespaceMetadata:
+    labels: {pod-security.kubernetes.io/enforce: privileged}
+    annotations: {owner: net}

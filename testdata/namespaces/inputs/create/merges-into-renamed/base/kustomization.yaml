@@ -1,0 +1,9 @@
+resources: [plain.yaml]
+namespace: base
+helmCharts:
+- name: service
+  releaseName: r
+  createNamespace: true
+  namespaceMetadata:
+    labels: {pod-security.kubernetes.io/enforce: privileged}
+    annotations: {owner: net}

@@ -1,0 +1,2 @@
+namespace: prod
+components: [c]

@@ -1,0 +1,5 @@
+resources: [plain.yaml]
+namespace: base
+helmCharts:
+- name: bare
+  releaseName: r

@@ -1,0 +1,4 @@
+components: [c]
+helmCharts:
+- name: service
+  releaseName: r

@@ -1,0 +1,4 @@
+transformers: [move.yaml]
+helmCharts:
+- name: bare
+  releaseName: r

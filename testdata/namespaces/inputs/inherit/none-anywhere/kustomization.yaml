@@ -1,0 +1,3 @@
+helmCharts:
+- name: service
+  releaseName: r

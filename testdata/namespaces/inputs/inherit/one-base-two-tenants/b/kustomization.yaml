@@ -1,0 +1,2 @@
+namespace: b
+resources: [../base]

@@ -1,0 +1,4 @@
+namespace: base
+helmCharts:
+- name: bare
+  releaseName: r

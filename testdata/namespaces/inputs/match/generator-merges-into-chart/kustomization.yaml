@@ -1,0 +1,6 @@
+resources: [base]
+namespace: prod
+configMapGenerator:
+- name: web
+  behavior: merge
+  literals: [level=debug]

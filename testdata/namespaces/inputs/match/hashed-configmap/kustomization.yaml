@@ -1,0 +1,7 @@
+namespace: prod
+helmCharts:
+- name: bare
+  releaseName: r
+configMapGenerator:
+- name: settings
+  literals: [MODE=fast]

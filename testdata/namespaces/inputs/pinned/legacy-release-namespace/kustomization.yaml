@@ -1,0 +1,2 @@
+helmChartInflationGenerator:
+- {chartName: service, releaseName: r, releaseNamespace: own}

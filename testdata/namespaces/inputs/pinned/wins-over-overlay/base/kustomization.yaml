@@ -1,0 +1,5 @@
+resources: [plain.yaml]
+helmCharts:
+- name: bare
+  releaseName: r
+  namespace: own

@@ -1,0 +1,6 @@
+namespace: prod
+resources: [plain.yaml]
+helmCharts:
+- name: service
+  releaseName: r
+  namespace: own

@@ -1,0 +1,4 @@
+namespace: prod
+helmCharts:
+- name: blank
+  releaseName: r

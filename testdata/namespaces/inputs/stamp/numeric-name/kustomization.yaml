@@ -1,0 +1,4 @@
+namespace: "2024"
+helmCharts:
+- name: quoted
+  releaseName: r

@@ -1,0 +1,4 @@
+namespace: prod
+helmCharts:
+- name: spanning
+  releaseName: r

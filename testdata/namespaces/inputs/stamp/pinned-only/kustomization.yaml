@@ -1,0 +1,4 @@
+helmCharts:
+- name: bare
+  releaseName: r
+  namespace: own

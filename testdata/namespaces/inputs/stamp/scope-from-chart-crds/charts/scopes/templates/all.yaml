@@ -1,0 +1,29 @@
+apiVersion: example.com/v1
+kind: Fleet
+metadata:
+  name: all
+---
+apiVersion: example.com/v1
+kind: Ship
+metadata:
+  name: one
+---
+apiVersion: other.example.com/v1
+kind: Unknown
+metadata:
+  name: one
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: reader
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: policy
+---
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: FlowSchema
+metadata:
+  name: flow

@@ -1,0 +1,4 @@
+resources: [plain.yaml]
+helmCharts:
+- name: scopes
+  releaseName: r

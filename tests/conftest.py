@@ -1,0 +1,24 @@
+import pytest
+
+from pykustomize import cli
+
+
+@pytest.fixture
+def empty_folder(tmp_path, monkeypatch):
+    """An empty working directory."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def command(capfd):
+    """Run the command in this process, and return its status, output and errors."""
+
+    def run(*arguments):
+        try:
+            status = cli.run(list(map(str, arguments)))
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capfd.readouterr()
+
+    return run
