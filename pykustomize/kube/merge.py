@@ -40,8 +40,10 @@ def strategic_merge(
     target: dict[str, Any], patch: dict[str, Any], schema: Schema
 ) -> dict[str, Any] | None:
     """Return the patched object, or None if the patch deletes it. Both trees are used up."""
+    is_replacement = key_text(patch, _DIRECTIVE) == "replace"
     merged: dict[str, Any] | None = _Merger(schema, is_patch=True).run(target, patch)
-    return merged
+    # kustomize works out the replacement of a whole object, and then loses it.
+    return target if is_replacement else merged
 
 
 def merge_trees(base: Any, over: Any) -> Any:

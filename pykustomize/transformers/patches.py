@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from pykustomize.errors import ResourceError
+from pykustomize.errors import InputError, ResourceError
 from pykustomize.kube.documents import (
     Parsed,
     is_inline,
@@ -17,6 +17,7 @@ from pykustomize.records import Place, Record
 from pykustomize.reports import IdleSetting
 from pykustomize.transformers.base import Context, Transformer
 from pykustomize.transformers.patching import MergePatch, apply_json_patch, merge_into
+from pykustomize.transformers.repeated_keys import mark_repeats
 
 if TYPE_CHECKING:
     from pykustomize.kube.json_patch import JsonPatch
@@ -34,11 +35,11 @@ class PatchTransformer(Transformer):
     options: PatchOptions
 
     def apply(self, resources: ResourceSet, context: Context) -> None:
-        source = _Source(self.path, self.patch.strip(), self.place, context)
+        source = _Source.of(self.path, self.patch.strip(), self.place, context)
         if _is_list(source.text):
             self._apply_json(source, resources, context)
         else:
-            self._merge(source.merge_patches(), resources, context)
+            self._merge(source.merge_patches(context), resources, context)
 
     def _apply_json(self, source: "_Source", resources: ResourceSet, context: Context) -> None:
         patch = source.json_patch()
@@ -75,11 +76,11 @@ class PatchStrategicMergeTransformer(Transformer):
         patches = []
         for number, entry in enumerate(self.paths):
             place = self.place.child(number)
-            if is_inline(entry):
-                patches += _inline_patches(entry, place)
-            else:
-                patches += _Source(entry, "", place, context).merge_patches()
-        patches += _inline_patches(self.patches, self.place.child("patches"))
+            source = (
+                _Source(entry, place) if is_inline(entry) else _Source.of(entry, "", place, context)
+            )
+            patches += source.merge_patches(context)
+        patches += _Source(self.patches, self.place.child("patches")).merge_patches(context)
         if not patches:
             raise self.place.error("there is no patch in it")
         for patch in patches:
@@ -96,7 +97,7 @@ class PatchJson6902Transformer(Transformer):
     def apply(self, resources: ResourceSet, context: Context) -> None:
         if not self.target.name:
             raise self.place.error("the patch needs a target with a name")
-        source = _Source(self.path, self.json_op, self.place, context)
+        source = _Source.of(self.path, self.json_op, self.place, context)
         patch = source.json_patch()
         if not patch.operations:
             raise source.place.error("the patch is empty")
@@ -108,19 +109,34 @@ class PatchJson6902Transformer(Transformer):
 class _Source:
     """The text of a patch, from a file or inline."""
 
-    def __init__(self, path: str, inline: str, entry: Place, context: Context) -> None:
+    def __init__(self, text: str, place: Place, is_inline: bool = True) -> None:
+        self.text = text
+        self.place = place
+        self._is_inline = is_inline
+
+    @classmethod
+    def of(cls, path: str, inline: str, entry: Place, context: Context) -> "_Source":
         if bool(path) == bool(inline):
             raise entry.error("give either the path of a patch or its text")
-        self._is_inline = not path
+        if inline:
+            return cls(inline, entry.child("patch"))
         with entry:
-            self.text = context.loader.read_text(path) if path else inline
-        self.place = Place(context.loader.display(path)) if path else entry.child("patch")
+            text = context.loader.read_text(path)
+        return cls(text, Place(context.loader.display(path)), is_inline=False)
 
-    def merge_patches(self) -> list[MergePatch]:
-        if self._is_inline:
-            return _inline_patches(self.text, self.place)
-        objects = read_objects(self.text, self.place.file)
-        return [MergePatch(body, place, place) for body, place in objects]
+    def merge_patches(self, context: Context) -> list[MergePatch]:
+        repeated: list[str] = []
+        try:
+            objects = self._parse(read_objects)
+        except InputError:
+            self.text, repeated = self._parse(mark_repeats)
+            objects = self._parse(read_objects)
+        for key in repeated:
+            context.notes.warn(f'{self.place}: the key "{key}" is repeated; only one counts')
+        return [
+            MergePatch(body, self.place if self._is_inline else place, place, bool(repeated))
+            for body, place in objects
+        ]
 
     def json_patch(self) -> "JsonPatch":
         from pykustomize.kube.json_patch import parse_json_patch
@@ -131,10 +147,6 @@ class _Source:
         if self._is_inline:
             return read_inline(read, self.text, self.place)
         return read(self.text, self.place.file)
-
-
-def _inline_patches(text: str, place: Place) -> list[MergePatch]:
-    return [MergePatch(body, place, own) for body, own in read_inline(read_objects, text, place)]
 
 
 def _is_list(text: str) -> bool:

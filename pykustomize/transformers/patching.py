@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from pykustomize import yaml
-from pykustomize.errors import BuildError
+from pykustomize.errors import BuildError, ResourceError
 from pykustomize.kube.fields import Tree, set_strings, texts_in
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kube.schema import Schema
 from pykustomize.records import Place
+from pykustomize.transformers.repeated_keys import refuse_surviving, take_repeats, unmarked
 
 if TYPE_CHECKING:
     from pykustomize.kube.json_patch import JsonPatch
@@ -25,13 +26,16 @@ class MergePatch(NamedTuple):
     place: Place
     own_place: Place
     """Where it is in its own text, which for an inline patch is not the file's."""
+    has_repeats: bool
 
     def fitted_to(self, target: Resource) -> MergePatch:
         """Return the patch as kustomize applies it to a selected resource."""
         metadata = self.body.get("metadata")
         metadata = dict(metadata) if type(metadata) is dict else {}
         for key in ("labels", "annotations"):
-            set_strings(metadata, key, texts_in(metadata.get(key)))
+            _refuse_list(metadata, key)
+            texts = texts_in(metadata.get(key))
+            set_strings(metadata, key, {unmarked(name): text for name, text in texts.items()})
         fitted = {"apiVersion": target.id.api_version, "metadata": metadata}
         return self._replace(body=self.body | fitted)
 
@@ -53,9 +57,12 @@ def merge_into(
     changes = yaml.copy_tree(patch.body)
     schema.comments.attach(changes, patch.own_place)
     schema.comments.attach_once(target, target.body, target.place)
+    repeats = take_repeats(changes) if patch.has_repeats else {}
     _plant_notes(target)
     try:
         merged = strategic_merge(target.body, changes, schema)
+        if repeats and merged:
+            refuse_surviving(repeats, merged)
     except BuildError as error:
         raise _naming(target, error) from None
     if not merged:
@@ -86,12 +93,18 @@ def apply_json_patch(
     _plant_notes(target)
     try:
         target.body = patch.apply(target.body)
+        _refuse_list(target.metadata, "annotations")
     except BuildError as error:
         raise _naming(target, error) from None
     if not _take_notes(target):
         target.forget_origin()
     target.stringify_annotations()
     resources.refresh(target)
+
+
+def _refuse_list(metadata: Tree, key: str) -> None:
+    if type(metadata.get(key)) is list and metadata[key]:
+        raise ResourceError(f"the patch makes metadata.{key} a list, but it must be a mapping")
 
 
 def _plant_notes(resource: Resource) -> None:

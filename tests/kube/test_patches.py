@@ -76,8 +76,38 @@ def test_patch_files_as_people_save_them(fields, start):
 
 
 @pytest.mark.parametrize(
+    "spec",
+    [
+        "{a: {b: 2}, a: {b: 3}}",
+        "\n  a: {b: 2}\n  'a':\n    a: 3\n  a: a",
+        "\n  a:\n    b: 2\n    b: 3",
+    ],
+)
+def test_the_first_of_a_repeated_key_is_merged(spec):
+    result = build(document("{a: {b: 1}}"), patches=[{"patch": document(spec)}])
+    assert result.resources[0]["spec"] == {"a": {"b": 2}}
+    assert "is repeated" in result.warnings[0]
+
+
+def test_under_a_target_the_last_of_a_repeated_label_counts():
+    patch = {"target": {"name": "it"}, "patch": document("{}", metadata="labels: {k: x, k: z}")}
+    assert built(document("{}"), patches=[patch])["metadata"]["labels"] == {"k": "z"}
+
+
+def test_replacing_a_whole_object_changes_nothing():
+    patch = document("{b: 2}") + "$patch: replace"
+    assert built(document("{a: 1}"), patches=[{"patch": patch}])["spec"] == {"a": 1}
+
+
+@pytest.mark.parametrize(
     ("fields", "message"),
     [
+        ({"patches": [{"patch": document("{a: {b: 1, b: 2}}")}]}, 'the key "b" is repeated'),
+        ({"patches": [{"patch": document("{a: [{b: 1, b: 2}]}")}]}, 'the key "b" is repeated'),
+        (
+            {"patchesStrategicMerge": [document("{}", metadata="labels: [a]")]},
+            "makes metadata.labels a list",
+        ),
         (
             {"patches": [{"patch": document("{}", "Job")}]},
             "the patch for Job it (v1) has no target",
