@@ -24,8 +24,10 @@ def values_of(
     if entry.values_merge not in ("", *_MERGE_MODES):
         message = f"valuesMerge must be one of {', '.join(_MERGE_MODES)}"
         raise entry.place.child("valuesMerge").error(message)
-    if not entry.values_inline:
-        first = read_file(entry.values_file, loader) if entry.values_file else chart.values
+    if not entry.values_inline and entry.values_file:
+        first = read_file(entry.values_file, loader)
+    elif not entry.values_inline:
+        first = chart.values or helm.read_values(chart.values_data or b"", chart.values_file)
     elif entry.values_merge == "replace":
         first = entry.values_inline
     else:

@@ -10,6 +10,7 @@ class Chart:
 
     `metadata` is Chart.yaml under the field names that templates use. `templates` and `files` go
     by "/"-separated path within the chart. `label` is the chart's folder as messages show it.
+    `values_data` is values.yaml, even where .helmignore keeps it out of `values`.
     """
 
     __slots__ = (

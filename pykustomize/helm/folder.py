@@ -21,20 +21,21 @@ class ChartFolder:
         self._boundary = boundary and files.real_path(boundary)
         self._size = size
         self._contents: dict[str, bytes] = {}
-        self._rules = self._read_ignore_rules()
+        rules = self.read_top_file(".helmignore") or b""
+        self._rules = IgnoreRules(rules, self._display(".helmignore"))
 
     def read(self) -> dict[str, bytes]:
         """Return the files that .helmignore leaves, by "/"-separated path, in Helm's order."""
         self._walk([self._root], "")
         return self._contents
 
-    def _read_ignore_rules(self) -> IgnoreRules:
-        real = self._files.real_path(os.path.join(self._root, ".helmignore"))
-        data = b""
-        if self._files.is_file(real):
-            self._check_link(real, ".helmignore")
-            data = self._files.read_bytes(real)
-        return IgnoreRules(data, self._display(".helmignore"))
+    def read_top_file(self, name: str) -> bytes | None:
+        """Return a file at the top of the chart, whether or not it is ignored."""
+        real = self._files.real_path(os.path.join(self._root, name))
+        if not self._files.is_file(real):
+            return None
+        self._check_link(real, name)
+        return self._files.read_bytes(real)
 
     def _walk(self, folders: list[str], prefix: str) -> None:
         """Read the last of `folders`, which are the real paths on the way down to it."""

@@ -18,11 +18,13 @@ def load_chart(files: Files, folder: str, link_boundary: str | None) -> Chart:
     """Load a chart's folder or .tgz file. No link in it may lead out of `link_boundary`."""
     label = display_path(folder)
     size = ChartSize(label)
-    if files.is_folder(folder):
-        contents = ChartFolder(files, folder, link_boundary, size).read()
-    else:
-        contents = _unpack(files.read_bytes(folder), label, size)
-    return _assemble(contents, label, size)
+    if not files.is_folder(folder):
+        return _assemble(_unpack(files.read_bytes(folder), label, size), label, size)
+    reader = ChartFolder(files, folder, link_boundary, size)
+    chart = _assemble(reader.read(), label, size)
+    if chart.values_data is None:
+        chart.values_data = reader.read_top_file("values.yaml")
+    return chart
 
 
 def _unpack(data: bytes, file: str, size: ChartSize) -> dict[str, bytes]:

@@ -14,8 +14,8 @@ PROBE = config_map("probe", "data:\n  values: {{ toJson .Values | b64enc }}\n")
 
 @pytest.fixture
 def build(tmp_path):
-    def run(defaults, file=None, extra=None, **entry):
-        files = chart(files={"templates/probe.yaml": PROBE}, values=defaults)
+    def run(defaults, file=None, extra=None, ignore="", **entry):
+        files = chart(files={"templates/probe.yaml": PROBE, ".helmignore": ignore}, values=defaults)
         files = {f"charts/demo/{path}": data for path, data in files.items()}
         if file is not None:
             files["file.yaml"], entry["valuesFile"] = file.encode(), "file.yaml"
@@ -73,6 +73,18 @@ def test_merge_without_a_file_lets_the_charts_defaults_win(build):
 )
 def test_null_at_each_layer(build, layers, expected):
     assert build({"a": 1}, **layers)[0] == expected
+
+
+def test_the_charts_values_are_passed_even_if_it_ignores_them(build):
+    assert build({"a": 1}, ignore="values*")[0] == {"a": 1}
+    assert build({"a": 1}, ignore="values*", valuesInline={"b": 2})[0] == {"a": 1, "b": 2}
+    assert build({"a": 1}, "b: 2", ignore="values*")[0] == {"b": 2}
+
+
+@pytest.mark.parametrize("saved", ["\ufeffa: é\n", "# ü\r\n---\r\na: é\r\n", "a: é"])
+def test_inline_values_meet_a_file_as_people_save_it(build, saved):
+    assert build("", saved, valuesInline={"b": 1})[0] == {"a": "é", "b": 1}
+    assert build(saved, valuesInline={"b": 1})[0] == {"a": "é", "b": 1}
 
 
 def test_inline_values_make_yes_a_string(build):
