@@ -32,7 +32,7 @@ ARCHIVE_FILE_BYTES = 5 * MIB
 ARCHIVE_ENTRIES = 20_000
 
 # Pairs of elements in one merged list that repeat a merge key or lack it.
-MERGE_AMBIGUOUS_PAIRS = 1_000_000
+MERGE_AMBIGUOUS_PAIRS = 250_000
 # What one JSON patch or one field path of a replacement may copy into an object.
 COPIED_CHARACTERS = 16 * MIB
 

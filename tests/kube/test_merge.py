@@ -154,9 +154,9 @@ def test_a_merge_changes_the_targets_own_mappings():
 
 
 def test_too_many_elements_without_a_key():
-    volumes = [{"x": number} for number in range(1001)]
+    volumes = [{"x": number} for number in range(501)]
     target = {"apiVersion": "v1", "kind": "Pod", "spec": {"volumes": volumes}}
-    with pytest.raises(LimitError, match="1,000,000 ambiguous pairs"):
+    with pytest.raises(LimitError, match="250,000 ambiguous pairs"):
         strategic_merge(target, {}, Schema())
 
 
