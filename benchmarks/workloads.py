@@ -87,10 +87,9 @@ def fleet(resources):
     names = [f"app-{number}" for number in range(resources // RESOURCES_PER_APP)]
     files = {f"base/{name}.yaml": _app(name) for name in names}
     files |= {f"patches/{name}.yaml": _patch(name) for name in names}
-    files["base/kustomization.yaml"] = "".join(
-        ["resources:\n", *(f"- {name}.yaml\n" for name in names)]
-        + ["configMapGenerator:\n", *map(_generator, names)]
-    )
+    listed = "".join(f"- {name}.yaml\n" for name in names)
+    generators = "".join(map(_generator, names))
+    files["base/kustomization.yaml"] = f"resources:\n{listed}configMapGenerator:\n{generators}"
     files["kustomization.yaml"] = (
         "namespace: prod\nnamePrefix: eu-\nlabels:\n- pairs:\n    team: shop\nresources:\n- base\n"
         "patches:\n" + "".join(f"- path: patches/{name}.yaml\n" for name in names)
