@@ -36,12 +36,16 @@ def set_string(parent: Tree, key: str, text: str) -> None:
     parent[key] = yaml.Quoted(text) if quoted else text
 
 
+def retyped(old: Any, text: str) -> Any:
+    """Return a value as if typed over another in the file: without quotes, `3` is a number."""
+    return yaml.Quoted(text) if type(old) is yaml.Quoted else yaml.read_scalar(text, yaml.RESOURCE)
+
+
 def set_text(parent: Tree, key: str, text: str) -> None:
-    """Change a value as if typed over in the file: without quotes, `3` becomes a number."""
-    if key not in parent or type(parent[key]) is yaml.Quoted:
-        set_string(parent, key, text)
+    if key in parent:
+        parent[key] = retyped(parent[key], text)
     else:
-        parent[key] = yaml.read_scalar(text, yaml.RESOURCE)
+        set_string(parent, key, text)
 
 
 def set_strings(parent: Tree, key: str, texts: dict[str, str]) -> None:

@@ -90,6 +90,8 @@ class Selector(Record):
     def candidates(self, resources: ResourceSet) -> list[Resource]:
         """Narrow the search through the indexes."""
         fields = {"name": self.name, "kind": self.kind, "namespace": self.namespace}
+        # A malformed selector is an error even if there turns out to be nothing to test.
+        _ = self._tests, self._metadata_test
         literals = [(field, text) for field, text in fields.items() if text and is_literal(text)]
         key, equals, value = self.label_selector.partition(",")[0].partition("=")
         is_plain_label = equals and " " not in key + value and "!" not in key and "=" not in value

@@ -47,7 +47,8 @@ class Labels(Record):
 def _add_pairs(resources: ResourceSet, pairs: dict[str, str], field_specs: list[FieldSpec]) -> None:
     if not pairs:
         return
-    specs = SpecsByKind(field_specs)
+    # In output order: if a patch gives the copies of a label different values, the last wins.
+    specs = SpecsByKind(sorted(field_specs, key=lambda spec: spec.path))
     for resource in resources:
         mappings = []
         for spec in specs[resource.id]:

@@ -1,5 +1,6 @@
 """`replacements`: copies a value from one resource into fields of others."""
 
+from collections.abc import Callable
 from typing import Any
 
 from pykustomize import yaml
@@ -27,15 +28,24 @@ class Source(KindFilter):
     field_path: str
     options: FieldOptions
 
-    def value(self, resources: ResourceSet) -> Any:
+    def reader(self, resources: ResourceSet) -> Callable[[], Any]:
+        """As in kustomize, if a target overwrites the source, later ones get the new text."""
         from pykustomize.kube.replace import read_field
 
-        source = self._resource(resources)
+        source, how = self._resource(resources), self.options
+        path = self.field_path or _DEFAULT_PATH
         try:
-            path = self.field_path or _DEFAULT_PATH
-            return read_field(source.body, path, self.options.delimiter, self.options.index)
+            first = read_field(source.body, path, how.delimiter, how.index)
         except ResourceError as error:
             raise self.place.error(f"{source.id}: {error.message}", ResourceError) from None
+
+        def read_again() -> Any:
+            try:
+                return first if how.delimiter else read_field(source.body, path)
+            except ResourceError:
+                return first
+
+        return read_again
 
     def _resource(self, resources: ResourceSet) -> Resource:
         terms = [term for term in (("name", self.name), ("kind", self.kind)) if term[1]]
@@ -71,7 +81,7 @@ class Target(Record):
     field_paths: list[str]
     options: FieldOptions
 
-    def write(self, value: Any, resources: ResourceSet, context: Context) -> None:
+    def write(self, read: Callable[[], Any], resources: ResourceSet, context: Context) -> None:
         if self.select is None:
             raise self.place.error("a replacement target needs `select`")
         for resource in self.select.candidates(resources):
@@ -80,10 +90,11 @@ class Target(Record):
                 and self.select.matches_metadata(resource)
                 and not any(_rejects(selector, resource) for selector in self.reject)
             ):
-                self._write_fields(value, resource, context)
-                resources.refresh(resource)
+                for path in self.field_paths or [_DEFAULT_PATH]:
+                    self._write_field(read(), resource, path, context)
+                    resources.refresh(resource)
 
-    def _write_fields(self, value: Any, resource: Resource, context: Context) -> None:
+    def _write_field(self, value: Any, resource: Resource, path: str, context: Context) -> None:
         from pykustomize.kube.replace import write_field
 
         def warn(message: str) -> None:
@@ -94,8 +105,7 @@ class Target(Record):
             resource.metadata["annotations"] = {}
         how = self.options
         try:
-            for path in self.field_paths or [_DEFAULT_PATH]:
-                write_field(resource.body, path, value, how.delimiter, how.index, how.create, warn)
+            write_field(resource.body, path, value, how.delimiter, how.index, how.create, warn)
         except ResourceError as error:
             raise self.place.error(f"{resource.id}: {error.message}", ResourceError) from None
 
@@ -116,13 +126,13 @@ class Replacement(Record):
     def apply(self, resources: ResourceSet, context: Context) -> None:
         if (self.source is None) == (self.source_value is None) or not self.has("targets"):
             raise self.place.error("a replacement needs targets, and either source or sourceValue")
-        if self.source is not None:
-            value = self.source.value(resources)
-        else:
-            value = self.source_value and yaml.read_scalar(self.source_value, yaml.RESOURCE)
+        read = self._given_value if self.source is None else self.source.reader(resources)
         for target in self.targets:
             with target.place:
-                target.write(value, resources, context)
+                target.write(read, resources, context)
+
+    def _given_value(self) -> Any:
+        return self.source_value and yaml.read_scalar(self.source_value, yaml.RESOURCE)
 
 
 class ReplacementEntry(Replacement):

@@ -3,9 +3,8 @@
 import os
 import posixpath
 
-from pykustomize import yaml
 from pykustomize.kube.field_specs import split_path
-from pykustomize.kube.fields import is_scalar, set_text, text_at
+from pykustomize.kube.fields import is_scalar, retyped, text_at
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kube.targets import Selector
@@ -24,15 +23,14 @@ class ValueTarget(Record):
             metadata = ObjectMeta(self.place, namespace=value)
             NamespaceTransformer(self.place, metadata=metadata).move(resource, [])
             return
-        from pykustomize.kube.field_path import Slot, match
+        from pykustomize.kube.field_path import reach
 
-        for slot in match(Slot([resource.body]), split_path(self.field_path), value):
-            if not is_scalar(slot.node):
-                raise self.place.error(f"{self.field_path} of {resource.id} is not a single value")
-            old = "" if slot.is_new else text_at(slot.node)
-            field = {"": slot.node if old else yaml.EMPTY}
-            set_text(field, "", self._inserted(old, value) if self.file_path_position else value)
-            slot.holder[slot.key] = field[""]
+        with self.place:
+            slot = reach(resource.body, split_path(self.field_path))
+        if not is_scalar(slot.node):
+            raise self.place.error(f"{self.field_path} of {resource.id} is not a single value")
+        text = self._inserted(text_at(slot.node), value) if self.file_path_position else value
+        slot.holder[slot.key] = retyped(slot.node, text)
 
     def _inserted(self, path: str, part: str) -> str:
         parts = [step for step in path.split("/") if step]
