@@ -9,6 +9,7 @@ from pykustomize.errors import ChartError, LimitError, NotAllowedError
 from pykustomize.helm.budget import ChartSize
 from pykustomize.helm.ignore import IgnoreRules
 from pykustomize.sources.files import Files, display_path, is_within
+from pykustomize.template import from_bytes, to_bytes
 
 
 class ChartFolder:
@@ -45,7 +46,9 @@ class ChartFolder:
         names = self._files.names_in(folders[-1])
         self._size.entries.spend(len(names))
         for name in names:
-            path, location = prefix + name, os.path.join(folders[-1], name)
+            # To templates a name is UTF-8, also where the locale gave it as escaped bytes.
+            path = prefix + from_bytes(to_bytes(name))
+            location = os.path.join(folders[-1], name)
             real = self._files.real_path(location)
             is_link, is_folder = real != location, self._files.is_folder(real)
             if is_link and not is_folder and not self._files.is_file(real):

@@ -20,6 +20,7 @@ _STEPS_TO_WRITE_PRETTY = 50
 
 
 def _paid(text: str, steps_per_item: int) -> str:
+    """Charge the templates for reading or writing a text, and return it."""
     items = 2 + text.count("\n") + text.count(",") // 2 + len(text) // 64
     spend(items * steps_per_item)
     return text
@@ -121,6 +122,8 @@ def _read_yaml(text: str, empty: Any) -> Any:
             to_tree(value)
         return _expect(value, empty)
     except InputError as error:
+        # Only the slow reader finds syntax errors.
+        spend(_STEPS_TO_READ * len(text))
         line = f"line {error.line}: " if error.line else ""
         message = f"error converting YAML to JSON: yaml: {line}{error.message}"
     except EvaluationError as error:

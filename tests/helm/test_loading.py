@@ -37,6 +37,11 @@ def test_a_folder_an_archive_and_files_in_memory_give_one_chart(tmp_path):
     assert contents(in_memory(files)) == contents(from_folder)
 
 
+def test_a_name_that_the_c_locale_escaped_is_found():
+    name = "é.txt".encode().decode("ascii", "surrogateescape")
+    assert evaluate('.Files.Get "é.txt"', chart(files={name: "found"})) == "found"
+
+
 def test_archives_nest():
     inner = packed(chart("inner", {"templates/a.yaml": config_map("{{ .Template.Name }}")}))
     files = chart(files={"charts/any.tgz": packed(chart("outer", {"charts/inner.tgz": inner}))})
