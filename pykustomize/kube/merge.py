@@ -147,7 +147,7 @@ class _Merger:
                 except _Conflict as conflict:
                     conflict.path.append(key)
                     raise
-            elif kind is Spelled and value == EMPTY:
+            elif kind is Spelled and value == EMPTY and key not in skip:
                 valueless.append(key)
         for key in valueless:
             del mapping[key]

@@ -9,6 +9,7 @@ from pykustomize.errors import InputError, ResourceError
 from pykustomize.kube.field_path import Slot, follow, match, parse_embedded, split_path
 from pykustomize.kube.nodes import CopyBudget, describe, is_collection, name_path
 from pykustomize.yaml import (
+    EMPTY,
     RESOURCE,
     Quoted,
     Spelled,
@@ -34,7 +35,7 @@ def lookup(body: dict[str, Any], field_path: str) -> Any:
 def read_field(body: dict[str, Any], field_path: str, delimiter: str = "", index: int = 0) -> Any:
     """Return the value at a path, or one of its parts between delimiters."""
     value = lookup(body, field_path)
-    if is_null(value) or (is_collection(value) and not value):
+    if is_null(value) or value == EMPTY or (is_collection(value) and not value):
         raise ResourceError(f"cannot read {field_path}: it is empty")
     if not delimiter:
         return value

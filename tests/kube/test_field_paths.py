@@ -9,7 +9,8 @@ from pykustomize.kube.field_path import reach, split_path
 from pykustomize.kube.replace import lookup, write_field
 from tests.kube.support import TREES, assert_same, build, document, seeded
 
-SOURCE = "{l: [{name: web2, v: 1}, {name: web, v: 2}], s: [a, b], a.b: 1.10, i: 'web:1', e: []}"
+SOURCE = """{l: [{name: web2, v: 1}, {name: web, v: 2}], s: [a, b],
+  a.b: 1.10, i: 'web:1', e: [], blank: }"""
 
 
 def replace(spec, source, path, source_options=None, **options):
@@ -107,6 +108,7 @@ def test_a_write_that_is_lost_warns():
         ("l.[name=we].v", "x", {}, "there is no '[name=we]' in from.l"),
         ("l.*", "x", {}, "cannot have `*`"),
         ("e", "x", {}, "it is empty"),
+        ("blank", "x", {}, "it is empty"),
         ("i", "x", {"source_options": {"delimiter": ":", "index": 2}}, "are 0 to 1"),
         ("i", "z", {}, "there is no such field; `options: {create: true}` adds it"),
         ("i", "l.3", {"create": True}, "there is no '3' in spec.l"),

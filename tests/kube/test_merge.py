@@ -45,6 +45,7 @@ def test_mappings_and_scalars(target, patch, expected):
         ("{}", "{a: '1'}", "{a: '2'}"),
         ("{a: null}", "{a: '1'}", "{a: 2}"),
         ("{a: x}", "{a: '1'}", "{a: 2}"),
+        ("\n  a:", "{a: '1'}", "{a: 2}"),
         ("{a: yes}", "{}", "{a: '2'}"),
     ],
 )
