@@ -1,7 +1,5 @@
 """The flags of one build."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 

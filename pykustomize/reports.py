@@ -1,7 +1,5 @@
 """What a build reports beside its resources."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from pykustomize.records import Place

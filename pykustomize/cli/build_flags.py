@@ -54,10 +54,13 @@ def add_build_flags(parser: argparse.ArgumentParser) -> None:
         add(option, dest="unused", help=argparse.SUPPRESS)
 
 
-def parse(parser: argparse.ArgumentParser, arguments: list[str]) -> dict[str, Any]:
+def parse(
+    parser: argparse.ArgumentParser, arguments: list[str], intermixed: bool = False
+) -> dict[str, Any]:
     """Return the flags that were given, as keywords."""
     plain = without_booleans(arguments, (*_SWITCHES, *_UNUSED_SWITCHES))
-    keywords = vars(parser.parse_intermixed_args(plain))
+    # Only `check` takes several folders, and allowing flags between them takes time.
+    keywords = vars((parser.parse_intermixed_args if intermixed else parser.parse_args)(plain))
     keywords.pop("unused", None)
     if os.environ.get("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL") == "on":
         keywords["enable_managedby_label"] = True

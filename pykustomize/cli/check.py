@@ -30,7 +30,7 @@ def run(arguments: list[str]) -> int:
     )
     add_build_flags(parser)
     try:
-        keywords = parse(parser, arguments)
+        keywords = parse(parser, arguments, intermixed=True)
         as_json = keywords.pop("format") == "json"
         findings = check(*keywords.pop("targets"), **keywords)
     except BuildError as error:

@@ -1,7 +1,5 @@
 """The plan of a build: a tree of kustomizations with all that they list found and checked."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from pykustomize import yaml

@@ -1,7 +1,5 @@
 """Works out, before any template is rendered, the namespace that each release ends up in."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -20,9 +18,7 @@ class _Move(NamedTuple):
     unset_only: bool = False
 
 
-class _Unpinned(NamedTuple):
-    chart: ChartGenerator
-    moves: list[_Move]
+_Unpinned = tuple["ChartGenerator", list[_Move]]
 
 
 def assign_namespaces(root: Layer, options: Options) -> None:
@@ -46,7 +42,7 @@ def _assign(layer: Layer, later: list[_Move], by_overlays: int) -> list[_Unpinne
         chart.namespace = chart.entry.namespace or (trail[-1] if trail else "")
         chart.aliases = _aliases(chart.namespace, trail)
         if not chart.entry.namespace:
-            unpinned.append(_Unpinned(chart, moves))
+            unpinned.append((chart, moves))
     for component in layer.components:
         moves = moves[len(_moves_of(component)) :]
         # A component works on the resources of the kustomization that lists it.
@@ -95,6 +91,6 @@ def _assign_as_upstream(layer: Layer, inherited: str) -> None:
             _assign_as_upstream(inner, nearest)
 
 
-def _charts_of(layer: Layer) -> Iterator[ChartGenerator]:
+def _charts_of(layer: Layer) -> Iterator["ChartGenerator"]:
     # Without a chart, a build does not pay for importing Helm just to ask isinstance.
     return (cast("ChartGenerator", g) for g, _ in layer.generators if g.has("entry"))

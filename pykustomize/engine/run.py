@@ -1,7 +1,5 @@
 """One build, from its target to its finished resources."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -59,7 +57,7 @@ def build_target(
 
 
 def build_chart(
-    chart: ChartGenerator,
+    chart: "ChartGenerator",
     options: Options,
     overlay: Mapping[str, bytes],
     functions: Sequence[Function],
@@ -86,7 +84,7 @@ def _run(root: Layer, context: Context, functions: Sequence[Function]) -> Built:
 
 @contextmanager
 def _workspace(options: Options, overlay: Mapping[str, bytes]) -> Iterator[Context]:
-    def open_downloads() -> Downloads:
+    def open_downloads() -> "Downloads":
         from pykustomize.sources.downloads import Downloads
 
         return Downloads(options.cache_dir, options.offline, options.plain_http, options.progress)

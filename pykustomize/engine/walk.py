@@ -17,6 +17,7 @@ from pykustomize.kube.fields import Tree, set_strings
 from pykustomize.kube.origin import Origin
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.records import Place
 from pykustomize.transformers.base import Context
 from pykustomize.transformers.variables import Var
 
@@ -55,9 +56,7 @@ class Accumulation:
         context = self._context._replace(loader=layer.loader, moved_releases=layer.moved_releases)
         if "path" in own.openapi:
             with own.place.child("openapi", "path"):
-                schema, place = context.read_config(own.openapi["path"])
-            with place:
-                context.schema.adopt(schema)
+                _adopt_schema(own.openapi["path"], context)
         elif own.openapi.get("version"):
             context.schema.keep_builtin()
         for source in layer.sources:
@@ -128,6 +127,13 @@ class Accumulation:
             if before.get(id_) != after.get(id_):
                 message = f"a validator may not change resources, but this one changes {id_}"
                 raise step.transformer.place.error(message, ResourceError)
+
+
+def _adopt_schema(reference: str, context: Context) -> None:
+    text, file = context.loader.read_text(reference), context.loader.display(reference)
+    with Place(file):
+        is_json = text.startswith("{")
+        context.schema.adopt(yaml.read_json(text) if is_json else yaml.read(text, yaml.CONFIG))
 
 
 def _contents(resources: ResourceSet) -> dict[ResourceId, Tree]:

@@ -1,10 +1,8 @@
 """Where a resource or a transformer came from, as `buildMetadata` annotations state it."""
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from pykustomize import yaml
 
@@ -19,11 +17,11 @@ class Origin(NamedTuple):
     configured_by: tuple[str, ...] = ()
     """The apiVersion, kind, name and namespace of the generator or transformer in that file."""
 
-    def below(self, reference: str) -> Origin:
+    def below(self, reference: str) -> Self:
         joined = f"{self.path}/{reference}" if self.path else reference
         return self._replace(path=posixpath.normpath(joined))
 
-    def by(self, api_version: str, kind: str, name: str = "", namespace: str = "") -> Origin:
+    def by(self, api_version: str, kind: str, name: str = "", namespace: str = "") -> Self:
         return self._replace(configured_by=(api_version, kind, name, namespace))
 
     def to_yaml(self) -> str:

@@ -1,8 +1,6 @@
 """A Kubernetes object, and what the build knows about it."""
 
-from __future__ import annotations
-
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from pykustomize import yaml
 from pykustomize.errors import BuildError, ResourceError
@@ -23,7 +21,7 @@ class ResourceId(NamedTuple):
     namespace: str
 
     @classmethod
-    def of(cls, body: Tree) -> ResourceId:
+    def of(cls, body: Tree) -> Self:
         group, version = split_api_version(text_at(body, "apiVersion"))
         metadata = body.get("metadata")
         name, namespace = text_at(metadata, "name"), text_at(metadata, "namespace")
@@ -33,7 +31,7 @@ class ResourceId(NamedTuple):
     def api_version(self) -> str:
         return f"{self.group}/{self.version}" if self.group else self.version
 
-    def in_namespace(self, namespace: str) -> ResourceId:
+    def in_namespace(self, namespace: str) -> "ResourceId":
         return ResourceId(self.group, self.version, self.kind, self.name, namespace)
 
     def __str__(self) -> str:
