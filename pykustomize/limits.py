@@ -11,6 +11,8 @@ CRD_FIELDS = 100_000
 
 YAML_DEPTH = 200
 YAML_ALIAS_NODES = 1_000_000
+# So that many small files cannot each come up to that.
+YAML_ALIAS_NODES_PER_CHARACTER = 100
 # One document that needs the full parser, which is a hundred times slower than the usual one.
 YAML_RARE_SYNTAX_CHARACTERS = 4 * MIB
 WRITTEN_NODES = 2_000_000
@@ -33,8 +35,8 @@ ARCHIVE_ENTRIES = 20_000
 
 # Pairs of elements in one merged list that repeat a merge key or lack it.
 MERGE_AMBIGUOUS_PAIRS = 250_000
-# What one JSON patch or one field path of a replacement may copy into an object.
-COPIED_CHARACTERS = 16 * MIB
+# What generators, patches, replacements, labels and the like put into the resources of a build.
+COPIED_CHARACTERS = 128 * MIB
 
 # A chart's regular expression: its nested parts, and its length with classes written out.
 REGEX_DEPTH = 100

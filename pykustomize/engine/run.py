@@ -12,6 +12,7 @@ from pykustomize.engine.layers import GeneratorStep, Layer, TransformerStep
 from pykustomize.engine.plan import Planner
 from pykustomize.engine.walk import Accumulation
 from pykustomize.errors import LimitError
+from pykustomize.kube.growth import Growth
 from pykustomize.kube.origin import Origin
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.schema import Schema
@@ -94,7 +95,7 @@ def _workspace(options: Options, overlay: Mapping[str, bytes]) -> Iterator[Conte
     workspace = Workspace(files, open_downloads)
     try:
         loader = Loader(workspace, files.real_path(os.getcwd()), options.restricted)
-        yield Context(loader, options, Schema(), Notes())
+        yield Context(loader, options, Schema(), Notes(), Growth())
     except RecursionError:
         raise LimitError("the input is nested past Python's recursion limit") from None
     finally:

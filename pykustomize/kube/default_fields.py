@@ -122,6 +122,7 @@ def _name_references() -> list[NameReference]:
                 r"metadata/annotations/ingress.kubernetes.io\/auth-secret",
                 f"{nginx}auth-secret",
                 f"{nginx}auth-tls-secret",
+                "spec/tls/secretName",  # kustomize lists it twice, so it follows two renames
             ),
             *_specs("ServiceAccount", "imagePullSecrets/name"),
             *_specs(

@@ -9,7 +9,8 @@ from __future__ import annotations
 from typing import Any
 
 from pykustomize.errors import InputError, ResourceError
-from pykustomize.kube.nodes import CopyBudget, describe, is_collection, parse_int64
+from pykustomize.kube.growth import Growth
+from pykustomize.kube.nodes import describe, is_collection, parse_int64
 from pykustomize.yaml import (
     CONFIG,
     RESOURCE,
@@ -50,9 +51,9 @@ class JsonPatch:
     def __init__(self, operations: list[dict[str, Any]]) -> None:
         self.operations = operations
 
-    def apply(self, body: dict[str, Any]) -> dict[str, Any]:
+    def apply(self, body: dict[str, Any], growth: Growth) -> dict[str, Any]:
         """Return a patched copy of an object."""
-        document = _Document(through_json(body))
+        document = _Document(through_json(body), growth)
         for number, operation in enumerate(self.operations, 1):
             _check(operation, number)
             try:
@@ -78,11 +79,11 @@ def _check(operation: dict[str, Any], number: int) -> None:
 class _Document:
     """Restates each lenient operation as strict ones, which the jsonpatch library carries out."""
 
-    __slots__ = ("_budget", "root")
+    __slots__ = ("_growth", "root")
 
-    def __init__(self, root: dict[str, Any]) -> None:
+    def __init__(self, root: dict[str, Any], growth: Growth) -> None:
         self.root = root
-        self._budget = CopyBudget()
+        self._growth = growth
 
     def perform(self, operation: dict[str, Any]) -> None:
         op, path, value = operation["op"], operation["path"], operation.get("value")
@@ -100,7 +101,7 @@ class _Document:
                 value = self._get(operation["from"])
             if op == "move":
                 self._change("remove", operation["from"])
-            self._budget.spend(value, depth=path.count("/"))
+            self._growth.add_tree(value, depth=path.count("/"))
             self._change("replace" if op == "replace" else "add", path, copy_tree(value))
 
     def _get(self, path: str) -> Any:

@@ -5,12 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from pykustomize import limits
-from pykustomize.errors import LimitError
 from pykustomize.records import dotted
-from pykustomize.yaml import is_null, text_of
+from pykustomize.yaml import is_null
 
-_NODE_CHARACTERS = 32  # what a node counts for beside its text
 _INT64_DIGITS = 19
 
 
@@ -41,28 +38,3 @@ def parse_int64(text: str) -> int | None:
         return None
     number = int(digits or "0") * (-1 if text[0] == "-" else 1)
     return number if -(2**63) <= number < 2**63 else None
-
-
-class CopyBudget:
-    """Stops an object from growing without bound by being copied into itself."""
-
-    __slots__ = ("_characters",)
-
-    def __init__(self) -> None:
-        self._characters = 0
-
-    def spend(self, node: Any, depth: int) -> None:
-        """Count a node that is to be put `depth` levels down in an object."""
-        if depth > limits.YAML_DEPTH:
-            raise LimitError(f"the result is nested past the limit of {limits.YAML_DEPTH} levels")
-        self._characters += _NODE_CHARACTERS + len(text_of(node))
-        if self._characters > limits.COPIED_CHARACTERS:
-            raise LimitError(
-                f"the copied values are past the limit of {limits.COPIED_CHARACTERS:,} characters"
-            )
-        if type(node) is dict:
-            self._characters += sum(map(len, node))
-            node = list(node.values())
-        if type(node) is list:
-            for child in node:
-                self.spend(child, depth + 1)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from pykustomize.errors import InputError, ResourceError
 from pykustomize.kube.field_path import Slot, follow, match, parse_embedded, split_path
-from pykustomize.kube.nodes import CopyBudget, describe, is_collection, name_path
+from pykustomize.kube.growth import Growth
+from pykustomize.kube.nodes import describe, is_collection, name_path
 from pykustomize.yaml import (
     EMPTY,
     RESOURCE,
@@ -49,51 +51,44 @@ def read_field(body: dict[str, Any], field_path: str, delimiter: str = "", index
     return _in_style_of(value, part) if isinstance(value, str) else read_scalar(part, RESOURCE)
 
 
-def write_field(
-    body: dict[str, Any],
-    field_path: str,
-    value: Any,
-    delimiter: str = "",
-    index: int = 0,
-    create: bool = False,
-    warn: Callable[[str], None] = lambda message: None,
-) -> None:
-    """Write a value to every place that a path matches.
+class FieldWrite:
+    """Writes a value to every place that a path matches.
 
     A scalar there keeps its type and takes the value's text. The path may go on into a string
-    that holds JSON or YAML. `warn` hears of writes that kustomize accepts and then loses.
+    that holds JSON or YAML.
     """
-    write = _Write(value, delimiter, index, create)
-    try:
-        write.to(body, split_path(field_path))
-    except ResourceError as error:
-        raise ResourceError(f"cannot write {field_path}: {error.message}") from None
-    if write.was_lost:
-        warn(
-            f"the replacement does not change {field_path}, as in kustomize: the path goes through"
-            " null, or into a string that cannot be edited that way"
-        )
 
+    __slots__ = ("_delimiter", "_growth", "_index", "_new_leaf", "_value", "was_lost")
 
-class _Write:
-    __slots__ = ("_budget", "_delimiter", "_index", "_new_leaf", "_value", "was_lost")
-
-    def __init__(self, value: Any, delimiter: str, index: int, create: bool) -> None:
+    def __init__(
+        self, value: Any, growth: Growth, delimiter: str = "", index: int = 0, create: bool = False
+    ) -> None:
         self._value = value
+        self._growth = growth
         self._delimiter = delimiter
         self._index = index
         self._new_leaf = value if create else None
-        self._budget = CopyBudget()
         self.was_lost = False
+        """kustomize accepts the write and then loses it, and so do we."""
 
-    def to(self, body: dict[str, Any], steps: list[str]) -> None:
-        if self._try_embedded(body, steps):
-            return
+    def to(self, body: dict[str, Any], field_path: str, in_braces: list[Any]) -> None:
+        """`in_braces` remembers the body's collections that were `{}` or `[]` and are filled."""
+        try:
+            steps = split_path(field_path)
+            if not self._try_embedded(body, steps):
+                self._put_all(body, steps, _is_in_braces(body, steps, in_braces))
+        except ResourceError as error:
+            raise ResourceError(f"cannot write {field_path}: {error.message}") from None
+
+    def _put_all(self, body: dict[str, Any], steps: list[str], in_braces: bool) -> None:
         for slot in self._slots(body, steps):
             value = self._spliced_into(slot.node) if self._delimiter else self._value
-            self._budget.spend(value, len(steps))
-            # Annotations all become strings in the end, so any text will do for one.
-            _put(slot, value, any_text=slot.path[:-1] == ("metadata", "annotations"))
+            self._growth.add_tree(value, len(steps))
+            if in_braces and slot.is_new and not is_collection(value):
+                slot.holder[slot.key] = RESOURCE.plain_in_flow(str(text_of(value)))
+            else:
+                # Annotations all become strings in the end, so any text will do for one.
+                _put(slot, value, any_text=slot.path[:-1] == ("metadata", "annotations"))
 
     def _slots(self, tree: Any, steps: Sequence[str]) -> list[Slot]:
         slots = match(Slot([tree]), steps, self._new_leaf)
@@ -132,7 +127,7 @@ class _Write:
         if is_null(tree):
             return
         for slot in slots:
-            self._budget.spend(self._value, len(steps))
+            self._growth.add_tree(self._value, len(steps))
             if is_json and slot.is_new and self._value == "":
                 continue  # between braces an empty value is "", not null
             _put(slot, self._value, any_text=not is_json)
@@ -143,6 +138,20 @@ class _Write:
 
             text = set_in_text(text, {slot.path: _at(tree, slot.path) for slot in slots})
         string.holder[string.key] = _in_style_of(string.node, text)
+
+
+def _is_in_braces(body: dict[str, Any], steps: list[str], known: list[Any]) -> bool:
+    """What is made inside a placeholder such as `{}` is in flow style, where "" is not null."""
+    slot = Slot([body])
+    with suppress(InputError, ResourceError):
+        for step in steps[:-1]:
+            slot = follow(slot, step)
+            if any(slot.node is collection for collection in known):
+                return True
+            if slot.node in ({}, []) and slot.path != ("metadata", "annotations"):
+                known.append(slot.node)
+                return True
+    return False
 
 
 def _at(tree: Any, path: Sequence[str | int]) -> Any:

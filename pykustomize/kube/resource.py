@@ -73,6 +73,17 @@ class _SharedValue:
         self.value = value
         self.mappings = mappings
 
+    def spread(self) -> None:
+        key = self.key
+        self.mappings = [mapping for mapping in self.mappings if key in mapping]
+        changed = [m[key] for m in self.mappings if m[key] is not self.value]
+        if changed:
+            # A merge may have only quoted a copy, which must not undo a real change.
+            changed.sort(key=lambda value: yaml.text_of(value) != yaml.text_of(self.value))
+            self.value = changed[-1]
+            for mapping in self.mappings:
+                mapping[key] = self.value
+
 
 class Resource:
     """After changing `body`, call `refresh` on the set that holds the resource."""
@@ -82,6 +93,7 @@ class Resource:
         "behavior",
         "body",
         "earlier_ids",
+        "filled_braces",
         "id",
         "key",
         "needs_hash",
@@ -103,8 +115,10 @@ class Resource:
         """The id as it is compared: no namespace is `default`, and a cluster kind has NO_SCOPE."""
         self.position = 0
         self.placement: Placement | None = None
+        self.filled_braces: list[Any] = []
+        """The `{}` and `[]` in the body that replacements have filled."""
         self.var_names: tuple[str, ...] = ()
-        self._shared_values: tuple[_SharedValue, ...] = ()
+        self._shared_values: list[_SharedValue] = []
         self.forget_origin()
         self.forget_history()
 
@@ -181,14 +195,8 @@ class Resource:
             value = added[0][key]
             for mapping in added:
                 mapping[key] = value
-            self._shared_values += (_SharedValue(key, value, added),)
+            self._shared_values.append(_SharedValue(key, value, added))
 
     def spread_shared_values(self) -> None:
         for shared in self._shared_values:
-            key = shared.key
-            shared.mappings = [mapping for mapping in shared.mappings if key in mapping]
-            changed = [m[key] for m in shared.mappings if m[key] is not shared.value]
-            if changed:
-                shared.value = changed[-1]
-                for mapping in shared.mappings:
-                    mapping[key] = shared.value
+            shared.spread()

@@ -13,7 +13,7 @@ class PrefixTransformer(Transformer):
     field_specs: list[FieldSpec]
 
     def apply(self, resources: ResourceSet, context: Context) -> None:
-        _add_affixes(self, resources, self.prefix, "")
+        _add_affixes(self, resources, context, self.prefix, "")
 
 
 class SuffixTransformer(Transformer):
@@ -21,19 +21,23 @@ class SuffixTransformer(Transformer):
     field_specs: list[FieldSpec]
 
     def apply(self, resources: ResourceSet, context: Context) -> None:
-        _add_affixes(self, resources, "", self.suffix)
+        _add_affixes(self, resources, context, "", self.suffix)
 
 
 class PrefixSuffixTransformer(PrefixTransformer):
     suffix: str
 
     def apply(self, resources: ResourceSet, context: Context) -> None:
-        _add_affixes(self, resources, self.prefix, "")
-        _add_affixes(self, resources, "", self.suffix)
+        _add_affixes(self, resources, context, self.prefix, "")
+        _add_affixes(self, resources, context, "", self.suffix)
 
 
 def _add_affixes(
-    config: PrefixTransformer | SuffixTransformer, resources: ResourceSet, prefix: str, suffix: str
+    config: PrefixTransformer | SuffixTransformer,
+    resources: ResourceSet,
+    context: Context,
+    prefix: str,
+    suffix: str,
 ) -> None:
     if not config.has("field_specs"):
         raise config.place.error("the transformer needs fieldSpecs")
@@ -50,6 +54,7 @@ def _add_affixes(
                 resource.suffixes += (suffix,) if suffix else ()
             if spec.selects(resource.id):
                 for parent, key in spec.scalar_slots(resource):
+                    context.growth.add_text(len(prefix + suffix))
                     set_text(parent, key, prefix + yaml.text_of(parent[key]) + suffix)
             resources.refresh(resource)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from pykustomize.kube.growth import Growth
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kube.schema import Schema
 from pykustomize.options import Options
@@ -20,6 +21,7 @@ class Context(NamedTuple):
     options: Options
     schema: Schema
     notes: Notes
+    growth: Growth
     moved_releases: Sequence[str] = ()
     """The releases among the resources that an overlay further out gave another namespace."""
 

@@ -7,6 +7,7 @@ from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.records import Place, Record
 from pykustomize.transformers.base import Context, Transformer
 
+_PAIR_CHARACTERS = 16  # what an entry counts for beside its text
 OWN_LABELS = FieldSpec(Place(""), path="metadata/labels", create=True)
 
 
@@ -15,7 +16,7 @@ class LabelTransformer(Transformer):
     field_specs: list[FieldSpec]
 
     def apply(self, resources: ResourceSet, context: Context) -> None:
-        _add_pairs(resources, self.labels, self.field_specs)
+        _add_pairs(resources, self.labels, self.field_specs, context)
 
 
 class AnnotationsTransformer(Transformer):
@@ -23,7 +24,7 @@ class AnnotationsTransformer(Transformer):
     field_specs: list[FieldSpec]
 
     def apply(self, resources: ResourceSet, context: Context) -> None:
-        _add_pairs(resources, self.annotations, self.field_specs)
+        _add_pairs(resources, self.annotations, self.field_specs, context)
 
 
 class Labels(Record):
@@ -44,9 +45,12 @@ class Labels(Record):
         return LabelTransformer(self.place, labels=self.pairs, field_specs=specs)
 
 
-def _add_pairs(resources: ResourceSet, pairs: dict[str, str], field_specs: list[FieldSpec]) -> None:
+def _add_pairs(
+    resources: ResourceSet, pairs: dict[str, str], field_specs: list[FieldSpec], context: Context
+) -> None:
     if not pairs:
         return
+    size = sum(len(key) + len(text) + _PAIR_CHARACTERS for key, text in pairs.items())
     # In output order: if a patch gives the copies of a label different values, the last wins.
     specs = SpecsByKind(sorted(field_specs, key=lambda spec: spec.path))
     for resource in resources:
@@ -57,6 +61,7 @@ def _add_pairs(resources: ResourceSet, pairs: dict[str, str], field_specs: list[
                     mappings.append(parent[key])
                 elif not yaml.is_null(parent[key]):
                     raise spec.misfit(resource, "it is not a mapping")
+        context.growth.add_text(size * len(mappings))
         for key, text in pairs.items():
             resource.add_to_all(mappings, key, text)
         resources.refresh(resource)

@@ -1,6 +1,6 @@
 """Makes the fields that name another object follow its renames."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from operator import attrgetter
 from typing import Any
 
@@ -8,9 +8,14 @@ from pykustomize import yaml
 from pykustomize.kube.field_config import NameReference
 from pykustomize.kube.field_specs import FieldSpec, KindFilter
 from pykustomize.kube.fields import Tree, is_scalar, set_text, text_at
-from pykustomize.kube.resource import DEFAULT_NAMESPACE, NO_SCOPE, Resource
+from pykustomize.kube.resource import DEFAULT_NAMESPACE, NO_SCOPE, Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.transformers import referents
 from pykustomize.transformers.base import Context, Transformer
+from pykustomize.transformers.referents import Pool
+
+_Written = Callable[[ResourceId], object]
+_NAME, _NAME_AND_NAMESPACE = attrgetter("name"), attrgetter("name", "namespace")
 
 
 class NameReferenceTransformer(Transformer):
@@ -43,26 +48,13 @@ def _is_in_release(resource: Resource) -> bool:
 
 
 class _Renamed:
-    """The resources that have an earlier identity, by earlier name and present namespace."""
-
     def __init__(self, resources: ResourceSet) -> None:
-        self._by_name: dict[str, dict[str, list[Resource]]] = {}
+        self.pool = Pool([resource for resource in resources if resource.earlier_ids])
         self._moved_to: dict[str, set[str]] = {}
         for resource in resources:
-            namespace = resource.key.namespace
             if not _is_in_release(resource):
-                self._moved_to.setdefault(resource.original_key.namespace, set()).add(namespace)
-            for name in {id_.name for id_ in resource.earlier_ids}:
-                self._by_name.setdefault(name, {}).setdefault(namespace, []).append(resource)
-
-    def once_named(self, name: str, namespaces: Iterable[str] | None) -> list[Resource]:
-        groups = self._by_name.get(name)
-        if groups is None:
-            return []
-        found = [
-            r for n in (groups if namespaces is None else namespaces) for r in groups.get(n, ())
-        ]
-        return sorted(found, key=attrgetter("position"))
+                destinations = self._moved_to.setdefault(resource.original_key.namespace, set())
+                destinations.add(resource.key.namespace)
 
     def any_began_in(self, namespace: str, now_in: set[str] | None) -> bool:
         destinations = self._moved_to.get(namespace)
@@ -96,75 +88,62 @@ class _Referrer:
             return
         if is_scalar(node):
             name = yaml.text_of(node)
-            referent = self._choose(self._candidates(name, spec, target), spec, attrgetter("name"))
+            referent = self._choose(self._candidates(name, spec, target), spec, _NAME)
             if referent is not None and referent.id.name != name:
                 set_text(parent, key, referent.id.name)
             return
         if "name" not in node:
             raise spec.misfit(self._resource, "it is a mapping with no name")
         candidates = self._candidates(yaml.text_of(node["name"]), spec, target)
-        if candidates and "namespace" in node:
+        if "namespace" in node:
             candidates = self._in_namespace(candidates, yaml.text_of(node["namespace"]))
-        referent = self._choose(candidates, spec, attrgetter("name", "namespace"))
+        referent = self._choose(candidates, spec, _NAME_AND_NAMESPACE)
         if referent is not None:
             for field, text in (("name", referent.id.name), ("namespace", referent.id.namespace)):
                 if text and text != text_at(node, field):
                     set_text(node, field, text)
 
-    def _candidates(self, name: str, spec: FieldSpec, target: KindFilter) -> list[Resource]:
-        candidates = self._renamed.once_named(name, self._visible)
-        if not candidates:
-            return candidates
-        kinds = [target]
+    def _candidates(self, name: str, spec: FieldSpec, target: KindFilter) -> Pool:
+        pool = self._renamed.pool.having(referents.earlier_names, name)
+        if not pool.members:
+            return pool
+        pool = _once_of_kind(pool, target)
         role: Any = self._resource.body.get("roleRef") if spec.path.endswith("roleRef/name") else {}
         if type(role) is dict and "apiGroup" in role and "kind" in role:
             group, kind = yaml.text_of(role["apiGroup"]), yaml.text_of(role["kind"])
-            kinds.append(KindFilter(spec.place, group=group, kind=kind))
-        return [
-            candidate
-            for candidate in candidates
-            if all(any(map(kind.selects, candidate.earlier_ids)) for kind in kinds)
-            and self._can_reach(candidate)
-        ]
+            pool = _once_of_kind(pool, KindFilter(spec.place, group=group, kind=kind))
+        if self._visible is None:
+            return pool
+        pool = pool.having(referents.present_namespace, *sorted(self._visible))
+        return pool.where(self._resource.key.namespace, self._can_reach)
 
     def _can_reach(self, other: Resource) -> bool:
-        namespaces = self._resource.key.namespace, other.key.namespace
-        if NO_SCOPE in namespaces or namespaces[0] == namespaces[1]:
+        if other.key.namespace in (NO_SCOPE, self._resource.key.namespace):
             return True
         return other.id.kind == "ServiceAccount" and bool(other.id.namespace)
 
-    def _in_namespace(self, candidates: list[Resource], namespace: str) -> list[Resource]:
+    def _in_namespace(self, pool: Pool, namespace: str) -> Pool:
         """A written namespace is the original one if anything began there, else the present one."""
         if _is_in_release(self._resource):
-            return [r for r in candidates if r.key.namespace == namespace]
-        as_original = self._renamed.any_began_in(namespace, self._visible)
-        return [
-            r
-            for r in candidates
-            if (r.original_key if as_original else r.key).namespace == namespace
-        ] or [r for r in candidates if namespace in r.aliases]
+            return pool.having(referents.present_namespace, namespace)
+        if self._renamed.any_began_in(namespace, self._visible):
+            found = pool.having(referents.original_namespace, namespace)
+        else:
+            found = pool.having(referents.present_namespace, namespace)
+        return found if found.members else pool.having(referents.aliases, namespace)
 
-    def _choose(self, candidates: list[Resource], spec: FieldSpec, written: Any) -> Resource | None:
-        """Of several, take the one that was renamed together with the referrer."""
-        for allow_none in (True, False):
-            if len(candidates) > 1:
-                candidates = [
-                    other
-                    for other in candidates
-                    if _end_alike(other.prefixes, self._resource.prefixes, allow_none)
-                    and _end_alike(other.suffixes, self._resource.suffixes, allow_none)
-                ]
-        if len(candidates) > 1 and len({written(other.id) for other in candidates}) > 1:
-            names = " or ".join(str(other.id) for other in candidates[:3])
-            raise spec.misfit(self._resource, f"it could mean {names}")
-        return candidates[0] if candidates else None
+    def _choose(self, pool: Pool, spec: FieldSpec, written: _Written) -> Resource | None:
+        """Several will do if the same would be `written` for each."""
+        pool = pool.renamed_with(self._resource)
+        if len(pool.members) > 1:
+            first = pool.members[0].id
+            for other in pool.where(written, lambda r: written(r.id) != written(first)).members:
+                raise spec.misfit(self._resource, f"it could mean {first} or {other.id}")
+        return pool.members[0] if pool.members else None
 
 
-def _end_alike(first: tuple[str, ...], second: tuple[str, ...], allow_none: bool) -> bool:
-    shared = min(len(first), len(second))
-    if not shared:
-        return allow_none or first == second
-    return first[-shared:] == second[-shared:]
+def _once_of_kind(pool: Pool, kind: KindFilter) -> Pool:
+    return pool.where(kind.gvk, lambda resource: any(map(kind.selects, resource.earlier_ids)))
 
 
 def _subject_namespaces(resource: Resource) -> list[str]:

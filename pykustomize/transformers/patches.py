@@ -50,7 +50,7 @@ class PatchTransformer(Transformer):
         for target in _select(self.target, resources, context):
             target.remember_id()
             with source.place:
-                apply_json_patch(resources, target, patch, context.schema)
+                apply_json_patch(resources, target, patch, context)
 
     def _merge(self, patches: list[MergePatch], resources: ResourceSet, context: Context) -> None:
         if self.target is not None and len(patches) > 1:
@@ -60,11 +60,11 @@ class PatchTransformer(Transformer):
             with patch.place:
                 if self.target is None:
                     target = _addressed(patch, resources, context)
-                    merge_into(resources, target, patch, context.schema, *allowed)
+                    merge_into(resources, target, patch, context, *allowed)
                     continue
                 for target in _select(self.target, resources, context):
                     fitted = patch.fitted_to(target)
-                    merge_into(resources, target, fitted, context.schema, *allowed)
+                    merge_into(resources, target, fitted, context, *allowed)
                 resources.check_unique(f"after the patch in {patch.place.file}")
 
 
@@ -86,7 +86,7 @@ class PatchStrategicMergeTransformer(Transformer):
         for patch in patches:
             target = _addressed(patch, resources, context)
             with patch.place:
-                merge_into(resources, target, patch.fitted_to(target), context.schema)
+                merge_into(resources, target, patch.fitted_to(target), context)
 
 
 class PatchJson6902Transformer(Transformer):
@@ -103,7 +103,7 @@ class PatchJson6902Transformer(Transformer):
             raise source.place.error("the patch is empty")
         for target in _select(self.target, resources, context):
             with source.place:
-                apply_json_patch(resources, target, patch, context.schema)
+                apply_json_patch(resources, target, patch, context)
 
 
 class _Source:

@@ -1,7 +1,5 @@
 """Applies one patch to one resource, and keeps the build's knowledge of it as kustomize would."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple
 
 from pykustomize import yaml
@@ -9,8 +7,8 @@ from pykustomize.errors import BuildError, ResourceError
 from pykustomize.kube.fields import Tree, set_strings, texts_in
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
-from pykustomize.kube.schema import Schema
 from pykustomize.records import Place
+from pykustomize.transformers.base import Context
 from pykustomize.transformers.repeated_keys import refuse_surviving, take_repeats, unmarked
 
 if TYPE_CHECKING:
@@ -28,7 +26,7 @@ class MergePatch(NamedTuple):
     """Where it is in its own text, which for an inline patch is not the file's."""
     has_repeats: bool
 
-    def fitted_to(self, target: Resource) -> MergePatch:
+    def fitted_to(self, target: Resource) -> "MergePatch":
         """Return the patch as kustomize applies it to a selected resource."""
         metadata = self.body.get("metadata")
         metadata = dict(metadata) if type(metadata) is dict else {}
@@ -44,7 +42,7 @@ def merge_into(
     resources: ResourceSet,
     target: Resource,
     patch: MergePatch,
-    schema: Schema,
+    context: Context,
     allow_name_change: bool = False,
     allow_kind_change: bool = False,
 ) -> None:
@@ -54,13 +52,14 @@ def merge_into(
     namespace = target.metadata.get("namespace")
     if allow_name_change or allow_kind_change:
         target.remember_id()
+    context.growth.add_tree(patch.body)
     changes = yaml.copy_tree(patch.body)
-    schema.comments.attach(changes, patch.own_place)
-    schema.comments.attach_once(target, target.body, target.place)
+    context.schema.comments.attach(changes, patch.own_place)
+    context.schema.comments.attach_once(target, target.body, target.place)
     repeats = take_repeats(changes) if patch.has_repeats else {}
     _plant_notes(target)
     try:
-        merged = strategic_merge(target.body, changes, schema)
+        merged = strategic_merge(target.body, changes, context.schema)
         if repeats and merged:
             refuse_surviving(repeats, merged)
     except BuildError as error:
@@ -86,13 +85,13 @@ def merge_into(
 
 
 def apply_json_patch(
-    resources: ResourceSet, target: Resource, patch: JsonPatch, schema: Schema
+    resources: ResourceSet, target: Resource, patch: "JsonPatch", context: Context
 ) -> None:
     # Comments stay behind with the old body: they do not survive the trip through JSON.
-    schema.comments.attach_once(target, target.body, target.place)
+    context.schema.comments.attach_once(target, target.body, target.place)
     _plant_notes(target)
     try:
-        target.body = patch.apply(target.body)
+        target.body = patch.apply(target.body, context.growth)
         _refuse_list(target.metadata, "annotations")
     except BuildError as error:
         raise _naming(target, error) from None

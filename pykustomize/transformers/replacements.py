@@ -95,19 +95,23 @@ class Target(Record):
                     resources.refresh(resource)
 
     def _write_field(self, value: Any, resource: Resource, path: str, context: Context) -> None:
-        from pykustomize.kube.replace import write_field
-
-        def warn(message: str) -> None:
-            context.notes.warn(f"{self.place}: {resource.id}: {message}")
+        from pykustomize.kube.replace import FieldWrite
 
         if resource.has_history and yaml.is_null(resource.metadata.get("annotations")):
             # kustomize's notes would be in it.
             resource.metadata["annotations"] = {}
         how = self.options
+        write = FieldWrite(value, context.growth, how.delimiter, how.index, how.create)
         try:
-            write_field(resource.body, path, value, how.delimiter, how.index, how.create, warn)
+            write.to(resource.body, path, resource.filled_braces)
         except ResourceError as error:
             raise self.place.error(f"{resource.id}: {error.message}", ResourceError) from None
+        if write.was_lost:
+            context.notes.warn(
+                f"{self.place}: {resource.id}: the replacement does not change {path}, as in "
+                "kustomize: the path goes through null, or into a string that cannot be edited "
+                "that way"
+            )
 
 
 def _rejects(selector: Selector, resource: Resource) -> bool:

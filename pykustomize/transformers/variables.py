@@ -3,10 +3,11 @@
 import re
 from typing import Any
 
-from pykustomize import limits, yaml
-from pykustomize.errors import LimitError, ResourceError
+from pykustomize import yaml
+from pykustomize.errors import ResourceError
 from pykustomize.kube.field_specs import FieldSpec, KindFilter, SpecsByKind
 from pykustomize.kube.fields import is_scalar
+from pykustomize.kube.growth import Growth
 from pykustomize.kube.resource import NO_SCOPE, Resource, ResourceId, split_api_version
 from pykustomize.kube.resource_set import ResourceSet, best_matches
 from pykustomize.kube.targets import ids_of
@@ -76,7 +77,8 @@ class VariableTransformer(Transformer):
             return
         sources = {name: resource for resource in resources for name in resource.var_names}
         values = {var.name: var.value(sources.get(var.name)) for var in self.variables}
-        expander = _Expander({name: value for name, value in values.items() if is_scalar(value)})
+        scalars = {name: value for name, value in values.items() if is_scalar(value)}
+        expander = _Expander(scalars, context.growth)
         specs = SpecsByKind(self.field_specs)
         for resource in resources:
             with resource.place:
@@ -89,9 +91,9 @@ class VariableTransformer(Transformer):
 
 
 class _Expander:
-    def __init__(self, values: dict[str, Any]) -> None:
+    def __init__(self, values: dict[str, Any], growth: Growth) -> None:
         self._values = values
-        self._characters = 0
+        self._growth = growth
         self.used: set[str] = set()
 
     def expand_field(self, node: Any, spec: FieldSpec, owner: Resource) -> Any:
@@ -123,9 +125,5 @@ class _Expander:
         self.used.add(match[1])
         value = self._values[match[1]]
         text = format_yaml_float(value) if type(value) is float else yaml.text_of(value)
-        self._characters += len(text)
-        if self._characters > limits.COPIED_CHARACTERS:
-            raise LimitError(
-                f"the expanded vars are past the limit of {limits.COPIED_CHARACTERS:,} characters"
-            )
+        self._growth.add_text(len(text))
         return text

@@ -47,7 +47,7 @@ def locate(text: str, path: Sequence[str | int], start_line: int = 1) -> int | N
 
     It is looked for in the first document that starts at or after `start_line`.
     """
-    from pykustomize.yaml.nodes import find_line
+    from pykustomize.yaml.locating import find_line
 
     return find_line(text, path, start_line)
 

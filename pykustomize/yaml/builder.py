@@ -38,10 +38,20 @@ def check_size_for_full_parser(text: str, line: int | None = None) -> None:
 class Builder:
     """Makes the values of one text, for either reader. Its errors have no place yet."""
 
-    __slots__ = ("_alias_nodes", "_inherited", "anchors", "dialect", "repeated_keys")
+    __slots__ = (
+        "_alias_limit",
+        "_alias_nodes",
+        "_inherited",
+        "anchors",
+        "dialect",
+        "repeated_keys",
+    )
 
-    def __init__(self, dialect: Dialect) -> None:
+    def __init__(self, dialect: Dialect, characters: int) -> None:
         self.dialect = dialect
+        self._alias_limit = min(
+            limits.YAML_ALIAS_NODES, characters * limits.YAML_ALIAS_NODES_PER_CHARACTER
+        )
         self._alias_nodes = 0
         self.start_document()
 
@@ -110,5 +120,8 @@ class Builder:
 
     def _count_copy(self, characters: int) -> None:
         self._alias_nodes += 1 + characters // _CHARACTERS_PER_NODE
-        if self._alias_nodes > limits.YAML_ALIAS_NODES:
-            raise LimitError(f"aliases expand to more than {limits.YAML_ALIAS_NODES:,} nodes")
+        if self._alias_nodes > self._alias_limit:
+            raise LimitError(
+                f"aliases expand to more than {self._alias_limit:,} nodes, "
+                "the limit for a text of this size"
+            )

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from pykustomize import limits
-from pykustomize.errors import BuildError
 from pykustomize.yaml.builder import check_size_for_full_parser, too_deep
 from pykustomize.yaml.dialects import RESOURCE, Dialect
-from pykustomize.yaml.reader import normalize
 
 SCALAR, ALIAS, SEQUENCE, MAPPING = "Scalar", "Alias", "SequenceStart", "MappingStart"
 FLOW = "{"
@@ -96,23 +94,3 @@ def _node_of(kind: str, event: Any) -> Node:
     node.row, node.start = event.start_mark.line, event.start_mark.index
     node.end = event.end_mark.index
     return node
-
-
-def find_line(text: str, path: Sequence[str | int], start_line: int) -> int | None:
-    try:
-        rest = normalize(text, None).split("\n", start_line - 1)[-1]
-        node = parse(rest[: limits.YAML_RARE_SYNTAX_CHARACTERS])
-    except BuildError:
-        return None
-    if node is None:
-        return None
-    row = node.row
-    for step in path:
-        if node.kind == MAPPING:
-            found = [(key.row, value) for key, value in node.entries() if key.text == str(step)]
-        else:
-            found = [(item.row, item) for at, item in enumerate(node.children) if at == step]
-        if not found:
-            break
-        row, node = found[-1]
-    return start_line + row

@@ -55,7 +55,7 @@ def read_documents(
     A repeated key is an error, unless `on_repeated_key` is given: then that is called with the key
     and its line, and the last value wins.
     """
-    reader = _Reader(dialect, file, on_repeated_key)
+    reader = _Reader(len(text), dialect, file, on_repeated_key)
     parts = _split_at_separators(normalize(text, file), file)
     documents = (reader.read(part, line) for part, line in parts)
     return [document for document in documents if not is_null(document.value)]
@@ -68,7 +68,7 @@ def read(
     on_repeated_key: OnRepeatedKey | None = None,
 ) -> Any:
     """Return the value of the first document, as Go's Unmarshal does; None if it is empty."""
-    return _Reader(dialect, file, on_repeated_key).read(normalize(text, file), 1).value
+    return _Reader(len(text), dialect, file, on_repeated_key).read(normalize(text, file), 1).value
 
 
 def read_scalar(text: str, dialect: Dialect) -> Any:
@@ -111,9 +111,13 @@ class _Reader:
     __slots__ = ("_builder", "_file", "_on_repeated_key", "_shapes")
 
     def __init__(
-        self, dialect: Dialect, file: str | None, on_repeated_key: OnRepeatedKey | None
+        self,
+        characters: int,
+        dialect: Dialect,
+        file: str | None,
+        on_repeated_key: OnRepeatedKey | None,
     ) -> None:
-        self._builder = Builder(dialect)
+        self._builder = Builder(dialect, characters)
         self._shapes = Shapes(self._builder)
         self._file = file
         self._on_repeated_key = on_repeated_key

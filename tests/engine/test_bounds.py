@@ -102,6 +102,40 @@ def test_a_file_that_is_reached_too_often_is_refused():
         build(f"resources: {['a.yaml'] * 66}", {"a.yaml": "#" * limits.MIB})
 
 
+MANY = {"r.yaml": "".join(obj("Pod", f"p{number}") for number in range(200))}
+DOUBLING = """
+- source: {name: p0, fieldPath: metadata.annotations.a}
+  targets:
+  - select: {name: p0}
+    fieldPaths: [metadata.annotations.a]
+    options: {delimiter: "-", index: -1}
+"""
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "namePrefix: LONG",
+        "namespace: LONG",
+        "commonAnnotations: {a: LONG}",
+        "patches: [{target: {}, patch: '{kind: Pod, metadata: {name: a}, a: LONG}'}]",
+        "patches: [{target: {}, patch: '- {op: add, path: /a, value: LONG}'}]",
+        "commonAnnotations: {a: b}\nreplacements:" + DOUBLING * 40,
+    ],
+)
+def test_a_value_that_is_copied_too_often_is_refused(fields, monkeypatch):
+    monkeypatch.setattr(limits, "COPIED_CHARACTERS", 100_000)
+    with pytest.raises(LimitError, match="100,000 characters") as caught:
+        build("resources: [r.yaml]\n" + fields.replace("LONG", "x" * 1000), MANY)
+    assert caught.value.file == "kustomization.yaml"
+
+
+def test_a_small_file_may_not_expand_as_far_as_a_large_one():
+    levels = "".join(f"l{n + 1}: &l{n + 1} [{f'*l{n}, ' * 10}]\n" for n in range(5))
+    with pytest.raises(LimitError, match="aliases expand"):
+        build("resources: [r.yaml]", {"r.yaml": obj("Pod", "a", rest=f"l0: &l0 a\n{levels}")})
+
+
 def test_a_file_past_the_size_limit_is_named():
     with open("large.yaml", "wb") as file:
         file.truncate(limits.FILE_BYTES + 1)

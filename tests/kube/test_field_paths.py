@@ -6,11 +6,16 @@ from hypothesis import strategies as st
 
 from pykustomize import BuildError, LimitError, yaml
 from pykustomize.kube.field_path import reach, split_path
-from pykustomize.kube.replace import lookup, write_field
+from pykustomize.kube.growth import Growth
+from pykustomize.kube.replace import FieldWrite, lookup
 from tests.kube.support import TREES, assert_same, build, document, seeded
 
 SOURCE = """{l: [{name: web2, v: 1}, {name: web, v: 2}], s: [a, b],
   a.b: 1.10, i: 'web:1', e: [], blank: }"""
+
+
+def write_field(body, path, value, delimiter="", create=False):
+    FieldWrite(value, Growth(), delimiter, create=create).to(body, path, [])
 
 
 def replace(spec, source, path, source_options=None, **options):

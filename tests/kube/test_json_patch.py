@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pykustomize import BuildError, LimitError
+from pykustomize.kube.growth import Growth
 from pykustomize.kube.json_patch import parse_json_patch
 from tests.kube.support import KEYS, TREES, assert_same, built, document, seeded
 
@@ -87,13 +88,13 @@ def test_large_integers_stay_exact_unlike_in_kustomize():
 
 def test_an_object_cannot_be_doubled_without_end():
     doublings = [{"op": "copy", "from": "/a", "path": "/a/-"}] * 40
-    with pytest.raises(LimitError, match="16,777,216 characters"):
-        parse_json_patch(json.dumps(doublings)).apply({"a": ["x" * 100_000]})
+    with pytest.raises(LimitError, match="134,217,728 characters"):
+        parse_json_patch(json.dumps(doublings)).apply({"a": ["x" * 100_000]}, Growth())
 
 
 def test_objects_share_nothing_with_the_patch():
     patch = parse_json_patch("- {op: add, path: /a, value: []}\n- {op: add, path: /a/-, value: 1}")
-    assert patch.apply({}) == patch.apply({}) == {"a": [1]}
+    assert patch.apply({}, Growth()) == patch.apply({}, Growth()) == {"a": [1]}
 
 
 POINTERS = st.lists(KEYS, max_size=2).map(
@@ -106,7 +107,7 @@ POINTERS = st.lists(KEYS, max_size=2).map(
 def test_what_the_rfc_allows_has_the_rfcs_result(tree, op, path, value):
     operations = [{"op": op, "path": path, "value": value}]
     try:
-        ours = parse_json_patch(json.dumps(operations)).apply({"a": tree})
+        ours = parse_json_patch(json.dumps(operations)).apply({"a": tree}, Growth())
     except BuildError:
         with pytest.raises(
             (jsonpatch.JsonPatchException, jsonpatch.JsonPointerException, TypeError)

@@ -64,6 +64,18 @@ def test_locate(ending, path, start_line, line):
     assert yaml.locate(TEXT.replace("\n", ending), path, start_line) == line
 
 
-@pytest.mark.parametrize("text", ["", "a: ["])
-def test_nothing_is_located_in_empty_or_invalid_text(text):
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("a:\n  - x: |\n      b: text\n\n    b: 1\n", 5),
+        ("'a': &anchor\n-\n  # b: no\n  \"b\": 1\nb: 2\n", 4),
+        ('{\n  "b": 1,\n  "a": [\n    {"b": 2}\n  ]\n}', 3),
+    ],
+)
+def test_locate_is_not_misled(text, line):
+    assert yaml.locate(text, ["a", 0, "b"]) == line
+
+
+@pytest.mark.parametrize("text", ["", "# a: b"])
+def test_nothing_is_located_in_empty_text(text):
     assert yaml.locate(text, ["a"]) is None

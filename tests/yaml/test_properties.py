@@ -33,7 +33,7 @@ def described(node):
 
 
 def outcome(read, text, dialect):
-    builder = Builder(dialect)
+    builder = Builder(dialect, len(text))
     try:
         value, _ = read(text, builder)
     except BuildError:

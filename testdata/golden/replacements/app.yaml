@@ -3,7 +3,7 @@ kind: ConfigMap
 metadata:
   name: inputs
   annotations: {config.kubernetes.io/local-config: "true"}
-data: {version: 1.10}
+data: {version: 1.10, empty: ""}
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -27,3 +27,4 @@ metadata:
 spec:
   containers:
   - {name: web, image: "web:latest"}
+  nodeSelector: {}

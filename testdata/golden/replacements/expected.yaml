@@ -22,3 +22,7 @@ spec:
   containers:
   - image: web:1.10
     name: web
+  nodeSelector:
+    first: ""
+    second: ""
+  other: null

@@ -14,3 +14,9 @@ replacements:
     reject: [{kind: Pod}]
     fieldPaths: [metadata.annotations.pod]
     options: {create: true}
+# An empty value that is made inside `{}` stays a string. Anywhere else it becomes null.
+- source: {name: inputs, fieldPath: data.empty}
+  targets:
+  - select: {kind: Pod}
+    fieldPaths: [spec.nodeSelector.first, spec.nodeSelector.second, spec.other]
+    options: {create: true}
