@@ -23,7 +23,8 @@ def absorb(resources: ResourceSet, new: Resource) -> None:
     behavior = new.behavior
     if behavior not in ("merge", "replace"):
         twins = [r for r in resources.with_key(key) if not is_created_namespace(r)]
-        if not twins or is_created_namespace(new):
+        # An overlay may have put two releases in one namespace, where earlier names mean nothing.
+        if not twins or new.is_in_release or is_created_namespace(new):
             resources.add(new)
         elif new.placement is not None:
             raise twins_error(twins[0], new)

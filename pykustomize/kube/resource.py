@@ -149,6 +149,11 @@ class Resource:
         return self.earlier_ids[0] if self.earlier_ids else self.key
 
     @property
+    def is_in_release(self) -> bool:
+        """Say whether the namespace rules for charts apply to it."""
+        return self.placement is not None and bool(self.placement.namespace)
+
+    @property
     def aliases(self) -> tuple[str, ...]:
         placement = self.placement
         if placement is None or placement.namespace != self.id.namespace:

@@ -42,17 +42,12 @@ class NameReferenceTransformer(Transformer):
                 resources.refresh(resource)
 
 
-def _is_in_release(resource: Resource) -> bool:
-    """Say whether the namespace rules for charts apply to a resource."""
-    return resource.placement is not None and bool(resource.placement.namespace)
-
-
 class _Renamed:
     def __init__(self, resources: ResourceSet) -> None:
         self.pool = Pool([resource for resource in resources if resource.earlier_ids])
         self._moved_to: dict[str, set[str]] = {}
         for resource in resources:
-            if not _is_in_release(resource):
+            if not resource.is_in_release:
                 destinations = self._moved_to.setdefault(resource.original_key.namespace, set())
                 destinations.add(resource.key.namespace)
 
@@ -124,7 +119,7 @@ class _Referrer:
 
     def _in_namespace(self, pool: Pool, namespace: str) -> Pool:
         """A written namespace is the original one if anything began there, else the present one."""
-        if _is_in_release(self._resource):
+        if self._resource.is_in_release:
             return pool.having(referents.present_namespace, namespace)
         if self._renamed.any_began_in(namespace, self._visible):
             found = pool.having(referents.original_namespace, namespace)

@@ -80,6 +80,13 @@ def test_filling_in_that_makes_twins_names_both_templates():
     assert "templates/other.yaml" in str(caught.value)
 
 
+def test_a_release_may_have_the_name_that_another_had_before_its_prefix():
+    files = chart(obj("Pod", "a", OWN))
+    base = APP + "namespace: base\nnamePrefix: old-"
+    result = overlay(APP + "namespace: prod", base, obj("Pod", "a", OWN), files)
+    assert namespaces(result) == {"a": "prod", "old-a": "prod"}
+
+
 def test_moving_a_resource_out_of_its_release_gets_a_warning():
     patch = "patches: [{target: {}, patch: '- {op: add, path: /metadata/namespace, value: b}'}]"
     result = build(f"{APP}namespace: prod\n{patch}", chart(obj("Pod", "a")))
