@@ -45,6 +45,8 @@ class NameReferenceTransformer(Transformer):
 class _Renamed:
     def __init__(self, resources: ResourceSet) -> None:
         self.pool = Pool([resource for resource in resources if resource.earlier_ids])
+        self.untouched = {r.key for r in resources if r.is_in_release and not r.earlier_ids}
+        """A plain resource would have an earlier identity, from being put in its namespace."""
         self._moved_to: dict[str, set[str]] = {}
         for resource in resources:
             if not resource.is_in_release:
@@ -83,16 +85,17 @@ class _Referrer:
             return
         if is_scalar(node):
             name = yaml.text_of(node)
-            referent = self._choose(self._candidates(name, spec, target), spec, _NAME)
+            referent = self._choose(self._candidates(name, spec, target), name, spec, _NAME)
             if referent is not None and referent.id.name != name:
                 set_text(parent, key, referent.id.name)
             return
         if "name" not in node:
             raise spec.misfit(self._resource, "it is a mapping with no name")
-        candidates = self._candidates(yaml.text_of(node["name"]), spec, target)
+        name = yaml.text_of(node["name"])
+        candidates = self._candidates(name, spec, target)
         if "namespace" in node:
             candidates = self._in_namespace(candidates, yaml.text_of(node["namespace"]))
-        referent = self._choose(candidates, spec, _NAME_AND_NAMESPACE)
+        referent = self._choose(candidates, name, spec, _NAME_AND_NAMESPACE)
         if referent is not None:
             for field, text in (("name", referent.id.name), ("namespace", referent.id.namespace)):
                 if text and text != text_at(node, field):
@@ -127,14 +130,21 @@ class _Referrer:
             found = pool.having(referents.present_namespace, namespace)
         return found if found.members else pool.having(referents.aliases, namespace)
 
-    def _choose(self, pool: Pool, spec: FieldSpec, written: _Written) -> Resource | None:
+    def _choose(self, pool: Pool, name: str, spec: FieldSpec, written: _Written) -> Resource | None:
         """Several will do if the same would be `written` for each."""
         pool = pool.renamed_with(self._resource)
         if len(pool.members) > 1:
             first = pool.members[0].id
             for other in pool.where(written, lambda r: written(r.id) != written(first)).members:
                 raise spec.misfit(self._resource, f"it could mean {first} or {other.id}")
-        return pool.members[0] if pool.members else None
+        if not pool.members or self._means_untouched(pool.members[0].key._replace(name=name)):
+            return None
+        return pool.members[0]
+
+    def _means_untouched(self, key: ResourceId) -> bool:
+        """A referrer that was not renamed means the chart's resource that still has the name."""
+        is_renamed = self._resource.prefixes or self._resource.suffixes
+        return not is_renamed and key in self._renamed.untouched
 
 
 def _once_of_kind(pool: Pool, kind: KindFilter) -> Pool:

@@ -80,11 +80,15 @@ def test_filling_in_that_makes_twins_names_both_templates():
     assert "templates/other.yaml" in str(caught.value)
 
 
-def test_a_release_may_have_the_name_that_another_had_before_its_prefix():
-    files = chart(obj("Pod", "a", OWN))
+def test_two_releases_in_one_namespace_are_told_apart_by_a_prefix():
+    pod = obj("Pod", "a", OWN, rest="spec: {serviceAccountName: a}")
+    template = obj("ServiceAccount", "a") + pod
     base = APP + "namespace: base\nnamePrefix: old-"
-    result = overlay(APP + "namespace: prod", base, obj("Pod", "a", OWN), files)
-    assert namespaces(result) == {"a": "prod", "old-a": "prod"}
+    result = overlay(APP + "namespace: prod", base, template, chart(template))
+    accounts = {
+        r["metadata"]["name"]: r["spec"]["serviceAccountName"] for r in result.resources[2:]
+    }
+    assert accounts == {"a": "a", "old-a": "old-a"}
 
 
 def test_moving_a_resource_out_of_its_release_gets_a_warning():
