@@ -14,6 +14,7 @@ YAML_ALIAS_NODES = 1_000_000
 # So that many small files cannot each come up to that.
 YAML_ALIAS_NODES_PER_CHARACTER = 100
 # One document that needs the full parser, which is a hundred times slower than the usual one.
+# Its lines, words and nodes count too: see yaml/nodes.py.
 YAML_RARE_SYNTAX_CHARACTERS = 4 * MIB
 WRITTEN_NODES = 2_000_000
 WRITTEN_CHARACTERS = 256 * MIB
@@ -58,6 +59,8 @@ IGNORE_STEPS = 3_000_000
 SCHEMA_STEPS = 400_000
 SCHEMA_DEPTH = 1000
 SCHEMA_DOCUMENTS = 200
+# Compiling and matching its regular expressions, counted as TEMPLATE_STEPS are.
+SCHEMA_PATTERN_STEPS = 5_000_000
 
 # Downloads. A file or an index is bounded by FILE_BYTES, and a chart by ARCHIVE_BYTES.
 MANIFEST_BYTES = 4 * MIB

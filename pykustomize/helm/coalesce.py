@@ -10,9 +10,9 @@ from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import ChartError, LimitError
-from pykustomize.helm.budget import Allowance
 from pykustomize.helm.instance import Instance
 from pykustomize.helm.values import Table
+from pykustomize.template.budget import Budget
 
 _NOT_SHARED = frozenset((dict, list, int))
 _COST_OF_A_COLLECTION = 8
@@ -21,12 +21,12 @@ _COST_OF_A_COLLECTION = 8
 class Coalescer:
     """Works on the values of one release. Aliases, globals and imports can multiply them."""
 
-    __slots__ = ("_allowance", "_label")
+    __slots__ = ("_budget", "_label")
 
     def __init__(self, label: str) -> None:
         limit = limits.COPIED_VALUES
         excess = f"sharing the values among the charts copies more than the limit of {limit:,}"
-        self._allowance = Allowance(limit, excess, label)
+        self._budget = Budget(limit, excess, label)
         self._label = label
 
     def coalesce(self, instance: Instance, values: Table, keep_nulls: bool = False) -> Table:
@@ -106,5 +106,5 @@ class Coalescer:
         if depth > limits.VALUE_DEPTH:
             message = f"the values are nested deeper than the limit of {limits.VALUE_DEPTH}"
             raise LimitError(message, self._label)
-        self._allowance.spend(len(collection) + _COST_OF_A_COLLECTION)
+        self._budget.spend(len(collection) + _COST_OF_A_COLLECTION)
         return depth + 1

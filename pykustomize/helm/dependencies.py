@@ -7,8 +7,8 @@ from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import ChartError, LimitError
-from pykustomize.helm.budget import ChartSize
 from pykustomize.helm.chart import Chart
+from pykustomize.helm.chart_size import ChartSize
 from pykustomize.helm.coalesce import Coalescer
 from pykustomize.helm.instance import Instance
 from pykustomize.helm.values import Table, value_at

@@ -6,7 +6,7 @@ import os
 
 from pykustomize import limits
 from pykustomize.errors import ChartError, LimitError, NotAllowedError
-from pykustomize.helm.budget import ChartSize
+from pykustomize.helm.chart_size import ChartSize
 from pykustomize.helm.ignore import IgnoreRules
 from pykustomize.sources.files import Files, display_path, is_within
 from pykustomize.template import from_bytes, to_bytes

@@ -17,6 +17,8 @@ _JSON_KINDS = {dict: "object", list: "array", str: "string", float: "number", bo
 _STEPS_TO_READ = 12
 _STEPS_TO_WRITE = 10
 _STEPS_TO_WRITE_PRETTY = 50
+# For each character's worth of work by the full parser, which reads rare or invalid YAML.
+_STEPS_PER_SLOW_WORK = 4
 
 
 def _paid(text: str, steps_per_item: int) -> str:
@@ -115,15 +117,20 @@ def _read_json(text: str, nil: Any) -> Any:
 
 
 def _read_yaml(text: str, empty: Any) -> Any:
+    # A line in flow style may hold any number of nodes.
+    spend((text.count("[") + text.count("{") + text.count(",") // 2) * _STEPS_TO_READ)
     try:
-        value = yaml.read(_paid(text, _STEPS_TO_READ), yaml.VALUES, None, lambda key, line: None)
+        value = yaml.read(
+            _paid(text, _STEPS_TO_READ),
+            yaml.VALUES,
+            on_repeated_key=lambda key, line: None,
+            on_slow_work=lambda work: spend(work * _STEPS_PER_SLOW_WORK),
+        )
         if "&" in text and "*" in text:
             # Aliases can make much of a short text, and the walk pays for it.
             to_tree(value)
         return _expect(value, empty)
     except InputError as error:
-        # Only the slow reader finds syntax errors.
-        spend(_STEPS_TO_READ * len(text))
         line = f"line {error.line}: " if error.line else ""
         message = f"error converting YAML to JSON: yaml: {line}{error.message}"
     except EvaluationError as error:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pykustomize import limits
 from pykustomize.errors import ChartError
-from pykustomize.helm.budget import Allowance
 from pykustomize.helm.globs import parse_ignore_pattern
+from pykustomize.template.budget import Budget
 
 _HIDDEN_TEMPLATES = "templates/.?*"
 _STEPS_PER_BYTE = 4
@@ -29,7 +29,7 @@ class IgnoreRules:
 
     def __init__(self, data: bytes, file: str) -> None:
         excess = f"applying it takes more than the limit of {limits.IGNORE_STEPS:,} steps"
-        self._spend = Allowance(limits.IGNORE_STEPS, excess, file).spend
+        self._spend = Budget(limits.IGNORE_STEPS, excess, file).spend
         self._spend(len(data) * _STEPS_PER_BYTE)
         self._rules = [_Rule(_HIDDEN_TEMPLATES)]
         lines = data.decode("utf-8-sig", "surrogateescape").split("\n")

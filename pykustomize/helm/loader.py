@@ -6,8 +6,8 @@ from collections.abc import Mapping
 
 from pykustomize import limits
 from pykustomize.errors import ChartError, LimitError
-from pykustomize.helm.budget import ChartSize
 from pykustomize.helm.chart import Chart
+from pykustomize.helm.chart_size import ChartSize
 from pykustomize.helm.folder import ChartFolder
 from pykustomize.helm.metadata import read_metadata
 from pykustomize.helm.values import read_values

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pykustomize import limits
-from pykustomize.helm.budget import Allowance
 from pykustomize.helm.context import Values
 from pykustomize.helm.functions import FUNCTIONS
 from pykustomize.helm.instance import Instance
 from pykustomize.template import Function, TemplateSet, from_bytes
+from pykustomize.template.budget import Budget
 
 _NO_VALUE = "<no value>"
 
@@ -39,8 +39,8 @@ def render_templates(root: Instance, contexts: Mapping[Instance, Values]) -> lis
         templates.parse(name, from_bytes(source.instance.chart.templates[source.path]), source.file)
 
     outputs = {}
-    length = _allowance(limits.RENDERED_CHARACTERS, "characters", root)
-    documents = _allowance(limits.RENDERED_DOCUMENTS, "documents", root)
+    length = _output_budget(limits.RENDERED_CHARACTERS, "characters", root)
+    documents = _output_budget(limits.RENDERED_DOCUMENTS, "documents", root)
     for name in order:
         if not _is_partial(name):
             source = sources[name]
@@ -54,9 +54,9 @@ def render_templates(root: Instance, contexts: Mapping[Instance, Values]) -> lis
     return [(sources[name].file, outputs[name]) for name in manifests]
 
 
-def _allowance(limit: int, unit: str, root: Instance) -> Allowance:
+def _output_budget(limit: int, unit: str, root: Instance) -> Budget:
     excess = f"the templates' output is past the limit of {limit:,} {unit}"
-    return Allowance(limit, excess, root.chart.label)
+    return Budget(limit, excess, root.chart.label)
 
 
 def _sources(instance: Instance, folder: str) -> Iterator[_Source]:

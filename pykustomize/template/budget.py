@@ -19,25 +19,28 @@ COMPARED_BYTES_PER_STEP = 1024
 LARGE_TEXT = 256
 _STEPS_PER_ITEM = 2
 _STEPS_PER_DISTINCT_CHARACTER = 8
+_CHARACTERS_WRITTEN_PER_STEP = 8
 _DEEP_RECURSION_LIMIT = 100_000
 
 
 class Budget:
-    __slots__ = ("steps",)
+    """A limit that is used up bit by bit. `excess` is the message for going past it."""
 
-    def __init__(self) -> None:
-        self.steps = limits.TEMPLATE_STEPS
+    __slots__ = ("_excess", "_file", "left")
 
-    def spend(self, steps: int) -> None:
-        self.steps -= steps
-        if self.steps < 0:
-            raise LimitError(
-                f"the templates take more than the limit of {limits.TEMPLATE_STEPS:,} steps"
-            )
+    def __init__(self, limit: int, excess: str, file: str | None = None) -> None:
+        self.left = limit
+        self._excess = excess
+        self._file = file
+
+    def spend(self, amount: int) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise LimitError(self._excess, self._file)
 
 
 ACTIVE_BUDGET: ContextVar[Budget] = ContextVar("budget")
-"""The budget of the templates that this thread is running, for their functions to draw on."""
+"""The steps that functions and regular expressions draw on in this thread."""
 
 
 def spend(steps: int) -> None:
@@ -70,6 +73,14 @@ def translate_text(text: str, change: Callable[[str], str]) -> str:
     characters = set(text)
     spend(len(characters) * _STEPS_PER_DISTINCT_CHARACTER)
     return text.translate({ord(character): change(character) for character in characters})
+
+
+def reserve_writing(text: str) -> None:
+    """Pay for writing a string as YAML or JSON, which looks at each distinct character."""
+    if len(text) > LARGE_TEXT:
+        spend(len(text) // _CHARACTERS_WRITTEN_PER_STEP)
+    if not text.isascii():
+        spend(len(set(text)) * _STEPS_PER_DISTINCT_CHARACTER)
 
 
 def sort_texts(texts: Collection[str]) -> list[str]:

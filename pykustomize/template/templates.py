@@ -40,7 +40,8 @@ class TemplateSet:
     """
 
     def __init__(self, functions: Mapping[str, Function]) -> None:
-        self._budget = Budget()
+        limit = limits.TEMPLATE_STEPS
+        self._budget = Budget(limit, f"the templates take more than the limit of {limit:,} steps")
         self._parser = Parser({"and", "or", *MODULE_OF, *functions}, self._budget)
         self._compiler = Compiler(functions, self._budget)
         self._templates: dict[str, Template] = {}
@@ -145,23 +146,25 @@ class TemplateSet:
         depth, limit = len(self._running), limits.INCLUDE_DEPTH
         if depth > limit:
             self._budget.spend(depth // 16)
-            if depth > limits.INCLUDE_TOTAL_DEPTH or self._running.count(name) > limit:
-                raise LimitError(
-                    f"include, tpl and template are nested deeper than the limit of {limit:,}"
-                )
+            if self._running.count(name) <= limit:
+                limit = limits.INCLUDE_TOTAL_DEPTH
+        if depth > limit:
+            raise LimitError(
+                f"include, tpl and template are nested deeper than the limit of {limit:,}"
+            )
 
     def _run(self, body: Body, dot: Any, variables: Variables, output: list[str]) -> str | None:
         """Run a body to its end, or to a `break` or `continue`, which is then returned."""
         budget, compiler = self._budget, self._compiler
         shadowed = compiler.shadowed
-        budget.steps -= len(body)
+        budget.left -= len(body)
         for node in body:
             if isinstance(node, str):
                 output.append(node)
                 continue
             try:
                 action = node.action
-                budget.steps -= action.cost
+                budget.left -= action.cost
                 keyword = action.keyword
                 mark = len(shadowed)
                 value = (action.evaluate or self._compile(action))(dot, variables)
@@ -171,7 +174,7 @@ class TemplateSet:
                     while not value and node.otherwise:
                         node = node.otherwise
                         action = node.action
-                        budget.steps -= action.cost
+                        budget.left -= action.cost
                         value = (action.evaluate or self._compile(action))(dot, variables)
                     inner = dot if keyword == "if" or action.keyword == "else" else value
                     jump = self._run(node.body, inner, variables, output) if value else None

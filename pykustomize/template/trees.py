@@ -7,8 +7,8 @@ from typing import Any
 
 from pykustomize.template.budget import (
     COMPARED_BYTES_PER_STEP,
-    LARGE_TEXT,
     descend,
+    reserve_writing,
     sort_texts,
     spend,
 )
@@ -16,7 +16,6 @@ from pykustomize.template.formatting import format_value
 from pykustomize.template.values import EvaluationError, Struct, Typed
 
 _JSON_SCALARS = frozenset((int, bool, type(None)))
-_CHARACTERS_WRITTEN_PER_STEP = 8
 _WRITING_TO_WALKING = 5
 """A tree is made to be written, which takes this many times as long as the walk."""
 
@@ -24,8 +23,7 @@ _WRITING_TO_WALKING = 5
 def to_tree(value: Any, depth: int = 0) -> Any:
     """Return a copy in builtin types, as Go's JSON sees it: maps sorted, structs in order."""
     if type(value) is str:
-        if len(value) > LARGE_TEXT:
-            spend(len(value) // _CHARACTERS_WRITTEN_PER_STEP)
+        reserve_writing(value)
         return value
     if type(value) in _JSON_SCALARS:
         return value
@@ -33,7 +31,7 @@ def to_tree(value: Any, depth: int = 0) -> Any:
         return None
     if isinstance(value, dict):
         depth = descend(depth, len(value) * _WRITING_TO_WALKING)
-        return {key: to_tree(value[key], depth) for key in sort_texts(value)}
+        return {to_tree(key): to_tree(value[key], depth) for key in sort_texts(value)}
     if isinstance(value, list):
         depth = descend(depth, len(value) * _WRITING_TO_WALKING)
         return [to_tree(item, depth) for item in value]

@@ -28,13 +28,6 @@ def too_deep() -> LimitError:
     )
 
 
-def check_size_for_full_parser(text: str, line: int | None = None) -> None:
-    if len(text) > limits.YAML_RARE_SYNTAX_CHARACTERS:
-        size = limits.YAML_RARE_SYNTAX_CHARACTERS // limits.MIB
-        message = f"the YAML is invalid or has rare syntax, for which the limit is {size} MiB"
-        raise LimitError(message, None, line)
-
-
 class Builder:
     """Makes the values of one text, for either reader. Its errors have no place yet."""
 

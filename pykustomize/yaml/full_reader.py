@@ -7,20 +7,22 @@ from typing import Any
 
 from pykustomize.errors import BuildError, InputError
 from pykustomize.yaml.builder import MERGE, UNFINISHED, Builder
-from pykustomize.yaml.nodes import ALIAS, FLOW, SCALAR, SEQUENCE, Node, parse
+from pykustomize.yaml.nodes import ALIAS, FLOW, SCALAR, SEQUENCE, Node, OnWork, parse
 from pykustomize.yaml.scalars import text_of
 
 _UP_TO_A_SECOND_OBJECT = r"(?:[\s,]++|#.*+|\{\s*+\})*+\{"
 
 
-def read_fully(text: str, builder: Builder) -> tuple[Any, int]:
+def read_fully(
+    text: str, builder: Builder, line: int | None = None, on_work: OnWork | None = None
+) -> tuple[Any, int]:
     """Return the first document's value and row. An error has a line but no file."""
-    root = parse(text, builder.dialect)
+    root = parse(text, builder.dialect, line, on_work)
     if root is None:
         return None, 0
     if root.style == FLOW and (match := re.compile(_UP_TO_A_SECOND_OBJECT).match(text, root.end)):
-        line = text.count("\n", 0, match.end()) + 1
-        raise InputError("a second object follows the first; put a line --- between", None, line)
+        second = text.count("\n", 0, match.end()) + 1
+        raise InputError("a second object follows the first; put a line --- between", None, second)
     return _value(root, builder), root.row
 
 

@@ -16,7 +16,11 @@ from pykustomize.yaml.output import Budget, to_builtin
 
 _COMMON_ESCAPES = (("\\", "\\\\"), ('"', '\\"'), ("\n", "\\n"))
 _HTML_ESCAPES = (*_COMMON_ESCAPES, ("<", "\\u003c"), (">", "\\u003e"), ("&", "\\u0026"))
-_SHORT_ESCAPES = {"\b": "\\b", "\t": "\\t", "\f": "\\f", "\r": "\\r"}
+_RARE_ESCAPES = (
+    {code: f"\\u{code:04x}" for code in (*range(0x20), 0x2028, 0x2029)}
+    | str.maketrans({"\b": "\\b", "\t": "\\t", "\f": "\\f", "\r": "\\r"})
+    | dict.fromkeys(range(0xD800, 0xE000), "\\ufffd")
+)
 _ALL_BUT_BRACKETS = r'(?s)(?:[^][{}"]++|"(?:[^"\\]++|\\.)*+"?)++'
 
 
@@ -64,14 +68,8 @@ def _string(text: str, escapes: tuple[tuple[str, str], ...]) -> str:
     for character, escape in escapes:
         text = text.replace(character, escape)
     if not text.isprintable():
-        text = text.translate({ord(character): _escape(character) for character in set(text)})
+        text = text.translate(_RARE_ESCAPES)
     return f'"{text}"'
-
-
-def _escape(character: str) -> str:
-    if character < " " or character in "\u2028\u2029":
-        return _SHORT_ESCAPES.get(character) or f"\\u{ord(character):04x}"
-    return "\\ufffd" if "\ud800" <= character <= "\udfff" else character
 
 
 def read_json(text: str, file: str | None = None) -> Any:

@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from pykustomize import limits
-from pykustomize.yaml.builder import check_size_for_full_parser, too_deep
+from pykustomize.errors import LimitError
+from pykustomize.yaml.builder import too_deep
 from pykustomize.yaml.dialects import RESOURCE, Dialect
 
 SCALAR, ALIAS, SEQUENCE, MAPPING = "Scalar", "Alias", "SequenceStart", "MappingStart"
 FLOW = "{"
 
 _STANDARD_TAGS = "tag:yaml.org,2002:"
+
+OnWork = Callable[[int], None]
+"""Is told of the full parser's work as it goes, in the time that one character takes."""
+
+_WORK_PER_DOCUMENT = 256
+_WORK_PER_LINE_OR_WORD = 4
+_WORK_PER_NODE = 32
 
 
 class Node:
@@ -49,16 +57,35 @@ class Node:
         return zip(self.children[::2], self.children[1::2], strict=True)
 
 
-def parse(text: str, dialect: Dialect = RESOURCE) -> Node | None:
-    """Return the root of the first document, or None. As in Go, what follows it is not read."""
+def parse(
+    text: str, dialect: Dialect = RESOURCE, line: int | None = None, on_work: OnWork | None = None
+) -> Node | None:
+    """Return the root of the first document, or None. As in Go, what follows it is not read.
+
+    `line` is where the fast reader gave up, to be named if the document is too large.
+    """
     from pykustomize.yaml.go_syntax import events
 
-    check_size_for_full_parser(text)
+    work_left = limits.YAML_RARE_SYNTAX_CHARACTERS
+
+    def spend(work: int) -> None:
+        nonlocal work_left
+        work_left -= work
+        if work_left < 0:
+            raise _too_large(line)
+        if on_work:
+            on_work(work)
+
+    spend(_WORK_PER_DOCUMENT + len(text))
+    spend(_WORK_PER_LINE_OR_WORD * (text.count("\n") + len(text.split())))
     unfinished: list[Node] = []
     stream = events(text, dialect)
     for event in stream:
         kind = type(event).__name__.removesuffix("Event")
         if kind in (SCALAR, ALIAS, SEQUENCE, MAPPING):
+            # Within brackets, ruamel.yaml goes over all the open ones for each token.
+            in_flow = bool(unfinished) and unfinished[-1].style == FLOW
+            spend(_WORK_PER_NODE + 2 * len(unfinished) * in_flow)
             node = _node_of(kind, event)
             if node.tag == "!" and dialect.go_yaml_version == 3:  # To v2 it makes a string.
                 node.tag = ""
@@ -79,6 +106,15 @@ def parse(text: str, dialect: Dialect = RESOURCE) -> Node | None:
             next(stream)  # The document's end, which looks at one more token.
             return node
     return None
+
+
+def _too_large(line: int | None) -> LimitError:
+    size = limits.YAML_RARE_SYNTAX_CHARACTERS // limits.MIB
+    message = (
+        f"the YAML is invalid or has rare syntax, for which the limit is {size} MiB, "
+        f"with a node counted as {_WORK_PER_NODE} characters"
+    )
+    return LimitError(message, None, line)
 
 
 def _node_of(kind: str, event: Any) -> Node:

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pykustomize.errors import BuildError, InputError, LimitError
 from pykustomize.yaml.block_reader import BlockReader
-from pykustomize.yaml.builder import Builder, Unsupported, check_size_for_full_parser, too_deep
+from pykustomize.yaml.builder import Builder, Unsupported, too_deep
 from pykustomize.yaml.dialects import Dialect
 from pykustomize.yaml.lines import Shapes
 from pykustomize.yaml.scalars import is_null
+
+if TYPE_CHECKING:
+    from pykustomize.yaml.nodes import OnWork
 
 OnRepeatedKey = Callable[[str, int], None]
 
@@ -66,9 +69,11 @@ def read(
     dialect: Dialect,
     file: str | None = None,
     on_repeated_key: OnRepeatedKey | None = None,
+    on_slow_work: OnWork | None = None,
 ) -> Any:
     """Return the value of the first document, as Go's Unmarshal does; None if it is empty."""
-    return _Reader(len(text), dialect, file, on_repeated_key).read(normalize(text, file), 1).value
+    reader = _Reader(len(text), dialect, file, on_repeated_key)
+    return reader.read(normalize(text, file), 1, on_slow_work).value
 
 
 def read_scalar(text: str, dialect: Dialect) -> Any:
@@ -122,17 +127,11 @@ class _Reader:
         self._file = file
         self._on_repeated_key = on_repeated_key
 
-    def read(self, text: str, first_line: int) -> Document:
+    def read(self, text: str, first_line: int, on_slow_work: OnWork | None = None) -> Document:
         """Return the first document of `text`."""
         text = text.removeprefix("\ufeff")
         try:
-            try:
-                value, first_row = self._read_fast(text)
-            except Unsupported:
-                from pykustomize.yaml.full_reader import read_fully
-
-                self._builder.start_document()
-                value, first_row = read_fully(text, self._builder)
+            value, first_row = self._value_and_row(text, on_slow_work)
         except BuildError as error:
             raise type(error)(
                 error.message, self._file, first_line + (error.line or 1) - 1
@@ -145,16 +144,18 @@ class _Reader:
             self._on_repeated_key(key, first_line + row)
         return Document(value, first_line + first_row)
 
-    def _read_fast(self, text: str) -> tuple[Any, int]:
+    def _value_and_row(self, text: str, on_slow_work: OnWork | None) -> tuple[Any, int]:
         self._builder.start_document()
-        if "\u2028" in text or "\u2029" in text:  # Line breaks, to go-yaml.
-            raise Unsupported
-        reader = BlockReader(text, self._builder, self._shapes)
+        fast = BlockReader(text, self._builder, self._shapes)
         try:
-            return reader.read()
+            if "\u2028" not in text and "\u2029" not in text:  # Line breaks, to go-yaml.
+                return fast.read()
         except LimitError as error:
-            error.line = reader.row + 1
+            error.line = fast.row + 1
             raise
         except (InputError, Unsupported):  # The full reader knows better where an error is.
-            check_size_for_full_parser(text, reader.row + 1)
-            raise Unsupported from None
+            pass
+        from pykustomize.yaml.full_reader import read_fully
+
+        self._builder.start_document()
+        return read_fully(text, self._builder, fast.row + 1, on_slow_work)

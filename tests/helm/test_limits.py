@@ -15,6 +15,7 @@ from tests.helm.support import chart, dependency, evaluate, output, packed, rend
 def low_limits(monkeypatch):
     for name in ("CHART_FILES", "CHART_BYTES", "COPIED_VALUES", "IGNORE_STEPS", "SCHEMA_STEPS"):
         monkeypatch.setattr(limits, name, getattr(limits, name) // 100)
+    monkeypatch.setattr(limits, "SCHEMA_PATTERN_STEPS", 50_000)
     monkeypatch.setattr(limits, "SUBCHARTS", 500)
     monkeypatch.setattr(limits, "TEMPLATE_STEPS", 200_000)
     monkeypatch.setattr(limits, "RENDERED_CHARACTERS", 1_000_000)
@@ -42,10 +43,16 @@ def with_schema(schema, value=None):
     return chart("c", {"values.schema.json": json.dumps(schema)}, {"v": value})
 
 
+def repeating(function, text):
+    call = f'{{{{ $_ := {function} ($.Files.Get "a") }}}}'
+    return running("{{ range 99 }}" + call + "{{ end }}", a=text)
+
+
 def running(template, **files):
     return chart(files={"templates/a.yaml": template} | files)
 
 
+DISTINCT_CHARACTERS = "".join(map(chr, range(0x4E00, 0x5000)))
 MANY = {f"key{n}": n for n in range(2000)}
 PADDED = gzip.compress(gzip.decompress(packed(chart("c"))) + bytes(2_000_000))
 DOUBLING = {
@@ -84,6 +91,14 @@ TOO_MUCH = {
         aliased(with_schema({"properties": {"v": {"items": {}}}}, [1] * 200), 30),
         "limit of 4,000",
     ),
+    "many patterns in a schema": (
+        with_schema({"patternProperties": {f"^many-{n}$": {} for n in range(999)}}),
+        "values.schema.json: .*patterns .*limit of 50,000",
+    ),
+    "a slow pattern in a schema": (
+        with_schema({"properties": {"v": {"pattern": "(a+)+b"}}}, "a" * 20_000),
+        "values.schema.json: .*patterns .*limit of 50,000",
+    ),
     "a deep schema": (
         chart(files={"values.schema.json": '{"not":' * 5000 + "{}" + "}" * 5000}),
         "values.schema.json: .*200",
@@ -103,6 +118,10 @@ TOO_MUCH = {
         ),
         "steps",
     ),
+    "reading rare YAML": (repeating("fromYaml", "? a\n: [" + "a," * 40 + "]"), "steps"),
+    "reading brackets": (repeating("fromYaml", "a: " + "[" * 190 + "]" * 190), "steps"),
+    "many characters in JSON": (repeating("toJson", DISTINCT_CHARACTERS), "steps"),
+    "many characters in YAML": (repeating("toYaml", DISTINCT_CHARACTERS), "steps"),
     "globs": (
         running('{{ $_ := .Files.Glob (repeat 9999 "*{,}") }}', **{"a" * 200: ""}),
         "steps",

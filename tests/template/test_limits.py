@@ -38,7 +38,15 @@ def test_templates_nest_as_deep_as_in_helm(call):
     assert sys.getrecursionlimit() == usual
 
 
-def test_they_do_so_in_many_threads_with_small_stacks():
+def test_templates_that_take_turns_meet_the_limit_for_all_names():
+    ring = "".join(
+        f'{{{{ define "{n}" }}}}{{{{ include "{(n + 1) % 5}" . }}}}{{{{ end }}}}' for n in range(5)
+    )
+    with pytest.raises(LimitError, match="nested deeper than the limit of 4,000"):
+        render(ring + '{{ include "0" . }}')
+
+
+def test_templates_nest_deep_in_many_threads_with_small_stacks():
     usual = sys.getrecursionlimit()
     usual_size = threading.stack_size(128 * 1024)
     try:

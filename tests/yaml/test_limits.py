@@ -64,6 +64,14 @@ def test_only_common_syntax_is_read_at_any_size():
         yaml.read(text + "? b\n", yaml.VALUES, "f")
 
 
+@pytest.mark.parametrize("rest", ["- a\n" * 300, "  " + "a " * 2000, "\n" * 3000, " [" * 150])
+def test_nodes_words_and_lines_count_towards_the_limit_on_rare_syntax(rest, monkeypatch):
+    monkeypatch.setattr(limits, "YAML_RARE_SYNTAX_CHARACTERS", 10_000)
+    assert yaml.read("a: b\n? c\n: " + "d" * 9000, yaml.VALUES)["a"] == "b"
+    with pytest.raises(LimitError, match=r"f:2: .* rare syntax"):
+        yaml.read("a: b\n? c\n:\n" + rest + "]" * rest.count("["), yaml.VALUES, "f")
+
+
 def test_json_depth_counts_no_brackets_in_strings():
     text = "[" * DEPTH + '"\\"[[[["' + "]" * DEPTH
     assert yaml.write_json(yaml.read_json(text)) == text

@@ -11,11 +11,11 @@ from collections.abc import Callable
 
 from pykustomize import limits
 from pykustomize.errors import BuildError, ChartError
-from pykustomize.helm.budget import Allowance
 from pykustomize.helm.instance import Instance
 from pykustomize.helm.schema.registry import Registry
 from pykustomize.helm.schema.validator import Path, Validator, Violation
 from pykustomize.helm.values import Table
+from pykustomize.template.budget import ACTIVE_BUDGET, Budget
 
 _VIOLATIONS_SHOWN = 10
 
@@ -25,7 +25,7 @@ def check_values(
 ) -> None:
     """Hold each chart's values to its schema. Messages give paths, and never a value."""
     limit = limits.SCHEMA_STEPS
-    steps = Allowance(limit, f"checking the values takes more than the limit of {limit:,} steps")
+    steps = Budget(limit, f"checking the values takes more than the limit of {limit:,} steps")
     # Aliases and vendored copies of a chart have the same schema.
     validators: dict[bytes, Validator] = {}
 
@@ -43,7 +43,13 @@ def check_values(
         for subchart in instance.subcharts:
             check(subchart, own_values[subchart.name], (*path, subchart.name))
 
-    check(root, values, ())
+    limit = limits.SCHEMA_PATTERN_STEPS
+    excess = f"the schema's patterns take more than the limit of {limit:,} steps"
+    token = ACTIVE_BUDGET.set(Budget(limit, excess))
+    try:
+        check(root, values, ())
+    finally:
+        ACTIVE_BUDGET.reset(token)
 
 
 def _describe(violations: list[Violation], chart_name: str) -> str:

@@ -7,12 +7,11 @@ from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import LimitError
-from pykustomize.helm.budget import Allowance
 from pykustomize.helm.schema.assertions import ASSERTIONS, listed, required
 from pykustomize.helm.schema.dialects import LATEST, Dialect, standard_dialect
 from pykustomize.helm.schema.index import Index, InvalidSchemaError, Resource, hides_siblings
 from pykustomize.helm.schema.registry import Registry
-from pykustomize.template.budget import HEADROOM
+from pykustomize.template.budget import HEADROOM, Budget
 
 Path = tuple[str | int, ...]
 
@@ -32,7 +31,7 @@ class Violation:
 class Validator:
     __slots__ = ("registry", "steps")
 
-    def __init__(self, registry: Registry, steps: Allowance) -> None:
+    def __init__(self, registry: Registry, steps: Budget) -> None:
         self.registry = registry
         self.steps = steps
 
