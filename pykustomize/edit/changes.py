@@ -13,9 +13,9 @@ from pykustomize.errors import InputError
 from pykustomize.kube.targets import is_dotted_literal
 from pykustomize.sources.urls import display_url
 from pykustomize.transformers.images import split_image
+from pykustomize.yaml.numbers import INT64_MAX
 
 _KEEP = "*"
-_LARGEST_COUNT = 2**63 - 1
 
 
 def set_name_prefix(file: KustomizationFile, prefix: str) -> None:
@@ -65,7 +65,7 @@ def set_replicas(file: KustomizationFile, *replicas: str) -> None:
     entries = _by_name(file.fields.get("replicas") or [])
     for argument in replicas:
         match = re.fullmatch(r"([^=]*)=([+-]?[0-9]{1,19})", argument)
-        if match is None or abs(int(match[2])) > _LARGEST_COUNT:
+        if match is None or abs(int(match[2])) > INT64_MAX:
             raise InputError(f'"{argument}" is not NAME=COUNT, as in web=3')
         _entry_named(entries, match[1]).set("count", int(match[2]))
     file.fields.set("replicas", [entry.tree for entry in entries])

@@ -38,8 +38,10 @@ def _glob(pattern: str) -> list[str]:
     """As in kustomize, wildcards match hidden folders on the way, but no hidden name at the end."""
     if set(pattern).isdisjoint("*?["):
         return [pattern] if os.path.lexists(pattern) else []
-    paths = [os.sep] if os.path.isabs(pattern) else [os.curdir]
-    for step in filter(None, pattern.replace(os.sep, "/").split("/")):
+    drive, steps = os.path.splitdrive(pattern)
+    steps = steps.replace(os.sep, "/")
+    paths = [drive + (os.sep if steps.startswith("/") else os.curdir)]
+    for step in filter(None, steps.split("/")):
         paths = [os.path.join(path, name) for path in paths for name in _names_matching(step, path)]
     with_hidden = os.path.basename(pattern).startswith(".")
     return [_portable(p) for p in paths if with_hidden or not os.path.basename(p).startswith(".")]

@@ -14,8 +14,9 @@ from pykustomize.edit.spelling import MERGE_KEY, BlockStyle, flow_entry, inline,
 from pykustomize.errors import InputError
 from pykustomize.records import read_config
 from pykustomize.yaml.nodes import ALIAS, FLOW, MAPPING, SCALAR, SEQUENCE, Node, parse
+from pykustomize.yaml.styles import FOLDED, LITERAL
 
-_BLOCK_SCALARS = ("|", ">")
+_BLOCK_SCALARS = (LITERAL, FOLDED)
 
 
 def read_fields(text: str, file: str = "") -> Any:

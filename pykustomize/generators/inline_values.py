@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from pykustomize import yaml
 from pykustomize.errors import InputError
@@ -16,9 +15,8 @@ from pykustomize.generators.chart_entry import HelmChart
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.merge import merge_trees
 from pykustomize.records import dotted
-
-if TYPE_CHECKING:
-    from pykustomize.yaml.nodes import Node
+from pykustomize.yaml.nodes import ALIAS, MAPPING, Node, parse
+from pykustomize.yaml.reader import normalize
 
 Path = tuple[str, ...]
 
@@ -29,7 +27,7 @@ _ADVICE = "put the values in a file under additionalValuesFiles, where aliases w
 
 def merge_inline(entry: HelmChart, data: bytes, file: str, warn: Callable[[str], None]) -> Tree:
     text = yaml.decode(data, file)
-    in_file = yaml.read(text, yaml.KYAML, file, lambda key, line: None)
+    in_file = yaml.read(text, yaml.KYAML, file, yaml.last_wins)
     if yaml.is_null(in_file):
         in_file = {}
     if type(in_file) is not dict:
@@ -63,15 +61,10 @@ class _Unexpanded:
         self._surviving: list[tuple[Path, Tree]] = []
 
     def take_out(self, text: str, values: Tree, inline: Tree) -> None:
-        from pykustomize.yaml.nodes import parse
-        from pykustomize.yaml.reader import normalize
-
         if root := parse(normalize(text, self._file)):
             self._visit(root, values, inline, ())
 
     def _visit(self, node: Node, values: Tree, inline: Tree, path: Path) -> None:
-        from pykustomize.yaml.nodes import ALIAS, MAPPING
-
         written = {key.text: child for key, child in node.entries()}
         inherited = {key: values.pop(key) for key in list(values) if key not in written}
         for key, child in written.items():

@@ -123,7 +123,7 @@ def _read_yaml(text: str, empty: Any) -> Any:
         value = yaml.read(
             _paid(text, _STEPS_TO_READ),
             yaml.VALUES,
-            on_repeated_key=lambda key, line: None,
+            on_repeated_key=yaml.last_wins,
             on_slow_work=lambda work: spend(work * _STEPS_PER_SLOW_WORK),
         )
         if "&" in text and "*" in text:

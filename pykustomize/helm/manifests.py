@@ -131,7 +131,7 @@ def _read_head(manifest: Manifest) -> tuple[str, set[str] | None]:
     def text(node: Any, what: str) -> str:
         if isinstance(node, dict | list):
             raise ChartError(f"in its output, {what} is not a string", manifest.template)
-        return "" if yaml.is_null(node) else yaml.text_of(node)
+        return yaml.text_at(node)
 
     body = mapping(manifest.documents[0].value if manifest.documents else None, "a document")
     metadata = mapping(body.get("metadata"), "metadata")

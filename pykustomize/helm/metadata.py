@@ -8,6 +8,7 @@ from typing import Any
 
 from pykustomize import yaml
 from pykustomize.errors import ChartError
+from pykustomize.records import dotted
 from pykustomize.versions import parse_version
 from pykustomize.yaml.numbers import round_to_float32
 
@@ -68,7 +69,7 @@ def read_metadata(files: Mapping[str, bytes], label: str) -> dict[str, Any]:
             continue
         file = f"{label}/{name}"
         text = yaml.decode(files[name], file)
-        tree = yaml.read(text, yaml.CONFIG, file, on_repeated_key=lambda key, line: None)
+        tree = yaml.read(text, yaml.CONFIG, file, yaml.last_wins)
         try:
             if name.endswith(".lock"):
                 _check_lock(_fields(tree, _LOCK, ()))
@@ -76,8 +77,7 @@ def read_metadata(files: Mapping[str, bytes], label: str) -> dict[str, Any]:
                 metadata.update(_fields(tree, _METADATA, ()))
                 _check(metadata)
         except _FieldError as error:
-            field = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in error.path)
-            message = f"{field[1:] or 'the file'} {error.problem}"
+            message = f"{dotted(error.path) or 'the file'} {error.problem}"
             raise ChartError(message, file, yaml.locate(text, error.path)) from None
     metadata["APIVersion"] = metadata["APIVersion"] or "v1"
     return metadata
@@ -130,7 +130,7 @@ def _string(node: Any, path: Path) -> str:
         raise _FieldError(path, "must be a string")
     if isinstance(node, float):
         return yaml.format_float(round_to_float32(node))
-    return "" if node is None else yaml.text_of(node)
+    return yaml.text_at(node)
 
 
 def _printable(text: str) -> str:

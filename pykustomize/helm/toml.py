@@ -8,11 +8,13 @@ from typing import Any
 
 from pykustomize import limits, yaml
 from pykustomize.errors import LimitError
-from pykustomize.template import EvaluationError, Int64, Slice, Struct, Typed, format_value, type_of
+from pykustomize.template import EvaluationError, Int64, Slice, Struct, format_value, type_of
 from pykustomize.template.budget import descend, reserve_text
 from pykustomize.template.gotime.durations import Duration
 from pykustomize.template.gotime.parsing import parse_time
 from pykustomize.template.gotime.times import Time
+from pykustomize.template.values import is_nil
+from pykustomize.yaml.numbers import INT64_MAX, INT64_MIN
 
 _ESCAPES = {code: f"\\u{code:04x}" for code in (*range(32), 127)} | {
     ord(character): f"\\{letter}"
@@ -43,7 +45,7 @@ class _Writer:
         depth = descend(len(keys), len(_entries_of(table)))
         for name, value in _ordered(table):
             path = [*keys, _key(name)]
-            if _is_nil(value):
+            if is_nil(value):
                 continue
             if _is_table(value):
                 self._add_table(value, path, "[{}]", set_apart=not keys)
@@ -65,10 +67,6 @@ class _Writer:
         reserve_text(self._length)
 
 
-def _is_nil(value: Any) -> bool:
-    return value is None or (isinstance(value, Typed) and value.is_nil)
-
-
 def _is_table(value: Any) -> bool:
     """A struct that is text in JSON, such as a version, is so in TOML."""
     return isinstance(value.to_json() if isinstance(value, Struct) else value, Mapping)
@@ -77,7 +75,7 @@ def _is_table(value: Any) -> bool:
 def _is_table_list(value: Any) -> bool:
     if not isinstance(value, list) or not value:
         return False
-    if any(map(_is_nil, value)):
+    if any(map(is_nil, value)):
         raise EvaluationError("toml: cannot encode array with nil element")
     return all(map(_is_table, value))
 
@@ -115,9 +113,9 @@ def _inline(value: Any, depth: int) -> str:
         raise EvaluationError(f"unexpected type: {type_of(value)}")
     entries = _ordered(value)
     depth = descend(depth, len(entries))
-    parts = [f"{_key(key)} = {_inline(item, depth)}" for key, item in entries if not _is_nil(item)]
+    parts = [f"{_key(key)} = {_inline(item, depth)}" for key, item in entries if not is_nil(item)]
     # The library puts a comma after the last entry if it leaves out a null that follows.
-    if parts and _is_nil(entries[-1][1]):
+    if parts and is_nil(entries[-1][1]):
         parts.append("")
     return _joined("{{{}}}", parts)
 
@@ -156,7 +154,7 @@ def _typed(node: Any, has_table_lists: bool, depth: int) -> Any:
         items = [_typed(item, has_table_lists, depth) for item in node]
         return _Tables(items) if has_table_lists and _is_table_list(items) else items
     if type(node) is int:
-        if not -(2**63) <= node < 2**63:
+        if not INT64_MIN <= node <= INT64_MAX:
             raise ValueError("an integer is out of range for int64")
         return Int64(node)
     return node if isinstance(node, str | bool | float) else _time(node.isoformat())

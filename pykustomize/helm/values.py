@@ -19,7 +19,7 @@ def read_values(data: bytes, file: str) -> Table:
         text += "\n"
     _check_separators(text, file)
     tables = []
-    for document in yaml.read_documents(text, yaml.VALUES, file, lambda key, line: None):
+    for document in yaml.read_documents(text, yaml.VALUES, file, yaml.last_wins):
         if isinstance(document.value, dict):
             tables.append(document.value)
         elif document.value is not None:
@@ -46,13 +46,8 @@ def layer(tables: Sequence[Table]) -> Table:
     merger = Merger([(dict, ["merge"])], ["override"], ["override"])
     layered: Table = {}
     for table in tables:
-        merger.merge(layered, _copy_tables(table))
+        merger.merge(layered, yaml.copy_tree(table))
     return layered
-
-
-def _copy_tables(table: Table) -> Table:
-    """Layering changes tables, and YAML aliases may share them."""
-    return {key: _copy_tables(v) if type(v) is dict else v for key, v in table.items()}
 
 
 def value_at(table: Table, path: str) -> Any:

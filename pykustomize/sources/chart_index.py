@@ -12,7 +12,6 @@ from pykustomize import yaml
 from pykustomize.errors import DownloadError, InputError
 from pykustomize.sources.chart_versions import choose_version
 from pykustomize.sources.digests import is_digest
-from pykustomize.sources.fields import scalar_text, text_at
 
 
 class IndexEntry(NamedTuple):
@@ -34,14 +33,14 @@ class ChartIndex:
         entries: dict[str, dict[str, Any]] = {}
         for entry in self._entries_of(name):
             if isinstance(entry, dict):
-                entries.setdefault(text_at(entry, "version"), entry)
+                entries.setdefault(yaml.text_at(entry, "version"), entry)
         chart = f"chart {name} in {self._file}"
         version = choose_version(entries, wanted, chart)
         urls = entries[version].get("urls")
-        url = scalar_text(urls[0]) if urls and isinstance(urls, list) else ""
+        url = yaml.text_at(urls[0]) if urls and isinstance(urls, list) else ""
         if not url:
             raise DownloadError(f"{chart} has no URL for version {version}")
-        digest = text_at(entries[version], "digest").lower()
+        digest = yaml.text_at(entries[version], "digest").lower()
         if digest and ":" not in digest:
             digest = f"sha256:{digest}"
         if digest and not is_digest(digest):

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 from pykustomize import limits, yaml
 from pykustomize.errors import DownloadError, InputError
-from pykustomize.sources.fields import text_at
 from pykustomize.sources.files import Files, display_path
 from pykustomize.sources.programs import run_program
 from pykustomize.sources.urls import is_http_url, split_login
 from pykustomize.sources.web import Tls, basic_authorization, origin_of
+from pykustomize.yaml import text_at
 
 DOCKER_HUB = "registry-1.docker.io"
 _DOCKER_HUB_KEY = "https://index.docker.io/v1/"

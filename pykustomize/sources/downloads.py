@@ -17,7 +17,6 @@ from pykustomize.sources.archive import read_archive
 from pykustomize.sources.cache import Cache, Key
 from pykustomize.sources.chart_versions import is_exact
 from pykustomize.sources.digests import digest_of
-from pykustomize.sources.fields import text_at
 from pykustomize.sources.parallel import map_in_parallel
 from pykustomize.sources.urls import display_url, url_identity
 
@@ -174,8 +173,8 @@ def _unpack(archive: bytes, request: ChartRequest) -> ChartFiles:
     # Helm unpacks a chart under its own name, where kustomize would not find it under another.
     file = f"Chart.yaml of {request}"
     text = yaml.decode(files["Chart.yaml"], file)
-    metadata = yaml.read(text, yaml.RESOURCE, file, on_repeated_key=lambda key, line: None)
-    name = text_at(metadata, "name")
+    metadata = yaml.read(text, yaml.RESOURCE, file, yaml.last_wins)
+    name = yaml.text_at(metadata, "name")
     if name != request.name.partition("@")[0].partition(":")[0].rpartition("/")[2]:
         raise DownloadError(f"{request} calls itself {name!r} in its Chart.yaml")
     return files

@@ -35,14 +35,14 @@ def _format_scalar(value: Any) -> str | None:
     if type(value) is str:
         return value
     if type(value) is float:
-        return format_number(value)
+        return format_float(value)
     if type(value) is bool:
         return "true" if value else "false"
     if value is None:
         return "<nil>"
     if isinstance(value, complex):
-        sign = "" if format_number(value.imag)[0] in "+-" else "+"
-        return f"({format_number(value.real)}{sign}{format_number(value.imag)}i)"
+        sign = "" if format_float(value.imag)[0] in "+-" else "+"
+        return f"({format_float(value.real)}{sign}{format_float(value.imag)}i)"
     text = own_text(value)
     return str(int(value)) if text is None and isinstance(value, int) else text
 
@@ -116,12 +116,6 @@ def to_text(value: Any) -> str:
         spend(len(value) // BYTES_PER_STEP)
         return from_bytes(value)
     return format_value(value)
-
-
-def format_number(number: float) -> str:
-    if number - number == 0:
-        return format_float(number)
-    return "+Inf" if number > 0 else "-Inf" if number < 0 else "NaN"
 
 
 def quote_text(text: str, quote: str = '"', ascii_only: bool = False) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from pykustomize.template.values import EvaluationError, from_bytes, to_bytes
+from pykustomize.yaml.numbers import INT64_MAX, INT64_MIN, UINT64_MAX
 
 _CONTROLS = dict(zip(b"abfnrtv\\", b"\a\b\f\n\r\t\v\\", strict=True))
 _ESCAPE = rb"(?s)\\(?:([0-3][0-7]{2})|x([0-9a-fA-F]{2})|(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})|(.))"
@@ -75,7 +76,7 @@ def read_number(literal: str) -> int | float | complex | None:
         return _read_complex(literal[:-1])
     integer = parse_integer(literal)
     if integer is not None:
-        if not -(2**63) <= integer < (2**63 if literal[0] == "+" else 2**64):
+        if not INT64_MIN <= integer <= (INT64_MAX if literal[0] == "+" else UINT64_MAX):
             return None
         # Go takes the digit e of a signed hexadecimal number for an exponent.
         return float(integer) if literal[0] in "+-" and "e" in literal.lower() else integer

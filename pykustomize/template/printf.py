@@ -8,7 +8,14 @@ from typing import Any
 
 from pykustomize.template.budget import BYTES_PER_STEP, descend, join_text, spend
 from pykustomize.template.formatting import format_value, own_text
-from pykustomize.template.values import Struct, Typed, from_bytes, is_integer, items_of, type_of
+from pykustomize.template.values import (
+    Struct,
+    from_bytes,
+    is_integer,
+    is_nil,
+    items_of,
+    type_of,
+)
 from pykustomize.template.verbs import Directive, format_scalar
 
 _INDEX = r"(\[[^\]]{0,99}\]|\[)?"
@@ -167,7 +174,7 @@ def _format(value: Any, directive: Directive, depth: int) -> str:
 def _format_collection(value: Any, directive: Directive, depth: int) -> str:
     go_syntax = directive.go_syntax()
     name = "[]byte" if isinstance(value, bytes) and not depth else type_of(value)
-    if go_syntax and isinstance(value, Typed) and value.is_nil:
+    if go_syntax and is_nil(value):
         return f"{name}(nil)"
     if isinstance(value, Struct):
         labelled = go_syntax or (directive.verb == "v" and "+" in directive.flags)

@@ -14,6 +14,7 @@ from pykustomize.template.values import (
     NilMap,
     type_of,
 )
+from pykustomize.yaml.numbers import INT64_MAX, INT64_MIN
 
 _Callable = TypeVar("_Callable", bound=Callable[..., Any])
 
@@ -89,7 +90,7 @@ def fit_literal(value: Any, parameter: str) -> Any:
             return int(value) % 2**32
         if parameter in ("int", "int64", "time.Duration") and value == int(value):
             value = int(value)
-        if type(value) is int and not -(2**63) <= value < 2**63:
+        if type(value) is int and not INT64_MIN <= value <= INT64_MAX:
             raise EvaluationError(f"{value} overflows int")
         if type(value) is int and parameter in ("int64", "time.Duration"):
             return Int64(value)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from binascii import b2a_base64
 from typing import Any
 
@@ -13,7 +14,7 @@ from pykustomize.template.budget import (
     spend,
 )
 from pykustomize.template.formatting import format_value
-from pykustomize.template.values import EvaluationError, Struct, Typed
+from pykustomize.template.values import EvaluationError, Struct, is_nil
 
 _JSON_SCALARS = frozenset((int, bool, type(None)))
 _WRITING_TO_WALKING = 5
@@ -27,7 +28,7 @@ def to_tree(value: Any, depth: int = 0) -> Any:
         return value
     if type(value) in _JSON_SCALARS:
         return value
-    if isinstance(value, Typed) and value.is_nil:
+    if is_nil(value):
         return None
     if isinstance(value, dict):
         depth = descend(depth, len(value) * _WRITING_TO_WALKING)
@@ -44,7 +45,7 @@ def to_tree(value: Any, depth: int = 0) -> Any:
         return to_tree(b2a_base64(value, newline=False).decode())
     if isinstance(value, int):
         return int(value)
-    if isinstance(value, float) and value - value == 0:
+    if isinstance(value, float) and math.isfinite(value):
         return value
     raise EvaluationError(f"json: unsupported value: {format_value(value)}")
 

@@ -153,6 +153,10 @@ def kind_of(value: Any) -> str:
     return value.go_kind if isinstance(value, Typed) else _BUILTIN_TYPES[type(value)][1]
 
 
+def is_nil(value: Any) -> bool:
+    return value is None or (isinstance(value, Typed) and value.is_nil)
+
+
 def is_integer(value: Any) -> bool:
     return isinstance(value, int) and type(value) is not bool
 
@@ -162,11 +166,6 @@ def items_of(sequence: list[Any] | bytes) -> list[Any]:
         return sequence
     reserve_items(len(sequence), 1)
     return list(map(Uint8, sequence))
-
-
-def wrap_int64(number: int) -> int:
-    """Overflow as Go's integers do."""
-    return (number + 2**63) % 2**64 - 2**63
 
 
 def is_stray_byte(character: str) -> bool:

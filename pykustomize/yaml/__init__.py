@@ -8,8 +8,17 @@ from typing import Any
 from pykustomize.yaml.dialects import CONFIG, KYAML, RESOURCE, VALUES, Dialect
 from pykustomize.yaml.json_text import read_json, write_json
 from pykustomize.yaml.numbers import format_float
-from pykustomize.yaml.reader import Document, decode, read, read_documents, read_scalar
-from pykustomize.yaml.scalars import EMPTY, Quoted, Spelled, copy_tree, is_null, text_of, to_plain
+from pykustomize.yaml.reader import Document, decode, last_wins, read, read_documents, read_scalar
+from pykustomize.yaml.scalars import (
+    EMPTY,
+    Quoted,
+    Spelled,
+    copy_tree,
+    is_null,
+    text_at,
+    text_of,
+    to_plain,
+)
 from pykustomize.yaml.writer import write
 
 __all__ = [
@@ -26,12 +35,14 @@ __all__ = [
     "decode",
     "format_float",
     "is_null",
+    "last_wins",
     "locate",
     "read",
     "read_documents",
     "read_json",
     "read_scalar",
     "set_in_text",
+    "text_at",
     "text_of",
     "to_plain",
     "write",
@@ -64,6 +75,6 @@ def set_in_text(text: str, edits: Mapping[tuple[str | int, ...], Any]) -> str:
 
     A scalar takes the new text and keeps its type and style. What is missing is added.
     """
-    from pykustomize.yaml.edit import set_values
+    from pykustomize.yaml.in_text import set_values
 
     return set_values(text, edits)

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable
 from functools import cmp_to_key, partial
 
+from pykustomize.yaml.numbers import wrap_int64
+
 # Moves the ASCII signs, in their order, below the digits.
 _SIGNS_FIRST = bytes.maketrans(
     bytes(sorted(range(128), key=lambda code: (chr(code).isalpha(), chr(code).isdigit()))),
@@ -57,6 +59,6 @@ def _compare(letters_end_numbers: bool, a: str, b: str) -> int:
 def _number_at(key: str, at: int, value: int) -> tuple[int, int]:
     """Return the digits' value as an int64 that may have overflowed, and where they end."""
     while key[at : at + 1].isdecimal():
-        value = (value * 10 + ord(key[at]) - ord("0") + 2**63) % 2**64 - 2**63
+        value = wrap_int64(value * 10 + ord(key[at]) - ord("0"))
         at += 1
     return value, at

@@ -16,6 +16,11 @@ _PREFIXED_INTEGER = r"([-+]?)0(?:[xX]([0-9a-fA-F]+)|[oO]?([0-7]+)|[bB]([01]+))"
 _DOT_FLOAT = r"\.[0-9]++(?:_[0-9]++)*+(?:[eE][-+]?[0-9]++(?:_[0-9]++)*+)?"
 
 
+def wrap_int64(number: int) -> int:
+    """Overflow as Go's integers do."""
+    return (number - INT64_MIN) % 2**64 + INT64_MIN
+
+
 def parse_number(text: str) -> int | float | None:
     """Return the finite number that go-yaml takes a plain scalar for, if any."""
     if text.strip(_NUMBER_CHARACTERS):
@@ -62,10 +67,6 @@ def _positional(digits: str, power: int) -> str:
     return f"{whole}.{fraction}" if fraction else whole
 
 
-def _mantissa(digits: str) -> str:
-    return _positional(digits, 0)
-
-
 def format_float(number: float) -> str:
     """Go's `strconv.FormatFloat(number, 'g', -1, 64)`."""
     if not math.isfinite(number):
@@ -75,7 +76,7 @@ def format_float(number: float) -> str:
     sign, digits, power = _shortest_digits(float.__repr__(number))
     if -4 <= power < 6:
         return sign + _positional(digits, power)
-    return f"{sign}{_mantissa(digits)}e{power:+03d}"
+    return f"{sign}{_positional(digits, 0)}e{power:+03d}"
 
 
 def format_yaml_float(number: float) -> str:
@@ -101,7 +102,7 @@ def format_json_float(number: float) -> str:
     sign, digits, power = _shortest_digits(float.__repr__(number))
     if -6 <= power < 21:
         return sign + _positional(digits, power)
-    return f"{sign}{_mantissa(digits)}e{power:+d}"
+    return f"{sign}{_positional(digits, 0)}e{power:+d}"
 
 
 def through_json(number: float) -> int | float:

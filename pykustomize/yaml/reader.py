@@ -47,6 +47,10 @@ def decode(data: bytes, file: str | None) -> str:
         ) from None
 
 
+def last_wins(key: str, line: int) -> None:
+    """An `on_repeated_key` that accepts a repeated key in silence."""
+
+
 def read_documents(
     text: str,
     dialect: Dialect,

@@ -57,6 +57,17 @@ def text_of(node: Any) -> str:
     return "" if kind is dict or kind is list else str(node)
 
 
+def text_at(node: Any, *keys: str) -> str:
+    """Return the text of the scalar below these keys, or "" if there is none or it is null."""
+    for key in keys:
+        if type(node) is not dict:
+            return ""
+        node = node.get(key)
+    if type(node) is str:
+        return node
+    return "" if is_null(node) else str(text_of(node))
+
+
 def copy_tree(node: Any) -> Any:
     kind = type(node)
     if kind is dict:

@@ -11,6 +11,7 @@ from pykustomize.helm.schema.assertions import ASSERTIONS, listed, required
 from pykustomize.helm.schema.dialects import LATEST, Dialect, standard_dialect
 from pykustomize.helm.schema.index import Index, InvalidSchemaError, Resource, hides_siblings
 from pykustomize.helm.schema.registry import Registry
+from pykustomize.records import dotted
 from pykustomize.template.budget import HEADROOM, Budget
 
 Path = tuple[str | int, ...]
@@ -24,8 +25,7 @@ class Violation:
         self.problem = problem
 
     def __str__(self) -> str:
-        steps = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.path)
-        return f"{steps[1:] or 'the top level'}: {self.problem}"
+        return f"{dotted(self.path) or 'the top level'}: {self.problem}"
 
 
 class Validator:

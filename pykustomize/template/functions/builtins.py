@@ -12,9 +12,9 @@ from pykustomize.template.values import (
     EvaluationError,
     Map,
     Struct,
-    Typed,
     Uint8,
     is_integer,
+    is_nil,
     kind_of,
     to_bytes,
     type_of,
@@ -98,15 +98,11 @@ def _equal(left: Any, right: Any) -> bool:
         return bool(left == right)
     if left is not None and right is not None and kind_of(left) != kind_of(right):
         raise _incompatible(left, right)
-    if _is_nil(left) or _is_nil(right):
-        return _is_nil(left) and _is_nil(right)
+    if is_nil(left) or is_nil(right):
+        return is_nil(left) and is_nil(right)
     if not isinstance(right, Struct):
         raise EvaluationError(f"non-comparable type {type_of(right)}; use deepEqual")
     return left is right if right.go_kind == "ptr" else bool(left == right)
-
-
-def _is_nil(value: Any) -> bool:
-    return value is None or (isinstance(value, Typed) and value.is_nil)
 
 
 def _family(value: Any) -> type | None:

@@ -17,7 +17,8 @@ from pykustomize.template.gotime.durations import (
 from pykustomize.template.gotime.parsing import parse_time
 from pykustomize.template.gotime.times import ZERO_INSTANT, Time, now
 from pykustomize.template.signatures import Function, FunctionTable
-from pykustomize.template.values import EvaluationError, Int64, wrap_int64
+from pykustomize.template.values import EvaluationError, Int64
+from pykustomize.yaml.numbers import wrap_int64
 
 FUNCTIONS = FunctionTable(now=Function(now, ""))
 

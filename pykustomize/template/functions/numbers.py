@@ -10,11 +10,11 @@ from pykustomize.template.budget import reserve_items
 from pykustomize.template.formatting import format_value
 from pykustomize.template.literals import parse_float, parse_integer
 from pykustomize.template.signatures import FunctionTable
-from pykustomize.template.values import EvaluationError, Int64, Ints, type_of, wrap_int64
+from pykustomize.template.values import EvaluationError, Int64, Ints, type_of
+from pykustomize.yaml.numbers import INT64_MAX, INT64_MIN, UINT64_MAX, wrap_int64
 
 FUNCTIONS = FunctionTable()
 
-_SMALLEST, _LARGEST = -(2**63), 2**63 - 1
 _NUMERIC_TYPES = frozenset(
     ("bool", "int", "int64", "uint8", "uint64", "time.Month", "time.Weekday")
 )
@@ -24,11 +24,11 @@ _NUMERIC_TYPES = frozenset(
 def to_int(value: Any) -> int:
     if isinstance(value, float):
         # Out of range, Go leaves the result to the processor. This is amd64's.
-        return int(value) if _SMALLEST <= value <= _LARGEST else _SMALLEST
+        return int(value) if INT64_MIN <= value <= INT64_MAX else INT64_MIN
     if isinstance(value, str):
         whole, _, fraction = value.rstrip(".").rpartition(".")
         number = parse_integer(whole if whole and set(fraction) == {"0"} else value)
-        return number if number is not None and _SMALLEST <= number <= _LARGEST else 0
+        return number if number is not None and INT64_MIN <= number <= INT64_MAX else 0
     return wrap_int64(value) if type_of(value) in _NUMERIC_TYPES else 0
 
 
@@ -49,20 +49,20 @@ def to_float64(value: Any) -> float:
 
 @FUNCTIONS.define("atoi", "string")
 def atoi(text: str) -> int:
-    return max(_SMALLEST, min(_parse_digits(text, 10), _LARGEST))
+    return max(INT64_MIN, min(_parse_digits(text, 10), INT64_MAX))
 
 
 @FUNCTIONS.define("toDecimal", "any")
 def from_octal(value: Any) -> Int64:
     number = _parse_digits(format_value(value), 8)
-    return Int64(number if _SMALLEST <= number <= _LARGEST else 0)
+    return Int64(number if INT64_MIN <= number <= INT64_MAX else 0)
 
 
 def _parse_digits(text: str, base: int) -> int:
     """Go stops reading at an overflow, and thirty digits are enough to tell one."""
     match = re.match(f"[+-]?[0-{base - 1}]+", text)
     number = int(match[0].lstrip("+-0")[:30] or "0", base) if match else 0
-    if not match or (match.end() < len(text) and number < 2**64):
+    if not match or (match.end() < len(text) and number <= UINT64_MAX):
         return 0
     return -number if text[0] == "-" else number
 

@@ -96,10 +96,6 @@ def _map_characters(text: str, change: Callable[[str], str]) -> str:
     return translate_text(text, lambda one: "\ufffd" if is_stray_byte(one) else change(one))
 
 
-def replace_stray_bytes(text: str) -> str:
-    return text if text.isascii() else _map_characters(text, str)
-
-
 @FUNCTIONS.define("repeat", "int, string")
 def repeat(count: int, text: str) -> str:
     if count < 0:

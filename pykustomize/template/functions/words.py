@@ -7,9 +7,10 @@ from itertools import groupby
 from unicodedata import category
 
 from pykustomize.template.budget import join_text, spend
-from pykustomize.template.functions.strings import lower, replace_stray_bytes, upper
+from pykustomize.template.functions.strings import lower, upper
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.values import UNICODE_SPACE, from_bytes, to_bytes
+from pykustomize.yaml.dialects import replace_invalid_bytes
 
 FUNCTIONS = FunctionTable()
 
@@ -20,7 +21,7 @@ _STEPS_PER_CHARACTER = 3
 def _characters(text: str) -> str:
     """Pay for a loop over the characters of a string, and return them as Go reads them."""
     spend(len(text) * _STEPS_PER_CHARACTER)
-    return replace_stray_bytes(text)
+    return replace_invalid_bytes(text)
 
 
 def _bytes_as_characters(text: str) -> str:

@@ -6,6 +6,7 @@ import re
 
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.values import EvaluationError, Int64
+from pykustomize.yaml.numbers import INT64_MAX, INT64_MIN
 
 MICROSECOND = 1000
 MILLISECOND = 1000 * MICROSECOND
@@ -14,7 +15,6 @@ MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 
-_LONGEST = 2**63 - 1
 _UNITS = {
     "ns": 1,
     "us": MICROSECOND,
@@ -35,7 +35,7 @@ class Duration(Int64):
 
     @classmethod
     def nearest(cls, nanoseconds: int) -> Duration:
-        return cls(max(-_LONGEST - 1, min(nanoseconds, _LONGEST)))
+        return cls(max(INT64_MIN, min(nanoseconds, INT64_MAX)))
 
     @methods.define("String")
     def text(self) -> str:
@@ -110,6 +110,6 @@ def parse_duration(text: str) -> Duration:
         whole, fraction, unit = amount[1], (amount[2] or "")[:18], _UNITS[amount[3]]
         total += int(whole or 0) * unit + int(int(fraction or 0) * (unit / 10 ** len(fraction)))
         position = amount.end()
-        if position == len(text) and total <= _LONGEST + negative:
+        if position == len(text) and total <= INT64_MAX + negative:
             return Duration(-total if negative else total)
     raise EvaluationError("invalid duration: write one such as 1h30m, of at most 292 years")

@@ -8,7 +8,8 @@ from pykustomize.template.gotime.clocks import LOCAL, UTC, Reading, Zone, find_i
 from pykustomize.template.gotime.durations import MICROSECOND, MILLISECOND, SECOND, Duration
 from pykustomize.template.gotime.layouts import MONTHS, WEEKDAYS, format_time
 from pykustomize.template.signatures import Function, FunctionTable
-from pykustomize.template.values import Int64, Struct, Typed, wrap_int64
+from pykustomize.template.values import Int64, Struct, Typed
+from pykustomize.yaml.numbers import wrap_int64
 
 ZERO_INSTANT = find_instant(UTC, 1, 1, 1, 0, 0, 0, 0)
 
