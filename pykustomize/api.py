@@ -13,6 +13,7 @@ from pykustomize.options import LOAD_RESTRICTORS, NAMESPACE_POLICIES, ORDERS, Op
 from pykustomize.records import Place, plain_tree
 from pykustomize.reports import Finding
 from pykustomize.result import Result
+from pykustomize.sources.files import absolute_path
 
 _Path = str | os.PathLike[str]
 _Target = _Path | Mapping[str, Any]
@@ -110,7 +111,7 @@ def render_chart(
     from pykustomize.generators.standalone_chart import StandaloneChart
 
     path, place = _text("the chart", chart), Place("<render_chart>")
-    home, name = (_DOWNLOAD_HOME, path) if repo else os.path.split(os.path.abspath(path))
+    home, name = (_DOWNLOAD_HOME, path) if repo else os.path.split(absolute_path(path))
     fields = {
         "name": name,
         "repo": repo,
@@ -123,12 +124,12 @@ def render_chart(
         "namespaceMetadata": namespace_metadata,
         "valuesFile": values_file,
         "valuesInline": values,
-        "additionalValuesFiles": additional_values_files,
+        "additionalValuesFiles": _texts("additional_values_files", additional_values_files),
         "includeCRDs": include_crds,
         "skipHooks": skip_hooks,
         "skipTests": skip_tests,
         "kubeVersion": kube_version,
-        "apiVersions": api_versions,
+        "apiVersions": _texts("api_versions", api_versions),
         "debug": debug,
     }
     entry = HelmChart.read(plain_tree(fields, place), place)
@@ -148,12 +149,16 @@ def check(*targets: _Target, ignore: Sequence[str] = (), **options: Any) -> list
     from pykustomize.audit.findings import RULES, find_mistakes
 
     ignored = [_choice("ignore", rule, RULES) for rule in _texts("ignore", ignore)]
-    if len(targets) == 1 and isinstance(targets[0], list | tuple):
-        targets = tuple(targets[0])
-    builds = {}
-    for number, target in enumerate(targets or (".",), 1):
-        name = f"<kustomization {number}>" if isinstance(target, Mapping) else _text("it", target)
-        builds[os.path.normpath(name)] = build(target, **options)._built
+    options["transformers"] = _functions(options.get("transformers", ()))
+    builds, seen = {}, set()
+    listed = [target for given in targets or ["."] for target in _items(given)]
+    for number, target in enumerate(listed, 1):
+        built = build(target, **options)._built
+        if isinstance(target, Mapping):
+            builds[f"<kustomization {number}>"] = built
+        elif (folder := os.path.realpath(target)) not in seen:
+            seen.add(folder)
+            builds[os.path.normpath(target)] = built
     return [finding for finding in find_mistakes(builds) if finding.rule not in ignored]
 
 
@@ -170,14 +175,26 @@ def _choice(name: str, value: str, choices: Sequence[str]) -> str:
 def _text(name: str, value: object) -> str:
     if not isinstance(value, str | os.PathLike):
         raise InputError(f"{name} must be text, not {type(value).__name__}")
-    return os.fsdecode(value)
+    text = os.fsdecode(value)
+    if "\0" in text:
+        raise InputError(f"{name} cannot hold a NUL character")
+    return text
 
 
-def _texts(name: str, values: Iterable[str]) -> list[str]:
-    return [values] if isinstance(values, str) else [_text(name, value) for value in values]
+def _items(given: object) -> list[Any]:
+    """Where a list is wanted, one item may stand for it."""
+    if isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping):
+        return list(given)
+    return [given]
+
+
+def _texts(name: str, values: object) -> list[str]:
+    return [_text(f"each of {name}", value) for value in _items(values or ())]
 
 
 def _overlay(files: _Files | None) -> dict[str, bytes]:
+    if not isinstance(files, Mapping | None):
+        raise InputError(f"files must be a mapping, not {type(files).__name__}")
     overlay = {}
     for path, content in (files or {}).items():
         if not isinstance(content, str | bytes):
@@ -188,4 +205,7 @@ def _overlay(files: _Files | None) -> dict[str, bytes]:
 
 
 def _functions(transformers: Iterable[_Transformer]) -> list[_Transformer]:
-    return [transformers] if callable(transformers) else list(transformers)
+    functions = _items(transformers or ())
+    if not all(map(callable, functions)):
+        raise InputError("each of transformers must be a function")
+    return functions

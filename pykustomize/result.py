@@ -8,8 +8,9 @@ from typing import Any
 
 from pykustomize import yaml
 from pykustomize.engine.run import Built
-from pykustomize.errors import ResourceError
+from pykustomize.errors import InputError, ResourceError
 from pykustomize.kube.resource import ResourceId
+from pykustomize.records import Place, plain_tree
 from pykustomize.reports import Release
 
 
@@ -41,13 +42,17 @@ class Result:
     def to_yaml(self) -> str:
         """Return the command's output. Changes made to `resources` show in it."""
         if "resources" in vars(self):
-            return "---\n".join(map(yaml.write, self.resources))
+            place = Place("<resources>")
+            return "---\n".join(yaml.write(plain_tree(body, place)) for body in self.resources)
         return "---\n".join(resource.to_yaml() for resource in self._built.resources)
 
     def origin(self, resource: Mapping[str, Any]) -> str:
         """Return the file or chart template of one of `resources`, or of a copy of one."""
-        if id(resource) in self._handed_out:
-            return self._handed_out[id(resource)][1]
+        body, file = self._handed_out.get(id(resource), ({}, ""))
+        if body is resource:
+            return file
+        if not isinstance(resource, Mapping):
+            raise InputError(f"a resource must be a mapping, not {type(resource).__name__}")
         id_ = ResourceId.of(dict(resource))
         if id_ not in self._files_by_identity:
             raise ResourceError(f"{id_} is not in this build")
@@ -55,4 +60,4 @@ class Result:
 
     @cached_property
     def _files_by_identity(self) -> dict[ResourceId, str]:
-        return {resource.id: resource.place.file for resource in self._built.resources}
+        return {ResourceId.of(yaml.to_plain(r.body)): r.place.file for r in self._built.resources}

@@ -19,6 +19,7 @@ RULES = (
     "ineffective-null",
     "ignored-version",
 )
+_MADE_BY_THE_CLUSTER = (("ServiceAccount", "default"), ("Service", "kubernetes"))
 
 _Homes = dict[tuple[str, str], set[str]]
 
@@ -35,10 +36,13 @@ def _wrong_namespaces(built: Built) -> Iterator[Finding]:
     namespaces = {DEFAULT_NAMESPACE, *(resource.id.namespace for resource in built.resources)}
     for resource in built.resources:
         for reference in references_in(resource, namespaces):
-            found_in = homes.get((reference.kind, reference.name))
+            found_in = homes.get((reference.kind, reference.name), set())
+            if reference.path == ("spec", "externalName") and reference.name == resource.id.name:
+                # It stands in for a Service of the same name elsewhere.
+                found_in = found_in - {resource.id.namespace}
             # An object with no namespace may be applied into any.
             if found_in and reference.namespace and found_in.isdisjoint((reference.namespace, "")):
-                yield _wrong_namespace(resource, reference, ", ".join(sorted(found_in)))
+                yield _wrong_namespace(resource, reference, " or ".join(sorted(found_in)))
 
 
 def _homes(resources: list[Resource]) -> _Homes:
@@ -51,8 +55,7 @@ def _homes(resources: list[Resource]) -> _Homes:
             homes.setdefault(("Secret", secret), set()).add(namespace)
         elif group:
             continue
-        # Every namespace has its own account of this name.
-        if (kind, name) != ("ServiceAccount", "default"):
+        if (kind, name) not in _MADE_BY_THE_CLUSTER:
             homes.setdefault((kind, name), set()).add(namespace)
     return homes
 

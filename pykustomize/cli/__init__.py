@@ -41,6 +41,9 @@ def run(arguments: list[str]) -> int:
         return _INTERRUPTED
     except BrokenPipeError:
         return _PIPE_CLOSED
+    except OSError as error:
+        print_error(BuildError(error.strerror or str(error), error.filename))
+        return 1
 
 
 def _dispatch(arguments: list[str]) -> int:
@@ -53,6 +56,10 @@ def _dispatch(arguments: list[str]) -> int:
     if first == "--version":
         print_output(f"pykustomize {__version__}\n")
         return 0
+    if first.startswith("-") and "build" in rest:
+        # As in `kustomize --load-restrictor LoadRestrictionsNone build`.
+        rest.remove("build")
+        first, rest = "build", [first, *rest]
     name = _ALIASES.get(first, first)
     if name not in _COMMANDS:
         raise InputError(f'there is no command "{first}"; the commands are {", ".join(_COMMANDS)}')

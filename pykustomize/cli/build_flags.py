@@ -64,6 +64,6 @@ def parse(
     keywords.pop("unused", None)
     if os.environ.get("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL") == "on":
         keywords["enable_managedby_label"] = True
-    if sys.stderr.isatty():
+    if sys.stderr and sys.stderr.isatty():
         keywords["progress"] = print_note
     return keywords

@@ -33,13 +33,13 @@ def run(arguments: list[str]) -> int:
         keywords = parse(parser, arguments, intermixed=True)
         as_json = keywords.pop("format") == "json"
         findings = check(*keywords.pop("targets"), **keywords)
+        if as_json:
+            print_json(findings)
+        else:
+            print_output("".join(map(_describe, findings)))
     except BuildError as error:
         print_error(error)
         return 2
-    if as_json:
-        print_json(findings)
-    else:
-        print_output("".join(map(_describe, findings)))
     return 1 if findings else 0
 
 

@@ -6,6 +6,7 @@ import argparse
 from collections.abc import Container
 from typing import NoReturn
 
+from pykustomize.cli.printing import print_output
 from pykustomize.errors import InputError
 from pykustomize.options import GO_BOOLEANS
 
@@ -13,6 +14,9 @@ from pykustomize.options import GO_BOOLEANS
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see `{self.prog} --help`")
+
+    def print_help(self, file: object = None) -> None:
+        print_output(self.format_help())
 
 
 class _Formatter(argparse.RawDescriptionHelpFormatter):
@@ -34,11 +38,13 @@ def new_parser(prog: str, description: str, example: str) -> argparse.ArgumentPa
 
 def without_booleans(arguments: list[str], switches: Container[str]) -> list[str]:
     """Rewrite switches that are given a value, such as `--enable-helm=true`, as Go allows."""
-    plain = []
+    plain: list[str] = []
     for argument in arguments:
         flag, _, value = argument.partition("=")
         if flag not in switches or value not in GO_BOOLEANS:
             plain.append(argument)
         elif GO_BOOLEANS[value]:
             plain.append(flag)
+        else:
+            plain = [earlier for earlier in plain if earlier != flag]
     return plain

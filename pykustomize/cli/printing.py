@@ -1,21 +1,18 @@
-"""Standard output is always UTF-8 with bare newlines, whatever the locale or the system."""
+"""What is printed is always UTF-8 with bare newlines, whatever the locale or the system."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterable
-from typing import Any
+from contextlib import suppress
+from typing import Any, TextIO
 
 from pykustomize.errors import BuildError
 
 
 def print_output(text: str) -> None:
-    rest = memoryview(text.encode(errors="surrogateescape"))
     try:
-        # Under PYTHONUNBUFFERED a write may take only a part.
-        while rest:
-            rest = rest[sys.stdout.buffer.write(rest) :]
-        sys.stdout.buffer.flush()
+        _write(sys.stdout, text)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -30,7 +27,9 @@ def print_json(records: Iterable[Any]) -> None:
 
 
 def print_note(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+    # There is nowhere left to say that this failed.
+    with suppress(OSError):
+        _write(sys.stderr, text + "\n")
 
 
 def print_warnings(warnings: Iterable[str]) -> None:
@@ -40,3 +39,15 @@ def print_warnings(warnings: Iterable[str]) -> None:
 
 def print_error(error: BuildError) -> None:
     print_note("\n".join([f"Error: {error}", *getattr(error, "__notes__", ())]))
+
+
+def _write(stream: TextIO | None, text: str) -> None:
+    if not text:
+        return
+    if stream is None:
+        raise OSError(0, "it is closed")
+    rest = memoryview(text.encode(errors="surrogateescape"))
+    # Under PYTHONUNBUFFERED a write may take only a part.
+    while rest:
+        rest = rest[stream.buffer.write(rest) :]
+    stream.buffer.flush()

@@ -87,6 +87,10 @@ def find_file(loader: Loader) -> str:
     folder = loader.display(os.curdir)
     if names:
         raise InputError(f"{folder} holds both {names[0]} and {names[1]}; keep one")
+    # A folder that may not be read looks empty, until it is listed.
+    for name in loader.files.names_in(loader.root):
+        if name.lower().startswith(("kustomization.", "kustomisation.")) and name not in FILE_NAMES:
+            raise InputError(f"{folder} holds no kustomization.yaml, only {name}")
     raise InputError(f"{folder} holds no kustomization.yaml")
 
 
@@ -114,6 +118,9 @@ def _check(kustomization: Kustomization) -> None:
     if kustomization.api_version not in ("", _API_VERSIONS[kind]):
         message = f"the apiVersion of a {kind} must be {_API_VERSIONS[kind]}"
         raise place.child("apiVersion").error(message)
+    for entry in kustomization.replacements:
+        if not (entry.path or entry.targets):
+            raise entry.place.error("a replacement needs targets")
     version = kustomization.openapi.get("version")
     if version and "path" in kustomization.openapi:
         raise place.child("openapi").error("openapi takes a path or a version, not both")

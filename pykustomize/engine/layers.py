@@ -54,11 +54,18 @@ class Layer:
     """One visit to a kustomization. `origin` is None unless the root asks for build metadata."""
 
     def __init__(
-        self, kustomization: Kustomization, file_name: str, loader: Loader, origin: Origin | None
+        self,
+        kustomization: Kustomization,
+        file_name: str,
+        loader: Loader,
+        origin: Origin | None,
+        is_in_folder: bool = True,
     ) -> None:
         self.kustomization = kustomization
         self.loader = loader
         self.origin = origin
+        self.is_in_folder = is_in_folder
+        """False for a caller's mapping, which no base can lead back to."""
         self.file_origin = origin and origin.below(file_name)
         self.sources: list[FileUse | Layer] = []
         self.generators: list[GeneratorStep] = []

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 
+from pykustomize.errors import InputError
 from pykustomize.kube.resource import NO_SCOPE, Resource
+from pykustomize.sources.files import system_path
 from pykustomize.sources.output import write_atomically
 
 _UNSAFE_CHARACTERS = str.maketrans(dict.fromkeys([*"/\\", *map(chr, range(32))], "_"))
@@ -13,12 +15,15 @@ _UNSAFE_ON_WINDOWS = str.maketrans(dict.fromkeys('<>:"|?*', "_"))
 
 def write_output(resources: list[Resource], path: str) -> None:
     """Nothing is written until all the text is ready."""
+    path = system_path(path)
     if not os.path.isdir(path):
+        if not os.path.basename(path):
+            raise InputError("there is no such folder to write into; make it first", path)
         write_atomically(path, "---\n".join(r.to_yaml() for r in resources).encode())
         return
     texts = {name: resource.to_yaml() for name, resource in _by_file_name(resources).items()}
     for name, text in texts.items():
-        write_atomically(os.path.join(path, name), text.encode(), follow_link=False)
+        write_atomically(os.path.join(path, system_path(name)), text.encode(), follow_link=False)
 
 
 def _by_file_name(resources: list[Resource]) -> dict[str, Resource]:

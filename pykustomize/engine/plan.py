@@ -47,7 +47,9 @@ class Planner:
     def complete(self, layer: Layer) -> Layer:
         """Find all that a kustomization lists."""
         own, context = layer.kustomization, self._context._replace(loader=layer.loader)
-        self._open_folders.append(layer.loader.root)
+        depth = len(self._open_folders)
+        if layer.is_in_folder:
+            self._open_folders.append(layer.loader.root)
         for field in ("resources", "bases"):
             for number, reference in enumerate(getattr(own, field)):
                 with own.place.child(field, number):
@@ -58,7 +60,7 @@ class Planner:
                 layer.components.append(self._base(reference, layer, is_component=True))
         if own.generators or own.transformers or own.validators:
             self._add_configs(layer, context)
-        self._open_folders.pop()
+        del self._open_folders[depth:]
         return layer
 
     def _add_configs(self, layer: Layer, context: Context) -> None:
@@ -136,7 +138,8 @@ class Planner:
         return FileUse(file, _below(parent.origin, reference))
 
     def _base(self, reference: str, parent: Layer, is_component: bool) -> Layer:
-        if os.path.isabs(reference) and parent.loader.files.is_folder(reference):
+        files = parent.loader.files
+        if parent.is_in_folder and os.path.isabs(reference) and files.is_folder(reference):
             raise InputError(f"{reference} is an absolute path; a base must be a relative one")
         loader = parent.loader.enter(reference)
         if any(is_within(folder, loader.root) for folder in self._open_folders):

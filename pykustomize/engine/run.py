@@ -19,7 +19,7 @@ from pykustomize.kube.schema import Schema
 from pykustomize.options import Options
 from pykustomize.records import Place, plain_tree
 from pykustomize.reports import Notes
-from pykustomize.sources.files import Files
+from pykustomize.sources.files import Files, absolute_path
 from pykustomize.sources.loader import Loader, Workspace
 from pykustomize.transformers.base import Context
 
@@ -43,7 +43,8 @@ def build_target(
     functions: Sequence[Function],
 ) -> Built:
     """Build a folder, a git URL, or a kustomization that stands for one in the working folder."""
-    with _workspace(options, overlay) as context:
+    start = target if isinstance(target, str) and os.path.isabs(target) else os.curdir
+    with _workspace(options, overlay, start) as context:
         planner, loader = Planner(context), context.loader
         if isinstance(target, str):
             loader = loader.enter(target)
@@ -54,7 +55,8 @@ def build_target(
         if options.namespace:
             root = root.replace(namespace=options.namespace)
         origin = Origin() if root.build_metadata else None
-        return _run(planner.complete(Layer(root, file_name, loader, origin)), context, functions)
+        layer = Layer(root, file_name, loader, origin, is_in_folder=isinstance(target, str))
+        return _run(planner.complete(layer), context, functions)
 
 
 def build_chart(
@@ -63,7 +65,7 @@ def build_chart(
     overlay: Mapping[str, bytes],
     functions: Sequence[Function],
 ) -> Built:
-    with _workspace(options, overlay) as context:
+    with _workspace(options, overlay, os.curdir) as context:
         chart.await_download(context.loader)
         root = Layer(Kustomization(chart.place), "", context.loader, None)
         root.generators.append(GeneratorStep(chart, None))
@@ -84,17 +86,17 @@ def _run(root: Layer, context: Context, functions: Sequence[Function]) -> Built:
 
 
 @contextmanager
-def _workspace(options: Options, overlay: Mapping[str, bytes]) -> Iterator[Context]:
+def _workspace(options: Options, overlay: Mapping[str, bytes], start: str) -> Iterator[Context]:
     def open_downloads() -> "Downloads":
         from pykustomize.sources.downloads import Downloads
 
         return Downloads(options.cache_dir, options.offline, options.plain_http, options.progress)
 
     files = Files()
-    files.mount({os.path.abspath(path): data for path, data in overlay.items()})
     workspace = Workspace(files, open_downloads)
     try:
-        loader = Loader(workspace, files.real_path(os.getcwd()), options.restricted)
+        files.mount({absolute_path(path): data for path, data in overlay.items()})
+        loader = Loader(workspace, files.real_path(absolute_path(start)), options.restricted)
         yield Context(loader, options, Schema(), Notes(), Growth())
     except RecursionError:
         raise LimitError("the input is nested past Python's recursion limit") from None

@@ -33,7 +33,11 @@ _LAST_EXACT_FLOAT = 2**53
 def parse_json_patch(text: str, file: str | None = None) -> JsonPatch:
     """Read JSON if the text starts with `[`, and YAML otherwise."""
     if text.startswith("["):
-        operations = read_json(text, file)
+        try:
+            operations = read_json(text, file)
+        except InputError as error:
+            error.message += "; a patch that starts with [ must be JSON, not YAML"
+            raise
     else:
         operations = read(text, CONFIG, file, on_repeated_key=lambda key, line: None)
     if operations is None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Mapping
 
 from pykustomize import limits
@@ -14,11 +15,28 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
+def system_path(path: str) -> str:
+    """Spell a path so that it can be opened. The C locale takes it only as escaped UTF-8 bytes."""
+    if sys.getfilesystemencoding() != "ascii":
+        return path
+    return os.fsdecode(path.encode(errors="surrogateescape"))
+
+
+def absolute_path(path: str) -> str:
+    try:
+        return os.path.abspath(path)
+    except OSError:
+        raise InputError("the working directory no longer exists") from None
+
+
 def display_path(path: str) -> str:
     """Return a path as messages show it: relative to the working directory, if it is below it."""
     if not os.path.isabs(path):
         return path
-    here = os.getcwd()
+    try:
+        here = os.getcwd()
+    except OSError:
+        return path
     return os.path.relpath(path, here) if is_within(path, here) else path
 
 
@@ -34,7 +52,7 @@ class Files:
     def mount(self, contents: Mapping[str, bytes]) -> None:
         """Lay files, given by absolute path, over the disk. Nothing is written."""
         for given, data in contents.items():
-            path = self.real_path(given)
+            path = self.real_path(system_path(given))
             self._memory[path] = data
             folder, name = os.path.split(path)
             while name:

@@ -7,13 +7,14 @@ import subprocess
 from collections.abc import Mapping, Sequence
 
 from pykustomize.errors import InputError
+from pykustomize.sources.files import system_path
 
 
 def run_function(
     path: str, arguments: Sequence[str], folder: str, variables: Mapping[str, str], stdin: bytes
 ) -> subprocess.CompletedProcess[bytes]:
     """A bare name is looked for on PATH, and any other path is relative to `folder`."""
-    program = os.path.join(folder, path) if os.path.dirname(path) else path
+    program = os.path.join(folder, system_path(path)) if os.path.dirname(path) else path
     try:
         return subprocess.run(
             [program, *arguments],

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pykustomize import yaml
 from pykustomize.errors import InputError, NotAllowedError
-from pykustomize.sources.files import Files, display_path, is_within
+from pykustomize.sources.files import Files, display_path, is_within, system_path
 from pykustomize.sources.urls import display_url, is_http_url
 
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ class Loader:
     def path_of(self, reference: str) -> str:
         if "\0" in reference:
             raise InputError("a path cannot hold a NUL character")
-        return os.path.normpath(os.path.join(self.root, reference))
+        return os.path.normpath(os.path.join(self.root, system_path(reference)))
 
     def display(self, reference: str) -> str:
         """Name a file as messages do."""

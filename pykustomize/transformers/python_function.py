@@ -1,5 +1,6 @@
 """The transformers that a caller of the library passes: functions over plain dicts."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pykustomize import yaml
@@ -40,6 +41,8 @@ class PythonFunction(Transformer):
     def _call(self, items: list[Any]) -> list[Any]:
         try:
             returned = self.function(items)
+            if isinstance(returned, Iterable) and not isinstance(returned, str | Mapping):
+                returned = list(returned)
         except BuildError:
             raise
         except Exception as error:

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import pykustomize
-from tests.support import COMMAND, chart, environment, obj, write
+from tests.support import COMMAND, chart, environment, obj, run, write
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
 
@@ -32,6 +32,7 @@ def test_a_failure_prints_one_line_and_no_output(command):
         (["build", "r.yaml"], "r.yaml is a file, not a folder"),
         (["build", "--load-restrictor=none"], "LoadRestrictionsNone"),
         (["build", "-o", "gone/out.yaml"], "cannot write"),
+        (["build", "-o", "gone/"], "gone/: there is no such folder"),
     ],
 )
 def test_bad_arguments(command, arguments, cause):
@@ -43,7 +44,12 @@ def test_bad_arguments(command, arguments, cause):
 
 @pytest.mark.parametrize(
     ("flags", "allowed"),
-    [([], False), (["--enable-helm=false"], False), (["--enable-helm=true"], True)],
+    [
+        ([], False),
+        (["--enable-helm=false"], False),
+        (["--enable-helm=true"], True),
+        (["--enable-helm", "--enable-helm=false"], False),
+    ],
 )
 def test_a_chart_needs_its_flag(command, flags, allowed):
     write(chart(POD) | {"kustomization.yaml": "helmCharts: [{name: app}]"})
@@ -67,6 +73,11 @@ def test_the_helm_flags_yield_to_the_chart_entry(command, fields, seen):
     assert f"seen: {seen}\n" in output
     assert "--helm-command is not used" in errors
     assert "debug: chart app 1.0.0 from charts/app, for the namespace default" in errors
+
+
+def test_flags_may_stand_before_build(command):
+    tree(POD)
+    assert command("--load-restrictor", "LoadRestrictionsNone", "build", ".") == (0, POD, "")
 
 
 def test_the_hidden_flags(command):
@@ -144,6 +155,30 @@ def test_a_full_disk_behind_standard_output():
     with open("/dev/full", "wb") as full, start("build", stdout=full) as process:
         assert process.stderr.read().startswith(b"Error: cannot write the output: ")
         assert process.wait() == 1
+
+
+@pytest.mark.parametrize(
+    ("closed", "outcome"),
+    [
+        ("stdout", (1, "", "Error: cannot write the output: it is closed\n")),
+        ("stderr", (0, POD, "")),
+    ],
+)
+def test_a_stream_that_was_closed_from_the_start(command, monkeypatch, closed, outcome):
+    tree(POD)
+    monkeypatch.setattr(sys, closed, None)
+    assert command("build", *["--helm-command=warns"] * (closed == "stderr")) == outcome
+
+
+@pytest.mark.parametrize("arguments", ["build", "create", "edit set namespace a"])
+def test_a_working_directory_that_was_deleted(command, empty_folder, arguments):
+    empty_folder.rmdir()
+    status, output, errors = command(*arguments.split())
+    assert (status, output, errors[:7]) == (1, "", "Error: ")
+
+
+def test_the_overview_of_edit_reaches_a_pipe():
+    assert "set image" in run("edit", PYTHONUNBUFFERED="").stdout
 
 
 def test_the_versions(command):

@@ -18,6 +18,7 @@ FILES = {
     "part/kustomization.yaml": "kind: Component\nnamePrefix: a-\n",
     "base/kustomization.yaml": "resources: [../web.yaml]\n",
     "loop/kustomization.yaml": "resources: [..]\n",
+    "near/Kustomization.yaml": "namePrefix: a\n",
     "both/kustomization.yaml": "namePrefix: a\n",
     "both/kustomization.yml": "namePrefix: a\n",
 }
@@ -42,6 +43,9 @@ CASES = [
     (WEB + "sortOptions: {order: up}", InputError, HERE, 2, "fifo or legacy"),
     ("resources:\n- web.yaml\n- gone.yaml", InputError, HERE, 3, "gone.yaml does not exist"),
     ('resources: ["a\\0b"]', InputError, HERE, 1, "NUL"),
+    ("resources: [near]", InputError, HERE, 1, "only Kustomization.yaml"),
+    ("replacements: [{sourceValue: a, targets: []}]", InputError, HERE, 1, "needs targets"),
+    ("patches: [{patch: '[{op: add}]'}]", InputError, HERE, 1, "must be JSON, not YAML"),
     ("resources: [both]", InputError, HERE, 1, "keep one"),
     ("resources: [part]", InputError, HERE, 1, "list it under components"),
     ("components: [base]", InputError, HERE, 1, "list it under resources"),
@@ -58,7 +62,7 @@ CASES = [
     (WEB + "patches: [{patch: '[{\"op\": \"remove\"}]'}]", InputError, HERE, 2, "needs a target"),
     (WEB + "patches:\n- path: typo.yaml\n  target: {name: (}", InputError, HERE, 4, "regular"),
     (WEB + "replicas: [{name: wep, count: 1}]", ResourceError, HERE, 2, "Deployment web"),
-    (WEB + "replacements: [{source: {name: web}, targets: []}]", ResourceError, HERE, 2, "several"),
+    (WEB + "replacements: [{source: {}, targets: [{}]}]", ResourceError, HERE, 2, "several"),
     (WEB + "vars: [{name: A, objref: {name: b}}]", ResourceError, HERE, 2, "not in the build"),
     ("secretGenerator: [{name: a, envs: [bad.env]}]", InputError, "bad.env", 2, "UTF-8"),
     ("secretGenerator: [{name: a, literals: [a=1, a=2]}]", InputError, HERE, 1, '"a" twice'),
@@ -113,7 +117,7 @@ SECRET = obj("Secret", "login", rest="stringData:\n  password: hunter2")
         ("resources: [s.yaml]", "hunter2"),
         ("patches: [{path: s.yaml}]", SECRET),
         (
-            "resources: [s.yaml]\nreplacements:\n- targets: []\n  source:\n"
+            "resources: [s.yaml]\nreplacements:\n- targets: [{}]\n  source:\n"
             "    fieldPath: stringData.password\n    options: {delimiter: x, index: 3}",
             SECRET,
         ),

@@ -1,5 +1,7 @@
 """Files as editors save them give the clean file's result."""
 
+import os
+
 import pytest
 
 import pykustomize
@@ -38,6 +40,8 @@ OTHER_FILES = {
     "operations.json": '[{"op": "add", "path": "/json", "value": "é"}]\n',
 }
 CHART = chart(obj("Secret", "{{ .Release.Name }}", rest="stringData: {a: {{ .Values.greeting }}}"))
+# Without the last two, Python would use UTF-8 anyway.
+C_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 SAVED = {
     "byte-order mark": lambda text: "\ufeff" + text,
@@ -72,9 +76,17 @@ def test_a_yaml_file(name, way):
 
 def test_the_c_locale():
     write({f"üß/{name}": text for name, text in (CHART | YAML_FILES | OTHER_FILES).items()})
-    process = run("build", "--enable-helm", "üß", LC_ALL="C")
+    process = run("build", "--enable-helm", "üß", **C_LOCALE)
     assert process.stdout == output({}).to_yaml()
     assert "grüß dich" in process.stdout
+
+
+def test_file_names_and_messages_in_the_c_locale():
+    write({"kustomization.yaml": "resources: [größe.yaml]"})
+    assert "größe.yaml does not exist" in run("build", **C_LOCALE).stderr
+    write({"größe.yaml": obj("Role", "é")})
+    run("build", "-o", ".", **C_LOCALE)
+    assert "v1_role_é.yaml" in os.listdir()
 
 
 def test_a_line_of_an_env_file_may_be_of_any_length():

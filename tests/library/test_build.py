@@ -38,6 +38,19 @@ def test_to_yaml_shows_changes_to_the_resources():
     assert 'extra: "yes"\n' in result.to_yaml()
 
 
+def test_to_yaml_takes_what_a_transformer_may_return():
+    result = build("resources: [r.yaml]", {"r.yaml": POD})
+    result.resources[0]["extra"] = {9000: ("a",)}
+    assert 'extra:\n  "9000":\n  - a\n' in result.to_yaml()
+
+
+def test_the_origin_of_a_copy_whose_name_is_respelled():
+    result = build("resources: [r.yaml]", {"r.yaml": obj("Pod", "1.10")})
+    assert result.origin(dict(result.resources[0])) == "r.yaml"
+    with pytest.raises(InputError, match="must be a mapping"):
+        result.origin("Pod")
+
+
 def test_origins_and_files_read():
     write(chart(obj("Service", "s")) | {"r.yaml": POD, "unused.yaml": ""})
     result = build("resources: [r.yaml]\nhelmCharts: [{name: app}]\nsecretGenerator: [{name: g}]")
@@ -63,6 +76,30 @@ def test_the_target_may_be_a_mapping():
 
     target = {"namespace": Stage.PROD, "resources": (Path("r.yaml"),)}
     assert namespaces(pykustomize.build(target, files={"r.yaml": POD})) == {"a": "prod"}
+
+
+@pytest.mark.parametrize("base", [".", "..", "absolute"])
+def test_a_mapping_may_list_any_folder_as_a_base(base, empty_folder):
+    base = str(empty_folder) if base == "absolute" else base
+    files = {f"{base}/kustomization.yaml": "resources: [r.yaml]", f"{base}/r.yaml": POD}
+    result = pykustomize.build({"namespace": "prod", "resources": [base]}, files=files)
+    assert namespaces(result) == {"a": "prod"}
+
+
+def test_only_a_relative_path_needs_the_working_directory(empty_folder):
+    empty_folder.rmdir()
+    assert len(pykustomize.build(EXAMPLE / "overlay", enable_helm=True).resources) == 2
+    for function in (pykustomize.build, pykustomize.render_chart, pykustomize.check):
+        with pytest.raises(InputError, match="working directory no longer exists"):
+            function("a")
+
+
+def test_a_transformer_may_return_any_iterable():
+    def only_pods(resources):
+        return (resource for resource in resources if resource["kind"] == "Pod")
+
+    files = {"r.yaml": POD + obj("Service", "b")}
+    assert namespaces(build("resources: [r.yaml]", files, transformers=[only_pods])) == {"a": None}
 
 
 def test_a_transformer_runs_after_the_roots_own_and_before_hashes_and_references():
@@ -103,11 +140,29 @@ def test_a_transformer_that_goes_wrong(transformer, kind, cause):
 
 @pytest.mark.parametrize(
     "options",
-    [{"load_restrictor": "none"}, {"reorder": "up"}, {"namespace": 1}, {"files": {"a": 1}}],
+    [
+        {"load_restrictor": "none"},
+        {"reorder": "up"},
+        {"namespace": 1},
+        {"files": {"a": 1}},
+        {"files": [("a", "b")]},
+        {"env": {"NAME": "value"}},
+        {"helm_api_versions": 1},
+        {"transformers": ["name"]},
+        {"output": "a\0"},
+    ],
 )
 def test_a_bad_option_is_a_build_error(options):
     with pytest.raises(InputError, match=next(iter(options))):
         pykustomize.build({"resources": []}, **options)
+
+
+def test_a_list_may_be_none_or_one_item():
+    nothing = dict.fromkeys(("env", "helm_api_versions", "transformers"))
+    assert pykustomize.build({"resources": []}, **nothing).resources == []
+    files = chart(VALUES) | {"v.yaml": "a: 1"}
+    result = pykustomize.render_chart("charts/app", additional_values_files="v.yaml", files=files)
+    assert result.resources[0]["values"] == {"a": 1}
 
 
 def test_every_flag_is_a_keyword(command):

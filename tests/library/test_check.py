@@ -1,4 +1,5 @@
 import base64
+import os
 
 import pytest
 
@@ -11,6 +12,7 @@ RBAC = "rbac.authorization.k8s.io/v1"
 OBJECTS = (
     obj("Service", "db", "prod")
     + obj("Service", "anywhere")
+    + obj("Service", "kubernetes", "prod")
     + obj("ServiceAccount", "app", "prod")
     + obj("ServiceAccount", "default", "prod")
     + obj("Certificate", "tls", "prod", "cert-manager.io/v1", "spec: {secretName: ca}")
@@ -42,12 +44,19 @@ def fields_found(resource):
         ("db.conf", False),
         ("https://db.example.com", False),
         ("anywhere.test.svc", False),
+        ("https://kubernetes.default.svc", False),
         ("# such as db.test.svc", False),
     ],
 )
 def test_the_dns_name_of_a_service(text, is_wrong):
     found = fields_found(obj("ConfigMap", "a", "prod", rest=f"data: {{url: '{text}'}}"))
     assert found == ["data.url"] * is_wrong
+
+
+@pytest.mark.parametrize(("name", "is_wrong"), [("outside", False), ("db", True)])
+def test_a_service_that_stands_in_for_one_elsewhere(name, is_wrong):
+    service = obj("Service", name, "web", rest=f"spec: {{externalName: {name}.test.svc}}")
+    assert fields_found(service) == ["spec.externalName"] * is_wrong
 
 
 def subject(fields):
@@ -113,7 +122,9 @@ def test_objects_that_two_folders_make():
         ("shared-object", "ClusterRole reader", "metadata.name"),
         ("shared-object", "Pod fixed/a", "metadata.namespace"),
     ]
-    assert pykustomize.check("a", "a/", files=files, enable_helm=True) == []
+    assert pykustomize.check(iter("ab"), files=files, enable_helm=True) == findings
+    assert pykustomize.check("a", "a/", os.path.abspath("a"), files=files, enable_helm=True) == []
+    assert pykustomize.check([]) == []
 
 
 PATCH = "patches:\n- patch: '- {op: add, path: /a, value: b}'\n  target: {kind: Pod}"
