@@ -138,6 +138,8 @@ class Planner:
         return FileUse(file, _below(parent.origin, reference))
 
     def _base(self, reference: str, parent: Layer, is_component: bool) -> Layer:
+        if not reference:
+            raise InputError("the entry is empty; give it a path, or remove it")
         files = parent.loader.files
         if parent.is_in_folder and os.path.isabs(reference) and files.is_folder(reference):
             raise InputError(f"{reference} is an absolute path; a base must be a relative one")

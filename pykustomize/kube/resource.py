@@ -144,6 +144,14 @@ class Resource:
         if not self.earlier_ids or self.earlier_ids[-1] != self.key:
             self.earlier_ids += (self.key,)
 
+    def take_id(self, id_: ResourceId) -> None:
+        """As in kustomize, the earlier identities follow a change of apiVersion."""
+        if id_[:2] != self.id[:2]:
+            self.earlier_ids = tuple(
+                old._replace(group=id_.group, version=id_.version) for old in self.earlier_ids
+            )
+        self.id = id_
+
     @property
     def original_key(self) -> ResourceId:
         return self.earlier_ids[0] if self.earlier_ids else self.key

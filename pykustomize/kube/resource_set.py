@@ -26,9 +26,7 @@ class _Index:
 
 
 def _all_keys(resource: Resource) -> list[ResourceId]:
-    key = resource.key
-    earlier = [id_._replace(group=key.group, version=key.version) for id_ in resource.earlier_ids]
-    return [key, *earlier]
+    return [resource.key, *resource.earlier_ids]
 
 
 def _alias_keys(resource: Resource) -> list[ResourceId]:
@@ -36,7 +34,7 @@ def _alias_keys(resource: Resource) -> list[ResourceId]:
 
 
 def _search_terms(resource: Resource) -> Iterator[tuple[str, str]]:
-    for key in (resource.key, *resource.earlier_ids):
+    for key in _all_keys(resource):
         yield "name", key.name
         yield "kind", key.kind
         yield "namespace", key.namespace
@@ -88,7 +86,8 @@ class ResourceSet:
         for resource in self:
             self.remove(resource)
         for resource, body in new_bodies:
-            resource.body, resource.id = body, ResourceId.of(body)
+            resource.body = body
+            resource.take_id(ResourceId.of(body))
             self.add(resource)
 
     def refresh(self, resource: Resource) -> None:
@@ -97,7 +96,7 @@ class ResourceSet:
         id_ = ResourceId.of(resource.body)
         if id_ != resource.id:
             self._release_key(resource)
-            resource.id = id_
+            resource.take_id(id_)
             resource.key = self.key_of(id_)
             self._claim_key(resource)
         self._index(resource)

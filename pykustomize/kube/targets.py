@@ -122,14 +122,7 @@ class Selector(Record):
 
 def ids_of(resource: Resource) -> Iterator[ResourceId]:
     """Yield every identity that a resource answers to: present, past, and by alias."""
-    now = resource.id
-    ids = [
-        now,
-        *(
-            now._replace(kind=k.kind, name=k.name, namespace=k.namespace)
-            for k in resource.earlier_ids
-        ),
-    ]
+    ids = [resource.id, *resource.earlier_ids]
     yield from ids
     for alias in resource.aliases:
         for id_ in ids:

@@ -46,6 +46,7 @@ CASES = [
     ("resources: [near]", InputError, HERE, 1, "only Kustomization.yaml"),
     ("replacements: [{sourceValue: a, targets: []}]", InputError, HERE, 1, "needs targets"),
     ("patches: [{patch: '[{op: add}]'}]", InputError, HERE, 1, "must be JSON, not YAML"),
+    ("resources:\n- web.yaml\n-", InputError, HERE, 3, "the entry is empty"),
     ("resources: [both]", InputError, HERE, 1, "keep one"),
     ("resources: [part]", InputError, HERE, 1, "list it under components"),
     ("components: [base]", InputError, HERE, 1, "list it under resources"),

@@ -3,6 +3,7 @@
 import pytest
 
 from pykustomize import BuildError
+from tests import support
 from tests.kube.support import build, built, document
 
 RENAMING = "apiVersion: other/v2\nkind: Job\nmetadata: {name: new, namespace: new}\n"
@@ -125,3 +126,14 @@ def test_refusals(fields, message):
     with pytest.raises(BuildError) as caught:
         build(document("{}"), **fields)
     assert message in str(caught.value)
+
+
+def test_a_reference_follows_no_object_that_left_its_api_version():
+    files = {
+        "pod.yaml": support.obj("Pod", "a", rest="spec: {volumes: [{configMap: {name: c}}]}"),
+        "v2.yaml": "- {op: replace, path: /apiVersion, value: v2}",
+    }
+    kustomization = "resources: [pod.yaml]\nconfigMapGenerator: [{name: c}]\n"
+    kustomization += "patches: [{path: v2.yaml, target: {name: c}}]"
+    _, pod = support.build(kustomization, files).resources
+    assert pod["spec"]["volumes"] == [{"configMap": {"name": "c"}}]
