@@ -13,11 +13,12 @@ from pykustomize.kube import internal_annotations
 from pykustomize.kube.default_fields import DEFAULT_FIELDS
 from pykustomize.kube.documents import Located
 from pykustomize.kube.field_config import NO_FIELDS, FieldConfig
-from pykustomize.kube.fields import Tree, set_strings
+from pykustomize.kube.fields import Tree, is_scalar, set_strings
 from pykustomize.kube.origin import Origin
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.records import Place
+from pykustomize.reports import Notes
 from pykustomize.transformers.base import Context
 from pykustomize.transformers.variables import Var
 
@@ -36,9 +37,13 @@ class Accumulation:
     def add_objects(self, objects: Iterable[Located], origin: Origin | None) -> None:
         for body, place in objects:
             resource = Resource(body, place)
-            resource.origin = origin
-            internal_annotations.obey(resource)
+            self._admit(resource, origin)
             self.resources.add(resource)
+
+    def _admit(self, resource: Resource, origin: Origin | None) -> None:
+        resource.origin = origin
+        _check_annotations(resource, self._context.notes)
+        internal_annotations.obey(resource)
 
     def add_source(self, source: FileUse | Layer) -> None:
         if isinstance(source, FileUse):
@@ -65,8 +70,7 @@ class Accumulation:
         for generator, origin in layer.generators:
             with generator.place:
                 for resource in generator.generate(context):
-                    resource.origin = origin
-                    internal_annotations.obey(resource)
+                    self._admit(resource, origin)
                     absorb(self.resources, resource)
         for component in layer.components:
             self.add_layer(component)
@@ -127,6 +131,22 @@ class Accumulation:
             if before.get(id_) != after.get(id_):
                 message = f"a validator may not change resources, but this one changes {id_}"
                 raise step.transformer.place.error(message, ResourceError)
+
+
+def _check_annotations(resource: Resource, notes: Notes) -> None:
+    """Only a mapping of text reaches the output."""
+    annotations = resource.metadata.get("annotations")
+    if not annotations or yaml.is_null(annotations):
+        return
+    place = resource.place.child("metadata", "annotations")
+    if type(annotations) is list:
+        raise place.error(f"the annotations of {resource.id} must be a mapping, but are a list")
+    if type(annotations) is not dict:
+        notes.warn(f"{place}: dropped the annotations of {resource.id}, which are not a mapping")
+        return
+    for key, value in annotations.items():
+        if value and not is_scalar(value):
+            notes.warn(f"{place.child(key)}: emptied the annotation {key}; put its value in quotes")
 
 
 def _adopt_schema(reference: str, context: Context) -> None:

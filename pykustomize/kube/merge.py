@@ -37,11 +37,14 @@ _OLD_BOOLEANS = frozenset(
 
 
 def strategic_merge(
-    target: dict[str, Any], patch: dict[str, Any], schema: Schema
+    target: dict[str, Any], patch: dict[str, Any], schema: Schema, untyped: Container[int] = ()
 ) -> dict[str, Any] | None:
-    """Return the patched object, or None if the patch deletes it. Both trees are used up."""
+    """Return the patched object, or None if the patch deletes it. Both trees are used up.
+
+    `untyped` has the `id` of each scalar that a replacement created. A merge takes those for text.
+    """
     is_replacement = key_text(patch, _DIRECTIVE) == "replace"
-    merged: dict[str, Any] | None = _Merger(schema, is_patch=True).run(target, patch)
+    merged: dict[str, Any] | None = _Merger(schema, True, untyped).run(target, patch)
     # kustomize works out the replacement of a whole object, and then loses it.
     return target if is_replacement else merged
 
@@ -65,11 +68,12 @@ class _Merger:
     In a patch, new elements come first in their list and a scalar keeps the target's quoting.
     """
 
-    __slots__ = ("_is_patch", "_schema")
+    __slots__ = ("_is_patch", "_schema", "_untyped")
 
-    def __init__(self, schema: Schema, is_patch: bool) -> None:
+    def __init__(self, schema: Schema, is_patch: bool, untyped: Container[int] = ()) -> None:
         self._schema = schema
         self._is_patch = is_patch
+        self._untyped = untyped
 
     def run(self, target: Any, patch: Any) -> Any:
         try:
@@ -147,8 +151,11 @@ class _Merger:
                 except _Conflict as conflict:
                     conflict.path.append(key)
                     raise
-            elif kind is Spelled and value == EMPTY and key not in skip:
-                valueless.append(key)
+            elif kind is Spelled and key not in skip:
+                if value == EMPTY:
+                    valueless.append(key)
+                elif id(value) in self._untyped and type(value.value) is not str:
+                    mapping[key] = _quote_if_ambiguous(value.text)
         for key in valueless:
             del mapping[key]
 

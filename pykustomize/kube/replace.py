@@ -10,6 +10,7 @@ from pykustomize.errors import InputError, ResourceError
 from pykustomize.kube.field_path import Slot, follow, match, parse_embedded, split_path
 from pykustomize.kube.growth import Growth
 from pykustomize.kube.nodes import describe, is_collection, name_path
+from pykustomize.kube.resource import Resource
 from pykustomize.yaml import (
     EMPTY,
     RESOURCE,
@@ -71,21 +72,24 @@ class FieldWrite:
         self.was_lost = False
         """kustomize accepts the write and then loses it, and so do we."""
 
-    def to(self, body: dict[str, Any], field_path: str, in_braces: list[Any]) -> None:
-        """`in_braces` remembers the body's collections that were `{}` or `[]` and are filled."""
+    def to(self, resource: Resource, field_path: str) -> None:
         try:
             steps = split_path(field_path)
-            if not self._try_embedded(body, steps):
-                self._put_all(body, steps, _is_in_braces(body, steps, in_braces))
+            if not self._try_embedded(resource.body, steps):
+                self._put_all(resource, steps)
         except ResourceError as error:
             raise ResourceError(f"cannot write {field_path}: {error.message}") from None
 
-    def _put_all(self, body: dict[str, Any], steps: list[str], in_braces: bool) -> None:
-        for slot in self._slots(body, steps):
+    def _put_all(self, resource: Resource, steps: list[str]) -> None:
+        in_braces = _is_in_braces(resource.body, steps, resource.filled_braces)
+        untyped = resource.untyped.setdefault(tuple(steps), {})
+        for slot in self._slots(resource.body, steps):
             value = self._spliced_into(slot.node) if self._delimiter else self._value
             self._growth.add_tree(value, len(steps))
-            if in_braces and slot.is_new and not is_collection(value):
-                slot.holder[slot.key] = RESOURCE.plain_in_flow(str(text_of(value)))
+            is_untyped = slot.is_new or id(slot.node) in untyped
+            if is_untyped and not is_collection(value) and not is_collection(slot.node):
+                scalar = _untyped_scalar(str(text_of(value)), in_braces)
+                slot.holder[slot.key] = untyped[id(scalar)] = scalar
             else:
                 # Annotations all become strings in the end, so any text will do for one.
                 _put(slot, value, any_text=slot.path[:-1] == ("metadata", "annotations"))
@@ -138,6 +142,12 @@ class FieldWrite:
 
             text = set_in_text(text, {slot.path: _at(tree, slot.path) for slot in slots})
         string.holder[string.key] = _in_style_of(string.node, text)
+
+
+def _untyped_scalar(text: str, in_braces: bool) -> Any:
+    scalar = RESOURCE.plain_in_flow(text) if in_braces else read_scalar(text, RESOURCE)
+    # Python shares small numbers and booleans, and this one is to be known by its `id`.
+    return Spelled(text, scalar) if isinstance(scalar, int | float) else scalar
 
 
 def _is_in_braces(body: dict[str, Any], steps: list[str], known: list[Any]) -> bool:

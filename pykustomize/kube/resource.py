@@ -104,6 +104,7 @@ class Resource:
         "prefixes",
         "suffixes",
         "transformations",
+        "untyped",
         "var_names",
     )
 
@@ -117,6 +118,8 @@ class Resource:
         self.placement: Placement | None = None
         self.filled_braces: list[Any] = []
         """The `{}` and `[]` in the body that replacements have filled."""
+        self.untyped: dict[tuple[str, ...], dict[int, Any]] = {}
+        """What replacements created, by path and `id`. It has no type for a later one to keep."""
         self.var_names: tuple[str, ...] = ()
         self._shared_values: list[_SharedValue] = []
         self.forget_origin()

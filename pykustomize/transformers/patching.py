@@ -58,8 +58,9 @@ def merge_into(
     context.schema.comments.attach_once(target, target.body, target.place)
     repeats = take_repeats(changes) if patch.has_repeats else {}
     _plant_notes(target)
+    untyped = {number for scalars in target.untyped.values() for number in scalars}
     try:
-        merged = strategic_merge(target.body, changes, context.schema)
+        merged = strategic_merge(target.body, changes, context.schema, untyped)
         if repeats and merged:
             refuse_surviving(repeats, merged)
     except BuildError as error:
@@ -98,6 +99,7 @@ def apply_json_patch(
     if not _take_notes(target):
         target.forget_origin()
     target.stringify_annotations()
+    target.untyped.clear()
     resources.refresh(target)
 
 

@@ -103,7 +103,7 @@ class Target(Record):
         how = self.options
         write = FieldWrite(value, context.growth, how.delimiter, how.index, how.create)
         try:
-            write.to(resource.body, path, resource.filled_braces)
+            write.to(resource, path)
         except ResourceError as error:
             raise self.place.error(f"{resource.id}: {error.message}", ResourceError) from None
         if write.was_lost:

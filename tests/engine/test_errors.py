@@ -14,6 +14,9 @@ FILES = {
     "broken.yaml": "kind: Pod\nmetadata:\n  name: [a\n",
     "repeats.yaml": "kind: Pod\nmetadata:\n  name: a\n  name: b\n",
     "typo.yaml": "# a patch\n" + obj("Deployment", "wep", api="apps/v1"),
+    "listed.yaml": obj("Pod", "a", rest="  annotations: [{a: b}]"),
+    "spaceless.yaml": obj("Pod", "a", rest="  annotations:\n    a:b"),
+    "nested.yaml": obj("Pod", "a", rest='  annotations:\n    a: {"b": 1}'),
     "bad.env": b"A=1\nB=\xff\n",
     "part/kustomization.yaml": "kind: Component\nnamePrefix: a-\n",
     "base/kustomization.yaml": "resources: [../web.yaml]\n",
@@ -47,6 +50,7 @@ CASES = [
     ("replacements: [{sourceValue: a, targets: []}]", InputError, HERE, 1, "needs targets"),
     ("patches: [{patch: '[{op: add}]'}]", InputError, HERE, 1, "must be JSON, not YAML"),
     ("resources:\n- web.yaml\n-", InputError, HERE, 3, "the entry is empty"),
+    ("resources: [listed.yaml]", InputError, "listed.yaml", 6, "must be a mapping"),
     ("resources: [both]", InputError, HERE, 1, "keep one"),
     ("resources: [part]", InputError, HERE, 1, "list it under components"),
     ("components: [base]", InputError, HERE, 1, "list it under resources"),
@@ -138,6 +142,8 @@ def test_no_message_shows_a_secret(kustomization, secret):
 @pytest.mark.parametrize(
     ("kustomization", "warning"),
     [
+        ("resources: [spaceless.yaml]", "spaceless.yaml:6: dropped the annotations of Pod a"),
+        ("resources: [nested.yaml]", "nested.yaml:7: emptied the annotation a"),
         ("bases: [web.yaml]", "bases is deprecated; use resources"),
         (WEB + "patchesJSON6902: []", "patchesJson6902 is deprecated"),
         (WEB + WEB, 'kustomization.yaml:2: the key "resources" is repeated'),

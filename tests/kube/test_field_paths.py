@@ -8,14 +8,16 @@ from pykustomize import BuildError, LimitError, yaml
 from pykustomize.kube.field_path import reach, split_path
 from pykustomize.kube.growth import Growth
 from pykustomize.kube.replace import FieldWrite, lookup
-from tests.kube.support import TREES, assert_same, build, document, seeded
+from pykustomize.kube.resource import Resource
+from pykustomize.records import Place
+from tests.kube.support import TREES, assert_same, build, build_files, document, seeded
 
 SOURCE = """{l: [{name: web2, v: 1}, {name: web, v: 2}], s: [a, b],
   a.b: 1.10, i: 'web:1', e: [], blank: }"""
 
 
 def write_field(body, path, value, delimiter="", create=False):
-    FieldWrite(value, Growth(), delimiter, create=create).to(body, path, [])
+    FieldWrite(value, Growth(), delimiter, create=create).to(Resource(body, Place("")), path)
 
 
 def replace(spec, source, path, source_options=None, **options):
@@ -181,3 +183,23 @@ def test_any_write_keeps_the_rest_or_is_refused(tree, steps, value, delimiter, c
         assert error.message
     else:
         assert yaml.read(yaml.write(body), yaml.RESOURCE)["other"] == 1
+
+
+@pytest.mark.parametrize(("first", "second", "last"), [("1", "http", "http"), ("a", "80", 80)])
+def test_a_created_field_has_no_type_to_keep(first, second, last):
+    target = {"select": {"name": "it"}, "fieldPaths": ["spec.a.b"], "options": {"create": True}}
+    replacements = [{"sourceValue": text, "targets": [target]} for text in (first, second)]
+    [pod] = build(document("\n  c: d"), replacements=replacements).resources
+    assert pod["spec"]["a"] == {"b": last}
+
+
+def test_a_later_merge_takes_a_created_number_for_text():
+    target = {"select": {"name": "it"}, "fieldPaths": ["spec.made"], "options": {"create": True}}
+    base = {"resources": ["r.yaml"], "replacements": [{"sourceValue": "1", "targets": [target]}]}
+    files = {
+        "kustomization.yaml": "resources: [base]\npatches: [{path: patch.yaml}]",
+        "patch.yaml": document("{}"),
+        "base/kustomization.yaml": json.dumps(base),
+        "base/r.yaml": document("\n  written: 1"),
+    }
+    assert build_files(files).resources[0]["spec"] == {"made": "1", "written": 1}
