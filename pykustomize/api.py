@@ -14,6 +14,7 @@ from pykustomize.records import Place, plain_tree
 from pykustomize.reports import Finding
 from pykustomize.result import Result
 from pykustomize.sources.files import absolute_path
+from pykustomize.sources.urls import display_url
 
 _Path = str | os.PathLike[str]
 _Target = _Path | Mapping[str, Any]
@@ -158,7 +159,8 @@ def check(*targets: _Target, ignore: Sequence[str] = (), **options: Any) -> list
             builds[f"<kustomization {number}>"] = built
         elif (folder := os.path.realpath(target)) not in seen:
             seen.add(folder)
-            builds[os.path.normpath(target)] = built
+            name = display_url(os.fspath(target))
+            builds[f"{name} ({number})" if name in builds else name] = built
     return [finding for finding in find_mistakes(builds) if finding.rule not in ignored]
 
 

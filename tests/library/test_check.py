@@ -1,10 +1,11 @@
 import base64
 import os
+import subprocess
 
 import pytest
 
 import pykustomize
-from tests.support import chart, obj
+from tests.support import chart, obj, write
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
 
@@ -125,6 +126,15 @@ def test_objects_that_two_folders_make():
     assert pykustomize.check(iter("ab"), files=files, enable_helm=True) == findings
     assert pykustomize.check("a", "a/", os.path.abspath("a"), files=files, enable_helm=True) == []
     assert pykustomize.check([]) == []
+
+
+def test_a_git_url_is_named_without_its_query(empty_folder):
+    write({"kustomization.yaml": "resources: [r.yaml]", "r.yaml": obj("Namespace", "a")})
+    for arguments in ("init -b main", "add .", "-c user.name=a -c user.email=a commit -m a"):
+        subprocess.run(["git", *arguments.split()], check=True, capture_output=True)
+    url = empty_folder.as_uri()
+    [finding] = pykustomize.check(url, f"{url}?ref=main&token=hunter2", cache_dir="cache")
+    assert f"each of {url}, {url} (2), so" in finding.message
 
 
 PATCH = "patches:\n- patch: '- {op: add, path: /a, value: b}'\n  target: {kind: Pod}"
