@@ -66,7 +66,7 @@ class Place:
 
 
 def dotted(path: tuple[str | int, ...]) -> str:
-    return "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in path).lstrip(".")
+    return "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in path).removeprefix(".")
 
 
 def read_config(text: str, file: str, warn: Callable[[str], None]) -> Any:

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 
 from pykustomize.audit.references import Reference, references_in
 from pykustomize.engine.run import Built
-from pykustomize.kube.fields import text_at
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, NO_SCOPE, Resource
 from pykustomize.kube.scopes import is_cluster_scoped, scopes_in_crds
 from pykustomize.records import dotted
 from pykustomize.reports import Finding
+from pykustomize.yaml import text_at
 
 RULES = (
     "wrong-namespace",

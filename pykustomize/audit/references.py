@@ -7,8 +7,8 @@ import re
 from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
-from pykustomize.kube.fields import text_at
 from pykustomize.kube.resource import Resource
+from pykustomize.yaml import text_at
 
 Path = tuple[str | int, ...]
 

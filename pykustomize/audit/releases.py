@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from pykustomize.engine.run import Built
-from pykustomize.kube.fields import text_at
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
 from pykustomize.reports import Release
+from pykustomize.yaml import text_at
 
 _FLUX_HELM, _FLUX_SOURCES = "helm.toolkit.fluxcd.io", "source.toolkit.fluxcd.io"
 

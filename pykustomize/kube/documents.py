@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from pykustomize import yaml
 from pykustomize.errors import BuildError
-from pykustomize.kube.fields import Tree, text_at
+from pykustomize.kube.fields import Tree
 from pykustomize.records import Place
+from pykustomize.yaml import text_at
 
 Located = tuple[Tree, Place]
 Parsed = TypeVar("Parsed")

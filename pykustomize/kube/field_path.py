@@ -13,7 +13,7 @@ from pykustomize import limits
 from pykustomize.errors import InputError, LimitError, ResourceError
 from pykustomize.kube.nodes import describe, is_collection, name_path, parse_int64
 from pykustomize.kube.targets import TextTest, compile_pattern, is_literal
-from pykustomize.yaml import RESOURCE, Quoted, is_null, read, read_scalar, text_of, write
+from pykustomize.yaml import RESOURCE, Quoted, is_null, last_wins, read, read_scalar, text_of, write
 
 
 def split_path(path: str) -> list[str]:
@@ -183,7 +183,7 @@ def parse_embedded(slot: Slot) -> Any:
     if not text.strip():
         raise ResourceError(f"the path goes on below {name_path(slot.path)}, which is empty")
     try:
-        return read(text, RESOURCE, on_repeated_key=lambda key, line: None)
+        return read(text, RESOURCE, on_repeated_key=last_wins)
     except InputError:
         # The reader's message could quote a Secret.
         raise ResourceError(

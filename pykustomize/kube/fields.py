@@ -9,17 +9,6 @@ from pykustomize import yaml
 Tree = dict[str, Any]
 
 
-def text_at(node: Any, *keys: str) -> str:
-    """Return the text of the scalar below these keys, or "" if there is none."""
-    for key in keys:
-        if type(node) is not dict:
-            return ""
-        node = node.get(key)
-    if type(node) is str:
-        return node
-    return "" if yaml.is_null(node) else str(yaml.text_of(node))
-
-
 def texts_in(node: Any) -> dict[str, str]:
     """Return a mapping, such as labels, with each value as its text."""
     if type(node) is not dict:

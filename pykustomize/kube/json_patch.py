@@ -17,6 +17,7 @@ from pykustomize.yaml import (
     Quoted,
     Spelled,
     copy_tree,
+    last_wins,
     read,
     read_json,
     read_scalar,
@@ -39,7 +40,7 @@ def parse_json_patch(text: str, file: str | None = None) -> JsonPatch:
             error.message += "; a patch that starts with [ must be JSON, not YAML"
             raise
     else:
-        operations = read(text, CONFIG, file, on_repeated_key=lambda key, line: None)
+        operations = read(text, CONFIG, file, on_repeated_key=last_wins)
     if operations is None:
         operations = []
     if type(operations) is not list or any(type(each) is not dict for each in operations):

@@ -15,17 +15,10 @@ from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import LimitError
-from pykustomize.yaml import is_null, text_of
+from pykustomize.yaml import is_null, text_at, text_of
 
 Identity = tuple[str, ...]  # an element's text under each merge key, or "" where it has none
 Wanted = Sequence[tuple[str, str]]  # merge keys, each with the text that it must have
-
-
-def key_text(element: Any, key: str) -> str:
-    value = element.get(key) if type(element) is dict else None
-    if isinstance(value, str):
-        return value
-    return "" if is_null(value) else text_of(value)
 
 
 def split_off_bystanders(
@@ -34,8 +27,8 @@ def split_off_bystanders(
     """Return the elements that need merging, and those sure to follow them in their old order."""
     if len(keys) > (1 if patch else 2):
         return target, []
-    by_key = {key_text(element, keys[0]): element for element in target}
-    named = {key_text(element, keys[0]) for element in patch}
+    by_key = {text_at(element, keys[0]): element for element in target}
+    named = {text_at(element, keys[0]) for element in patch}
     if len(by_key) < len(target) or "" in by_key or "" in named:
         return target, []
     involved = [by_key.pop(text) for text in named if text in by_key]
@@ -52,7 +45,7 @@ def merge_by_keys(
     """Merge each pair of elements that match. `merge_elements` gets None for a missing one."""
     elements = patch + target if patch_first else target + patch
     _check_ambiguity(elements, keys[0])
-    identities = list(dict.fromkeys(tuple(key_text(e, key) for key in keys) for e in elements))
+    identities = list(dict.fromkeys(tuple(text_at(e, key) for key in keys) for e in elements))
     if len(keys) > 1:
         _fill_in_from_each_other(identities)
     used = [key for i, key in enumerate(keys) if any(each[i] for each in identities)] or keys
@@ -76,7 +69,7 @@ def merge_by_keys(
 
 def _check_ambiguity(elements: list[Any], key: str) -> None:
     """Elements that their first key does not tell apart are all compared with each other."""
-    counts = Counter(key_text(element, key) for element in elements)
+    counts = Counter(text_at(element, key) for element in elements)
     sizes = [len(elements)] if "" in counts else counts.values()
     if sum(size * size for size in sizes if size > 2) > limits.MERGE_AMBIGUOUS_PAIRS:
         raise LimitError(

@@ -13,7 +13,7 @@ from collections.abc import Container
 from typing import Any
 
 from pykustomize.errors import ResourceError
-from pykustomize.kube.keyed_list import key_text, merge_by_keys, split_off_bystanders
+from pykustomize.kube.keyed_list import merge_by_keys, split_off_bystanders
 from pykustomize.kube.nodes import describe, is_collection, name_path
 from pykustomize.kube.schema import Schema, Shape
 from pykustomize.yaml import (
@@ -24,6 +24,7 @@ from pykustomize.yaml import (
     copy_tree,
     is_null,
     read_scalar,
+    text_at,
     text_of,
 )
 
@@ -43,7 +44,7 @@ def strategic_merge(
 
     `untyped` has the `id` of each scalar that a replacement created. A merge takes those for text.
     """
-    is_replacement = key_text(patch, _DIRECTIVE) == "replace"
+    is_replacement = text_at(patch, _DIRECTIVE) == "replace"
     merged: dict[str, Any] | None = _Merger(schema, True, untyped).run(target, patch)
     # kustomize works out the replacement of a whole object, and then loses it.
     return target if is_replacement else merged
@@ -207,7 +208,7 @@ class _Merger:
 
     def _shape_of_object(self, mapping: dict[str, Any] | None) -> Shape | None:
         """Where the schema is silent, any mapping that names a known kind merges as that kind."""
-        api_version, kind = key_text(mapping, "apiVersion"), key_text(mapping, "kind")
+        api_version, kind = text_at(mapping, "apiVersion"), text_at(mapping, "kind")
         return self._schema.shape_of_kind((api_version, kind)) if api_version and kind else None
 
 
@@ -232,7 +233,7 @@ def _take_list_directive(patch: list[Any]) -> str | None:
     patch[:] = [
         each
         for each in patch
-        if each != {} and not is_null(each) and key_text(each, _DIRECTIVE) != directive
+        if each != {} and not is_null(each) and text_at(each, _DIRECTIVE) != directive
     ]
     return directive
 

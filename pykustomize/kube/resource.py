@@ -4,9 +4,10 @@ from typing import Any, NamedTuple, Self
 
 from pykustomize import yaml
 from pykustomize.errors import BuildError, ResourceError
-from pykustomize.kube.fields import Tree, set_string, set_strings, text_at, texts_in
+from pykustomize.kube.fields import Tree, set_string, set_strings, texts_in
 from pykustomize.kube.origin import Origin
 from pykustomize.records import Place
+from pykustomize.yaml import text_at
 
 DEFAULT_NAMESPACE = "default"
 NO_SCOPE = "_non_namespaceable_"

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from pykustomize.kube.fields import Tree, text_at
+from pykustomize.kube.fields import Tree
+from pykustomize.yaml import text_at
 
 GroupKind = tuple[str, str]
 

@@ -5,11 +5,12 @@ from typing import Any
 from pykustomize import yaml
 from pykustomize.errors import BuildError, NotAllowedError, ResourceError
 from pykustomize.kube.documents import Located, read_inline, read_objects
-from pykustomize.kube.fields import Tree, set_strings, text_at
+from pykustomize.kube.fields import Tree, set_strings
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.records import Record, read_config
 from pykustomize.transformers.base import Context, Transformer
+from pykustomize.yaml import text_at
 
 _SPEC_KEYS = ("config.kubernetes.io/function", "config.k8s.io/function")
 _CONTAINER_KEY = "config.kubernetes.io/container"

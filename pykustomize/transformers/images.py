@@ -6,12 +6,13 @@ from typing import Any
 
 from pykustomize import yaml
 from pykustomize.kube.field_specs import FieldSpec, Slot, SpecsByKind
-from pykustomize.kube.fields import is_scalar, set_text, text_at
+from pykustomize.kube.fields import is_scalar, set_text
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kube.targets import TextTest, compile_pattern, is_dotted_literal
 from pykustomize.records import Record
 from pykustomize.transformers.base import Context, Transformer
+from pykustomize.yaml import text_at
 
 _TAG = "[a-zA-Z0-9_.{}-]*"
 

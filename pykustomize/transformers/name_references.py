@@ -7,12 +7,13 @@ from typing import Any
 from pykustomize import yaml
 from pykustomize.kube.field_config import NameReference
 from pykustomize.kube.field_specs import FieldSpec, KindFilter
-from pykustomize.kube.fields import Tree, is_scalar, set_text, text_at
+from pykustomize.kube.fields import Tree, is_scalar, set_text
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, NO_SCOPE, Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.transformers import referents
 from pykustomize.transformers.base import Context, Transformer
 from pykustomize.transformers.referents import Pool
+from pykustomize.yaml import text_at
 
 _Written = Callable[[ResourceId], object]
 _NAME, _NAME_AND_NAMESPACE = attrgetter("name"), attrgetter("name", "namespace")

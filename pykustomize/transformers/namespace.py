@@ -2,10 +2,11 @@
 
 from pykustomize import yaml
 from pykustomize.kube.field_specs import FieldSpec, Slot, SpecsByKind
-from pykustomize.kube.fields import is_scalar, set_string, text_at
+from pykustomize.kube.fields import is_scalar, set_string
 from pykustomize.kube.resource import NO_SCOPE, Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.transformers.base import Context, ObjectMeta, Transformer
+from pykustomize.yaml import text_at
 
 _BINDINGS = ("RoleBinding", "ClusterRoleBinding")
 # The field and the value by which each mode picks the subjects to move.
