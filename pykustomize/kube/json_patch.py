@@ -82,7 +82,7 @@ def _check(operation: dict[str, Any], number: int) -> None:
 
 
 class _Document:
-    """Restates each lenient operation as strict ones, which the jsonpatch library carries out."""
+    """An object that is being patched."""
 
     __slots__ = ("_growth", "root")
 
@@ -114,16 +114,16 @@ class _Document:
         return holder.get(keys[-1]) if type(holder) is dict else holder[keys[-1]]
 
     def _change(self, op: str, path: str, value: Any = None) -> None:
-        import jsonpatch
-
         holder, keys = self._resolve(path, adding=op == "add")
-        if type(holder) is dict:
-            if op != "remove":
-                op = "add"
-            elif keys[-1] not in holder:
+        key = keys[-1]
+        if op == "remove":
+            if type(holder) is dict and key not in holder:
                 raise _missing_key(holder, keys)
-        strict = {"op": op, "path": _pointer(keys), "value": value}
-        jsonpatch.apply_patch(self.root, [strict], in_place=True)
+            del holder[key]
+        elif op == "add" and type(holder) is list:
+            holder.insert(int(key), value)
+        else:
+            holder[key] = value
 
     def _resolve(self, path: str, adding: bool) -> tuple[Any, list[str | int]]:
         """Return the collection that holds the path's end, and the exact keys that lead there."""

@@ -1,5 +1,6 @@
 """The selectors by which patches and replacements pick resources."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
@@ -38,6 +39,13 @@ def compile_pattern(pattern: str) -> TextTest:
         raise InputError(f'"{pattern}" is not a valid regular expression: {error}') from None
 
 
+def _is_wildcard(pattern: str) -> bool:
+    """Patterns such as `web-.*|db` mean the same to Python, so they need no RE2 translator."""
+    return pattern.count(".*") <= 2 and is_dotted_literal(
+        pattern.replace(".*", ".").replace("|", "")
+    )
+
+
 def _whole_match(pattern: str) -> TextTest:
     if not pattern:
         return lambda text: True
@@ -45,6 +53,8 @@ def _whole_match(pattern: str) -> TextTest:
         return pattern.__eq__
     if is_dotted_literal(pattern):
         return lambda text: matches_dotted(pattern, text)
+    if _is_wildcard(pattern):
+        return re.compile(pattern).fullmatch
     return compile_pattern(f"^(?:{pattern})$")
 
 

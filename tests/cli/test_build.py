@@ -80,6 +80,23 @@ def test_flags_may_stand_before_build(command):
     assert command("--load-restrictor", "LoadRestrictionsNone", "build", ".") == (0, POD, "")
 
 
+@pytest.mark.parametrize(
+    ("flags", "status"),
+    [
+        ("", 1),
+        ("--load-restrictor LoadRestrictionsNone", 0),
+        ("--load-restrictor=LoadRestrictionsNone --offline", 0),
+        ("--load-restrictor=LoadRestrictionsNone --load-restrictor LoadRestrictionsRootOnly", 1),
+        ("--load-restrictor", 1),
+    ],
+)
+def test_the_usual_flags_mean_the_same_beside_a_rare_one(command, flags, status):
+    write({"a=b/kustomization.yaml": "resources: [../r.yaml]", "r.yaml": POD})
+    usual = command("build", "a=b", *flags.split())
+    assert usual[0] == status
+    assert usual == command("build", "--reorder=legacy", "a=b", *flags.split())
+
+
 def test_the_hidden_flags(command):
     tree(POD + obj("Namespace", "b"))
     _, output, _ = command("build", "--reorder=none", "--enable-managedby-label", "--stack-trace")
