@@ -9,7 +9,7 @@ from typing import Any
 from pykustomize import yaml
 from pykustomize.engine.run import Built
 from pykustomize.errors import InputError, ResourceError
-from pykustomize.kube.resource import ResourceId
+from pykustomize.kube.resource import ResourceId, to_yaml
 from pykustomize.records import Place, plain_tree
 from pykustomize.reports import Release
 
@@ -44,7 +44,7 @@ class Result:
         if "resources" in vars(self):
             place = Place("<resources>")
             return "---\n".join(yaml.write(plain_tree(body, place)) for body in self.resources)
-        return "---\n".join(resource.to_yaml() for resource in self._built.resources)
+        return to_yaml(self._built.resources)
 
     def origin(self, resource: Mapping[str, Any]) -> str:
         """Return the file or chart template of one of `resources`, or of a copy of one."""

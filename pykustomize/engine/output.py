@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from pykustomize.errors import InputError
-from pykustomize.kube.resource import NO_SCOPE, Resource
+from pykustomize.kube.resource import NO_SCOPE, Resource, to_yaml
 from pykustomize.sources.files import system_path
 from pykustomize.sources.output import write_atomically
 
@@ -19,9 +19,9 @@ def write_output(resources: list[Resource], path: str) -> None:
     if not os.path.isdir(path):
         if not os.path.basename(path):
             raise InputError("there is no such folder to write into; make it first", path)
-        write_atomically(path, "---\n".join(r.to_yaml() for r in resources).encode())
+        write_atomically(path, to_yaml(resources).encode())
         return
-    texts = {name: resource.to_yaml() for name, resource in _by_file_name(resources).items()}
+    texts = {name: to_yaml([resource]) for name, resource in _by_file_name(resources).items()}
     for name, text in texts.items():
         write_atomically(os.path.join(path, system_path(name)), text.encode(), follow_link=False)
 

@@ -192,10 +192,6 @@ class Resource:
         if "annotations" in self.metadata:
             set_strings(self.metadata, "annotations", self.annotations)
 
-    def to_yaml(self) -> str:
-        with self.place:
-            return yaml.write(self.body)
-
     def error(self, message: str) -> BuildError:
         return self.place.error(message, ResourceError)
 
@@ -217,3 +213,11 @@ class Resource:
     def spread_shared_values(self) -> None:
         for shared in self._shared_values:
             shared.spread()
+
+
+def to_yaml(resources: list[Resource]) -> str:
+    writer, documents = yaml.Writer(), []
+    for resource in resources:
+        with resource.place:
+            documents.append(writer.write(resource.body))
+    return "---\n".join(documents)

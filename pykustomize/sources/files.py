@@ -48,6 +48,7 @@ class Files:
         self._memory: dict[str, bytes] = {}
         self._memory_folders: dict[str, set[str]] = {}
         self._real_paths: dict[str, str] = {}
+        self._known_files: set[str] = set()
 
     def mount(self, contents: Mapping[str, bytes]) -> None:
         """Lay files, given by absolute path, over the disk. Nothing is written."""
@@ -71,7 +72,12 @@ class Files:
         return real
 
     def is_file(self, path: str) -> bool:
-        return self.real_path(path) in self._memory or os.path.isfile(path)
+        return self.real_path(path) in self._memory or self._is_on_disk(path)
+
+    def _is_on_disk(self, path: str) -> bool:
+        if path not in self._known_files and os.path.isfile(path):
+            self._known_files.add(path)
+        return path in self._known_files
 
     def is_folder(self, path: str) -> bool:
         return self.real_path(path) in self._memory_folders or os.path.isdir(path)
@@ -104,7 +110,7 @@ class Files:
 
     def _read_disk(self, path: str) -> bytes:
         # A pipe or a device could block, or never end.
-        if not os.path.isfile(path):
+        if not self._is_on_disk(path):
             cause = "is not a regular file" if os.path.exists(path) else "no such file"
             raise InputError(cause, display_path(path))
         try:

@@ -19,7 +19,7 @@ from pykustomize.yaml.scalars import (
     text_of,
     to_plain,
 )
-from pykustomize.yaml.writer import write
+from pykustomize.yaml.writer import Writer, write
 
 __all__ = [
     "CONFIG",
@@ -31,6 +31,7 @@ __all__ = [
     "Document",
     "Quoted",
     "Spelled",
+    "Writer",
     "copy_tree",
     "decode",
     "format_float",

@@ -28,28 +28,29 @@ _READY = frozenset((str, Quoted, dict, list, bool, int))
 
 def write(tree: Any) -> str:
     """Return one document as kustomize prints a resource, and as Helm's toYaml prints a value."""
-    writer = _Writer()
-    writer.node(tree, "", 0, 0)
-    return writer.text()
+    return Writer().write(tree)
 
 
-class _Writer:
-    """Each method writes whole lines, of which `lead` is the start of the first."""
+class Writer:
+    """Writes many documents faster than `write` would, since they repeat their keys and words.
+
+    Each private method writes whole lines, of which `lead` is the start of the first.
+    """
 
     __slots__ = ("_budget", "_layouts", "_parts", "_words")
 
     def __init__(self) -> None:
-        self._parts: list[str] = []
-        self._budget = Budget()
-        # Large documents repeat themselves, so key orders and short strings are remembered.
         self._layouts: dict[tuple[str, ...], list[tuple[str, str | None]]] = {}
         self._words: dict[str, str] = {}
 
-    def text(self) -> str:
+    def write(self, tree: Any) -> str:
+        self._parts: list[str] = []
+        self._budget = Budget()
+        self._node(tree, "", 0, 0)
         self._budget.spend(sum(map(len, self._parts)))
         return "".join(self._parts)
 
-    def node(self, node: Any, lead: str, indent: int, depth: int) -> None:
+    def _node(self, node: Any, lead: str, indent: int, depth: int) -> None:
         """Write a node that starts at the column `indent`, just after `lead`."""
         if type(node) not in _READY:
             node = to_builtin(node)
@@ -75,8 +76,8 @@ class _Writer:
                 value = to_builtin(value)
                 kind = type(value)
             if head is None:
-                self.node(key, lead + "? ", inner, depth)
-                self.node(value, margin + ": ", inner, depth + 1)
+                self._node(key, lead + "? ", inner, depth)
+                self._node(value, margin + ": ", inner, depth + 1)
             elif kind is dict and value:
                 parts += lead, head, ":\n"
                 self._mapping(value, margin + "  ", inner, depth + 1)
@@ -93,7 +94,7 @@ class _Writer:
         lead += "- "
         next_lead = " " * indent + "- "
         for item in items:
-            self.node(item, lead, indent + 2, depth + 1)
+            self._node(item, lead, indent + 2, depth + 1)
             lead = next_lead
 
     def _scalar(self, value: Any, indent: int, column: int) -> str:
