@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
 from pykustomize import yaml
 from pykustomize.engine.run import Built
 from pykustomize.errors import InputError, ResourceError
 from pykustomize.kube.resource import ResourceId, to_yaml
+from pykustomize.lazy import lazy
 from pykustomize.records import Place, plain_tree
 from pykustomize.reports import Release
 
@@ -25,14 +25,14 @@ class Result:
         self.files_read: list[str] = built.files_read
         """The absolute path of each local file that was read."""
 
-    @cached_property
+    @lazy
     def resources(self) -> list[dict[str, Any]]:
         """The objects, as plain dicts in output order."""
         pairs = [(yaml.to_plain(r.body), r.place.file) for r in self._built.resources]
         self._handed_out = {id(pair[0]): pair for pair in pairs}
         return [body for body, _ in pairs]
 
-    @cached_property
+    @lazy
     def releases(self) -> list[Release]:
         """The charts that were rendered, then the Flux HelmRelease objects."""
         from pykustomize.audit.releases import list_releases
@@ -58,6 +58,6 @@ class Result:
             raise ResourceError(f"{id_} is not in this build")
         return self._files_by_identity[id_]
 
-    @cached_property
+    @lazy
     def _files_by_identity(self) -> dict[ResourceId, str]:
         return {ResourceId.of(yaml.to_plain(r.body)): r.place.file for r in self._built.resources}

@@ -8,7 +8,7 @@ from tests.support import ROOT, TESTDATA, environment
 
 ORDER = """
     __main__ cli edit __init__ api result audit engine generators transformers kube helm template
-    sources reports records options yaml versions limits errors
+    re2 sources reports records options yaml versions durations pointers budget lazy limits errors
 """
 
 

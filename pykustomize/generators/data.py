@@ -55,7 +55,7 @@ class ConfigMapGenerator(Generator):
         for key, value in self._pairs(context):
             if key in data:
                 raise self.place.error(f'{self.name} is given the key "{key}" twice')
-            context.growth.add_text(len(value))
+            context.growth.spend(len(value))
             data[key] = value
         body = {"apiVersion": "v1", "metadata": self._metadata()} | self._content(data)
         if self.options.immutable:

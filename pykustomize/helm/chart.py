@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from typing import Any
 
 
@@ -10,10 +11,12 @@ class Chart:
 
     `metadata` is Chart.yaml under the field names that templates use. `templates` and `files` go
     by "/"-separated path within the chart. `label` is the chart's folder as messages show it.
-    `values_data` is values.yaml, even where .helmignore keeps it out of `values`.
+    `values_data` is values.yaml, even where .helmignore keeps it out of `values`. `compiled` keeps
+    what one render parsed, such as templates and the schema, for the next.
     """
 
     __slots__ = (
+        "compiled",
         "files",
         "label",
         "metadata",
@@ -33,6 +36,7 @@ class Chart:
         self.templates: dict[str, bytes] = {}
         self.files: dict[str, bytes] = {}
         self.subcharts: list[Chart] = []
+        self.compiled: dict[Hashable, Any] = {}
 
     @property
     def name(self) -> str:

@@ -1,13 +1,13 @@
 """Field specs: which fields of which kinds a transformer changes."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
 from pykustomize import yaml
 from pykustomize.errors import BuildError
 from pykustomize.kube.fields import Tree, is_scalar
 from pykustomize.kube.resource import Resource, ResourceId
+from pykustomize.lazy import lazy
 from pykustomize.records import Record
 
 Slot = tuple[Tree, str]
@@ -45,7 +45,7 @@ class FieldSpec(KindFilter):
     path: str
     create: bool
 
-    @cached_property
+    @lazy
     def _steps(self) -> list[tuple[str, bool]]:
         return [(s.removesuffix("[]").strip(), s.endswith("[]")) for s in split_path(self.path)]
 

@@ -5,26 +5,21 @@ from __future__ import annotations
 from typing import Any
 
 from pykustomize import limits
+from pykustomize.budget import Budget
 from pykustomize.errors import LimitError
 
 _NODE_CHARACTERS = 48  # what a node counts for beside its text
 
 
-class Growth:
-    """Counts what the generators and transformers of one build put into its resources."""
+class Growth(Budget):
+    """Counts the characters that generators and transformers put into a build's resources."""
 
-    __slots__ = ("_characters",)
+    __slots__ = ()
 
     def __init__(self) -> None:
-        self._characters = 0
-
-    def add_text(self, characters: int) -> None:
-        self._characters += characters
-        if self._characters > limits.COPIED_CHARACTERS:
-            raise LimitError(
-                "what is copied into the resources adds up past the limit of "
-                f"{limits.COPIED_CHARACTERS:,} characters"
-            )
+        limit = limits.COPIED_CHARACTERS
+        copied = "what is copied into the resources"
+        super().__init__(limit, f"{copied} adds up past the limit of {limit:,} characters")
 
     def add_tree(self, tree: Any, depth: int = 0) -> None:
         """Count a tree that is to be put `depth` levels down in an object."""
@@ -43,5 +38,5 @@ class Growth:
                     below += node
                 elif isinstance(node, str):
                     characters += len(node)
-            self.add_text(characters)
+            self.spend(characters)
             level, depth = below, depth + 1

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
 
 from pykustomize.errors import InputError
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.lazy import lazy
 from pykustomize.records import Record
 
 _PATTERN_CHARACTERS = frozenset("\\.+*?()|[]{}^$")
@@ -73,11 +73,11 @@ class Selector(Record):
     def patterns(self) -> ResourceId:
         return ResourceId(self.group, self.version, self.kind, self.name, self.namespace)
 
-    @cached_property
+    @lazy
     def _tests(self) -> list[TextTest]:
         return [_whole_match(pattern) for pattern in self.patterns]
 
-    @cached_property
+    @lazy
     def _metadata_test(self) -> Callable[[Resource], bool]:
         if not (self.label_selector or self.annotation_selector):
             return lambda resource: True

@@ -54,7 +54,7 @@ def _add_affixes(
                 resource.suffixes += (suffix,) if suffix else ()
             if spec.selects(resource.id):
                 for parent, key in spec.scalar_slots(resource):
-                    context.growth.add_text(len(prefix + suffix))
+                    context.growth.spend(len(prefix + suffix))
                     set_text(parent, key, prefix + yaml.text_of(parent[key]) + suffix)
             resources.refresh(resource)
 

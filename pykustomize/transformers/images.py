@@ -75,7 +75,7 @@ class Images(Transformer):
                 image = text_at(parent, key)
                 rewritten = entries.rewrite(image, 1 + len(repeats))
                 if rewritten != image:
-                    context.growth.add_text(len(rewritten))
+                    context.growth.spend(len(rewritten))
                     set_text(parent, key, rewritten)
                     resources.refresh(resource)
 

@@ -61,7 +61,7 @@ def _add_pairs(
                     mappings.append(parent[key])
                 elif not yaml.is_null(parent[key]):
                     raise spec.misfit(resource, "it is not a mapping")
-        context.growth.add_text(size * len(mappings))
+        context.growth.spend(size * len(mappings))
         for key, text in pairs.items():
             resource.add_to_all(mappings, key, text)
         resources.refresh(resource)

@@ -34,7 +34,7 @@ class NamespaceTransformer(Transformer):
         cause = f"once {self.place.file} sets the namespace {self.metadata.namespace}"
         for resource in resources:
             if resource.placement is None:
-                context.growth.add_text(len(self.metadata.namespace))
+                context.growth.spend(len(self.metadata.namespace))
                 resource.remember_id()
                 self.move(resource, specs[resource.id])
                 resources.refresh(resource)

@@ -125,5 +125,5 @@ class _Expander:
         self.used.add(match[1])
         value = self._values[match[1]]
         text = format_yaml_float(value) if type(value) is float else yaml.text_of(value)
-        self._growth.add_text(len(text))
+        self._growth.spend(len(text))
         return text
