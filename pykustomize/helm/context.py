@@ -82,14 +82,19 @@ class _NoAnnotations(StringMap):
 
 
 def make_contexts(
-    root: Instance, values: Table, release_name: str, namespace: str, capabilities: Capabilities
+    root: Instance,
+    values: Table,
+    release_name: str,
+    namespace: str,
+    capabilities: Capabilities,
+    is_upgrade: bool = False,
 ) -> dict[Instance, Values]:
     """Return the `.` of each chart in a release. `values` becomes part of them."""
     release = {
         "Name": release_name,
         "Namespace": namespace,
-        "IsUpgrade": False,
-        "IsInstall": True,
+        "IsUpgrade": is_upgrade,
+        "IsInstall": not is_upgrade,
         "Revision": 1,
         "Service": "Helm",
     }

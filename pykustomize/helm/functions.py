@@ -8,6 +8,7 @@ from pykustomize import yaml
 from pykustomize.errors import InputError
 from pykustomize.template import EvaluationError, FunctionTable, NilList, NilMap, to_tree, type_of
 from pykustomize.template.budget import descend, spend
+from pykustomize.template.chance import leave_to_chance
 
 FUNCTIONS = FunctionTable()
 
@@ -39,6 +40,9 @@ def _required(message: str, value: Any) -> Any:
 def _lookup(api_version: str, kind: str, namespace: str, name: str) -> dict[str, Any]:
     """There is no cluster to ask."""
     return {}
+
+
+leave_to_chance(FUNCTIONS, "lookup")
 
 
 @FUNCTIONS.define("mustToYaml", "any")

@@ -3,16 +3,45 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from pykustomize import limits
+from pykustomize.budget import Budget
 from pykustomize.helm.context import Values
 from pykustomize.helm.functions import FUNCTIONS
 from pykustomize.helm.instance import Instance
-from pykustomize.template import Function, TemplateSet, from_bytes
-from pykustomize.template.budget import Budget
+from pykustomize.template import Chance, Function, TemplateSet, from_bytes
 
 _NO_VALUE = "<no value>"
+
+
+class Rendered(NamedTuple):
+    """What one template printed."""
+
+    name: str
+    """Helm's name for the template, such as `chart/charts/sub/templates/service.yaml`."""
+    file: str
+    """The template's file, as messages show it."""
+    text: str
+
+    @property
+    def is_notes(self) -> bool:
+        return self.name.endswith("NOTES.txt")
+
+
+class LineSource(NamedTuple):
+    """Where one line of a template's output comes from."""
+
+    file: str
+    line: int
+    values: tuple[tuple[str | int, ...], ...]
+    """The keys that the line printed, as paths from the top chart's values."""
+    complete: bool
+    """False if the line may also have printed values that could not be followed."""
+
+
+Trace = dict[str, list[LineSource]]
+"""For each `Rendered.name`, an entry for each item of `Rendered.text.split("\\n")`."""
 
 
 class _Source:
@@ -28,12 +57,17 @@ class _Source:
         return self.instance.chart.display(self.path)
 
 
-def render_templates(root: Instance, contexts: Mapping[Instance, Values]) -> list[tuple[str, str]]:
-    """Return the file and the output of each template that makes manifests, ordered by name."""
+def render_templates(
+    root: Instance,
+    contexts: Mapping[Instance, Values],
+    chance: Chance | None = None,
+    trace: Trace | None = None,
+) -> list[tuple[str, str]]:
+    """Return the output of each template that is no partial, ordered by name."""
     sources = {f"{source.folder}/{source.path}": source for source in _sources(root, root.name)}
     # Deepest first: the last definition of a name wins, so a parent overrides its subcharts.
     order = sorted(sources, key=lambda name: (name.count("/"), name), reverse=True)
-    templates = _new_template_set()
+    templates = _new_template_set(chance)
     for name in order:
         source = sources[name]
         templates.parse(name, from_bytes(source.instance.chart.templates[source.path]), source.file)
@@ -49,9 +83,8 @@ def render_templates(root: Instance, contexts: Mapping[Instance, Values]) -> lis
             outputs[name] = templates.execute(name, context).replace(_NO_VALUE, "")
             length.spend(len(outputs[name]))
             documents.spend(outputs[name].count("\n---"))
-    # Notes are run only because they can fail.
-    manifests = sorted(name for name in outputs if not name.endswith("NOTES.txt"))
-    return [(sources[name].file, outputs[name]) for name in manifests]
+    rendered = [Rendered(name, sources[name].file, outputs[name]) for name in sorted(outputs)]
+    return [(each.file, each.text) for each in rendered if not each.is_notes]
 
 
 def _output_budget(limit: int, unit: str, root: Instance) -> Budget:
@@ -71,7 +104,7 @@ def _is_partial(path: str) -> bool:
     return path.rpartition("/")[2].startswith("_")
 
 
-def _new_template_set() -> TemplateSet:
+def _new_template_set(chance: Chance | None) -> TemplateSet:
     def include(name: str, data: Any) -> str:
         return templates.execute(name, data)
 
@@ -79,5 +112,5 @@ def _new_template_set() -> TemplateSet:
         return templates.execute_source(source, data).replace(_NO_VALUE, "")
 
     own = {"include": Function(include, "string, any"), "tpl": Function(tpl, "string, any")}
-    templates = TemplateSet(FUNCTIONS | own)
+    templates = TemplateSet(FUNCTIONS | own, chance)
     return templates

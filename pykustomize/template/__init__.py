@@ -5,6 +5,7 @@
 declared, and `functions` holds the functions.
 """
 
+from pykustomize.template.chance import Chance
 from pykustomize.template.formatting import format_value
 from pykustomize.template.signatures import Function, FunctionTable
 from pykustomize.template.templates import TemplateSet
@@ -26,6 +27,7 @@ from pykustomize.template.values import (
 )
 
 __all__ = [
+    "Chance",
     "EvaluationError",
     "Function",
     "FunctionTable",

@@ -12,6 +12,7 @@ from collections.abc import Callable, Collection
 from contextvars import ContextVar
 
 from pykustomize import limits
+from pykustomize.budget import Budget
 from pykustomize.errors import LimitError
 
 BYTES_PER_STEP = 32
@@ -21,22 +22,6 @@ _STEPS_PER_ITEM = 2
 _STEPS_PER_DISTINCT_CHARACTER = 8
 _CHARACTERS_WRITTEN_PER_STEP = 8
 _DEEP_RECURSION_LIMIT = 100_000
-
-
-class Budget:
-    """A limit that is used up bit by bit. `excess` is the message for going past it."""
-
-    __slots__ = ("_excess", "_file", "left")
-
-    def __init__(self, limit: int, excess: str, file: str | None = None) -> None:
-        self.left = limit
-        self._excess = excess
-        self._file = file
-
-    def spend(self, amount: int) -> None:
-        self.left -= amount
-        if self.left < 0:
-            raise LimitError(self._excess, self._file)
 
 
 ACTIVE_BUDGET: ContextVar[Budget] = ContextVar("budget")

@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from pykustomize.budget import Budget
 from pykustomize.template.actions import Evaluator, Operand, Pipeline, Variables
-from pykustomize.template.budget import BYTES_PER_STEP, LARGE_TEXT, Budget, reserve_text
+from pykustomize.template.budget import BYTES_PER_STEP, LARGE_TEXT, reserve_text
 from pykustomize.template.functions import load_function
 from pykustomize.template.signatures import EXACT_TYPES, Function, fit_literal, fit_value
 from pykustomize.template.values import (

@@ -7,9 +7,9 @@ from collections.abc import Container
 from itertools import islice
 
 from pykustomize import limits
+from pykustomize.budget import Budget
 from pykustomize.errors import ChartError, LimitError
 from pykustomize.template.actions import QUOTED, SPACE, Action, ActionParser, excerpt
-from pykustomize.template.budget import Budget
 from pykustomize.template.values import UNICODE_SPACE, EvaluationError
 
 _COMMENT_START = r"(?:-[ \t\r\n])?/\*"

@@ -27,10 +27,11 @@ class Function:
     EvaluationError.
     """
 
-    __slots__ = ("call", "parameters", "variadic")
+    __slots__ = ("call", "parameters", "signature", "variadic")
 
     def __init__(self, call: Callable[..., Any], signature: str) -> None:
         self.call = call
+        self.signature = signature
         self.parameters = signature.split(", ") if signature else []
         self.variadic = self.parameters.pop()[3:] if "..." in signature else None
 

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pykustomize import limits
+from pykustomize.budget import Budget
 from pykustomize.errors import BuildError, ChartError, LimitError
 from pykustomize.template.actions import Action, Evaluator, Variables, excerpt
-from pykustomize.template.budget import ACTIVE_BUDGET, HEADROOM, Budget, reserve_text, sort_texts
+from pykustomize.template.budget import ACTIVE_BUDGET, HEADROOM, reserve_text, sort_texts
+from pykustomize.template.chance import ACTIVE_CHANCE, Arguments, Chance, Draw
 from pykustomize.template.expressions import Compiler
 from pykustomize.template.formatting import format_result
 from pykustomize.template.functions import MODULE_OF
@@ -39,7 +41,8 @@ class TemplateSet:
     `execute_source` in turn. All that the set ever runs shares one budget.
     """
 
-    def __init__(self, functions: Mapping[str, Function]) -> None:
+    def __init__(self, functions: Mapping[str, Function], chance: Chance | None = None) -> None:
+        self._chance = chance
         limit = limits.TEMPLATE_STEPS
         self._budget = Budget(limit, f"the templates take more than the limit of {limit:,} steps")
         self._parser = Parser({"and", "or", *MODULE_OF, *functions}, self._budget)
@@ -102,6 +105,7 @@ class TemplateSet:
 
     def _call_outermost(self, name: str, template: Template, data: Any, output: list[str]) -> None:
         token = ACTIVE_BUDGET.set(self._budget)
+        chance_token = ACTIVE_CHANCE.set(self._ask_chance if self._chance else None)
         try:
             self._call(name, template, data, output)
             self._rendered_length += sum(map(len, output))
@@ -113,10 +117,15 @@ class TemplateSet:
             raise place_error(error, calls)._at(template.source.file) from None
         finally:
             ACTIVE_BUDGET.reset(token)
+            ACTIVE_CHANCE.reset(chance_token)
             self._failed_calls = []
             if self._has_headroom:
                 self._has_headroom = False
                 HEADROOM.release()
+
+    def _ask_chance(self, function: str, arguments: Arguments, draw: Draw) -> Any:
+        named = [name for name in self._running if name != _UNNAMED]
+        return self._chance and self._chance(named[0], function, arguments, draw, named[-1])
 
     def _call(self, name: str, template: Template, data: Any, output: list[str]) -> None:
         running, shadowed = self._running, self._compiler.shadowed

@@ -1,19 +1,20 @@
 from pykustomize.template import Function, TemplateSet
 
 
-def template_set():
+def template_set(chance=None):
     """A set with `include` and `tpl`, which the package leaves to its user."""
     templates = TemplateSet(
         {
             "include": Function(lambda name, data: templates.execute(name, data), "string, any"),
             "tpl": Function(lambda text, data: templates.execute_source(text, data), "string, any"),
-        }
+        },
+        chance,
     )
     return templates
 
 
-def render(source, data=None):
-    templates = template_set()
+def render(source, data=None, chance=None):
+    templates = template_set(chance)
     templates.parse("main", source, "main.yaml")
     return templates.execute("main", data)
 

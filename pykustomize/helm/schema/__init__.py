@@ -10,12 +10,13 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pykustomize import limits
+from pykustomize.budget import Budget
 from pykustomize.errors import BuildError, ChartError
 from pykustomize.helm.instance import Instance
 from pykustomize.helm.schema.registry import Registry
 from pykustomize.helm.schema.validator import Path, Validator, Violation
 from pykustomize.helm.values import Table
-from pykustomize.template.budget import ACTIVE_BUDGET, Budget
+from pykustomize.template.budget import ACTIVE_BUDGET
 
 _VIOLATIONS_SHOWN = 10
 

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from pykustomize import limits
+from pykustomize.budget import Budget
 from pykustomize.errors import LimitError
 from pykustomize.helm.schema.assertions import ASSERTIONS, listed, required
 from pykustomize.helm.schema.dialects import LATEST, Dialect, standard_dialect
 from pykustomize.helm.schema.index import Index, InvalidSchemaError, Resource, hides_siblings
 from pykustomize.helm.schema.registry import Registry
 from pykustomize.records import dotted
-from pykustomize.template.budget import HEADROOM, Budget
+from pykustomize.template.budget import HEADROOM
 
 Path = tuple[str | int, ...]
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pykustomize import limits
 from pykustomize.template.budget import spend
+from pykustomize.template.chance import leave_to_chance
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.values import EvaluationError, from_bytes, to_bytes
 
@@ -184,3 +185,6 @@ def generate_signed(
     from pykustomize.template.certificates import issue
 
     return issue(name, addresses, hosts, days, authority, key, is_authority=False)
+
+
+leave_to_chance(FUNCTIONS, *FUNCTIONS.keys() - {"derivePassword", "decryptAES", "buildCustomCert"})

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+import time as clock
 from typing import Any
 
+from pykustomize.template.chance import by_chance
 from pykustomize.template.gotime.clocks import LOCAL, UTC, load_zone
 from pykustomize.template.gotime.durations import (
     DAY,
@@ -15,14 +17,23 @@ from pykustomize.template.gotime.durations import (
     parse_duration,
 )
 from pykustomize.template.gotime.parsing import parse_time
-from pykustomize.template.gotime.times import ZERO_INSTANT, Time, now
-from pykustomize.template.signatures import Function, FunctionTable
+from pykustomize.template.gotime.times import ZERO_INSTANT, Time
+from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.values import EvaluationError, Int64
 from pykustomize.yaml.numbers import wrap_int64
 
-FUNCTIONS = FunctionTable(now=Function(now, ""))
+FUNCTIONS = FunctionTable()
 
 _ROUND_UNITS = {"y": 365 * DAY, "mo": 30 * DAY, "d": DAY, "h": HOUR, "m": MINUTE, "s": SECOND}
+
+
+_read_clock = by_chance("now", lambda: Time(clock.time_ns(), LOCAL))
+
+
+@FUNCTIONS.define("now")
+def now() -> Time:
+    time: Time = _read_clock()
+    return time
 
 
 def _to_time(value: Any) -> Time:

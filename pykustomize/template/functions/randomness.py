@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import cache
 
 from pykustomize.template.budget import reserve_items
+from pykustomize.template.chance import leave_to_chance
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.values import EvaluationError
 
@@ -80,3 +81,6 @@ def uuidv4() -> str:
     import uuid
 
     return str(uuid.UUID(bytes=secrets.token_bytes(16), version=4))
+
+
+leave_to_chance(FUNCTIONS, *FUNCTIONS)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-
 from pykustomize.template.gotime.clocks import LOCAL, UTC, Reading, Zone, find_instant, read_clock
 from pykustomize.template.gotime.durations import MICROSECOND, MILLISECOND, SECOND, Duration
 from pykustomize.template.gotime.layouts import MONTHS, WEEKDAYS, format_time
@@ -106,7 +104,3 @@ class Time(Struct):
     @methods.define("Round", Duration.go_type)
     def round(self, step: int) -> Time:
         return self.add(step // 2).truncate(step) if step > 0 else self
-
-
-def now() -> Time:
-    return Time(time.time_ns(), LOCAL)
