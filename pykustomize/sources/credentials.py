@@ -6,12 +6,13 @@ import base64
 import json
 import os
 import re
-import sys
 from typing import Any, NamedTuple
 
-from pykustomize import limits, yaml
+from pykustomize import limits
 from pykustomize.errors import DownloadError, InputError
-from pykustomize.sources.files import Files, display_path
+from pykustomize.sources.chart_request import Access
+from pykustomize.sources.files import display_path
+from pykustomize.sources.helm_config import read_if_present, read_repositories
 from pykustomize.sources.programs import run_program
 from pykustomize.sources.urls import is_http_url, split_login
 from pykustomize.sources.web import Tls, basic_authorization, origin_of
@@ -19,11 +20,6 @@ from pykustomize.yaml import text_at
 
 DOCKER_HUB = "registry-1.docker.io"
 _DOCKER_HUB_KEY = "https://index.docker.io/v1/"
-
-
-class RepositoryLogin(NamedTuple):
-    authorization: str
-    tls: Tls
 
 
 class RegistryLogin(NamedTuple):
@@ -35,77 +31,35 @@ class RegistryLogin(NamedTuple):
     registry_token: str = ""
 
 
-def repository_login(url: str, config_home: str) -> RepositoryLogin:
+def stored_access(url: str, access: Access) -> Access:
     """Return what `helm repo add` stored for the repository that most nearly contains a URL."""
-    path = _helm_file("HELM_REPOSITORY_CONFIG", config_home, "repositories.yaml")
     wanted = _address(url)
-    nearest: dict[str, Any] = {}
-    longest = 0
-    for entry in _read_repositories(path):
-        address = _address(text_at(entry, "url"))
+    nearest, longest = Access(), 0
+    for repository in read_repositories(access):
+        address = _address(repository.url)
         if len(address) > longest and wanted[: len(address)] == address:
-            nearest, longest = entry, len(address)
-    user, password = text_at(nearest, "username"), text_at(nearest, "password")
-    return RepositoryLogin(
-        _basic(user, password) if user and password else "",
-        Tls(
-            text_at(nearest, "caFile"),
-            text_at(nearest, "certFile"),
-            text_at(nearest, "keyFile"),
-            nearest.get("insecure_skip_tls_verify") is True,
-        ),
-    )
+            nearest, longest = repository.access, len(address)
+    return nearest
 
 
-def registry_login(host: str, config_home: str) -> RegistryLogin:
+def authorization_of(access: Access) -> str:
+    """Return the Authorization header. As in Helm, it takes both a user name and a password."""
+    return _basic(access.username, access.password) if access.username and access.password else ""
+
+
+def tls_of(access: Access) -> Tls:
+    return Tls(access.ca_file, access.cert_file, access.key_file, access.insecure_skip_tls_verify)
+
+
+def registry_login(host: str, access: Access) -> RegistryLogin:
     """Return what `helm registry login`, or failing that `docker login`, stored for a host."""
-    docker_home = os.environ.get("DOCKER_CONFIG") or os.path.join(_home(), ".docker")
+    docker_home = os.environ.get("DOCKER_CONFIG") or os.path.expanduser("~/.docker")
     key = _DOCKER_HUB_KEY if host == DOCKER_HUB else host
-    for path in (
-        _helm_file("HELM_REGISTRY_CONFIG", config_home, "registry", "config.json"),
-        os.path.join(docker_home, "config.json"),
-    ):
+    for path in (access.registry_config, os.path.join(docker_home, "config.json")):
         login = _login_in(path, key)
         if login != RegistryLogin():
             return login
     return RegistryLogin()
-
-
-def _helm_file(variable: str, config_home: str, *name: str) -> str:
-    folder = config_home or os.environ.get("HELM_CONFIG_HOME") or _default_helm_folder()
-    return os.environ.get(variable) or os.path.join(folder, *name)
-
-
-def _default_helm_folder() -> str:
-    usual = {
-        "darwin": os.path.join(_home(), "Library", "Preferences"),
-        "win32": os.environ.get("APPDATA", ""),
-    }.get(sys.platform, os.path.join(_home(), ".config"))
-    return os.path.join(os.environ.get("XDG_CONFIG_HOME") or usual, "helm")
-
-
-def _home() -> str:
-    return os.path.expanduser("~")
-
-
-def _read(path: str) -> bytes:
-    return Files().read_bytes(os.path.abspath(path)) if os.path.isfile(path) else b""
-
-
-def _read_repositories(path: str) -> list[dict[str, Any]]:
-    data = _read(path)
-    file = display_path(path)
-    try:
-        # This dialect keeps a password such as 0123 as it is written.
-        config = yaml.read(yaml.decode(data, file), yaml.RESOURCE, file)
-    except InputError as error:
-        raise InputError("is not valid YAML", file, error.line) from None
-    entries = config.get("repositories") if isinstance(config, dict) else config
-    if yaml.is_null(entries):
-        return []
-    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
-        raise InputError("should hold a list of maps under `repositories`", file)
-    return entries
 
 
 def _address(url: str) -> list[object]:
@@ -126,7 +80,7 @@ def _login_in(path: str, key: str) -> RegistryLogin:
     """Look in one file of Docker's format: a helper for the host, one for all, or `auths`."""
     file = display_path(path)
     try:
-        config = _map(json.loads(_read(path).strip() or b"{}"))
+        config = _map(json.loads(read_if_present(path).strip() or b"{}"))
         helper = text_at(_map(config.get("credHelpers")), key) or text_at(config, "credsStore")
         if helper:
             return _ask_helper(helper, key, file)

@@ -20,6 +20,11 @@ def has_digest(data: bytes, digest: str) -> bool:
     return is_digest(digest) and digest_of(data, digest.partition(":")[0]) == digest
 
 
+def describe_mismatch(data: bytes, digest: str, what: str) -> str:
+    actual = digest_of(data, digest.partition(":")[0])
+    return f"{what} has the digest {actual}, but should have {digest}"
+
+
 def check_digest(data: bytes, digest: str, what: str) -> None:
     if not has_digest(data, digest):
-        raise DownloadError(f"{what} has the digest {digest_of(data)}, but should have {digest}")
+        raise DownloadError(describe_mismatch(data, digest, what))

@@ -1,4 +1,4 @@
-"""Everything remote that one build needs: files, charts and git repositories.
+"""Everything remote that the builds of one run need: files, charts and git repositories.
 
 What is pinned comes from the cache. What floats is checked again, or, offline, is what it last was.
 The network's modules are imported only when the cache cannot answer.
@@ -8,88 +8,80 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING
 
-from pykustomize import limits, yaml
-from pykustomize.errors import DownloadError
+from pykustomize import yaml
+from pykustomize.errors import ChartError, DownloadError
+from pykustomize.lazy import lazy
+from pykustomize.limits import MIB
 from pykustomize.sources.archive import read_archive
-from pykustomize.sources.cache import Cache, Key
-from pykustomize.sources.chart_versions import is_exact
-from pykustomize.sources.digests import digest_of
+from pykustomize.sources.cache import Cache
+from pykustomize.sources.chart_cache import ChartCache
+from pykustomize.sources.chart_request import Access, ChartRequest, FetchedChart
 from pykustomize.sources.parallel import map_in_parallel
-from pykustomize.sources.urls import display_url, url_identity
+from pykustomize.sources.urls import display_url, index_url, url_identity
 
 if TYPE_CHECKING:
-    from pykustomize.sources.chart_client import ChartClient
     from pykustomize.sources.checkouts import Checkouts
+    from pykustomize.sources.client import Client
     from pykustomize.sources.git_url import GitLocation
-    from pykustomize.sources.web import Web
+
+__all__ = ["Access", "ChartFiles", "ChartRequest", "Downloads", "FetchedChart"]
 
 ChartFiles = dict[str, bytes]
+_Reader = Callable[[bytes, ChartRequest], ChartFiles]
 
-
-class ChartRequest(NamedTuple):
-    """An entry of `helmCharts`. `repo` may hold a password: messages use `str()`."""
-
-    repo: str
-    name: str
-    version: str = ""
-    devel: bool = False
-    config_home: str = ""
-
-    @property
-    def wanted(self) -> str:
-        """The version or range to look for. Empty means the newest stable version."""
-        return self.version or (">0.0.0-0" if self.devel else "")
-
-    @property
-    def is_pinned(self) -> bool:
-        return is_exact(self.version) or "@sha" in self.name
-
-    def __str__(self) -> str:
-        chart = f"{self.name} {self.version}".rstrip()
-        return f"chart {chart} from {display_url(self.repo)}"
+# How much of unpacked charts stays in memory for later builds.
+_KEPT_CHART_BYTES = 64 * MIB
 
 
 class Downloads:
+    """Call it from one thread at a time."""
+
     def __init__(
         self,
         cache_dir: str | None = None,
         offline: bool = False,
         plain_http: bool = False,
         progress: Callable[[str], None] | None = None,
+        ignore_index_digest: bool = False,
     ) -> None:
         self._cache = Cache(cache_dir)
+        self._chart_cache = ChartCache(self._cache, ignore_index_digest)
         self._offline = offline
         self._plain_http = plain_http
         self._progress = progress
+        self._ignore_index_digest = ignore_index_digest
         self._progress_lock = threading.Lock()
-        self._files: dict[str, bytes] = {}
+        self._files: dict[tuple[str, Access | None], bytes] = {}
+        # Unpacked charts, the most recently used last.
         self._charts: dict[ChartRequest, ChartFiles] = {}
         self._checkouts: Checkouts | None = None
 
-    def file(self, url: str) -> bytes:
-        if url not in self._files:
-            self._files[url] = self._load_file(url)
-        return self._files[url]
+    def file(self, url: str, access: Access | None = None) -> bytes:
+        """Download as kustomize does or, given an Access, as Helm does, with Helm's logins."""
+        if (url, access) not in self._files:
+            self._files[url, access] = self._load_file(url, lambda client: client.file(url, access))
+        return self._files[url, access]
+
+    def index(self, repo: str, access: Access) -> bytes:
+        """Return a chart repository's index.yaml as the server has it."""
+        return self._load_file(index_url(repo), lambda client: client.index(repo, access))
+
+    def archive(self, request: ChartRequest) -> FetchedChart:
+        """Return a chart's .tgz and its version, whatever the chart calls itself."""
+        ((chart, files),) = self._load_charts([request], _read_files)
+        return chart._replace(version=chart.version or _metadata(files, request, "version"))
 
     def charts(self, requests: Sequence[ChartRequest]) -> list[ChartFiles]:
         """Return the files of each chart, downloading several at once."""
-        missing = []
-        for request in dict.fromkeys(requests):
-            if request not in self._charts:
-                archive = self._cached_archive(request)
-                if archive is None:
-                    missing.append(request)
-                else:
-                    self._charts[request] = _unpack(archive, request)
-        if missing and self._offline:
-            raise self._cache.missing_offline(", ".join(map(str, missing)))
-        if missing:
-            fetched = map_in_parallel(partial(self._fetch_chart, self._chart_client), missing)
-            self._charts.update(zip(missing, fetched, strict=True))
-        return [self._charts[request] for request in requests]
+        missing = [request for request in dict.fromkeys(requests) if request not in self._charts]
+        loaded = self._load_charts(missing, _read_files_of_named_chart)
+        self._charts.update(zip(missing, (files for _, files in loaded), strict=True))
+        charts = [self._charts[request] for request in requests]
+        self._keep_recent_charts(requests)
+        return charts
 
     def checkout(self, location: GitLocation) -> str:
         """Return the real path of a folder with the repository's files, valid until close()."""
@@ -110,71 +102,86 @@ class Downloads:
             self._checkouts = Checkouts(self._cache, self._offline, self._report)
         return self._checkouts
 
-    @cached_property
-    def _web(self) -> Web:
-        from pykustomize.sources.web import Web
+    @lazy
+    def _client(self) -> Client:
+        from pykustomize.sources.client import Client
 
-        return Web()
-
-    @cached_property
-    def _chart_client(self) -> ChartClient:
-        from pykustomize.sources.chart_client import ChartClient
-
-        return ChartClient(self._web, self._plain_http, self._archive_with)
+        return Client(self._chart_cache, self._plain_http, self._ignore_index_digest)
 
     def _report(self, message: str) -> None:
         if self._progress is not None:
             with self._progress_lock:
                 self._progress(message)
 
-    def _load_file(self, url: str) -> bytes:
+    def _load_file(self, url: str, download: Callable[[Client], bytes]) -> bytes:
         key = ("files", url_identity(url))
         if self._offline:
             data = self._cache.get(key)
             if data is None:
                 raise self._cache.missing_offline(display_url(url))
             return data
-        from pykustomize.sources.web import Request
-
         self._report(f"downloading {display_url(url)}")
-        data = self._web.send(Request(url, limits.FILE_BYTES, compress=True)).content()
+        data = download(self._client)
         self._cache.put(key, data)
         return data
 
-    def _cached_archive(self, request: ChartRequest) -> bytes | None:
-        if not (request.is_pinned or self._offline):
-            return None
-        digest = self._cache.get(_version_key(request, request.wanted))
-        return None if digest is None else self._archive_with(digest.decode())
+    def _load_charts(
+        self, requests: Sequence[ChartRequest], read: _Reader
+    ) -> list[tuple[FetchedChart, ChartFiles]]:
+        loaded = {}
+        for request in requests:
+            may_be_cached = request.is_pinned or self._offline
+            if may_be_cached and (chart := self._chart_cache.get(request, request.wanted)):
+                loaded[request] = chart, read(chart.archive, request)
+        missing = [request for request in requests if request not in loaded]
+        if missing and self._offline:
+            raise self._cache.missing_offline(", ".join(map(str, missing)))
+        if missing:
+            fetch = partial(self._fetch_chart, self._client, read)
+            loaded.update(zip(missing, map_in_parallel(fetch, missing), strict=True))
+        return [loaded[request] for request in requests]
 
-    def _archive_with(self, digest: str) -> bytes | None:
-        return self._cache.get(("archives", digest))
-
-    def _fetch_chart(self, client: ChartClient, request: ChartRequest) -> ChartFiles:
+    def _fetch_chart(
+        self, client: Client, read: _Reader, request: ChartRequest
+    ) -> tuple[FetchedChart, ChartFiles]:
         self._report(f"downloading {request}")
-        chart = client.fetch(request.repo, request.name, request.wanted, request.config_home)
-        # Unpacked first, so that a corrupt archive never enters the cache.
-        files = _unpack(chart.archive, request)
-        digest = digest_of(chart.archive)
-        self._cache.put(("archives", digest), chart.archive)
-        for version in {request.wanted, chart.version}:
-            self._cache.put(_version_key(request, version), digest.encode())
-        return files
+        chart = client.chart(request)
+        # Read first, so that a corrupt archive never enters the cache.
+        files = read(chart.archive, request)
+        self._chart_cache.put(request, chart)
+        return chart, files
+
+    def _keep_recent_charts(self, used: Sequence[ChartRequest]) -> None:
+        for request in used:
+            self._charts[request] = self._charts.pop(request)
+        size = 0
+        for request, files in reversed(list(self._charts.items())):
+            size += sum(map(len, files.values()))
+            if size > _KEPT_CHART_BYTES:
+                del self._charts[request]
 
 
-def _version_key(request: ChartRequest, version: str) -> Key:
-    return "versions", url_identity(request.repo).removesuffix("/"), request.name, version
-
-
-def _unpack(archive: bytes, request: ChartRequest) -> ChartFiles:
-    files = read_archive(archive, str(request))
+def _read_files(archive: bytes, request: ChartRequest) -> ChartFiles:
+    try:
+        files = read_archive(archive, str(request))
+    except ChartError as error:
+        # With no length and no digest, only unpacking shows that a download was cut off.
+        raise DownloadError(error.message, error.file) from None
     if "Chart.yaml" not in files:
         raise DownloadError(f"{request} has no Chart.yaml")
-    # Helm unpacks a chart under its own name, where kustomize would not find it under another.
-    file = f"Chart.yaml of {request}"
-    text = yaml.decode(files["Chart.yaml"], file)
-    metadata = yaml.read(text, yaml.RESOURCE, file, yaml.last_wins)
-    name = yaml.text_at(metadata, "name")
+    return files
+
+
+def _read_files_of_named_chart(archive: bytes, request: ChartRequest) -> ChartFiles:
+    """Helm unpacks a chart under its own name, where kustomize would not find it under another."""
+    files = _read_files(archive, request)
+    name = _metadata(files, request, "name")
     if name != request.name.partition("@")[0].partition(":")[0].rpartition("/")[2]:
         raise DownloadError(f"{request} calls itself {name!r} in its Chart.yaml")
     return files
+
+
+def _metadata(files: ChartFiles, request: ChartRequest, field: str) -> str:
+    file = f"Chart.yaml of {request}"
+    text = yaml.decode(files["Chart.yaml"], file)
+    return yaml.text_at(yaml.read(text, yaml.RESOURCE, file, yaml.last_wins), field)

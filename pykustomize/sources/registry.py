@@ -9,8 +9,15 @@ from urllib.parse import urlencode
 
 from pykustomize import limits
 from pykustomize.errors import DownloadError, InputError, LimitError
+from pykustomize.sources.chart_request import Access
 from pykustomize.sources.chart_versions import as_version, choose_version, is_exact
-from pykustomize.sources.credentials import DOCKER_HUB, RegistryLogin, registry_login
+from pykustomize.sources.credentials import (
+    DOCKER_HUB,
+    RegistryLogin,
+    authorization_of,
+    registry_login,
+    tls_of,
+)
 from pykustomize.sources.digests import check_digest, has_digest, is_digest
 from pykustomize.sources.urls import display_url, is_http_url, split_login
 from pykustomize.sources.web import (
@@ -42,7 +49,7 @@ _REFERENCE = re.compile(
 class RegistryChart:
     """One chart's repository in a registry: `oci://host/name[:tag][@digest]`."""
 
-    def __init__(self, url: str, web: Web, plain_http: bool, config_home: str) -> None:
+    def __init__(self, url: str, web: Web, access: Access) -> None:
         reference = _REFERENCE.fullmatch(split_login(url)[0])
         if reference is None or (reference["digest"] and not is_digest(reference["digest"])):
             raise InputError(
@@ -55,13 +62,12 @@ class RegistryChart:
         self._shown = f"oci://{host}/{self._name}"
         self._host = DOCKER_HUB if host == "docker.io" else host
         self._web = web
-        self._plain_http = plain_http
-        self._config_home = config_home
-        self._basic_in_url = authorization_in(url)
+        self._access = access
+        self._basic_in_url = authorization_of(access) or authorization_in(url)
         self._authorization = ""
         self._manifests: list[bytes] = []
         root = f"https://{self._host}/v2/"
-        if plain_http or (is_loopback(root) and not web.speaks_tls(root)):
+        if access.plain_http or (is_loopback(root) and not web.speaks_tls(root)):
             root = f"http://{self._host}/v2/"
         self._base = f"{root}{self._name}/"
 
@@ -151,7 +157,7 @@ class RegistryChart:
         return self._json(data, "manifest")
 
     def _get(self, path: str, accept: str = "*/*", limit: int = limits.MANIFEST_BYTES) -> Response:
-        request = Request(join_url(self._base, path), limit, accept)
+        request = Request(join_url(self._base, path), limit, accept, tls=tls_of(self._access))
         if not self._is_registry(request.url):
             return self._web.send(request)
         response = self._web.send(request._replace(authorization=self._authorization))
@@ -171,7 +177,7 @@ class RegistryChart:
         login = (
             RegistryLogin(self._basic_in_url)
             if self._basic_in_url
-            else registry_login(self._host, self._config_home)
+            else registry_login(self._host, self._access)
         )
         scheme, _, rest = challenge.partition(" ")
         if scheme.lower() != "bearer":
@@ -186,7 +192,7 @@ class RegistryChart:
         if not is_http_url(realm):
             raise self._malformed("challenge")
         stays_local = is_loopback(self._base) and is_loopback(realm)
-        if origin_of(realm)[0] != "https" and not (self._plain_http or stays_local):
+        if origin_of(realm)[0] != "https" and not (self._access.plain_http or stays_local):
             raise DownloadError(f"the token service of {self._shown} does not use HTTPS")
         # A mirror may know the chart by another name, which its challenge then gives.
         scopes = sorted({f"repository:{self._name}:pull", *challenge.get("scope", "").split()})

@@ -28,3 +28,8 @@ def display_url(url: str) -> str:
 def url_identity(url: str) -> str:
     """Return a URL as the cache knows it. An ssh user stays: it decides what a path means."""
     return url if url.startswith("ssh://") else split_login(url)[0]
+
+
+def index_url(repo: str) -> str:
+    folder, mark, query = repo.partition("?")
+    return f"{folder.removesuffix('/')}/index.yaml{mark}{query}"

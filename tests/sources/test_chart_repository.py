@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from pykustomize.errors import BuildError, ChartError, DownloadError, InputError
+from pykustomize.errors import BuildError, DownloadError, InputError
 from pykustomize.sources.chart_index import ChartIndex, IndexEntry
 from pykustomize.sources.downloads import ChartRequest
 from tests.sources.samples import (
@@ -64,7 +64,7 @@ def test_a_repo_must_be_a_url_that_helm_pull_takes(downloads, repo):
 
 
 def test_a_malformed_repo_is_named(downloads):
-    with pytest.raises(DownloadError, match=r"'http://\[' is not a valid URL"):
+    with pytest.raises(DownloadError, match=r"'http://\[/index\.yaml' is not a valid URL"):
         fetch_version(downloads(), "http://[")
 
 
@@ -142,8 +142,8 @@ def test_bad_indexes(data, message):
     ("archive", "listed", "error", "message"),
     [
         (chart_archive(), digest(b"other"), DownloadError, "has the digest .* but should have"),
-        (chart_archive()[:-9], "", ChartError, "cut off or corrupt"),
-        (tgz_of({"web/../../x": b""}), "", ChartError, "leads out"),
+        (chart_archive()[:-9], "", DownloadError, "cut off or corrupt"),
+        (tgz_of({"web/../../x": b""}), "", DownloadError, "leads out"),
         (tgz_of({"web/values.yaml": b""}), "", DownloadError, "has no Chart.yaml"),
         (chart_archive("db"), "", DownloadError, "calls itself 'db'"),
     ],

@@ -1,0 +1,131 @@
+"""Fetches files, indexes and charts over the network, from a chart repository or a registry."""
+
+from __future__ import annotations
+
+import threading
+from urllib.parse import urlsplit
+
+from pykustomize import limits
+from pykustomize.errors import BuildError, DownloadError, InputError
+from pykustomize.sources.chart_cache import ChartCache
+from pykustomize.sources.chart_index import ChartIndex, IndexEntry
+from pykustomize.sources.chart_request import Access, ChartRequest, FetchedChart
+from pykustomize.sources.credentials import authorization_of, stored_access, tls_of
+from pykustomize.sources.digests import describe_mismatch, has_digest
+from pykustomize.sources.helm_config import with_config_files
+from pykustomize.sources.registry import RegistryChart
+from pykustomize.sources.urls import display_url, index_url, is_http_url
+from pykustomize.sources.web import Request, Tls, Web, authorization_in, join_url, origin_of
+
+_ARCHIVE_TYPES = "application/gzip,application/octet-stream"
+
+
+class Client:
+    """Serves one run, from any thread."""
+
+    def __init__(self, cache: ChartCache, plain_http: bool, ignore_index_digest: bool) -> None:
+        self._web = Web()
+        self._cache = cache
+        self._plain_http = plain_http
+        self._ignore_index_digest = ignore_index_digest
+        self._indexes: dict[tuple[str, Access], ChartIndex | BuildError] = {}
+        self._index_locks: dict[tuple[str, Access], threading.Lock] = {}
+
+    def file(self, url: str, access: Access | None) -> bytes:
+        if access is None:
+            return self._web.send(Request(url, limits.FILE_BYTES, compress=True)).content()
+        return self._get(Request(url, limits.FILE_BYTES), url, access)
+
+    def index(self, repo: str, access: Access) -> bytes:
+        if not is_http_url(repo):
+            raise InputError(
+                f"the repo {display_url(repo)!r} must be an https://, http:// or oci:// URL"
+            )
+        return self._get(Request(index_url(repo), limits.FILE_BYTES, compress=True), repo, access)
+
+    def chart(self, request: ChartRequest) -> FetchedChart:
+        access = with_config_files(request.access, request.config_home)
+        access = access._replace(plain_http=access.plain_http or self._plain_http)
+        request = request._replace(access=access)
+        if not request.repo.startswith("oci://"):
+            return self._download(request, self._find(request))
+        url = f"{request.repo.removesuffix('/')}/{request.name}"
+        return self._pull(request, RegistryChart(url, self._web, access), request.wanted)
+
+    def _cached(self, request: ChartRequest, version: str, digest: str) -> bytes | None:
+        """Return a version's archive from the cache, if it still has the digest that is listed."""
+        chart = self._cache.get(request, version)
+        return chart.archive if chart and has_digest(chart.archive, digest) else None
+
+    def _pull(self, request: ChartRequest, chart: RegistryChart, wanted: str) -> FetchedChart:
+        version = chart.choose_version(wanted)
+        digest, size = chart.find_archive(version)
+        archive = self._cached(request, version, digest) or chart.download(digest, size)
+        return FetchedChart(version, archive)
+
+    def _find(self, request: ChartRequest) -> IndexEntry:
+        """Look a chart up. Charts of one repository share one download of its index."""
+        url = index_url(request.repo)
+        key = (url, request.access)
+        with self._index_locks.setdefault(key, threading.Lock()):
+            if key not in self._indexes:
+                try:
+                    data = self.index(request.repo, request.access)
+                    self._indexes[key] = ChartIndex(data, display_url(url))
+                except BuildError as error:
+                    self._indexes[key] = error
+            index = self._indexes[key]
+            if isinstance(index, BuildError):
+                raise index
+            return index.find(request.name, request.wanted)
+
+    def _download(self, request: ChartRequest, entry: IndexEntry) -> FetchedChart:
+        if archive := self._cached(request, entry.version, entry.digest):
+            return FetchedChart(entry.version, archive)
+        if entry.url.startswith("oci://"):
+            access = _access_for(f"https{entry.url[3:]}", request.repo, request.access)
+            chart = RegistryChart(entry.url, self._web, access)
+            archive = self._pull(request, chart, chart.version_in_url or entry.version).archive
+            # For such an entry, an index may give the digest of the manifest.
+            if chart.has_manifest(entry.digest):
+                return FetchedChart(entry.version, archive)
+        else:
+            url = _resolve(request.repo, entry.url)
+            # An archive on another host gets that host's own credentials, never the repository's.
+            owner = request.repo if origin_of(url) == origin_of(request.repo) else url
+            access = _access_for(url, request.repo, request.access)
+            archive = self._get(Request(url, limits.ARCHIVE_BYTES, _ARCHIVE_TYPES), owner, access)
+        is_stale = bool(entry.digest) and not has_digest(archive, entry.digest)
+        if is_stale and not self._ignore_index_digest:
+            raise DownloadError(
+                f"{describe_mismatch(archive, entry.digest, display_url(entry.url))}; if the index "
+                "is out of date and you trust the archive, use --ignore-index-digest"
+            )
+        return FetchedChart(entry.version, archive, is_stale)
+
+    def _get(self, request: Request, repo: str, access: Access) -> bytes:
+        """Send a request with the login and the certificates that are given, or else stored."""
+        stored = stored_access(repo, access)
+        given = authorization_of(access) or authorization_in(repo)
+        request = request._replace(
+            authorization=given or authorization_of(stored),
+            tls=tls_of(stored if tls_of(access) == Tls() else access),
+        )
+        return self._web.send(request).content("give its credentials to `helm repo add`")
+
+
+def _access_for(url: str, repo: str, access: Access) -> Access:
+    """Keep a repository's login from another host that its index names, unless told otherwise."""
+    if access.pass_credentials or origin_of(url) == origin_of(repo):
+        return access
+    return access._replace(username="", password="")
+
+
+def _resolve(repo: str, reference: str) -> str:
+    """Resolve a URL in an index. As in Helm, a relative one inherits the repository's query."""
+    home = origin_of(repo)
+    folder, _, query = repo.partition("?")
+    url = join_url(folder.removesuffix("/") + "/", reference)
+    if urlsplit(reference).scheme or origin_of(url) != home:
+        return url
+    return url.partition("?")[0] + (query and f"?{query}")
