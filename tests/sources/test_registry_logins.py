@@ -5,7 +5,10 @@ import pytest
 
 from pykustomize import limits
 from pykustomize.errors import BuildError
-from pykustomize.sources.credentials import DOCKER_HUB, RegistryLogin, registry_login
+from pykustomize.sources import credentials
+from pykustomize.sources.chart_request import Access
+from pykustomize.sources.credentials import DOCKER_HUB, RegistryLogin
+from pykustomize.sources.helm_config import with_config_files
 from tests.sources.samples import PASSWORD, stored_login, write_files, write_script
 from tests.sources.servers import basic
 
@@ -13,6 +16,10 @@ HOST = "registry.test:5000"
 DOCKER = ".docker/config.json"
 LOGIN = RegistryLogin(basic(f"me:{PASSWORD}"))
 ANSWER = json.dumps({"Username": "me", "Secret": PASSWORD})
+
+
+def registry_login(host, config_home):
+    return credentials.registry_login(host, with_config_files(Access(), config_home))
 
 
 @pytest.fixture
