@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from pykustomize.yaml.builder import Repeat
 from pykustomize.yaml.dialects import CONFIG, KYAML, RESOURCE, VALUES, Dialect
 from pykustomize.yaml.json_text import read_json, write_json
 from pykustomize.yaml.numbers import format_float
@@ -30,6 +31,7 @@ __all__ = [
     "Dialect",
     "Document",
     "Quoted",
+    "Repeat",
     "Spelled",
     "Writer",
     "copy_tree",
@@ -38,6 +40,7 @@ __all__ = [
     "is_null",
     "last_wins",
     "locate",
+    "locate_inner",
     "read",
     "read_documents",
     "read_json",
@@ -55,13 +58,25 @@ __all__ = [
 
 
 def locate(text: str, path: Sequence[str | int], start_line: int = 1) -> int | None:
-    """Return the line of a key or item, or of its nearest ancestor, for an error message.
+    """Return the line of a key or item or, if it is not there, of its nearest ancestor.
 
-    It is looked for in the first document that starts at or after `start_line`.
+    It is looked for in the document at `start_line`, or else the next one that is not empty.
+    The last few texts are remembered, so it is cheap to ask about one again.
     """
     from pykustomize.yaml.locating import find_line
 
     return find_line(text, path, start_line)
+
+
+def locate_inner(text: str, line: int, inner_text: str, inner_line: int) -> int:
+    """Return the line of `text` that holds a line of the string `inner_text`.
+
+    `line` is that of the string's key or dash. It is also the answer if the string's lines are not
+    lines of the file, as in `patch: "a: b\\nc: d"`.
+    """
+    from pykustomize.yaml.locating import find_inner_line
+
+    return find_inner_line(text, line, inner_text, inner_line)
 
 
 def write_pretty(tree: Any) -> str:

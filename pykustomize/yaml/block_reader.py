@@ -84,6 +84,7 @@ class BlockReader:
             raise too_deep()
         mapping: dict[str, Any] = {}
         lines, shapes = self._lines, self._shapes
+        puts_every_key = self._builder.sees_every_key
         while True:
             row = self.row
             line_indent, key, form, value = shapes[lines[row]]
@@ -105,7 +106,7 @@ class BlockReader:
                 value = self._node(indent, depth, True)
             else:
                 value = self._value(value, indent, depth, True)
-            if key in mapping or key is MERGE:
+            if key in mapping or key is MERGE or puts_every_key:
                 self._builder.put(mapping, key, value, row)
             else:
                 mapping[key] = value
@@ -116,12 +117,13 @@ class BlockReader:
         items: list[Any] = []
         lines, shapes = self._lines, self._shapes
         while True:
-            line_indent, _, form, _ = shapes[lines[self.row]]
+            row = self.row
+            line_indent, _, form, _ = shapes[lines[row]]
             if line_indent == BLANK:
                 self.row += 1
             elif line_indent == indent and form == ITEM:
-                lines[self.row] = lines[self.row].replace("-", " ", 1)
-                items.append(self._node(indent, depth))
+                lines[row] = lines[row].replace("-", " ", 1)
+                self._builder.append(items, self._node(indent, depth), row)
             elif line_indent > indent:
                 raise Unsupported
             else:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from pykustomize import limits
 from pykustomize.errors import InputError, LimitError
@@ -22,6 +22,18 @@ class Unsupported(Exception):
     """The fast reader does not fully understand a document, which may or may not be valid."""
 
 
+class Repeat(NamedTuple):
+    """A key that `mapping` has more than once. The mapping holds the last value."""
+
+    key: str
+    line: int
+    mapping: dict[str, Any]
+    earlier_value: Any
+
+    def error(self, file: str | None) -> InputError:
+        return InputError(f'the key "{self.key}" is repeated', file, self.line)
+
+
 def too_deep() -> LimitError:
     return LimitError(
         f"the data is nested more than {limits.YAML_DEPTH} levels deep, or contains itself"
@@ -37,8 +49,11 @@ class Builder:
         "_inherited",
         "anchors",
         "dialect",
-        "repeated_keys",
+        "repeats",
     )
+
+    sees_every_key = False
+    """If False, a reader may assign a new key itself, which is faster than `put`."""
 
     def __init__(self, dialect: Dialect, characters: int) -> None:
         self.dialect = dialect
@@ -50,7 +65,7 @@ class Builder:
 
     def start_document(self) -> None:
         self.anchors: dict[str, Any] = {}
-        self.repeated_keys: list[tuple[str, int]] = []
+        self.repeats: list[Repeat] = []
         # By a mapping's id: the mapping, which keeps the id in use, and the keys it got from `<<`.
         self._inherited: dict[int, tuple[dict[str, Any], set[str]]] = {}
 
@@ -59,18 +74,20 @@ class Builder:
         return MERGE if text == "<<" else self.dialect.key(text)
 
     def put(self, mapping: dict[str, Any], key: Any, value: Any, row: int) -> None:
-        """Add an entry. Where the key is new and not MERGE, plain assignment does the same."""
         if key is MERGE:
             if id(mapping) in self._inherited and self.dialect.go_yaml_version == 3:
-                self.repeated_keys.append(("<<", row))
+                self.repeats.append(Repeat("<<", row + 1, mapping, None))
             self._merge(mapping, value)
             return
         if key in mapping:
             _, inherited = self._inherited.get(id(mapping), (mapping, set()))
             if key not in inherited:
-                self.repeated_keys.append((key, row))
+                self.repeats.append(Repeat(key, row + 1, mapping, mapping[key]))
             inherited.discard(key)
         mapping[key] = value
+
+    def append(self, items: list[Any], value: Any, row: int) -> None:
+        items.append(value)
 
     def _merge(self, mapping: dict[str, Any], value: Any) -> None:
         sources = value if type(value) is list else [value]

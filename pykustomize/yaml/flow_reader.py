@@ -68,9 +68,10 @@ class FlowReader:
                 return character
 
     def _sequence(self, depth: int) -> list[Any]:
-        items = []
+        items: list[Any] = []
         while self._peek() != "]":
-            items.append(self.read(depth))
+            row = self.row
+            self._builder.append(items, self.read(depth), row)
             self._pass_comma("]")
         self._at += 1
         return items

@@ -56,7 +56,10 @@ def _scalar(node: Node, builder: Builder, in_flow: bool) -> Any:
 def _collection(node: Node, builder: Builder, depth: int) -> Any:
     in_flow = node.style == FLOW
     if node.kind == SEQUENCE:
-        return [_value(item, builder, depth, in_flow) for item in node.children]
+        items: list[Any] = []
+        for item in node.children:
+            builder.append(items, _value(item, builder, depth, in_flow), item.row)
+        return items
     mapping: dict[str, Any] = {}
     for key_node, value_node in node.entries():
         try:

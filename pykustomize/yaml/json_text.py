@@ -12,7 +12,7 @@ from pykustomize.errors import BuildError, InputError
 from pykustomize.yaml.builder import too_deep
 from pykustomize.yaml.dialects import replace_invalid_bytes
 from pykustomize.yaml.numbers import format_json_float
-from pykustomize.yaml.output import Budget, to_builtin
+from pykustomize.yaml.output import OutputLimits, to_builtin
 
 _COMMON_ESCAPES = (("\\", "\\\\"), ('"', '\\"'), ("\n", "\\n"))
 _HTML_ESCAPES = (*_COMMON_ESCAPES, ("<", "\\u003c"), (">", "\\u003e"), ("&", "\\u0026"))
@@ -30,14 +30,14 @@ def write_json(
     """Go's `json.Marshal`, or `json.MarshalIndent` if there is an indent."""
     escapes = _HTML_ESCAPES if escape_html else _COMMON_ESCAPES
     colon = ": " if indent else ":"
-    budget = Budget()
+    output_limits = OutputLimits()
     parts: list[str] = []
 
     def add(node: Any, lead: str, depth: int) -> None:
         node = to_builtin(node)
         kind = type(node)
         if (kind is dict or kind is list) and node:
-            budget.enter(len(node), depth)
+            output_limits.enter(len(node), depth)
             margin = "\n" + indent * depth if indent else ""
             opener, closer = "{}" if kind is dict else "[]"
             lead += opener + margin + indent
@@ -51,7 +51,7 @@ def write_json(
             text = margin + closer
         else:
             text = lead + (_string(node, escapes) if kind is str else _other_scalar(node))
-        budget.spend(len(text))
+        output_limits.characters.spend(len(text))
         parts.append(text)
 
     add(tree, "", 0)

@@ -1,82 +1,144 @@
-"""Finds the line of a field by indentation alone, which is far quicker than parsing again.
-
-The text is known to be valid. Inside brackets it can find a key, but cannot count items.
-"""
+"""Finds the lines of fields, by reading a document a second time for rows instead of values."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-_Spot = tuple[int, int]  # a row and a column
+from pykustomize.errors import BuildError
+from pykustomize.yaml.builder import MERGE, Builder
+from pykustomize.yaml.dialects import VALUES, Dialect
+from pykustomize.yaml.reader import Document, Reader, normalize
+
+_REMEMBERED_TEXTS = 64
+_SEPARATOR = r"---(?![^\s#])"
 
 
 def find_line(text: str, path: Sequence[str | int], start_line: int) -> int | None:
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    spot = _content_from(lines, (start_line - 1, 0))
-    if spot is None:
+    try:
+        return _outline_of(text).line_of(path, start_line)
+    except BuildError:
+        return start_line
+
+
+def find_inner_line(text: str, line: int, inner_text: str, inner_line: int) -> int:
+    lines, inner_lines = _outline_of(text).lines, inner_text.split("\n")
+    # A block scalar starts below its key, and has a line in the file for each line of its own.
+    row = _first_filled(lines, line) - _first_filled(inner_lines, 0) + inner_line - 1
+    if not (line <= row < len(lines) and inner_line <= len(inner_lines)):
+        return line
+    return row + 1 if lines[row].strip() == inner_lines[inner_line - 1].strip() else line
+
+
+def _first_filled(lines: list[str], start: int) -> int:
+    return next((row for row in range(start, len(lines)) if lines[row].strip()), start)
+
+
+class _Entry(NamedTuple):
+    """A key or an item: its row in the document, and the entries of its value."""
+
+    row: int
+    inner: dict[str, _Entry] | list[_Entry] | None
+
+
+class _Outline:
+    """The documents of one text. Each is read when it is first asked for."""
+
+    def __init__(self, text: str) -> None:
+        self.lines = normalize(text, None).split("\n")
+        is_separator = re.compile(_SEPARATOR).match
+        separators = (row for row, line in enumerate(self.lines) if row and is_separator(line))
+        self._bounds = [0, *separators, len(self.lines)]
+        self._documents: dict[int, Document] = {}
+
+    def line_of(self, path: Sequence[str | int], start_line: int) -> int | None:
+        for number in range(bisect_right(self._bounds, start_line - 1) - 1, len(self._bounds) - 1):
+            document = self._document(number)
+            if document.value:
+                row = _row_of(document.value, path)
+                return document.line if row is None else self._bounds[number] + row + 1
         return None
-    row, in_brackets = spot[0], False
+
+    def _document(self, number: int) -> Document:
+        if number not in self._documents:
+            start, end = self._bounds[number : number + 2]
+            text = "\n".join(self.lines[start:end]).removeprefix("---")
+            self._documents[number] = Reader(_RowBuilder(_AsWritten(), 0)).read(text, start + 1)
+        return self._documents[number]
+
+
+_outline_of = lru_cache(_REMEMBERED_TEXTS)(_Outline)
+
+
+def _row_of(entries: Any, path: Sequence[str | int]) -> int | None:
+    row = None
     for step in path:
-        if spot is None:
+        entry = _entry_at(entries, step)
+        if entry is None:
             break
-        in_brackets |= lines[spot[0]][spot[1]] in "[{"
-        found = (_in_brackets if in_brackets else _in_block)(lines, spot, step)
-        if found is None:
-            break
-        row, spot = found[0], _content_from(lines, found)
-    return row + 1
+        row, entries = entry
+    return row
 
 
-def _content_from(lines: list[str], spot: _Spot) -> _Spot | None:
-    """Skip space, comments, document marks, anchors and tags."""
-    column = spot[1]
-    for row in range(spot[0], len(lines)):
-        rest = lines[row][column:].lstrip()
-        while rest.startswith(("&", "!", "--- ")):
-            rest = rest.partition(" ")[2].lstrip()
-        if rest and rest[0] not in "#%" and rest.rstrip() != "---":
-            return row, len(lines[row]) - len(rest)
-        column = 0
+def _entry_at(entries: Any, step: str | int) -> _Entry | None:
+    if type(entries) is list:
+        return entries[step] if type(step) is int and 0 <= step < len(entries) else None
+    if type(entries) is not dict:
+        return None
+    return entries.get(step) or entries.get(_respelled_key(entries, step))
+
+
+def _respelled_key(entries: dict[str, _Entry], step: str | int) -> str | None:
+    """Find the key that Helm values or a kustomization know as `step`: `on` is "true" there."""
+    for key in entries:
+        with suppress(BuildError):
+            if VALUES.key(key) == str(step):
+                return key
     return None
 
 
-def _entries(lines: list[str], start: _Spot) -> Iterator[tuple[int, str]]:
-    """Yield the row and the text of each line of a block that starts in its column."""
-    column = start[1]
-    yield start[0], lines[start[0]][column:]
-    for row in range(start[0] + 1, len(lines)):
-        content = lines[row].lstrip(" ")
-        indent = len(lines[row]) - len(content)
-        if content.strip() and content[0] != "#" and indent <= column:
-            if indent < column or lines[row].startswith("---"):
-                return
-            yield row, content
+class _AsWritten(Dialect):
+    """Leaves each scalar as its text, so that a file of any dialect can be read."""
+
+    __slots__ = ()
+
+    words = {}  # noqa: RUF012
+    quoted = str
+    go_yaml_version = 3
+
+    def plain(self, text: str) -> str:
+        return text
+
+    def key(self, text: str) -> str:
+        return text
+
+    def tagged(self, tag: str, text: str) -> str:
+        return text
 
 
-def _in_block(lines: list[str], start: _Spot, step: str | int) -> _Spot | None:
-    """Return the spot just after an entry's dash or colon. Of a repeated key, the last counts."""
-    found = None
-    is_list = lines[start[0]][start[1] :][:2].strip() == "-"
-    for number, (row, content) in enumerate(_entries(lines, start)):
-        if is_list and content[:2].strip() != "-":
-            break
-        if is_list and number == step:
-            return row, start[1] + 1
-        if not is_list and content.startswith(_spellings(step)):
-            found = row, start[1] + content.index(":", len(str(step))) + 1
-    return found
+class _RowBuilder(Builder):
+    """Builds a tree of `_Entry`. What an alias or a merge key brings in has its anchor's rows."""
+
+    __slots__ = ()
+
+    sees_every_key = True
+
+    def put(self, mapping: dict[str, Any], key: Any, value: Any, row: int) -> None:
+        if key is not MERGE:
+            mapping[key] = _entry(row, value)
+        else:
+            self._merge(mapping, [item.inner for item in value] if type(value) is list else value)
+
+    def append(self, items: list[Any], value: Any, row: int) -> None:
+        items.append(_entry(row, value))
+
+    def _copy(self, node: Any, depth: int) -> Any:
+        return node
 
 
-def _in_brackets(lines: list[str], start: _Spot, step: str | int) -> _Spot | None:
-    column = start[1]
-    for row in range(start[0], len(lines)) if isinstance(step, str) else ():
-        for spelling in _spellings(step):
-            at = lines[row].find(spelling, column)
-            if at == 0 or (at > 0 and lines[row][at - 1] in " \t,{"):
-                return row, at + len(spelling)
-        column = 0
-    return None
-
-
-def _spellings(key: str | int) -> tuple[str, ...]:
-    return f"{key}:", f'"{key}":', f"'{key}':"
+def _entry(row: int, value: Any) -> _Entry:
+    return _Entry(row, None if isinstance(value, str) else value)

@@ -10,7 +10,7 @@ from pykustomize.yaml.dialects import replace_invalid_bytes
 from pykustomize.yaml.key_order import sort_keys
 from pykustomize.yaml.nodes import ALIAS, FLOW, MAPPING, SCALAR, SEQUENCE, Node
 from pykustomize.yaml.numbers import format_yaml_float
-from pykustomize.yaml.output import Budget, to_builtin
+from pykustomize.yaml.output import OutputLimits, to_builtin
 from pykustomize.yaml.scalars import text_of
 
 
@@ -25,12 +25,12 @@ def to_node(
     scalar_node: Callable[[Any], Node],
     order: Callable[[Iterable[str]], Iterable[str]] = list,
 ) -> Node:
-    budget = Budget()
+    output_limits = OutputLimits()
 
     def convert(value: Any, depth: int) -> Node:
         if not isinstance(value, (dict, list, tuple)):
             return scalar_node(value)
-        budget.enter(len(value), depth)
+        output_limits.enter(len(value), depth)
         node = Node(MAPPING if isinstance(value, dict) else SEQUENCE)
         if isinstance(value, dict):
             value = [part for key in order(value) for part in (key, value[key])]
@@ -59,12 +59,12 @@ def _go_scalar(value: Any) -> Node:
 class NodeWriter:
     """`indent` is always that of the enclosing collection, and -2 around the root."""
 
-    __slots__ = ("_blank_line_at", "_budget", "_indents_sequences", "_parts")
+    __slots__ = ("_blank_line_at", "_indents_sequences", "_limits", "_parts")
 
     def __init__(self, indents_sequences: bool) -> None:
         self._indents_sequences = indents_sequences
         self._parts: list[str] = []
-        self._budget = Budget()
+        self._limits = OutputLimits()
         self._blank_line_at = -1  # After a closing comment, an entry at its indent stands apart.
 
     def document(self, root: Node, head: str = "", foot: str = "") -> str:
@@ -81,7 +81,7 @@ class NodeWriter:
 
     def _write(self, text: str) -> None:
         if text:
-            self._budget.spend(len(text))
+            self._limits.characters.spend(len(text))
             self._parts.append(text)
 
     def _last_character(self) -> str:
@@ -174,7 +174,7 @@ class NodeWriter:
         """Write a scalar, an alias or a flow collection, and the comment on its line."""
         self._properties(node)
         inner = max(indent, 0) + 2
-        self._budget.foresee(node.text, inner)
+        self._limits.check_room_for(node.text, inner)
         if node.kind == ALIAS:
             self._word("*" + node.text)
         elif node.kind != SCALAR:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from pykustomize import limits
-from pykustomize.errors import InputError, LimitError
+from pykustomize.budget import Budget
+from pykustomize.errors import InputError
 from pykustomize.yaml.builder import too_deep
 from pykustomize.yaml.scalars import Spelled
 from pykustomize.yaml.styles import BREAKS, WIDTH
@@ -32,32 +33,28 @@ def to_builtin(node: Any) -> Any:
     raise InputError(f"a value of type {type(node).__name__} cannot be written")
 
 
-class Budget:
+class OutputLimits:
     """Stops a writer whose tree shares nodes, and so may be far larger than its memory."""
 
-    __slots__ = ("_characters", "_nodes")
+    __slots__ = ("_nodes", "characters")
 
     def __init__(self) -> None:
-        self._nodes = limits.WRITTEN_NODES
-        self._characters = limits.WRITTEN_CHARACTERS
+        nodes, size = limits.WRITTEN_NODES, limits.WRITTEN_CHARACTERS
+        in_mib = size // limits.MIB
+        self._nodes = Budget(nodes, f"one document would have more than {nodes:,} nodes")
+        self.characters = Budget(
+            size, f"one document would be larger than {in_mib} MiB"
+        )
 
     def enter(self, size: int, depth: int) -> None:
         """Account for a collection of `size` entries that is inside `depth` others."""
-        self._nodes -= size
         if depth >= limits.YAML_DEPTH:
             raise too_deep()
-        if self._nodes < 0:
-            raise LimitError(f"one document would have more than {limits.WRITTEN_NODES:,} nodes")
+        self._nodes.spend(size)
 
-    def foresee(self, text: str, indent: int) -> None:
+    def check_room_for(self, text: str, indent: int) -> None:
         """Refuse a string before indenting its lines could fill the memory."""
         folds = min(text.count(" "), len(text) // max(WIDTH - indent, 1))
         size = len(text) + indent * (sum(map(text.count, BREAKS)) + folds)
-        self.spend(size)
-        self._characters += size
-
-    def spend(self, characters: int) -> None:
-        self._characters -= characters
-        if self._characters < 0:
-            size = limits.WRITTEN_CHARACTERS // limits.MIB
-            raise LimitError(f"one document would be larger than {size} MiB")
+        self.characters.spend(size)
+        self.characters.left += size

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pykustomize.errors import BuildError, InputError, LimitError
 from pykustomize.yaml.block_reader import BlockReader
-from pykustomize.yaml.builder import Builder, Unsupported, too_deep
+from pykustomize.yaml.builder import Builder, Repeat, Unsupported, too_deep
 from pykustomize.yaml.dialects import Dialect
 from pykustomize.yaml.lines import Shapes
 from pykustomize.yaml.scalars import is_null
@@ -25,11 +25,12 @@ _VERSION_DIRECTIVE = r"(?m)^%YAML[ \t]+1\.[0-9]+(?=(?:[ \t]*+(?:#.*+)?\n)++---)"
 class Document:
     """One document of a file. `line` is that of its first content."""
 
-    __slots__ = ("line", "value")
+    __slots__ = ("line", "repeats", "value")
 
-    def __init__(self, value: Any, line: int) -> None:
+    def __init__(self, value: Any, line: int, repeats: Sequence[Repeat] = ()) -> None:
         self.value = value
         self.line = line
+        self.repeats = repeats
 
     def __repr__(self) -> str:
         return f"Document({self.value!r}, line={self.line})"
@@ -62,9 +63,11 @@ def read_documents(
     A repeated key is an error, unless `on_repeated_key` is given: then that is called with the key
     and its line, and the last value wins.
     """
-    reader = _Reader(len(text), dialect, file, on_repeated_key)
+    reader = Reader(Builder(dialect, len(text)), file)
     parts = _split_at_separators(normalize(text, file), file)
-    documents = (reader.read(part, line) for part, line in parts)
+    documents = [reader.read(part, line) for part, line in parts]
+    for document in documents:
+        _report_repeats(document, file, on_repeated_key)
     return [document for document in documents if not is_null(document.value)]
 
 
@@ -76,8 +79,17 @@ def read(
     on_slow_work: OnWork | None = None,
 ) -> Any:
     """Return the value of the first document, as Go's Unmarshal does; None if it is empty."""
-    reader = _Reader(len(text), dialect, file, on_repeated_key)
-    return reader.read(normalize(text, file), 1, on_slow_work).value
+    reader = Reader(Builder(dialect, len(text)), file)
+    document = reader.read(normalize(text, file), 1, on_slow_work)
+    _report_repeats(document, file, on_repeated_key)
+    return document.value
+
+
+def _report_repeats(document: Document, file: str | None, report: OnRepeatedKey | None) -> None:
+    for repeat in document.repeats:
+        if report is None:
+            raise repeat.error(file)
+        report(repeat.key, repeat.line)
 
 
 def read_scalar(text: str, dialect: Dialect) -> Any:
@@ -114,22 +126,15 @@ def _split_at_separators(text: str, file: str | None) -> Iterator[tuple[str, int
     yield text[start:], line
 
 
-class _Reader:
+class Reader:
     """Reads the parts of one text, each with the fastest reader that understands it."""
 
-    __slots__ = ("_builder", "_file", "_on_repeated_key", "_shapes")
+    __slots__ = ("_builder", "_file", "_shapes")
 
-    def __init__(
-        self,
-        characters: int,
-        dialect: Dialect,
-        file: str | None,
-        on_repeated_key: OnRepeatedKey | None,
-    ) -> None:
-        self._builder = Builder(dialect, characters)
-        self._shapes = Shapes(self._builder)
+    def __init__(self, builder: Builder, file: str | None = None) -> None:
+        self._builder = builder
+        self._shapes = Shapes(builder)
         self._file = file
-        self._on_repeated_key = on_repeated_key
 
     def read(self, text: str, first_line: int, on_slow_work: OnWork | None = None) -> Document:
         """Return the first document of `text`."""
@@ -142,11 +147,8 @@ class _Reader:
             ) from None
         except RecursionError:  # The caller, a template perhaps, has used up the stack.
             raise too_deep()._at(self._file, first_line) from None
-        for key, row in self._builder.repeated_keys:
-            if self._on_repeated_key is None:
-                raise InputError(f'the key "{key}" is repeated', self._file, first_line + row)
-            self._on_repeated_key(key, first_line + row)
-        return Document(value, first_line + first_row)
+        repeats = [r._replace(line=first_line + r.line - 1) for r in self._builder.repeats]
+        return Document(value, first_line + first_row, repeats)
 
     def _value_and_row(self, text: str, on_slow_work: OnWork | None) -> tuple[Any, int]:
         self._builder.start_document()

@@ -9,7 +9,7 @@ from pykustomize.errors import InputError
 from pykustomize.yaml import numbers
 from pykustomize.yaml.dialects import replace_invalid_bytes
 from pykustomize.yaml.key_order import sort_keys
-from pykustomize.yaml.output import Budget, to_builtin
+from pykustomize.yaml.output import OutputLimits, to_builtin
 from pykustomize.yaml.scalars import Quoted
 from pykustomize.yaml.styles import (
     LITERAL,
@@ -37,7 +37,7 @@ class Writer:
     Each private method writes whole lines, of which `lead` is the start of the first.
     """
 
-    __slots__ = ("_budget", "_layouts", "_parts", "_words")
+    __slots__ = ("_layouts", "_limits", "_parts", "_words")
 
     def __init__(self) -> None:
         self._layouts: dict[tuple[str, ...], list[tuple[str, str | None]]] = {}
@@ -45,9 +45,9 @@ class Writer:
 
     def write(self, tree: Any) -> str:
         self._parts: list[str] = []
-        self._budget = Budget()
+        self._limits = OutputLimits()
         self._node(tree, "", 0, 0)
-        self._budget.spend(sum(map(len, self._parts)))
+        self._limits.characters.spend(sum(map(len, self._parts)))
         return "".join(self._parts)
 
     def _node(self, node: Any, lead: str, indent: int, depth: int) -> None:
@@ -62,7 +62,7 @@ class Writer:
             self._parts += lead, self._scalar(node, indent or 2, indent)
 
     def _mapping(self, mapping: dict[str, Any], lead: str, indent: int, depth: int) -> None:
-        self._budget.enter(len(mapping), depth)
+        self._limits.enter(len(mapping), depth)
         keys = tuple(mapping)
         layout = self._layouts.get(keys)
         if layout is None:
@@ -90,7 +90,7 @@ class Writer:
             lead = margin
 
     def _sequence(self, items: list[Any], lead: str, indent: int, depth: int) -> None:
-        self._budget.enter(len(items), depth)
+        self._limits.enter(len(items), depth)
         lead += "- "
         next_lead = " " * indent + "- "
         for item in items:
@@ -108,14 +108,14 @@ class Writer:
         text = _through_json(value)
         style = usual_style(text)
         if len(text) > _LONG_TEXT:
-            self._budget.foresee(text, indent)
+            self._limits.check_room_for(text, indent)
         spelled = spell(text, style, indent, column)
         if style != LITERAL:
             spelled += "\n"
         if len(text) < WIDTH and " " not in text and text.isprintable():
             self._words[value] = spelled
         else:
-            self._budget.spend(len(spelled))
+            self._limits.characters.spend(len(spelled))
         return spelled
 
 

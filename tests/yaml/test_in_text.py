@@ -1,4 +1,4 @@
-"""Finding and changing a value in a text. The edits' results are those of kustomize's kyaml."""
+"""Changing a value in a text. The edits' results are those of kustomize's kyaml."""
 
 import pytest
 
@@ -30,8 +30,6 @@ EDITS = [
     ("a: [x, # one\n  y]\n", ("a", 0), "z", "a: [z, # one\n  y]"),
 ]
 
-TEXT = "# top\na:\n  b:\n  - c\n  - {d: 1,\n     9: 2}\n---\n\na: 1\n"
-
 
 @pytest.mark.parametrize(("text", "path", "value", "result"), EDITS)
 def test_set_in_text(text, path, value, result):
@@ -46,36 +44,3 @@ def test_a_comment_after_an_anchor_stays_there():
 def test_a_text_that_cannot_take_the_value(text):
     with pytest.raises(InputError):
         yaml.set_in_text(text, {("a", "b"): "x"})
-
-
-@pytest.mark.parametrize("ending", ["\n", "\r\n"])
-@pytest.mark.parametrize(
-    ("path", "start_line", "line"),
-    [
-        ((), 1, 2),
-        (("a", "b"), 1, 3),
-        (("a", "b", 0), 1, 4),
-        (("a", "b", 1, "9"), 1, 6),
-        (("a", "b", 7, "missing"), 1, 3),
-        (("a",), 8, 9),
-    ],
-)
-def test_locate(ending, path, start_line, line):
-    assert yaml.locate(TEXT.replace("\n", ending), path, start_line) == line
-
-
-@pytest.mark.parametrize(
-    ("text", "line"),
-    [
-        ("a:\n  - x: |\n      b: text\n\n    b: 1\n", 5),
-        ("'a': &anchor\n-\n  # b: no\n  \"b\": 1\nb: 2\n", 4),
-        ('{\n  "b": 1,\n  "a": [\n    {"b": 2}\n  ]\n}', 3),
-    ],
-)
-def test_locate_is_not_misled(text, line):
-    assert yaml.locate(text, ["a", 0, "b"]) == line
-
-
-@pytest.mark.parametrize("text", ["", "# a: b"])
-def test_nothing_is_located_in_empty_text(text):
-    assert yaml.locate(text, ["a"]) is None

@@ -38,7 +38,8 @@ def outcome(read, text, dialect):
         value, _ = read(text, builder)
     except BuildError:
         return "refused"
-    return None if yaml.is_null(value) else described(value), sorted(builder.repeated_keys)
+    repeats = sorted((repeat.key, repeat.line) for repeat in builder.repeats)
+    return None if yaml.is_null(value) else described(value), repeats
 
 
 @pytest.mark.parametrize("seed", SEEDS)
