@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from argparse import ArgumentParser
 
-from pykustomize.cli.parsing import new_parser, without_booleans
+from pykustomize.cli.edit_flags import split_arguments
+from pykustomize.cli.parsing import new_parser
 from pykustomize.edit.changes import create
 
 _OPTIONS = {
@@ -21,25 +22,22 @@ _SWITCHES = {
 }
 
 
-def run(arguments: list[str]) -> int:
-    parser = new_parser(
+def parser() -> ArgumentParser:
+    command = new_parser(
         "pykustomize create",
         "Write a new kustomization.yaml in the working directory.",
         "pykustomize create --resources ../base --namespace prod\n"
         "pykustomize create --autodetect --recursive",
     )
     for option, (value, purpose) in _OPTIONS.items():
-        parser.add_argument(option, metavar=value, default="", help=purpose)
+        command.add_argument(option, metavar=value, default="", help=purpose)
     for switch, purpose in _SWITCHES.items():
-        parser.add_argument(switch, action="store_true", help=purpose)
-    plain = without_booleans(list(_with_values_attached(arguments)), _SWITCHES)
-    create(**vars(parser.parse_args(plain)))
+        command.add_argument(switch, action="store_true", help=purpose)
+    return command
+
+
+def run(arguments: list[str]) -> int:
+    command = parser()
+    flags, operands = split_arguments(command, arguments)
+    create(**vars(command.parse_args(flags + operands)))
     return 0
-
-
-def _with_values_attached(arguments: list[str]) -> Iterator[str]:
-    """argparse would take the value in `--namesuffix -v2` for an option."""
-    remaining = iter(arguments)
-    for argument in remaining:
-        value = next(remaining, None) if argument in _OPTIONS else None
-        yield argument if value is None else f"{argument}={value}"

@@ -2,142 +2,78 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import NamedTuple
+from argparse import SUPPRESS, ArgumentParser
+from collections.abc import Mapping
 
-from pykustomize.cli.parsing import new_parser, without_booleans
+from pykustomize.cli.edit_commands import GROUPS, Command
+from pykustomize.cli.edit_flags import split_arguments
+from pykustomize.cli.parsing import new_parser
 from pykustomize.cli.printing import print_warnings
-from pykustomize.edit import changes
 from pykustomize.edit.file import open_kustomization
-from pykustomize.engine.kustomization import BUILD_METADATA
-from pykustomize.errors import InputError
 
 _PROGRAM = "pykustomize edit"
 
 
-class _Command(NamedTuple):
-    change: Callable[..., None]
-    operand: str
-    """It ends in "..." if there may be several."""
-    summary: str
-    example: str
-    details: str = ""
-    switches: tuple[str, ...] = ()
-
-
-_SWITCHES = {
-    "-f --force": "replace a value that is there already",
-    "--without-selector": "add to `labels`, which leaves selectors alone, not to `commonLabels`",
-    "--include-templates": "with --without-selector, label pod templates too",
-    "--no-verify": "add the paths as they are, whether or not they exist",
-}
-_BUILD_METADATA = f"The options are {', '.join(BUILD_METADATA)}."
-_WILDCARDS = "A path may hold the wildcards *, ? and [a-z]."
-_COMMANDS = {
-    "set image": _Command(
-        changes.set_images,
-        "[NAME=]IMAGE[:TAG][@DIGEST]...",
-        "Set the name, tag or digest of images.",
-        "nginx:1.27 web=registry.example/web:2.0",
-        "A * in place of the image, tag or digest keeps what the file has.",
-    ),
-    "set nameprefix": _Command(changes.set_name_prefix, "PREFIX", "Set namePrefix.", "prod-"),
-    "set namespace": _Command(changes.set_namespace, "NAMESPACE", "Set namespace.", "prod"),
-    "set namesuffix": _Command(changes.set_name_suffix, "SUFFIX", "Set nameSuffix.", "-- -v2"),
-    "set replicas": _Command(
-        changes.set_replicas, "NAME=COUNT...", "Set the replicas of workloads.", "web=3 worker=0"
-    ),
-    "add annotation": _Command(
-        changes.add_annotations,
-        "KEY:VALUE...",
-        "Add to commonAnnotations.",
-        "--force owner:payments",
-        switches=("-f --force",),
-    ),
-    "add buildmetadata": _Command(
-        changes.add_build_metadata,
-        "OPTION[,OPTION]",
-        "Add to buildMetadata.",
-        "originAnnotations",
-        _BUILD_METADATA,
-    ),
-    "add component": _Command(
-        changes.add_components, "PATH...", "Add to components.", "../monitoring", _WILDCARDS
-    ),
-    "add label": _Command(
-        changes.add_labels,
-        "KEY:VALUE...",
-        "Add to commonLabels, or to labels.",
-        "--without-selector team:payments",
-        switches=("-f --force", "--without-selector", "--include-templates"),
-    ),
-    "add resource": _Command(
-        changes.add_resources,
-        "PATH...",
-        "Add to resources.",
-        "service.yaml ../base",
-        _WILDCARDS,
-        switches=("--no-verify",),
-    ),
-    "remove buildmetadata": _Command(
-        changes.remove_build_metadata,
-        "OPTION[,OPTION]",
-        "Remove from buildMetadata.",
-        "originAnnotations",
-        _BUILD_METADATA,
-    ),
-    "remove resource": _Command(
-        changes.remove_resources, "PATH...", "Remove from resources.", "'old/*.yaml'", _WILDCARDS
-    ),
-}
+def parser() -> ArgumentParser:
+    groups = {verb: _group_parser(verb) for verb in GROUPS}
+    summary = "Change the kustomization in the working directory."
+    return _parser_over(groups, new_parser(_PROGRAM, summary, f"{_PROGRAM} set image nginx:1.27"))
 
 
 def run(arguments: list[str]) -> int:
-    name = " ".join(arguments[:2])
-    if name not in _COMMANDS:
-        _print_overview([word for word in arguments if word not in ("-h", "--help")])
-        return 0
-    operands, switches = _parse(name, arguments[2:])
+    verb, noun = [*arguments, "", ""][:2]
+    if verb not in GROUPS or noun not in GROUPS[verb][1]:
+        # This prints the help that is asked for, or says which word is no command.
+        parser().parse_args([*arguments[:2], "--help"])
+    command, own_parser = GROUPS[verb][1][noun], _command_parser(verb, noun)
+    flags, operands = split_arguments(own_parser, arguments[2:])
+    keywords = vars(own_parser.parse_args(flags))
+    keywords.pop("stack_trace", None)
+    _check_count(command, operands, own_parser)
     file = open_kustomization()
-    _COMMANDS[name].change(file, *operands, **switches)
+    command.change(file, *operands, **keywords)
     file.save()
     print_warnings(file.warnings)
     return 0
 
 
-def _print_overview(words: list[str]) -> None:
-    """List the commands that start with some words."""
-    names = [name for name in _COMMANDS if name.split()[: len(words)] == words]
-    if not names:
-        raise InputError(
-            f"`edit {' '.join(words[:2])}` is not supported; "
-            f"change the file by hand, or see `{_PROGRAM} --help`"
+def _check_count(command: Command, operands: list[str], own_parser: ArgumentParser) -> None:
+    wanted, given = int(bool(command.operand)), len(operands)
+    if given < wanted or (given > wanted and not command.operand.endswith("...")):
+        own_parser.error(f"expected {command.operand or 'only options'}, but got {given} arguments")
+
+
+def _parser_over(commands: Mapping[str, ArgumentParser], parent: ArgumentParser) -> ArgumentParser:
+    choices = parent.add_subparsers(title="commands", metavar="COMMAND")
+    for name, command in commands.items():
+        choices.add_parser(
+            name,
+            help=(command.description or "").partition("\n")[0],
+            parents=[command],
+            add_help=False,
+            description=command.description,
+            epilog=command.epilog,
+            formatter_class=command.formatter_class,
         )
-    listing = "".join(f"\n  {name:22}{_COMMANDS[name].summary}" for name in names)
-    parser = new_parser(
-        _PROGRAM,
-        f"Change the kustomization in the working directory.\n\ncommands:{listing}",
-        f"{_PROGRAM} {names[0]} {_COMMANDS[names[0]].example}",
-    )
-    parser.usage = "%(prog)s COMMAND [-h] ..."
-    parser.print_help()
+    return parent
 
 
-def _parse(name: str, arguments: list[str]) -> tuple[list[str], dict[str, bool]]:
-    command, program = _COMMANDS[name], f"{_PROGRAM} {name}"
-    description = f"{command.summary} {command.details}".strip()
-    parser = new_parser(program, description, f"{program} {command.example}")
-    parser.usage = f"%(prog)s [options] [--] {command.operand}"
-    for switch in command.switches:
-        parser.add_argument(*switch.split(), action="store_true", help=_SWITCHES[switch])
-    known = " ".join(command.switches).split()
-    # Switches may stand between operands, which argparse cannot combine with `--`.
-    end = [*arguments, "--"].index("--")
-    switches, operands = parser.parse_known_args(without_booleans(arguments[:end], known))
-    for operand in operands:
-        if operand.startswith("-") and operand != "-":
-            parser.error(f"unknown option {operand} (put -- before a value that starts with -)")
-    operands += arguments[end + 1 :]
-    if not operands or (len(operands) > 1 and not command.operand.endswith("...")):
-        parser.error(f"expected {command.operand}, but got {len(operands)} arguments")
-    return operands, vars(switches)
+def _group_parser(verb: str) -> ArgumentParser:
+    summary, commands = GROUPS[verb]
+    first = next(iter(commands))
+    group = new_parser(f"{_PROGRAM} {verb}", summary, _example(verb, first))
+    return _parser_over({noun: _command_parser(verb, noun) for noun in commands}, group)
+
+
+def _command_parser(verb: str, noun: str) -> ArgumentParser:
+    command = GROUPS[verb][1][noun]
+    result = new_parser(f"{_PROGRAM} {verb} {noun}", command.description, _example(verb, noun))
+    result.usage = "%(prog)s [options]" + (command.operand and f" [--] {command.operand}")
+    for spellings, details in command.flags.items():
+        result.add_argument(*spellings.split(), **details)
+    result.add_argument("--stack-trace", action="store_true", help=SUPPRESS)
+    return result
+
+
+def _example(verb: str, noun: str) -> str:
+    return f"{_PROGRAM} {verb} {noun} {GROUPS[verb][1][noun].example}"

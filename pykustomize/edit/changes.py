@@ -1,4 +1,4 @@
-"""What each command does to a kustomization. The arguments are as the user typed them."""
+"""The commands that set a field or change a plain list. Arguments are as the user typed them."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any
 
 from pykustomize.edit import paths
 from pykustomize.edit.file import Fields, KustomizationFile, new_kustomization
+from pykustomize.edit.pairs import add_pairs
 from pykustomize.engine.kustomization import BUILD_METADATA
 from pykustomize.errors import InputError
 from pykustomize.kube.targets import is_dotted_literal
@@ -62,7 +63,7 @@ def _may_overlap(images: list[Fields]) -> bool:
 
 
 def set_replicas(file: KustomizationFile, *replicas: str) -> None:
-    entries = _by_name(file.fields.get("replicas") or [])
+    entries = _by_name(file.fields.items("replicas"))
     for argument in replicas:
         match = re.fullmatch(r"([^=]*)=([+-]?[0-9]{1,19})", argument)
         if match is None or abs(int(match[2])) > INT64_MAX:
@@ -94,67 +95,42 @@ def _entry_named(entries: list[Fields], name: str) -> Fields:
 
 def _take_in(file: KustomizationFile, field: str, deprecated: str) -> list[Any]:
     """Return a list with the entries of its deprecated twin, which follow it in a build."""
-    entries = [*(file.fields.get(field) or []), *(file.fields.get(deprecated) or [])]
+    entries = file.fields.items(field) + file.fields.items(deprecated)
     file.fields.set(deprecated, [])
     return entries
 
 
-def add_annotations(file: KustomizationFile, *pairs: str, force: bool) -> None:
-    _add_pairs(file.fields, "commonAnnotations", pairs, force)
-
-
-def add_labels(
-    file: KustomizationFile,
-    *pairs: str,
-    force: bool,
-    without_selector: bool,
-    include_templates: bool,
-) -> None:
-    if not without_selector:
-        if include_templates:
-            raise InputError("--include-templates needs --without-selector")
-        _add_pairs(file.fields, "commonLabels", pairs, force)
-        return
-    entries = [Fields(tree) for tree in file.fields.get("labels") or []]
-    for entry in entries:
-        reach = bool(entry.get("includeSelectors")), bool(entry.get("includeTemplates"))
-        if reach == (False, include_templates):
-            break
-    else:
-        entry = Fields({"includeTemplates": True} if include_templates else {})
-        entries.append(entry)
-    _add_pairs(entry, "pairs", pairs, force)
-    file.fields.set("labels", [entry.tree for entry in entries])
-
-
-def _add_pairs(owner: Fields, field: str, pairs: Iterable[str], force: bool) -> None:
-    present = owner.get(field) or {}
-    added = dict(sorted(dict(map(_parse_pair, pairs)).items()))
-    for key in added:
-        if key in present and not force:
-            raise InputError(f'"{key}" is set already; --force replaces it')
-    owner.set(field, present | added)
-
-
-def _parse_pair(pair: str) -> tuple[str, str]:
-    """pair = key [":" (value | '"' value '"')]"""
-    if pair.startswith(":"):
-        raise InputError("a label or annotation has no key; write KEY:VALUE")
-    key, _, value = pair.partition(":")
-    is_quoted = len(value) > 1 and value[0] == value[-1] == '"'
-    return key, value[1:-1] if is_quoted else value
-
-
 def add_resources(file: KustomizationFile, *patterns: str, no_verify: bool) -> None:
     found = list(patterns) if no_verify else paths.expand(patterns)
-    _add_paths(file, "resources", _take_in(file, "resources", "bases"), found)
+    file.fields.set("resources", _take_in(file, "resources", "bases"))
+    _add_paths(file, "resources", found)
+
+
+def add_bases(file: KustomizationFile, folders: str) -> None:
+    resources = _take_in(file, "resources", "bases")
+    for folder in folders.split(","):
+        if not paths.exists(folder):
+            raise InputError(f'"{display_url(folder)}" does not exist')
+        if folder in resources:
+            raise InputError(f"{folder} is in resources already")
+        resources.append(folder)
+    file.fields.set("resources", resources)
 
 
 def add_components(file: KustomizationFile, *patterns: str) -> None:
-    _add_paths(file, "components", [*(file.fields.get("components") or [])], paths.expand(patterns))
+    _add_paths(file, "components", paths.expand(patterns))
 
 
-def _add_paths(file: KustomizationFile, field: str, listed: list[str], found: list[str]) -> None:
+def add_generators(file: KustomizationFile, *patterns: str) -> None:
+    _add_paths(file, "generators", paths.expand_or_warn(patterns, file.warnings))
+
+
+def add_transformers(file: KustomizationFile, *patterns: str) -> None:
+    _add_paths(file, "transformers", paths.expand_or_warn(patterns, file.warnings))
+
+
+def _add_paths(file: KustomizationFile, field: str, found: list[str]) -> None:
+    listed = file.fields.items(field)
     for path in found:
         if path in listed:
             file.warnings.append(f"{display_url(path)} is in {field} already")
@@ -164,16 +140,27 @@ def _add_paths(file: KustomizationFile, field: str, listed: list[str], found: li
 
 
 def remove_resources(file: KustomizationFile, *patterns: str) -> None:
-    for pattern in patterns:
-        matches = paths.matcher(pattern)
-        for field in "resources", "bases":
-            if listed := file.fields.get(field):
-                file.fields.set(field, [path for path in listed if not matches(path or "")])
+    _remove_paths(file, "resources", patterns)
+    _remove_paths(file, "bases", patterns)
+
+
+def remove_transformers(file: KustomizationFile, *patterns: str) -> None:
+    _remove_paths(file, "transformers", patterns)
+
+
+def _remove_paths(file: KustomizationFile, field: str, patterns: Iterable[str]) -> None:
+    for matches in map(paths.matcher, patterns):
+        if listed := file.fields.get(field):
+            file.fields.set(field, [path for path in listed if not matches(path or "")])
+
+
+def set_build_metadata(file: KustomizationFile, options: str) -> None:
+    file.fields.set("buildMetadata", _parse_build_metadata(options))
 
 
 def add_build_metadata(file: KustomizationFile, options: str) -> None:
     for option in _parse_build_metadata(options):
-        listed = file.fields.get("buildMetadata") or []
+        listed = file.fields.items("buildMetadata")
         if option in listed:
             raise InputError(f"{option} is in buildMetadata already")
         file.fields.set("buildMetadata", [*listed, option])
@@ -211,8 +198,8 @@ def create(
     set_name_prefix(file, nameprefix)
     set_name_suffix(file, namesuffix)
     set_namespace(file, namespace)
-    _add_pairs(file.fields, "commonLabels", _split_list(labels), force=False)
-    _add_pairs(file.fields, "commonAnnotations", _split_list(annotations), force=False)
+    add_pairs(file.fields, "commonLabels", _split_list(labels), force=False)
+    add_pairs(file.fields, "commonAnnotations", _split_list(annotations), force=False)
     file.save()
 
 

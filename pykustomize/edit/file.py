@@ -11,7 +11,7 @@ from pykustomize.edit.rewrite import read_fields, rewrite
 from pykustomize.engine.kustomization import FILE_NAMES, Kustomization
 from pykustomize.errors import InputError
 from pykustomize.records import Place
-from pykustomize.sources.files import Files
+from pykustomize.sources.files import Files, absolute_path
 from pykustomize.sources.output import write_atomically
 
 _MARKED_ENCODINGS = {
@@ -31,6 +31,10 @@ class Fields:
 
     def get(self, name: str) -> Any:
         return self.tree.get(self._key(name))
+
+    def items(self, name: str) -> list[Any]:
+        """Return a copy of a list, which is empty if the field is absent or null."""
+        return list(self.get(name) or [])
 
     def set(self, name: str, value: Any) -> None:
         """An empty value removes the field."""
@@ -72,11 +76,12 @@ class KustomizationFile:
         encoding = _MARKED_ENCODINGS.get(mark, "utf-8")
         if "\r\n".encode(encoding) in self._data:
             text = text.replace("\n", "\r\n")
-        write_atomically(os.path.abspath(self.name), mark + text.encode(encoding))
+        write_atomically(absolute_path(self.name), mark + text.encode(encoding))
 
 
 def kustomizations_in(folder: str) -> list[str]:
-    return [name for name in FILE_NAMES if os.path.exists(os.path.join(folder, name))]
+    files = Files()
+    return [n for n in FILE_NAMES if files.is_file(absolute_path(os.path.join(folder, n)))]
 
 
 def open_kustomization() -> KustomizationFile:
@@ -85,7 +90,7 @@ def open_kustomization() -> KustomizationFile:
         raise InputError(f"this folder has no {FILE_NAMES[0]}; `pykustomize create` makes one")
     if len(names) > 1:
         raise InputError(f"this folder has more than one kustomization: {', '.join(names)}")
-    return KustomizationFile(names[0], Files().read_bytes(os.path.abspath(names[0])))
+    return KustomizationFile(names[0], Files().read_bytes(absolute_path(names[0])))
 
 
 def new_kustomization() -> KustomizationFile:

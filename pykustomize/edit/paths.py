@@ -10,7 +10,7 @@ from pykustomize.edit.file import kustomizations_in
 from pykustomize.errors import BuildError, InputError
 from pykustomize.helm.globs import parse_ignore_pattern
 from pykustomize.kube.documents import read_objects
-from pykustomize.sources.files import Files
+from pykustomize.sources.files import Files, absolute_path
 from pykustomize.sources.loader import git_location
 from pykustomize.sources.urls import display_url, is_http_url
 
@@ -29,15 +29,35 @@ def expand(patterns: Iterable[str]) -> list[str]:
     for pattern in patterns:
         found = _glob(pattern)
         if not found and not (is_http_url(pattern) or git_location(pattern)):
-            raise InputError(f'no file or folder matches "{display_url(pattern)}"')
+            raise InputError(_no_match(pattern))
         paths += found or [pattern]
     return paths
+
+
+def expand_or_warn(patterns: Iterable[str], warnings: list[str]) -> list[str]:
+    """Return the local paths that match. A pattern that matches none is left out."""
+    paths = []
+    for pattern in patterns:
+        found = _glob(pattern)
+        if not found:
+            warnings.append(_no_match(pattern))
+        paths += found
+    return paths
+
+
+def _no_match(pattern: str) -> str:
+    return f'no file or folder matches "{display_url(pattern)}"'
+
+
+def exists(path: str) -> bool:
+    files, absolute = Files(), absolute_path(path)
+    return bool(path) and (files.is_file(absolute) or files.is_folder(absolute))
 
 
 def _glob(pattern: str) -> list[str]:
     """As in kustomize, wildcards match hidden folders on the way, but no hidden name at the end."""
     if set(pattern).isdisjoint("*?["):
-        return [pattern] if os.path.lexists(pattern) else []
+        return [pattern] if exists(pattern) else []
     drive, steps = os.path.splitdrive(pattern)
     steps = steps.replace(os.sep, "/")
     paths = [drive + (os.sep if steps.startswith("/") else os.curdir)]
@@ -50,28 +70,29 @@ def _glob(pattern: str) -> list[str]:
 def _names_matching(pattern: str, folder: str) -> list[str]:
     if pattern in (os.curdir, os.pardir):
         return [pattern]
-    return list(filter(matcher(pattern), Files().names_in(os.path.abspath(folder))))
+    return list(filter(matcher(pattern), Files().names_in(absolute_path(folder))))
 
 
 def detect_resources(recursive: bool) -> Iterator[str]:
     """Yield the files that hold Kubernetes objects, and folders that have a kustomization."""
     files = Files()
-    waiting = files.names_in(os.getcwd())[::-1]
+    here = files.real_path(absolute_path(os.curdir))
+    waiting = files.names_in(here)[::-1]
     while waiting:
-        path = waiting.pop()
-        if not os.path.isdir(path):
+        name = waiting.pop()
+        path = os.path.join(here, name)
+        if not files.is_folder(path):
             if _holds_objects(files, path):
-                yield _portable(path)
+                yield _portable(name)
         elif recursive and kustomizations_in(path):
-            yield _portable(path)
-        elif recursive and not os.path.islink(path):
-            names = files.names_in(os.path.abspath(path))
-            waiting += (os.path.join(path, name) for name in reversed(names))
+            yield _portable(name)
+        elif recursive and files.real_path(path) == path:  # Links to folders are not followed.
+            waiting += (os.path.join(name, inner) for inner in reversed(files.names_in(path)))
 
 
 def _holds_objects(files: Files, path: str) -> bool:
     try:
-        read_objects(yaml.decode(files.read_bytes(os.path.abspath(path)), path), path)
+        read_objects(yaml.decode(files.read_bytes(path), path), path)
     except BuildError:
         return False
     return True

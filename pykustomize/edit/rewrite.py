@@ -9,14 +9,11 @@ from __future__ import annotations
 from difflib import SequenceMatcher
 from typing import Any
 
-from pykustomize import yaml
-from pykustomize.edit.spelling import MERGE_KEY, BlockStyle, flow_entry, inline, is_block
+from pykustomize.edit.layout import BLOCK_SCALARS, Layout, is_block_node, is_empty
+from pykustomize.edit.spelling import MERGE_KEY, flow_entry, inline, is_block
 from pykustomize.errors import InputError
 from pykustomize.records import read_config
-from pykustomize.yaml.nodes import ALIAS, FLOW, MAPPING, SCALAR, SEQUENCE, Node, parse
-from pykustomize.yaml.styles import FOLDED, LITERAL
-
-_BLOCK_SCALARS = (LITERAL, FOLDED)
+from pykustomize.yaml.nodes import ALIAS, FLOW, MAPPING, Node
 
 
 def read_fields(text: str, file: str = "") -> Any:
@@ -28,11 +25,11 @@ def rewrite(original: str, fields: dict[str, Any]) -> str:
     """Return a text that reads as `fields`. Its lines end in "\\n", as those of `original` must."""
     lacks_newline = original[-1:] not in "\n"
     text = original + "\n" * lacks_newline
-    root = parse(text, yaml.CONFIG)
-    if root is None or _is_empty(root):
-        text += BlockStyle().entries(fields, 0)
+    layout = Layout(text)
+    if is_empty(layout.root):
+        text += layout.style.entries(fields, 0)
     else:
-        text = _Rewriter(text, root).run(fields)
+        text = _Rewriter(layout).run(fields)
     if lacks_newline:
         text = text.removesuffix("\n")
     try:
@@ -43,18 +40,10 @@ def rewrite(original: str, fields: dict[str, Any]) -> str:
     raise InputError("cannot make this change without altering other fields; make it by hand")
 
 
-def _is_empty(node: Node) -> bool:
-    return node.kind == SCALAR and not (node.text or node.style or node.anchor or node.tag)
-
-
-def _is_block(node: Node) -> bool:
-    return node.kind in (MAPPING, SEQUENCE) and node.style != FLOW
-
-
 def _identity(item: Any) -> str:
-    """An item with a name is known by it, whatever else changes."""
-    entries = item.items() if type(item) is dict else ()
-    return repr(next((value for key, value in entries if key.lower() == "name"), item))
+    """An item with a name is known by that and its namespace, whatever else changes."""
+    fields = {key.lower(): value for key, value in item.items()} if type(item) is dict else {}
+    return repr((fields["name"], fields.get("namespace")) if "name" in fields else item)
 
 
 def _align(old: list[Any], new: list[Any]) -> dict[int, int]:
@@ -70,16 +59,16 @@ def _align(old: list[Any], new: list[Any]) -> dict[int, int]:
 class _Rewriter:
     """Walks the nodes beside their old and new values, and collects the spans to replace."""
 
-    def __init__(self, text: str, root: Node) -> None:
-        self._text = text
-        self._root = root
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._text = layout.text
+        self._style = layout.style
         self._splices: list[tuple[int, int, str]] = []
         self._comments_beside: dict[str, str] = {}
         self._intact_anchors: set[str] = set()
-        self._style = BlockStyle(self._usual_indent(MAPPING) or 2, self._usual_indent(SEQUENCE))
 
     def run(self, fields: dict[str, Any]) -> str:
-        self._update(self._root, read_fields(self._text), fields, in_flow=False)
+        self._update(self._layout.root, read_fields(self._text), fields, in_flow=False)
         pieces: list[str] = []
         position = 0
         # The sort is stable: what an inner node adds stays before what its parent adds.
@@ -100,17 +89,19 @@ class _Rewriter:
             self._intact_anchors.add(node.anchor)
         else:
             self._intact_anchors.discard(node.anchor)
-        has_members = type(new) is type(old) and node.children and (new or _is_block(node))
+        has_members = type(new) is type(old) and node.children and (new or is_block_node(node))
         if has_members and node.kind == MAPPING:
             self._update_mapping(node, old, new)
         elif has_members:
             self._update_list(node, old, new)
-        elif node.style in _BLOCK_SCALARS and old == f"{new}\n":
+        elif node.style in BLOCK_SCALARS and old == f"{new}\n":
             # The line break that was added to the file's end must not become part of the value.
             after_indicator = self._text.index(node.style, node.start) + 1
             self._splices.append((after_indicator, after_indicator, "-"))
         elif old != new or (node.kind == ALIAS and node.text not in self._intact_anchors):
-            self._splices.append((node.start, self._end(node), inline(new, node.style, in_flow)))
+            self._splices.append(
+                (node.start, self._layout.end(node), inline(new, node.style, in_flow))
+            )
 
     def _update_mapping(self, node: Node, old: dict[str, Any], new: dict[str, Any]) -> None:
         entries = list(node.entries())
@@ -126,25 +117,29 @@ class _Rewriter:
                 removed.add(index)
             elif name in old and written[name] is value:
                 self._update_value(node, key, value, old[name], new[name])
-        spans = [(key.start, self._value_end(key, value)) for key, value in entries]
+        spans = [(key.start, self._layout.value_end(key, value)) for key, value in entries]
         if node.style == FLOW:
             texts = [flow_entry(*entry, entries[-1][0].style) for entry in added.items()]
             self._change_flow(spans, removed, texts)
         else:
-            self._change_block(spans, removed, self._style.entries(added, self._column(node)))
+            self._change_block(
+                spans, removed, self._style.entries(added, self._layout.column(node))
+            )
 
     def _update_value(self, parent: Node, key: Node, value: Node, old: Any, new: Any) -> None:
         in_flow = parent.style == FLOW
-        if old == new or value.children or not (_is_empty(value) or is_block(new)):
+        if old == new or value.children or not (is_empty(value) or is_block(new)):
             self._update(value, old, new, in_flow)
             return
-        end = self._value_end(key, value)
+        end = self._layout.value_end(key, value)
         if in_flow or not is_block(new):
             self._splices.append((key.end, end, f": {inline(new, in_flow=in_flow)}"))
         else:
-            below = self._next_line(end)
+            below = self._layout.next_line(end)
             self._splices.append((key.end, end, ":"))
-            self._splices.append((below, below, self._style.below(new, self._column(parent))))
+            self._splices.append(
+                (below, below, self._style.below(new, self._layout.column(parent)))
+            )
 
     def _update_list(self, node: Node, old: list[Any], new: list[Any]) -> None:
         targets = _align(old, new)
@@ -152,7 +147,7 @@ class _Rewriter:
         if in_flow:
             spans = [(item.start, item.end) for item in node.children]
         else:
-            spans = [(self._dash(item), self._end(item)) for item in node.children]
+            spans = [(self._layout.dash(item), self._layout.end(item)) for item in node.children]
         written = 0
         for source, target in targets.items():
             start = spans[source][0]
@@ -160,8 +155,8 @@ class _Rewriter:
                 if in_flow:
                     text = "".join(f"{inline(item, style, True)}, " for item in before)
                 else:
-                    start = self._above_comments(start)
-                    text = self._style.items(before, self._column(node), style)
+                    start = self._layout.above_comments(start)
+                    text = self._style.items(before, self._layout.column(node), style)
                 self._splices.append((start, start, text))
             self._update(node.children[source], old[source], new[target], in_flow)
             written = target + 1
@@ -169,7 +164,7 @@ class _Rewriter:
         if in_flow:
             self._change_flow(spans, removed, [inline(item, style, True) for item in new[written:]])
         else:
-            added = self._style.items(new[written:], self._column(node), style)
+            added = self._style.items(new[written:], self._layout.column(node), style)
             self._change_block(spans, removed, added)
 
     def _change_flow(
@@ -185,76 +180,28 @@ class _Rewriter:
 
     def _change_block(self, spans: list[tuple[int, int]], removed: set[int], added: str) -> None:
         # The first key of a list's item shares its line with the dash, which must stay.
-        follows_dash = bool(self._text[self._line_start(spans[0][0]) : spans[0][0]].strip())
+        follows_dash = bool(self._text[self._layout.line_start(spans[0][0]) : spans[0][0]].strip())
         for index, (start, end) in enumerate(spans):
             follows_dash = follows_dash and index in removed and index + 1 < len(spans)
             if follows_dash:
                 self._splices.append((start, spans[index + 1][0], ""))
             elif index in removed:
-                self._remove_lines(self._line_start(start), self._next_line(end))
-        below = self._next_line(spans[-1][1])
+                self._remove_lines(self._layout.line_start(start), self._layout.next_line(end))
+        below = self._layout.next_line(spans[-1][1])
         self._splices.append((below, below, added))
 
     def _remove_lines(self, start: int, end: int) -> None:
         """Comments that have a line to themselves stay."""
         kept = ""
-        for line in self._text[start : end - 1].split("\n"):
-            if line.lstrip().startswith("#"):
-                kept += line + "\n"
-            elif " #" in line:
-                content = line.partition(" #")[0].rstrip()
-                self._comments_beside[content.strip()] = line[len(content) :]
+        for position, comment in self._layout.comments(start, end).items():
+            before = self._text[self._layout.line_start(position) : position]
+            if content := before.strip():
+                self._comments_beside[content] = before[len(before.rstrip()) :] + comment
+            else:
+                kept += f"{before}{comment}\n"
         self._splices.append((start, end, kept))
 
     def _is_intact(self, node: Node) -> bool:
         if node.kind == ALIAS:
             return node.text in self._intact_anchors
         return all(map(self._is_intact, node.children))
-
-    def _usual_indent(self, kind: str) -> int:
-        values = self._root.children[1::2]
-        first = next((node for node in values if node.kind == kind and _is_block(node)), None)
-        return self._column(first) - self._column(self._root) if first else 0
-
-    def _column(self, block: Node) -> int:
-        first = block.children[0]
-        start = first.start if block.kind == MAPPING else self._dash(first)
-        return start - self._line_start(start)
-
-    def _dash(self, item: Node) -> int:
-        """Find the dash of a list's item, which may be on an earlier line."""
-        end = item.start
-        while True:
-            start = self._line_start(end)
-            before = self._text[start:end].lstrip()
-            if before.startswith("-") or not start:
-                return end - len(before)
-            end = start - 1
-
-    def _end(self, node: Node) -> int:
-        """The parser's own end of a block is where the next node starts."""
-        if node.style in _BLOCK_SCALARS:
-            return node.end - (self._text[node.end - 1] == "\n")
-        if not _is_block(node):
-            return node.end
-        if node.kind == MAPPING:
-            return self._value_end(*node.children[-2:])
-        return self._end(node.children[-1])
-
-    def _value_end(self, key: Node, value: Node) -> int:
-        if not _is_empty(value):
-            return self._end(value)
-        return self._text.find(":", key.end, value.end) + 1 or key.end
-
-    def _line_start(self, position: int) -> int:
-        return self._text.rfind("\n", 0, position) + 1
-
-    def _above_comments(self, position: int) -> int:
-        """Return the start of the line, or of the comments that lead up to it."""
-        start = self._line_start(position)
-        while self._text[(above := self._line_start(start - 1)) : start].lstrip().startswith("#"):
-            start = above
-        return start
-
-    def _next_line(self, position: int) -> int:
-        return self._text.index("\n", position) + 1

@@ -5,7 +5,16 @@ from __future__ import annotations
 from typing import Any
 
 from pykustomize import yaml
-from pykustomize.yaml.styles import BREAKS, DOUBLE, PLAIN, SINGLE, allowed_style, spell, usual_style
+from pykustomize.yaml.styles import (
+    BREAKS,
+    DOUBLE,
+    LITERAL,
+    PLAIN,
+    SINGLE,
+    allowed_style,
+    spell,
+    usual_style,
+)
 
 MERGE_KEY = "<<"
 
@@ -43,7 +52,7 @@ class BlockStyle:
     def entries(self, mapping: dict[str, Any], column: int) -> str:
         return "".join(
             f"{' ' * column}{inline(key)}:"
-            + (f"\n{self.below(value, column)}" if is_block(value) else f" {inline(value)}\n")
+            + (f"\n{self.below(value, column)}" if is_block(value) else f" {_leaf(value, column)}")
             for key, value in mapping.items()
         )
 
@@ -58,7 +67,16 @@ class BlockStyle:
     def _item(self, item: Any, column: int, style: str) -> str:
         if item and isinstance(item, dict):
             return self.entries(item, column)[column:]
-        return inline(item, style) + "\n"
+        return _leaf(item, column - 2, style)
+
+
+def _leaf(value: Any, parent_column: int, style: str = PLAIN) -> str:
+    """Write the rest of a line. Text of several lines, such as a patch, goes below it."""
+    # A block that ends in blank lines would take in those that follow it in the file.
+    is_literal = isinstance(value, str) and usual_style(value) == LITERAL
+    if is_literal and value.strip() and not value.endswith("\n\n"):
+        return spell(value, LITERAL, parent_column + 2)
+    return inline(value, style) + "\n"
 
 
 def is_block(value: Any) -> bool:

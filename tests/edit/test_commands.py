@@ -1,16 +1,16 @@
 import shlex
+from pathlib import Path
 
 import pytest
 
 from pykustomize import yaml
 from pykustomize.cli.edit import run
+from pykustomize.cli.edit_commands import GROUPS
 from pykustomize.errors import InputError
 
-COMMANDS = [
-    *(f"set {name}" for name in ("image", "nameprefix", "namespace", "namesuffix", "replicas")),
-    *(f"add {name}" for name in ("annotation", "buildmetadata", "component", "label", "resource")),
-    *(f"remove {name}" for name in ("buildmetadata", "resource")),
-]
+COMMANDS = [f"{verb} {noun}" for verb, (_, nouns) in GROUPS.items() for noun in nouns]
+SETTINGS = "configMapGenerator: [{name: m, literals: [a=1, b=2]}]"
+PATCHES = "patches: [{path: p}, {path: p, target: {Kind: Job, name: ''}}]"
 
 
 @pytest.mark.parametrize(
@@ -160,6 +160,81 @@ COMMANDS = [
             "remove buildmetadata managedByLabel,originAnnotations",
             {},
         ),
+        (
+            "buildMetadata: [managedByLabel]",
+            "set buildmetadata originAnnotations",
+            {"buildMetadata": ["originAnnotations"]},
+        ),
+        ("bases: [b]", "add base base,a.yaml", {"resources": ["b", "base", "a.yaml"]}),
+        ("", "add generator '?.yaml' absent", {"generators": ["a.yaml", "b.yaml"]}),
+        ("", "add transformer a.yaml a.yaml --stack-trace", {"transformers": ["a.yaml"]}),
+        ("transformers: [a.yaml, b]", "remove transformer '*.yaml'", {"transformers": ["b"]}),
+        ("commonLabels: {a: b}", "set label a:c d:1", {"commonLabels": {"a": "c", "d": "1"}}),
+        ("", "set annotation x.io/a:b", {"commonAnnotations": {"x.io/a": "b"}}),
+        ("commonLabels: {a: b, c: d}", "remove label -i a,z", {"commonLabels": {"c": "d"}}),
+        ("commonAnnotations: {a: b, c: d}", "remove annotation c,a", {}),
+        (
+            "",
+            "add patch --patch '- op: remove\n  path: /a' --name -x --label-selector=a=b",
+            {
+                "patches": [
+                    {
+                        "patch": "- op: remove\n  path: /a",
+                        "target": {"name": "-x", "labelSelector": "a=b"},
+                    }
+                ]
+            },
+        ),
+        ("patches: [{path: p}]", "add patch --path p", {"patches": [{"path": "p"}]}),
+        (PATCHES, "remove patch --path p --kind Job", {"patches": [{"path": "p"}]}),
+        ("patches: [{path: p}]", "remove patch --path p --name n", {"patches": [{"path": "p"}]}),
+        (
+            SETTINGS,
+            "add configmap m --namespace default --from-literal c=3,4 --from-file 'k=a*,b.yaml'",
+            {
+                "configMapGenerator": [
+                    {
+                        "name": "m",
+                        "literals": ["a=1", "b=2", "c=3,4"],
+                        "files": ["k=a.yaml", "b.yaml"],
+                    }
+                ]
+            },
+        ),
+        (
+            "",
+            "add configmap m --from-env-file a.yaml --behavior merge --disableNameSuffixHash",
+            {
+                "configMapGenerator": [
+                    {
+                        "name": "m",
+                        "behavior": "merge",
+                        "envs": ["a.yaml"],
+                        "options": {"disableNameSuffixHash": True},
+                    }
+                ]
+            },
+        ),
+        (
+            "",
+            "add secret s --from-literal a=b --namespace x",
+            {
+                "secretGenerator": [
+                    {"name": "s", "namespace": "x", "type": "Opaque", "literals": ["a=b"]}
+                ]
+            },
+        ),
+        (
+            SETTINGS,
+            "set configmap m --from-literal a=9 --new-namespace x",
+            {"configMapGenerator": [{"name": "m", "namespace": "x", "literals": ["a=9", "b=2"]}]},
+        ),
+        (SETTINGS, "remove configmap m,absent", {}),
+        (
+            "secretGenerator: [{name: s, namespace: x}, {name: s}]",
+            "remove secret s --namespace x",
+            {"secretGenerator": [{"name": "s"}]},
+        ),
     ],
 )
 def test_the_result_is_that_of_kustomize(edit, text, command, fields):
@@ -195,12 +270,32 @@ def test_a_path_that_is_listed_already_gets_a_warning(edit, capsys):
         ("remove resource '['", "not a valid pattern"),
         ("add buildmetadata managedByLabel", "already"),
         ("remove buildmetadata origin", "not one of originAnnotations"),
-        ("add patch --path p.yaml", "`edit add patch` is not supported"),
-        ("fix", "`edit fix` is not supported"),
+        ("add base absent", "does not exist"),
+        ("add base base,base", "already"),
+        ("add patch --kind Job", "--path or --patch"),
+        ("add patch --path p --patch q", "not both"),
+        ("add patch p.yaml", "expected only options"),
+        ("add configmap m", "give --from-literal"),
+        ("add configmap m --from-file absent", 'matches "absent"'),
+        ("add configmap m --from-file 'k=*.yaml'", "must match one file"),
+        ("add configmap m --from-literal a=2", '^m is given the key "a" twice'),
+        ("add configmap m --from-literal c=3 --behavior mix", "invalid choice"),
+        ("add configmap m --from-literal c=3 --from-env-file a.yaml", "cannot be combined"),
+        ("add secret s --from-env-file absent", "^absent does not exist"),
+        ("add secret s --from-literal hunter2", "^a literal must have the form KEY=VALUE$"),
+        ("add secret s --from-litral=a=hunter2", r"option --from-litral \("),
+        ("set configmap m", "give --from-literal"),
+        ("set configmap m --from-literal c=3", 'no literal with the key "c"'),
+        ("set secret m --from-literal a=3", 'secretGenerator has no "m"'),
+        ("set annotation 'a b:c'", "not a valid annotation key"),
+        ("remove configmap m --namespace x", 'no "m" in the namespace x'),
+        ("remove label a,z", '"z" is not in commonLabels'),
+        ("remove label a,", "a key is empty"),
+        ("remove component base", "invalid choice: 'component'"),
     ],
 )
 def test_a_refused_command_changes_nothing(file, command, cause):
-    text = "commonLabels: {a: b}\nbuildMetadata: [managedByLabel]\n"
+    text = f"commonLabels: {{a: b}}\nbuildMetadata: [managedByLabel]\n{SETTINGS}\n"
     file.write_text(text)
     with pytest.raises(InputError, match=cause):
         run(shlex.split(command))
@@ -215,16 +310,25 @@ def test_the_example_in_the_help_runs(file, monkeypatch, capsys, command):
     assert example.startswith(command)
     (file.parent / "monitoring").mkdir()
     monkeypatch.chdir("base")
-    for name in "Kustomization", "service.yaml":
-        (file.parent / "base" / name).touch()
+    Path("service.yaml").touch()
+    Path("Kustomization").write_text(
+        "configMapGenerator: [{name: settings, literals: [MODE=slow]}]\n"
+        "secretGenerator: [{name: login}]\n"
+    )
     assert run(shlex.split(example)) == 0
 
 
 @pytest.mark.parametrize(
-    ("words", "count"), [("", 12), ("--help", 12), ("set -h", 5), ("remove", 2)]
+    ("words", "listed"), [("", "add"), ("--help", "remove"), ("set -h", "image"), ("add", "patch")]
 )
-def test_the_help_of_a_group_lists_its_commands(capsys, words, count):
-    assert run(words.split()) == 0
+def test_the_help_of_a_group_lists_its_commands(capsys, words, listed):
+    with pytest.raises(SystemExit, match="0"):
+        run(words.split())
     text = capsys.readouterr().out
-    assert sum(f"\n  {command} " in text for command in COMMANDS) == count
+    assert f"\n    {listed} " in text
     assert "example:" in text
+
+
+def test_our_own_fields_stay(edit):
+    text = "helmCharts:\n- name: web\n  createNamespace: true\n"
+    assert edit(text, "set namespace prod") == text + "namespace: prod\n"

@@ -76,6 +76,17 @@ def test_comments_order_and_layout_stay(edit, command, old, new):
             "set replicas a=2",
             "replicas: [{name: a, count: 2}, {name: b, count: 1}]\n",
         ),
+        ("", "add patch --patch 'a: 1\nb: 2\n'", "patches:\n- patch: |\n    a: 1\n    b: 2\n"),
+        (
+            "patches:\n- patch: |-\n    a\n- patch: |-\n    # text\n    b\n",
+            "remove patch --patch '# text\nb'",
+            "patches:\n- patch: |-\n    a\n",
+        ),
+        (
+            "secretGenerator:\n- name: s # one\n- name: s # two\n  namespace: x\n",
+            "remove secret s",
+            "secretGenerator:\n- name: s # two\n  namespace: x\n",
+        ),
         (
             "images:\n- digest: d\n  name: a\n",
             "set image a:v1",
