@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from typing import Any, ClassVar, Self
+from weakref import ref
 
 from pykustomize.helm.capabilities import Capabilities
 from pykustomize.helm.files import ChartFiles
@@ -19,29 +20,34 @@ class _SharedMap(Map):
     """
 
     go_type: ClassVar[str] = "map[string]interface {}"
-    _twin: Table | None = None
+    _viewed: Table | None = None
+    # The way back is weak, so that a render's values are freed without the garbage collector.
+    _view: ref[_SharedMap] | None = None
 
     @classmethod
     def viewing(cls, table: Table) -> Self:
         view = cls(table)
-        view._twin = table
-        if isinstance(table, _SharedMap) and table._twin is None:
-            table._twin = view
+        view._viewed = table
+        if isinstance(table, _SharedMap) and table._twin() is None:
+            table._view = ref(view)
         return view
+
+    def _twin(self) -> Table | None:
+        return self._view() if self._view else self._viewed
 
     def __setitem__(self, key: str, value: Any) -> None:
         dict.__setitem__(self, key, value)
-        if self._twin is not None:
-            dict.__setitem__(self._twin, key, value)
+        if (twin := self._twin()) is not None:
+            dict.__setitem__(twin, key, value)
 
     def __delitem__(self, key: str) -> None:
         dict.__delitem__(self, key)
-        if self._twin is not None:
-            dict.__delitem__(self._twin, key)
+        if (twin := self._twin()) is not None:
+            dict.__delitem__(twin, key)
 
     def pop(self, key: str, *default: Any) -> Any:
-        if self._twin is not None:
-            dict.pop(self._twin, key, None)
+        if (twin := self._twin()) is not None:
+            dict.pop(twin, key, None)
         return dict.pop(self, key, *default)
 
 
@@ -50,7 +56,8 @@ class Values(_SharedMap):
     methods = FunctionTable()
 
     def as_plain(self) -> Table:
-        return _SharedMap.viewing(self) if self._twin is None else self._twin
+        twin = self._twin()
+        return _SharedMap.viewing(self) if twin is None else twin
 
     @methods.define("AsMap")
     def as_map(self) -> Table:
@@ -98,23 +105,34 @@ def make_contexts(
         "Revision": 1,
         "Service": "Helm",
     }
-    contexts = {}
-
-    def add(instance: Instance, own_values: Values) -> _SharedMap:
-        subcharts = {sub.name: add(sub, _values_of(sub, own_values)) for sub in instance.subcharts}
-        context = _SharedMap(
-            Chart=_chart_object(instance, is_root=instance is root),
-            Files=ChartFiles(instance.chart.files),
-            Release=release,
-            Capabilities=capabilities,
-            Values=own_values,
-            Subcharts=subcharts,
-        )
-        contexts[instance] = Values.viewing(context)
-        return context
-
-    add(root, Values(values))
+    contexts: dict[Instance, Values] = {}
+    _add_context(contexts, root, Values(values), release, capabilities, is_root=True)
     return contexts
+
+
+def _add_context(
+    contexts: dict[Instance, Values],
+    instance: Instance,
+    values: Values,
+    release: Table,
+    capabilities: Capabilities,
+    is_root: bool = False,
+) -> _SharedMap:
+    """Add the contexts of a chart and its subcharts. Return the chart's as its parent sees it."""
+    subcharts = {
+        sub.name: _add_context(contexts, sub, _values_of(sub, values), release, capabilities)
+        for sub in instance.subcharts
+    }
+    context = _SharedMap(
+        Chart=_chart_object(instance, is_root),
+        Files=ChartFiles(instance.chart.files),
+        Release=release,
+        Capabilities=capabilities,
+        Values=values,
+        Subcharts=subcharts,
+    )
+    contexts[instance] = Values.viewing(context)
+    return context
 
 
 def _values_of(subchart: Instance, parent_values: Values) -> Values:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from pykustomize import limits
 from pykustomize.budget import Budget
+from pykustomize.helm.chart import Chart
 from pykustomize.helm.context import Values
 from pykustomize.helm.functions import FUNCTIONS
 from pykustomize.helm.instance import Instance
 from pykustomize.template import Chance, Function, TemplateSet, from_bytes
+from pykustomize.template.parser import Parsed
+from pykustomize.template.templates import ACTIVE_SET, ParsedStrings
 
 _NO_VALUE = "<no value>"
 
@@ -67,10 +70,10 @@ def render_templates(
     sources = {f"{source.folder}/{source.path}": source for source in _sources(root, root.name)}
     # Deepest first: the last definition of a name wins, so a parent overrides its subcharts.
     order = sorted(sources, key=lambda name: (name.count("/"), name), reverse=True)
-    templates = _new_template_set(chance)
+    strings = root.chart.compiled.setdefault(ParsedStrings, ParsedStrings())
+    templates = TemplateSet(_FUNCTIONS, chance, strings)
     for name in order:
-        source = sources[name]
-        templates.parse(name, from_bytes(source.instance.chart.templates[source.path]), source.file)
+        _add_file(templates, name, sources[name].instance.chart, sources[name].path)
 
     outputs = {}
     length = _output_budget(limits.RENDERED_CHARACTERS, "characters", root)
@@ -87,6 +90,23 @@ def render_templates(
     return [(each.file, each.text) for each in rendered if not each.is_notes]
 
 
+def parsed_templates(chart: Chart) -> dict[str, Parsed]:
+    """Return the chart's own templates by path, but none that Helm would leave unread."""
+    templates = TemplateSet(_FUNCTIONS)
+    return {path: _add_file(templates, path, chart, path) for path in _paths(chart)}
+
+
+def _add_file(templates: TemplateSet, name: str, chart: Chart, path: str) -> Parsed:
+    """Add one of a chart's templates to a set. It is parsed once, and then kept with the chart."""
+    parsed: Parsed | None = chart.compiled.get((Parsed, path))
+    if parsed:
+        templates.reuse(name, parsed)
+    else:
+        parsed = templates.parse(name, from_bytes(chart.templates[path]), chart.display(path))
+        chart.compiled[Parsed, path] = parsed
+    return parsed
+
+
 def _output_budget(limit: int, unit: str, root: Instance) -> Budget:
     excess = f"the templates' output is past the limit of {limit:,} {unit}"
     return Budget(limit, excess, root.chart.label)
@@ -95,22 +115,27 @@ def _output_budget(limit: int, unit: str, root: Instance) -> Budget:
 def _sources(instance: Instance, folder: str) -> Iterator[_Source]:
     for subchart in instance.subcharts:
         yield from _sources(subchart, f"{folder}/charts/{subchart.name}")
-    for path in instance.chart.templates:
-        if _is_partial(path) or not instance.chart.is_library:
-            yield _Source(instance, folder, path)
+    for path in _paths(instance.chart):
+        yield _Source(instance, folder, path)
+
+
+def _paths(chart: Chart) -> Iterable[str]:
+    return filter(_is_partial, chart.templates) if chart.is_library else chart.templates
 
 
 def _is_partial(path: str) -> bool:
     return path.rpartition("/")[2].startswith("_")
 
 
-def _new_template_set(chance: Chance | None) -> TemplateSet:
-    def include(name: str, data: Any) -> str:
-        return templates.execute(name, data)
+def _include(name: str, data: Any) -> str:
+    return ACTIVE_SET.get().execute(name, data)
 
-    def tpl(source: str, data: Any) -> str:
-        return templates.execute_source(source, data).replace(_NO_VALUE, "")
 
-    own = {"include": Function(include, "string, any"), "tpl": Function(tpl, "string, any")}
-    templates = TemplateSet(FUNCTIONS | own, chance)
-    return templates
+def _tpl(source: str, data: Any) -> str:
+    return ACTIVE_SET.get().execute_source(source, data).replace(_NO_VALUE, "")
+
+
+_FUNCTIONS = FUNCTIONS | {
+    "include": Function(_include, "string, any"),
+    "tpl": Function(_tpl, "string, any"),
+}

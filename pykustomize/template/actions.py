@@ -29,7 +29,8 @@ _NAMING_KEYWORDS = frozenset(("define", "template", "block"))
 _CONSTANTS = {"true": True, "false": False, "nil": None}
 _STEPS_PER_WORD = 2
 
-Variables = dict[str, Any]
+Variables = dict[Any, Any]
+"""Values by name, oldest first. A value that `:=` hides is kept under a number, with its name."""
 Evaluator = Callable[[Any, Variables], Any]
 """Takes the dot and the variables, and returns a value."""
 

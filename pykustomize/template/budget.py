@@ -6,8 +6,6 @@ is about half a word of an action, half an item of a collection, or 32 bytes of 
 
 from __future__ import annotations
 
-import sys
-from _thread import allocate_lock
 from collections.abc import Callable, Collection
 from contextvars import ContextVar
 
@@ -21,7 +19,6 @@ LARGE_TEXT = 256
 _STEPS_PER_ITEM = 2
 _STEPS_PER_DISTINCT_CHARACTER = 8
 _CHARACTERS_WRITTEN_PER_STEP = 8
-_DEEP_RECURSION_LIMIT = 100_000
 
 
 ACTIVE_BUDGET: ContextVar[Budget] = ContextVar("budget")
@@ -89,34 +86,3 @@ def descend(depth: int, count: int) -> int:
         )
     spend((count + 2) * _STEPS_PER_ITEM)
     return depth + 1
-
-
-class _Headroom:
-    """Lifts Python's recursion limit for as long as any thread runs deeply nested templates.
-
-    The limit guards the C stack, which calls from Python to Python do not use. It belongs to the
-    whole interpreter, so the last thread to leave puts it back.
-    """
-
-    __slots__ = ("_holders", "_lock", "_usual_limit")
-
-    def __init__(self) -> None:
-        self._lock = allocate_lock()
-        self._holders = 0
-        self._usual_limit = 0
-
-    def acquire(self) -> None:
-        with self._lock:
-            if not self._holders:
-                self._usual_limit = sys.getrecursionlimit()
-                sys.setrecursionlimit(max(self._usual_limit, _DEEP_RECURSION_LIMIT))
-            self._holders += 1
-
-    def release(self) -> None:
-        with self._lock:
-            self._holders -= 1
-            if not self._holders:
-                sys.setrecursionlimit(self._usual_limit)
-
-
-HEADROOM = _Headroom()

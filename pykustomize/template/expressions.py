@@ -9,9 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from pykustomize.budget import Budget
 from pykustomize.template.actions import Evaluator, Operand, Pipeline, Variables
-from pykustomize.template.budget import BYTES_PER_STEP, LARGE_TEXT, reserve_text
+from pykustomize.template.budget import BYTES_PER_STEP, LARGE_TEXT, reserve_text, spend
 from pykustomize.template.functions import load_function
 from pykustomize.template.signatures import EXACT_TYPES, Function, fit_literal, fit_value
 from pykustomize.template.values import (
@@ -29,40 +28,40 @@ _Command = Callable[..., Any]
 _UNDECLARED = object()
 
 
+def end_scope(variables: Variables, mark: int) -> None:
+    """Undo the declarations made since there were `mark` variables."""
+    while len(variables) > mark:
+        key, entry = variables.popitem()
+        if type(key) is int:
+            name, hidden = entry
+            variables[name] = hidden
+
+
 class Compiler:
-    __slots__ = ("_budget", "_functions", "shadowed")
+    """Makes closures that hold nothing of a render, so that all renders can share them."""
 
-    def __init__(self, functions: Mapping[str, Function], budget: Budget) -> None:
-        self._functions = dict(functions)
-        self._budget = budget
-        self.shadowed: list[tuple[str, Any]] = []
-        """Each declared variable with the value that it hides, until its block ends."""
+    __slots__ = ("_functions",)
 
-    def end_scope(self, variables: Variables, mark: int) -> None:
-        """Undo the declarations made since `shadowed` was `mark` long."""
-        while len(self.shadowed) > mark:
-            name, value = self.shadowed.pop()
-            if value is _UNDECLARED:
-                del variables[name]
-            else:
-                variables[name] = value
+    def __init__(self, functions: Mapping[str, Function]) -> None:
+        self._functions = functions
 
     def pipeline(self, pipeline: Pipeline) -> Evaluator:
         first = self._command(pipeline.commands[0], piped=False)
         if len(pipeline.commands) == 1 and not pipeline.targets:
             return first
         stages = [self._command(command, piped=True) for command in pipeline.commands[1:]]
-        targets, declares, shadowed = pipeline.targets, pipeline.declares, self.shadowed
+        targets, declares = pipeline.targets, pipeline.declares
 
         def evaluate(dot: Any, variables: Variables) -> Any:
             value = first(dot, variables)
             for stage in stages:
                 value = stage(dot, variables, value)
             for name in targets:
-                if declares:
-                    shadowed.append((name, variables.get(name, _UNDECLARED)))
-                elif name not in variables:
-                    raise _undefined(name)
+                if name not in variables:
+                    if not declares:
+                        raise _undefined(name)
+                elif declares:
+                    variables[len(variables)] = name, variables[name]
                 variables[name] = value
             return value
 
@@ -136,9 +135,7 @@ class Compiler:
             if not (operands or piped):
                 return _failing(f"{name}: needs at least one argument")
             return self._short_circuit(name == "or", operands, piped)
-        if name not in self._functions:
-            self._functions[name] = load_function(name)
-        return self._call(name, self._functions[name], operands, piped)
+        return self._call(name, self._functions.get(name) or load_function(name), operands, piped)
 
     def _short_circuit(self, decisive: bool, operands: list[Operand], piped: bool) -> _Command:
         arguments = [self._argument(operand, "any", "") for operand in operands]
@@ -185,7 +182,7 @@ class Compiler:
         ]
         last_parameter = parameters[-1] if piped else "any"
         last_type = EXACT_TYPES.get(last_parameter)
-        call, budget = function.call, self._budget
+        call = function.call
 
         def evaluate(dot: Any, variables: Variables, last: Any = None, receiver: Any = None) -> Any:
             values = [] if receiver is None else [receiver]
@@ -196,7 +193,7 @@ class Compiler:
                 values.append(last if fits else _fit(last, last_parameter, name))
             for value in values:
                 if type(value) is str and len(value) > LARGE_TEXT:
-                    budget.spend(len(value) // BYTES_PER_STEP)
+                    spend(len(value) // BYTES_PER_STEP)
             try:
                 # A call with * goes through the C stack, which 1,000 nested includes must not.
                 result = call(values[0], values[1]) if len(values) == 2 else call(*values)
@@ -204,7 +201,7 @@ class Compiler:
                 raise EvaluationError(f"{name}: {error}") from None
             if type(result) is str and len(result) > LARGE_TEXT:
                 reserve_text(len(result))
-                budget.spend(result.__sizeof__() // BYTES_PER_STEP)
+                spend(result.__sizeof__() // BYTES_PER_STEP)
             return result
 
         return evaluate

@@ -29,11 +29,12 @@ _PARSING_TO_RUNNING = 3
 class Source:
     """The text of a file or, with no `file`, of a string that is run as a template."""
 
-    __slots__ = ("file", "text")
+    __slots__ = ("cost", "file", "text")
 
     def __init__(self, text: str, file: str | None) -> None:
         self.text = text
         self.file = file
+        self.cost = _STEPS_PER_SOURCE + text.count("{{") * _STEPS_PER_ACTION
 
     def line_of(self, position: int) -> int:
         """Return the line on which an action starts, given how many come before it."""
@@ -71,8 +72,23 @@ class Template:
         return all(isinstance(item, str) and not item.strip(UNICODE_SPACE) for item in self.body)
 
 
+class Parsed:
+    """All that a source holds. Nothing changes it, so renders and threads can share it."""
+
+    __slots__ = ("actions", "defined", "main")
+
+    def __init__(
+        self, main: Template, defined: dict[str, Template], actions: dict[str, Action]
+    ) -> None:
+        self.main = main
+        """What stands outside any `define`."""
+        self.defined = defined
+        self.actions = actions
+        """Each distinct action, by its text."""
+
+
 class Parser:
-    """Parses sources, and each distinct action in them only once."""
+    """Parses the sources of one render, and each distinct action in them only once."""
 
     __slots__ = ("_action_parser", "_actions", "_budget")
 
@@ -81,21 +97,31 @@ class Parser:
         self._action_parser = ActionParser(functions)
         self._actions: dict[str, Action] = {}
 
-    def parse(self, name: str, source: Source) -> dict[str, Template]:
-        """Return the source's own template, under `name`, and those that it defines."""
+    def pay_for(self, parsed: Parsed) -> None:
+        """Spend what it would take to parse a source again, so that no limit depends on a cache."""
+        known = self._actions
+        costs = [action.cost for code, action in parsed.actions.items() if code not in known]
+        known.update(parsed.actions)
+        self._spend_on(parsed.main.source, _cost_of_parsing(len(costs), sum(costs)))
+
+    def _spend_on(self, source: Source, more: int = 0) -> None:
         try:
-            self._budget.spend(_STEPS_PER_SOURCE + source.text.count("{{") * _STEPS_PER_ACTION)
+            self._budget.spend(source.cost + more)
         except LimitError as error:
             raise error._at(source.file) from None
+
+    def parse(self, source: Source) -> Parsed:
+        self._spend_on(source)
         pieces = _ACTION.split(source.text)
         blocks = _Blocks(source)
-        actions = self._actions
+        known = self._actions
+        actions: dict[str, Action] = {}
         body = blocks.body
         text = pieces[0]
         position = 0
         try:
             for position, code in enumerate(pieces[1::2]):
-                action = actions.get(code) or self._parse_action(code)
+                action = actions[code] = known.get(code) or self._parse_action(code)
                 if action.trims_before:
                     text = text.rstrip(SPACE)
                 if text:
@@ -118,19 +144,22 @@ class Parser:
                 raise EvaluationError(f"this {unclosed.action.keyword} has no {{{{ end }}}}")
             if text:
                 body.append(text)
-            blocks.define(name, body)
         except EvaluationError as error:
             raise ChartError(str(error), source.file, source.line_of(position)) from None
         except LimitError as error:
             raise LimitError(error.message, source.file, source.line_of(position)) from None
-        return blocks.templates
+        return Parsed(Template(body, source), blocks.templates, actions)
 
     def _parse_action(self, code: str | None) -> Action:
         if code is None:
             raise EvaluationError("unclosed action, comment or quotes")
         action = self._actions[code] = self._action_parser.parse(code)
-        self._budget.spend((_STEPS_PER_ACTION + action.cost) * _PARSING_TO_RUNNING)
+        self._budget.spend(_cost_of_parsing(1, action.cost))
         return action
+
+
+def _cost_of_parsing(actions: int, cost_of_running: int) -> int:
+    return (actions * _STEPS_PER_ACTION + cost_of_running) * _PARSING_TO_RUNNING
 
 
 class _OpenBlock:
@@ -178,7 +207,7 @@ class _Blocks:
             raise EvaluationError("unexpected {{ end }}")
         block = self.open.pop()
         if block.first.action.keyword in ("define", "block"):
-            self.define(block.first.action.name, self.body)
+            self._define(block.first.action.name, self.body)
         self._variables = block.outer_variables
         while len(self._variables) > block.variable_count:
             self._variables.popitem()
@@ -193,7 +222,7 @@ class _Blocks:
             if name not in self._variables:
                 raise EvaluationError(f"undefined variable {excerpt(name)}")
 
-    def define(self, name: str, body: Body) -> None:
+    def _define(self, name: str, body: Body) -> None:
         template = Template(body, self._source)
         earlier = self.templates.get(name)
         if earlier is None or earlier.is_blank():

@@ -13,7 +13,7 @@ from pykustomize.helm.schema.dialects import LATEST, Dialect, standard_dialect
 from pykustomize.helm.schema.index import Index, InvalidSchemaError, Resource, hides_siblings
 from pykustomize.helm.schema.registry import Registry
 from pykustomize.records import dotted
-from pykustomize.template.budget import HEADROOM
+from pykustomize.template.recursion import HEADROOM
 
 Path = tuple[str | int, ...]
 

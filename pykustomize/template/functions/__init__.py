@@ -5,6 +5,7 @@ Each module has a FunctionTable named FUNCTIONS, and is imported when one of the
 
 from __future__ import annotations
 
+from functools import cache
 from importlib import import_module
 
 from pykustomize.template.signatures import Function
@@ -48,6 +49,7 @@ _NAMES_BY_MODULE = {
 MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 
 
+@cache
 def load_function(name: str) -> Function:
     function: Function = import_module(f"{__name__}.{MODULE_OF[name]}").FUNCTIONS[name]
     return function
