@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 from pykustomize import yaml
@@ -15,11 +15,60 @@ from pykustomize.yaml import text_at
 Located = tuple[Tree, Place]
 Parsed = TypeVar("Parsed")
 
+_NO_BREAK_SPACE = "\xa0"
 
-def read_objects(text: str, file: str) -> list[Located]:
-    documents = yaml.read_documents(text, yaml.RESOURCE, file)
+
+def read_objects(text: str, file: str, warn: Callable[[str], None] | None = None) -> list[Located]:
+    """Read resources. `warn` is told of likely mistakes that kustomize builds all the same."""
+    documents = yaml.read_documents(text, yaml.RESOURCE, file, yaml.last_wins)
+    for document in documents:
+        if document.repeats:
+            from pykustomize.kube.repeated_keys import settle_in_resources
+
+            body = document.value
+            bodies = body["items"] if _is_single(text) and _is_generic_list(body) else [body]
+            for warning in settle_in_resources(document.repeats, bodies, file):
+                if warn:
+                    warn(warning)
+    objects = _objects_of(documents, text, file)
+    if warn and _NO_BREAK_SPACE in text:
+        for body, place in objects:
+            for spot in _oddly_indented(body, place):
+                warn(f"{spot}: the key starts with a no-break space, which does not indent it")
+    return objects
+
+
+def read_merge_patches(text: str, file: str) -> tuple[list[Located], list[yaml.Repeat]]:
+    """Read merge patches, in which the first value of a repeated key counts."""
+    documents = yaml.read_documents(text, yaml.RESOURCE, file, yaml.last_wins)
+    repeats = [repeat for document in documents for repeat in document.repeats]
+    if repeats:
+        from pykustomize.kube.repeated_keys import keep_first_values
+
+        keep_first_values(repeats, file)
+    return _objects_of(documents, text, file), repeats
+
+
+def _objects_of(documents: list[yaml.Document], text: str, file: str) -> list[Located]:
     located = [(document.value, Place(file, text, document.line)) for document in documents]
-    return objects_in(located, alone="\n---" not in text)
+    return objects_in(located, alone=_is_single(text))
+
+
+def _is_single(text: str) -> bool:
+    return "\n---" not in text
+
+
+def _is_generic_list(body: Any) -> bool:
+    return text_at(body, "kind") in ("List", "ResourceList") and type(body.get("items")) is list
+
+
+def _oddly_indented(node: Any, place: Place) -> Iterator[Place]:
+    """Yield the keys that start with a no-break space, as text pasted from a web page has."""
+    for step, child in node.items() if type(node) is dict else enumerate(node):
+        if str(step).startswith(_NO_BREAK_SPACE):
+            yield place.child(step)
+        if type(child) in (dict, list):
+            yield from _oddly_indented(child, place.child(step))
 
 
 def is_inline(entry: str) -> bool:
@@ -62,7 +111,7 @@ def objects_in(documents: Iterable[tuple[Any, Place]], alone: bool = False) -> l
             continue
         if type(items) is not list:
             raise place.child("items").error(f"the items of a {kind} must be a list")
-        if not (alone and kind in ("List", "ResourceList")):
+        if not (alone and _is_generic_list(body)):
             from pykustomize.kube.json_patch import through_json
 
             items = through_json(items)
@@ -74,10 +123,12 @@ def objects_in(documents: Iterable[tuple[Any, Place]], alone: bool = False) -> l
 def checked_kind(body: Any, place: Place) -> str:
     if type(body) is not dict:
         found = "a list" if type(body) is list else "plain text"
-        raise place.error(f"expected a Kubernetes object, but found {found}")
+        raise place.error(f"expected a Kubernetes object, but found {found}{yaml.typo_hint(body)}")
     kind = text_at(body, "kind")
     if not kind:
-        raise place.error("the object has no kind")
+        raise place.error(f"the object has no kind{yaml.typo_hint(*body)}")
     if not kind.endswith("List") and not text_at(body, "metadata", "name"):
-        raise place.error(f"the {kind} has no metadata.name")
+        metadata = body.get("metadata")
+        hint = yaml.typo_hint(*body, *(metadata if type(metadata) is dict else [metadata]))
+        raise place.error(f"the {kind} has no metadata.name{hint}")
     return kind

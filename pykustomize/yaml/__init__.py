@@ -49,6 +49,7 @@ __all__ = [
     "text_at",
     "text_of",
     "to_plain",
+    "typo_hint",
     "write",
     "write_json",
     "write_pretty",
@@ -77,6 +78,17 @@ def locate_inner(text: str, line: int, inner_text: str, inner_line: int) -> int:
     from pykustomize.yaml.locating import find_inner_line
 
     return find_inner_line(text, line, inner_text, inner_line)
+
+
+def typo_hint(*nodes: Any) -> str:
+    """Return the end of a message about unexpected text, if a typo such as `name:web` explains it.
+
+    The hint quotes nothing. It is empty if none of these keys or values looks mistyped.
+    """
+    from pykustomize.yaml.typos import typo_in
+
+    typos = (typo_in(node) for node in nodes if type(node) is str)
+    return next((f"; it seems that {typo}" for typo in typos if typo), "")
 
 
 def write_pretty(tree: Any) -> str:

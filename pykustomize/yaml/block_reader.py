@@ -32,7 +32,7 @@ class BlockReader:
     node. `parent` is the indent of the enclosing collection, and `depth` counts those around it.
     """
 
-    __slots__ = ("_builder", "_dialect", "_lines", "_shapes", "row")
+    __slots__ = ("_builder", "_dialect", "_entry_rows", "_lines", "_shapes", "row")
 
     def __init__(self, text: str, builder: Builder, shapes: Shapes) -> None:
         self._builder = builder
@@ -41,6 +41,7 @@ class BlockReader:
         self._lines = text.split("\n")
         self._lines.append("...")  # So that no loop has to watch for the end.
         self.row = 0
+        self._entry_rows: dict[int, int] = {}  # By depth, of the latest key or item there.
 
     def read(self) -> tuple[Any, int]:
         """Return the document's value and first row."""
@@ -57,6 +58,15 @@ class BlockReader:
         if self._skip_blank_lines() >= 0:
             raise Unsupported
         return value, first_row
+
+    def open_rows(self) -> list[int]:
+        """Return the row of the last key or item that was reached, after those of its parents."""
+        rows: list[int] = []
+        for row in self._entry_rows.values():
+            if rows and row < rows[-1]:  # Left over from an earlier, deeper entry.
+                break
+            rows.append(row)
+        return sorted(set(rows)) or [0]
 
     def _skip_blank_lines(self) -> int:
         """Go to the next line with content, and return its indent."""
@@ -95,6 +105,7 @@ class BlockReader:
                     raise Unsupported
                 self.row = row + 1
                 continue
+            self._entry_rows[depth] = row
             if form == SCALAR:
                 self.row = row + 1
                 next_indent = shapes[lines[row + 1]][0]
@@ -122,6 +133,7 @@ class BlockReader:
             if line_indent == BLANK:
                 self.row += 1
             elif line_indent == indent and form == ITEM:
+                self._entry_rows[depth] = row
                 lines[row] = lines[row].replace("-", " ", 1)
                 self._builder.append(items, self._node(indent, depth), row)
             elif line_indent > indent:

@@ -29,6 +29,7 @@ class Repeat(NamedTuple):
     line: int
     mapping: dict[str, Any]
     earlier_value: Any
+    value: Any
 
     def error(self, file: str | None) -> InputError:
         return InputError(f'the key "{self.key}" is repeated', file, self.line)
@@ -38,6 +39,10 @@ def too_deep() -> LimitError:
     return LimitError(
         f"the data is nested more than {limits.YAML_DEPTH} levels deep, or contains itself"
     )
+
+
+def collection_as_key() -> InputError:
+    return InputError("a key is a list or a mapping; if it is text, put it in quotes")
 
 
 class Builder:
@@ -76,13 +81,13 @@ class Builder:
     def put(self, mapping: dict[str, Any], key: Any, value: Any, row: int) -> None:
         if key is MERGE:
             if id(mapping) in self._inherited and self.dialect.go_yaml_version == 3:
-                self.repeats.append(Repeat("<<", row + 1, mapping, None))
+                self.repeats.append(Repeat("<<", row + 1, mapping, None, value))
             self._merge(mapping, value)
             return
         if key in mapping:
             _, inherited = self._inherited.get(id(mapping), (mapping, set()))
             if key not in inherited:
-                self.repeats.append(Repeat(key, row + 1, mapping, mapping[key]))
+                self.repeats.append(Repeat(key, row + 1, mapping, mapping[key], value))
             inherited.discard(key)
         mapping[key] = value
 

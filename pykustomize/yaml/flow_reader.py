@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from pykustomize import limits
-from pykustomize.yaml.builder import UNFINISHED, Builder, Unsupported, too_deep
+from pykustomize.yaml.builder import UNFINISHED, Builder, Unsupported, collection_as_key, too_deep
 from pykustomize.yaml.lines import MAX_KEY_LENGTH, starts_plain
 from pykustomize.yaml.quotes import is_document_marker, read_quoted
 
@@ -79,6 +79,8 @@ class FlowReader:
     def _mapping(self, depth: int) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
         while (first := self._peek()) != "}":
+            if first in "[{":
+                raise collection_as_key()
             row, start = self.row, self._at
             key = self._quoted() if first in "'\"" else self._builder.key(self._plain())
             if self._peek() != ":" or self.row != row or self._at - start > MAX_KEY_LENGTH:

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from pykustomize.errors import BuildError, InputError
-from pykustomize.yaml.builder import MERGE, UNFINISHED, Builder
+from pykustomize.yaml.builder import MERGE, UNFINISHED, Builder, collection_as_key
 from pykustomize.yaml.nodes import ALIAS, FLOW, SCALAR, SEQUENCE, Node, OnWork, parse
 from pykustomize.yaml.scalars import text_of
 
@@ -74,7 +74,7 @@ def _collection(node: Node, builder: Builder, depth: int) -> Any:
 def _key(node: Node, builder: Builder, depth: int) -> Any:
     value = _value(node, builder, depth) if node.kind != SCALAR or node.anchor else None
     if isinstance(value, (dict, list)):
-        raise InputError("a key is a list or a mapping; if it is text or a template, quote it")
+        raise collection_as_key()
     if node.kind == ALIAS:
         return str(value) if isinstance(value, str) else builder.key(text_of(value))
     if node.tag == "!!merge" and node.text == "<<":

@@ -15,6 +15,7 @@ from ruamel.yaml.tokens import TagToken
 from pykustomize.errors import InputError
 from pykustomize.yaml.dialects import Dialect
 from pykustomize.yaml.flow_reader import NAME
+from pykustomize.yaml.quotes import NEVER_CLOSED
 from pykustomize.yaml.styles import BREAKS
 
 _TAB_IN_INDENT = "a tab is used for indentation; use spaces"
@@ -37,7 +38,7 @@ _CAUSES = {
     "mapping keys are not": 'unexpected "? "; put the text in quotes',
     "could not find expected ':'": 'expected ": " after a key',
     "double-quoted scalar": _BAD_ESCAPE,
-    "quoted scalar": "a quote is never closed",
+    "quoted scalar": NEVER_CLOSED,
     "block scalar": "unexpected text after | or >",
     "block mapping": "expected a key; check the indentation and quotes",
     "block collection": 'expected "- "; check the indentation',
@@ -49,6 +50,10 @@ _CAUSES = {
     "<document start>": "expected --- before a further document",
 }
 _REPORTED_WHERE_THEY_START = ("while scanning a simple key", "while scanning a quoted scalar")
+
+
+class EndsEarlyError(InputError):
+    """The text ends inside a quote or a bracket, or where more must follow."""
 
 
 def events(text: str, dialect: Dialect) -> Iterator[Any]:
@@ -64,7 +69,8 @@ def events(text: str, dialect: Dialect) -> Iterator[Any]:
         cause = next((ours for words, ours in _CAUSES.items() if words in said), "bad syntax")
         starts_earlier = error.context in _REPORTED_WHERE_THEY_START or "<stream end>" in said
         mark = (starts_earlier and error.context_mark) or error.problem_mark
-        raise InputError(f"invalid YAML: {cause}", None, mark.line + 1) from None
+        kind = EndsEarlyError if error.problem_mark.index >= len(text) else InputError
+        raise kind(f"invalid YAML: {cause}", None, mark.line + 1) from None
     except (AssertionError, ValueError, OverflowError):  # As for `%YAML 1.7` or "\UFFFFFFFF".
         line = loader.reader.line + 1
         raise InputError("invalid YAML: a bad escape, tag or directive", None, line) from None

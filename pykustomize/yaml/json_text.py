@@ -23,6 +23,19 @@ _RARE_ESCAPES = (
 )
 _ALL_BUT_BRACKETS = r'(?s)(?:[^][{}"]++|"(?:[^"\\]++|\\.)*+"?)++'
 
+# Python's own words differ between its versions, and some quote the input.
+_CAUSES = {
+    "Expecting value": "expected a value",
+    "property name": "expected a key in double quotes",
+    "':'": 'expected ":" after a key',
+    "','": 'expected "," or the closing bracket',
+    "trailing comma": "a comma follows the last entry",
+    "Unterminated": "a quote is never closed",
+    "control character": "a string holds a line break, a tab or the like; write \\n or \\t",
+    "escape": "a string has a bad escape; write \\\\ for a backslash",
+    "Extra data": "more text follows the value",
+}
+
 
 def write_json(
     tree: Any, indent: str = "", escape_html: bool = True, sort_keys: bool = True
@@ -81,10 +94,8 @@ def read_json(text: str, file: str | None = None) -> Any:
         tree = json.loads(text, parse_int=_finite, parse_float=_finite, parse_constant=_finite)
         return _with_valid_text(tree) if "\\u" in text or not text.isascii() else tree
     except json.JSONDecodeError as error:
-        cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        raise InputError(
-            f"invalid JSON: {cause[0].lower()}{cause[1:]}", file, error.lineno
-        ) from None
+        cause = next((ours for words, ours in _CAUSES.items() if words in error.msg), "bad syntax")
+        raise InputError(f"invalid JSON: {cause}", file, error.lineno) from None
     except BuildError as error:
         raise error._at(file) from None
 

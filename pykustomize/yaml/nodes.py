@@ -16,7 +16,7 @@ FLOW = "{"
 _STANDARD_TAGS = "tag:yaml.org,2002:"
 
 OnWork = Callable[[int], None]
-"""Is told of the full parser's work as it goes, in the time that one character takes."""
+"""Is called with the cost of each step of the full parser. Reading one character costs 1."""
 
 _WORK_PER_DOCUMENT = 256
 _WORK_PER_LINE_OR_WORD = 4

@@ -96,7 +96,7 @@ def round_to_float32(number: float) -> float:
 def format_json_float(number: float) -> str:
     """A float64 as Go's encoding/json prints it."""
     if not math.isfinite(number):
-        raise InputError(f"JSON has no number {format_yaml_float(number)}; put it in quotes")
+        raise InputError("JSON has no infinity and no NaN; if this is text, put it in quotes")
     if number == 0:
         return f"{number:.0f}"
     sign, digits, power = _shortest_digits(float.__repr__(number))

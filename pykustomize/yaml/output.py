@@ -42,9 +42,7 @@ class OutputLimits:
         nodes, size = limits.WRITTEN_NODES, limits.WRITTEN_CHARACTERS
         in_mib = size // limits.MIB
         self._nodes = Budget(nodes, f"one document would have more than {nodes:,} nodes")
-        self.characters = Budget(
-            size, f"one document would be larger than {in_mib} MiB"
-        )
+        self.characters = Budget(size, f"one document would be larger than {in_mib} MiB")
 
     def enter(self, size: int, depth: int) -> None:
         """Account for a collection of `size` entries that is inside `depth` others."""

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 
+from pykustomize.errors import InputError
 from pykustomize.yaml.builder import Unsupported
 
+NEVER_CLOSED = "a quote is never closed"
 ESCAPES = dict(zip('0abtnvfre"\\N_LP', '\0\a\b\t\n\v\f\r\x1b"\\\x85\xa0\u2028\u2029', strict=True))
 _READABLE_ESCAPES = ESCAPES | {character: character for character in "\t '/"}
 
@@ -62,7 +64,7 @@ def read_quoted(lines: list[str], row: int, line: str, start: int) -> tuple[str,
         row += 1
         line = lines[row]
         if is_document_marker(line):
-            raise Unsupported
+            raise InputError(f"invalid YAML: {NEVER_CLOSED}")
         end = find_closing_quote(line, 0, quote)
         parts.append((line if end < 0 else line[:end]).lstrip(" \t"))
     return unescape(_fold(parts, quote), quote), row, line, end + 1

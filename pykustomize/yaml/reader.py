@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 OnRepeatedKey = Callable[[str, int], None]
 
+_LARGE_DOCUMENT = 20_000  # characters
 _ALLOWED_ASCII = bytes(range(0x20, 0x7F)) + b"\t\n"
 _VERSION_DIRECTIVE = r"(?m)^%YAML[ \t]+1\.[0-9]+(?=(?:[ \t]*+(?:#.*+)?\n)++---)"
 
@@ -142,9 +143,11 @@ class Reader:
         try:
             value, first_row = self._value_and_row(text, on_slow_work)
         except BuildError as error:
-            raise type(error)(
-                error.message, self._file, first_line + (error.line or 1) - 1
-            ) from None
+            from pykustomize.yaml.typos import explain
+
+            cause = explain(error, text) if isinstance(error, InputError) else error
+            line = first_line + (cause.line or 1) - 1
+            raise type(cause)(cause.message, self._file, line) from None
         except RecursionError:  # The caller, a template perhaps, has used up the stack.
             raise too_deep()._at(self._file, first_line) from None
         repeats = [r._replace(line=first_line + r.line - 1) for r in self._builder.repeats]
@@ -156,11 +159,17 @@ class Reader:
         try:
             if "\u2028" not in text and "\u2029" not in text:  # Line breaks, to go-yaml.
                 return fast.read()
-        except LimitError as error:
-            error.line = fast.row + 1
-            raise
-        except (InputError, Unsupported):  # The full reader knows better where an error is.
-            pass
+        except BuildError as error:
+            # The full reader knows better where an error is, but is too slow for a large text.
+            if isinstance(error, LimitError) or len(text) > _LARGE_DOCUMENT:
+                error.line = fast.row + 1
+                raise
+        except Unsupported:
+            if len(text) > _LARGE_DOCUMENT:
+                from pykustomize.yaml.excerpts import check_json_near, check_yaml_from
+
+                check_json_near(text, fast.row)
+                check_yaml_from(text, fast.open_rows(), self._builder.dialect, on_slow_work)
         from pykustomize.yaml.full_reader import read_fully
 
         self._builder.start_document()

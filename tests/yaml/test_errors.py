@@ -2,7 +2,7 @@
 
 import pytest
 
-from pykustomize import yaml
+from pykustomize import limits, yaml
 from pykustomize.errors import InputError
 
 INVALID = [
@@ -31,7 +31,31 @@ INVALID = [
     ("a: !!int hunter2\n", 1, "does not fit its tag"),
     ("a: !!binary hunter2\n", 1, "not base64"),
     ("a:\n%hunter2\nb: c\n", 2, "directive"),
-    ("a: b\nc: {{ hunter2 }}\n", 2, "a key is a list or a mapping"),
+    ("a: b\nc: {[hunter2]: d}\n", 2, "a key is a list or a mapping"),
+    ("a: b\nc: {{ hunter2 }}\n", 2, "template syntax"),
+    ("{{- if hunter2 }}\na: b\n{{- end }}\n", 1, "template syntax"),
+    ("{{/*\nhunter2: a: b\n*/}}\na: b\n", 1, "template syntax"),
+    ('a:\n  {{ include "hunter2" . }}\n  b: c\n', 2, "template syntax"),
+    ("a:\n  b: c\n  {{- with hunter2 }}\n  d: e\n", 3, "template syntax"),
+    ('a: "{{ .Values.a | default "hunter2" }}"\n', 1, "template syntax"),
+    ("a: b\n{% if hunter2 %}\n", 2, "template syntax"),
+    ("a:\n<<<<<<< HEAD\n  b: hunter2\n=======\n  b: c\n>>>>>>> x\n", 2, "conflict"),
+    ("<<<<<<< HEAD\na: hunter2\n=======\n>>>>>>> x\n", 1, "conflict"),
+    ("a: b\n=======\na: hunter2\n", 2, "conflict"),
+    ("a: hunter2\n>>>>>>> x\n", 2, "conflict"),
+    ("a:\n  b:hunter2\n  c: d\n", 2, "missing after the colon"),
+    ("a:\n  b:1\n\n  c:hunter2\n  d: e\n", 2, "missing after the colon"),
+    ("a:\n  b: c\n  d:hunter2\n", 3, "missing after the colon"),
+    ("- a:hunter2\n  b: c\n", 1, "missing after the colon"),
+    ("- a:hunter2\n- b: c: d\n", 2, 'unexpected ": "'),
+    ("a: |\n  b:hunter2\nc: d: e\n", 3, 'unexpected ": "'),
+    ("a: b\nhttps://hunter2\nc: d\n", 2, 'expected ": "'),
+    ("a:\n-hunter2\nb: c\n", 2, "missing after the dash"),
+    ("a:\n- b\n\u2013 hunter2\n", 3, "typographic dash"),
+    ("a:\xa0hunter2\nb: c\n", 1, "no-break space"),
+    ("a:\n\xa0\xa0- hunter2\nb: c\n", 2, "no-break space"),
+    ("a:\n- b\n-\xa0hunter2\n", 3, "no-break space"),
+    ("a\uff1ahunter2\nb: c\n", 1, "full-width"),
     ("a:\n  ~: hunter2\n", 2, "empty or null"),
     ("a:\n  1.5: hunter2\n", 2, "fraction"),
     ("a:\n  <<: hunter2\n", 2, "merge key"),
@@ -58,13 +82,51 @@ def test_invalid_text(before, text, line, cause):
     assert error.__cause__ is None
 
 
+LARGE = "".join(f"  - name: n{n}\n    about: |\n      it's: {n}\n" for n in range(1000))
+
+
+@pytest.mark.parametrize("after", ["", LARGE * 6], ids=["at the end", "in the middle"])
+@pytest.mark.parametrize(
+    "typo",
+    [
+        "  - a:1\n    b: 2\n",
+        "  - a:\n      b: 1\n     c: 2\n",
+        "  - a: b\n - c\n",
+        "  - - a:\n      - b\n      c d\n",
+        "  - a: 'b\n    c: d'e\n",
+        "  - a: [b\n",
+        "  - a: b\n\tc: d\n",
+        "  - a: *b\n",
+        '  - a: "b\n',
+        "  - a: {{ b }}\n",
+        "<<<<<<< HEAD\n",
+    ],
+)
+def test_a_typo_in_a_document_too_large_for_the_slow_parser(typo, after, monkeypatch):
+    def refusal(before, after):
+        with pytest.raises(InputError) as caught:
+            yaml.read(f"spec:\n  fields:\n{before}{typo}{after}", yaml.RESOURCE)
+        return caught.value.message, caught.value.line - before.count("\n")
+
+    in_a_small_one = refusal("  - a\n", after[:200])
+    monkeypatch.setattr(limits, "YAML_RARE_SYNTAX_CHARACTERS", 0)
+    assert refusal(LARGE, after) == in_a_small_one
+
+
+def test_a_typo_in_large_json(monkeypatch):
+    monkeypatch.setattr(limits, "YAML_RARE_SYNTAX_CHARACTERS", 0)
+    text = '{"a": [\n' + '{"b": 1},\n' * 5000 + '{"b": 1}\n{"b": 2}]}'
+    with pytest.raises(InputError, match='f:5003: invalid JSON: expected ","'):
+        yaml.read(text, yaml.RESOURCE, "f")
+
+
 def test_anchors_end_with_their_document():
     with pytest.raises(InputError, match=r"f:3: an alias"):
         yaml.read_documents("a: &x 1\n---\nb: *x\n", yaml.RESOURCE, "f")
 
 
 def test_values_have_no_infinity():
-    with pytest.raises(InputError, match=r"f:2: JSON has no number \.inf"):
+    with pytest.raises(InputError, match=r"f:2: JSON has no infinity"):
         yaml.read("a: 1\nb: .inf\n", yaml.VALUES, "f")
 
 
@@ -80,6 +142,7 @@ def test_invalid_json(text):
     with pytest.raises(InputError, match="f:2: invalid JSON") as caught:
         yaml.read_json(text, "f")
     assert "hunter2" not in str(caught.value)
+    assert str(caught.value).count("invalid") == 1
 
 
 @pytest.mark.parametrize("text", ["NaN", "-Infinity", "1e999", "9" * 5000])

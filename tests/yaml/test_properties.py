@@ -8,6 +8,7 @@ import pytest
 
 from pykustomize import yaml
 from pykustomize.errors import BuildError
+from pykustomize.yaml import reader
 from pykustomize.yaml.block_reader import BlockReader
 from pykustomize.yaml.builder import Builder, Unsupported
 from pykustomize.yaml.full_reader import read_fully
@@ -57,6 +58,21 @@ def test_the_fast_reader_agrees_with_ruamel(seed, sample, least_read):
             assert fast == outcome(read_fully, text, dialect), text
             read += fast != "refused"
     assert read >= least_read
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("sample", [samples.document, samples.damaged, samples.soup])
+def test_the_short_cut_for_large_documents_refuses_nothing_valid(seed, sample, monkeypatch):
+    random = Random(seed)
+    monkeypatch.setattr(reader, "_LARGE_DOCUMENT", 0)
+    for _ in range(100):
+        text = sample(random)
+        with suppress(BuildError):
+            text = normalize(text, None).replace("\ufeff", "")
+            try:
+                yaml.read(text, yaml.RESOURCE, on_repeated_key=yaml.last_wins)
+            except BuildError:
+                assert outcome(read_fully, text, yaml.RESOURCE) == "refused", text
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -164,7 +164,7 @@ def test_bytes():
 
 @pytest.mark.parametrize(
     ("value", "cause"),
-    [("\x7f", r"U\+007F"), (float("inf"), r"no number \.inf"), ({1}, "type set")],
+    [("\x7f", r"U\+007F"), (float("inf"), r"no infinity"), ({1}, "type set")],
 )
 def test_what_cannot_be_written(value, cause):
     with pytest.raises(InputError, match=cause):
