@@ -14,8 +14,6 @@ from pykustomize.errors import InputError, ResourceError
 from pykustomize.kube.fields import Tree
 from pykustomize.yaml import Repeat
 
-RepeatsByMapping = dict[int, Repeat]
-
 
 def settle_in_resources(repeats: Sequence[Repeat], bodies: list[Any], file: str) -> list[str]:
     """Merge repeated `annotations` blocks, and refuse repeats outside them. Return warnings."""
@@ -66,24 +64,36 @@ def keep_first_values(repeats: Sequence[Repeat], file: str) -> None:
         repeat.mapping[repeat.key] = repeat.earlier_value
 
 
-def with_last_values(node: Any, repeats: Sequence[Repeat]) -> Any:
-    """Undo `keep_first_values` in a copy of one mapping."""
-    last = {repeat.key: repeat.value for repeat in repeats if repeat.mapping is node}
-    return node | last if last else node
+def rewritten_block(metadata: Tree, key: str, repeats: Sequence[Repeat]) -> Any:
+    """Return a patch's labels or annotations as they are once kustomize has rewritten them."""
+    block = metadata.get(key)
+    if not repeats:
+        return block
+    merged: Tree = {}
+    for each in [block, *(r.value for r in repeats if r.mapping is metadata and r.key == key)]:
+        merged = _entries(each) | _last_values(each, repeats) | merged
+    return merged
 
 
-def repeats_in_copy(repeats: Sequence[Repeat], patch: Tree, copy: Tree) -> RepeatsByMapping:
-    """Return the repeats of a patch by the ids of the same mappings in its copy."""
-    by_id = {id(repeat.mapping): repeat for repeat in repeats}
-    pairs = zip(_mappings(patch), _mappings(copy), strict=True) if repeats else ()
-    return {id(new): by_id[id(old)]._replace(mapping=new) for old, new in pairs if id(old) in by_id}
+def _last_values(mapping: Any, repeats: Sequence[Repeat]) -> Tree:
+    return {repeat.key: repeat.value for repeat in repeats if repeat.mapping is mapping}
 
 
-def refuse_unmerged(repeats: RepeatsByMapping, merged: Tree) -> None:
-    """A mapping that the target lacked goes into it whole, so kustomize would print the repeat."""
-    for mapping in _mappings(merged):
-        if id(mapping) in repeats:
-            raise ResourceError(f'the key "{repeats[id(mapping)].key}" is repeated in the patch')
+def repeats_in_copy(repeats: Sequence[Repeat], patch: Tree, copy: Tree) -> list[Repeat]:
+    if not repeats:
+        return []
+    copies = dict(zip(map(id, _mappings(patch)), _mappings(copy), strict=True))
+    return [r._replace(mapping=copies[id(r.mapping)]) for r in repeats if id(r.mapping) in copies]
+
+
+def settle_after_merge(repeats: Sequence[Repeat], merged: Tree) -> None:
+    """A mapping that the target lacked goes into it whole, and takes its repeats along."""
+    in_target = set(map(id, _mappings(merged)))
+    for repeat in repeats:
+        if repeat.mapping is _annotations_of(merged):
+            repeat.mapping[repeat.key] = yaml.copy_tree(repeat.value)
+        elif id(repeat.mapping) in in_target:
+            raise ResourceError(f'the key "{repeat.key}" is repeated in the patch')
 
 
 def _mappings(node: Any) -> Iterator[Tree]:

@@ -41,7 +41,7 @@ class BlockReader:
         self._lines = text.split("\n")
         self._lines.append("...")  # So that no loop has to watch for the end.
         self.row = 0
-        self._entry_rows: dict[int, int] = {}  # By depth, of the latest key or item there.
+        self._entry_rows = [0] * (limits.YAML_DEPTH + 1)  # The latest entry at each depth.
 
     def read(self) -> tuple[Any, int]:
         """Return the document's value and first row."""
@@ -61,12 +61,12 @@ class BlockReader:
 
     def open_rows(self) -> list[int]:
         """Return the row of the last key or item that was reached, after those of its parents."""
-        rows: list[int] = []
-        for row in self._entry_rows.values():
-            if rows and row < rows[-1]:  # Left over from an earlier, deeper entry.
+        rows = [self._entry_rows[1]]
+        for row in self._entry_rows[2:]:
+            if row < rows[-1]:  # Left over from an earlier, deeper entry.
                 break
             rows.append(row)
-        return sorted(set(rows)) or [0]
+        return sorted(set(rows))
 
     def _skip_blank_lines(self) -> int:
         """Go to the next line with content, and return its indent."""
@@ -93,7 +93,7 @@ class BlockReader:
         if depth > limits.YAML_DEPTH:
             raise too_deep()
         mapping: dict[str, Any] = {}
-        lines, shapes = self._lines, self._shapes
+        lines, shapes, entry_rows = self._lines, self._shapes, self._entry_rows
         puts_every_key = self._builder.sees_every_key
         while True:
             row = self.row
@@ -105,7 +105,7 @@ class BlockReader:
                     raise Unsupported
                 self.row = row + 1
                 continue
-            self._entry_rows[depth] = row
+            entry_rows[depth] = row
             if form == SCALAR:
                 self.row = row + 1
                 next_indent = shapes[lines[row + 1]][0]
