@@ -1,6 +1,8 @@
 """`kustomize build --enable-helm` in pure Python. Only the names here are public."""
 
-from pykustomize.api import build, check, render_chart
+from pykustomize.api import build, render_chart
+from pykustomize.audit.api import check
+from pykustomize.builder import Builder
 from pykustomize.errors import (
     BuildError,
     ChartError,
@@ -10,6 +12,7 @@ from pykustomize.errors import (
     NotAllowedError,
     ResourceError,
 )
+from pykustomize.options import BuildOptions
 from pykustomize.reports import Finding, Release
 from pykustomize.result import Result
 
@@ -17,6 +20,8 @@ __version__ = "0.1.0"
 
 __all__ = [
     "BuildError",
+    "BuildOptions",
+    "Builder",
     "ChartError",
     "DownloadError",
     "Finding",

@@ -1,88 +1,111 @@
-"""The public functions. docs/library.md describes each argument."""
+"""The public functions that build once."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
 from typing import Any
 
-from pykustomize.engine.run import build_chart, build_target
-from pykustomize.errors import InputError
-from pykustomize.generators.chart_entry import HelmChart, HelmGlobals
-from pykustomize.options import LOAD_RESTRICTORS, NAMESPACE_POLICIES, ORDERS, Options
-from pykustomize.records import Place, plain_tree
-from pykustomize.reports import Finding
+from pykustomize import building
+from pykustomize.builder import build_one
+from pykustomize.engine.run import build_release
+from pykustomize.engine.session import Session
+from pykustomize.options import (
+    LoadRestrictor,
+    NamespacePolicy,
+    Order,
+    Path,
+    TransformerFunction,
+    checked_options,
+    spelling_options,
+)
 from pykustomize.result import Result
-from pykustomize.sources.files import absolute_path
-from pykustomize.sources.urls import display_url
-
-_Path = str | os.PathLike[str]
-_Target = _Path | Mapping[str, Any]
-_Files = Mapping[Any, str | bytes]
-_Resources = list[dict[str, Any]]
-_Transformer = Callable[[_Resources], _Resources | None]
-
-# Where `render_chart` lays a downloaded chart over the disk. Nothing is written there.
-_DOWNLOAD_HOME = "<downloaded>"
 
 
 def build(
-    target: _Target = ".",
+    target: Path | Mapping[str, Any] = ".",
     *,
     enable_helm: bool = False,
     namespace: str | None = None,
-    helm_namespace_policy: str = "consistent",
-    load_restrictor: str = "LoadRestrictionsRootOnly",
+    helm_namespace_policy: NamespacePolicy | None = None,
+    load_restrictor: LoadRestrictor = "LoadRestrictionsRootOnly",
     helm_kube_version: str | None = None,
     helm_api_versions: Sequence[str] = (),
+    helm_dependency_build: bool = False,
     helm_debug: bool = False,
     helm_command: str | None = None,
     enable_alpha_plugins: bool = False,
     enable_exec: bool = False,
     env: Sequence[str] = (),
-    reorder: str | None = None,
+    reorder: Order | None = None,
     enable_managedby_label: bool = False,
-    cache_dir: _Path | None = None,
+    follow: bool = False,
+    supply: Sequence[Path] = (),
+    substitute: Mapping[str, str] | None = None,
+    source: Mapping[str, Path] | None = None,
+    cache_dir: Path | None = None,
     offline: bool = False,
     plain_http: bool = False,
-    output: _Path | None = None,
-    files: _Files | None = None,
-    transformers: Iterable[_Transformer] = (),
+    ignore_index_digest: bool = False,
+    output: Path | None = None,
+    files: Mapping[Any, str | bytes] | None = None,
+    transformers: Iterable[TransformerFunction] = (),
     progress: Callable[[str], None] | None = None,
 ) -> Result:
-    """Build a kustomization: a folder, a git URL, or a mapping that is the kustomization itself."""
-    policy = _choice("helm_namespace_policy", helm_namespace_policy, NAMESPACE_POLICIES)
-    options = Options(
-        enable_helm=enable_helm or enable_alpha_plugins,
-        namespace=_text("namespace", namespace or ""),
-        consistent_namespaces=policy == "consistent",
-        restricted=_is_restricted(load_restrictor),
-        kube_version=_text("helm_kube_version", helm_kube_version or ""),
-        api_versions=_texts("helm_api_versions", helm_api_versions),
-        helm_debug=helm_debug,
-        enable_plugins=enable_alpha_plugins,
-        enable_exec=enable_exec,
-        env=_texts("env", env),
-        reorder=_choice("reorder", reorder, ORDERS) if reorder else "",
-        managed_by_label=enable_managedby_label,
-        cache_dir=_text("cache_dir", cache_dir) if cache_dir else None,
-        offline=offline,
-        plain_http=plain_http,
-        progress=progress,
-    )
-    root = target if isinstance(target, Mapping) else _text("the target", target)
-    built = build_target(root, options, _overlay(files), _functions(transformers))
-    if helm_command is not None:
-        built.notes.warn("--helm-command is not used: charts are rendered without helm")
-    if output:
-        from pykustomize.engine.output import write_output
+    """Build a kustomization, as `kustomize build` does. To build many, use a `Builder`.
 
-        write_output(built.resources, _text("output", output))
-    return Result(built)
+    Args:
+        target: A folder, a git URL, or a mapping that is the kustomization itself. Paths in a
+            mapping start from the working directory.
+        enable_helm: Render Helm charts. Without it, a chart is an error.
+        namespace: Act as if the root kustomization said `namespace:` with this.
+        helm_namespace_policy: `"consistent"`, the default, renders each chart for the namespace
+            that it ends up in. `"upstream"` does what kustomize 5.8.1 does.
+        load_restrictor: `"LoadRestrictionsNone"` lets a kustomization read files outside its
+            folder. The default is `"LoadRestrictionsRootOnly"`.
+        helm_kube_version: The Kubernetes version that charts see, unless their entry gives one.
+        helm_api_versions: More APIs that charts see, unless their entry gives some.
+        helm_dependency_build: Fetch the dependencies that a chart's `charts/` folder lacks.
+        helm_debug: Say in `Result.debug` how each chart is rendered.
+        helm_command: Accepted with a warning, since no helm program is run.
+        enable_alpha_plugins: Allow KRM functions. It implies `enable_helm`.
+        enable_exec: Let KRM functions run programs. Use it only for trees that you trust.
+        env: Variables for KRM functions, each as `NAME=VALUE`.
+        reorder: `"none"` keeps the order of the input, and `"legacy"`, the default, sorts by kind.
+        enable_managedby_label: Add the label `app.kubernetes.io/managed-by`.
+        follow: Also build what the Flux and Argo CD objects in the result would deploy.
+        supply: With `follow`, files of objects that exist only in the cluster.
+        substitute: With `follow`, more variables for Flux's `postBuild`.
+        source: Local folders that stand for git repositories or for charts, by URL. A chart's URL
+            is that of its repository, a slash, and its name.
+        cache_dir: Where downloads are kept, in place of the user's cache folder.
+        offline: Use the cache, and never the network.
+        plain_http: Reach OCI registries without TLS.
+        ignore_index_digest: Take a chart whose digest in the repository's index is stale.
+        output: Also write the result to this file or, a file for each resource, into this folder.
+        files: Text or bytes, by path, that lie over the disk. Nothing is written.
+        transformers: Functions that take the list of resources, and change it or return a new
+            one. They run after the root's own transformers.
+        progress: Called with a line of text for each download.
+
+    Returns:
+        The resources, with their origins, the releases and the warnings.
+
+    Raises:
+        BuildError: The build failed. Its subclass gives the kind of cause.
+        TypeError: There is no such keyword.
+
+    Example:
+        >>> result = pykustomize.build("overlay", enable_helm=True)
+        >>> [resource["kind"] for resource in result.resources]
+        ['ConfigMap', 'Service']
+    """
+    keywords = dict(locals())
+    return build_one(keywords.pop("target"), checked_options(keywords))
 
 
 def render_chart(
-    chart: _Path,
+    chart: Path,
     *,
     repo: str | None = None,
     version: str | None = None,
@@ -93,121 +116,69 @@ def render_chart(
     create_namespace: bool = False,
     namespace_metadata: Mapping[str, Mapping[str, str]] | None = None,
     values: Mapping[str, Any] | None = None,
-    values_file: _Path | None = None,
-    additional_values_files: Sequence[_Path] = (),
+    values_file: Path | None = None,
+    additional_values_files: Sequence[Path] = (),
     include_crds: bool = False,
     skip_hooks: bool = False,
     skip_tests: bool = False,
     kube_version: str | None = None,
     api_versions: Sequence[str] = (),
     debug: bool = False,
-    load_restrictor: str = "LoadRestrictionsRootOnly",
-    cache_dir: _Path | None = None,
+    dependency_build: bool = False,
+    load_restrictor: LoadRestrictor = "LoadRestrictionsRootOnly",
+    cache_dir: Path | None = None,
     offline: bool = False,
     plain_http: bool = False,
-    files: _Files | None = None,
-    transformers: Iterable[_Transformer] = (),
+    ignore_index_digest: bool = False,
+    files: Mapping[Any, str | bytes] | None = None,
+    transformers: Iterable[TransformerFunction] = (),
 ) -> Result:
-    """Render one chart: a folder, a .tgz file, or with `repo` the name of a chart to download."""
-    from pykustomize.generators.standalone_chart import StandaloneChart
+    """Render one chart, as a kustomization that lists nothing else would.
 
-    path, place = _text("the chart", chart), Place("<render_chart>")
-    home, name = (_DOWNLOAD_HOME, path) if repo else os.path.split(absolute_path(path))
-    fields = {
-        "name": name,
-        "repo": repo,
-        "version": version,
-        "devel": devel,
-        "releaseName": release_name,
-        "nameTemplate": name_template,
-        "namespace": namespace,
-        "createNamespace": create_namespace,
-        "namespaceMetadata": namespace_metadata,
-        "valuesFile": values_file,
-        "valuesInline": values,
-        "additionalValuesFiles": _texts("additional_values_files", additional_values_files),
-        "includeCRDs": include_crds,
-        "skipHooks": skip_hooks,
-        "skipTests": skip_tests,
-        "kubeVersion": kube_version,
-        "apiVersions": _texts("api_versions", api_versions),
-        "debug": debug,
-    }
-    entry = HelmChart.read(plain_tree(fields, place), place)
-    generator = StandaloneChart(place, entry=entry, globals=HelmGlobals(place, chart_home=home))
-    options = Options(
-        enable_helm=True,
-        restricted=_is_restricted(load_restrictor),
-        cache_dir=_text("cache_dir", cache_dir) if cache_dir else None,
-        offline=offline,
-        plain_http=plain_http,
-    )
-    return Result(build_chart(generator, options, _overlay(files), _functions(transformers)))
+    So the resources are sorted by kind, missing namespaces are filled in, annotations become text,
+    and local-config objects are dropped. For Helm's own result, use `load_chart`.
 
+    Args:
+        chart: A folder or a `.tgz` file or, with `repo`, the name of a chart to download.
+        repo: The URL of a chart repository or an OCI registry.
+        version: The version, or range of versions, to download.
+        devel: Also consider versions that are not released.
+        release_name: `.Release.Name`. The default is `release-name`.
+        name_template: A template that gives the release name.
+        namespace: `.Release.Namespace`, which is also given to resources that have none.
+        create_namespace: Add the Namespace object.
+        namespace_metadata: The `labels` and `annotations` of that object.
+        values_file: A values file that lies over the chart's defaults.
+        values: Values that lie over `values_file`. None removes a default.
+        additional_values_files: Values files that lie over `values`, in order.
+        include_crds: Add the files in the chart's `crds/`.
+        skip_hooks: Leave out every hook.
+        skip_tests: Leave out test hooks.
+        kube_version: The Kubernetes version that the chart sees.
+        api_versions: More APIs that the chart sees.
+        debug: Say in `Result.debug` how the chart is rendered.
+        dependency_build: Fetch the dependencies that the chart's `charts/` folder lacks.
+        load_restrictor: As in `build`. It bounds only the links in the chart.
+        cache_dir: As in `build`, like `offline`, `plain_http`, `ignore_index_digest`, `files`
+            and `transformers`.
 
-def check(*targets: _Target, ignore: Sequence[str] = (), **options: Any) -> list[Finding]:
-    """Build each target with `build`'s keywords, and return the likely mistakes in them."""
-    from pykustomize.audit.findings import RULES, find_mistakes
+    Raises:
+        BuildError: The chart cannot be had, loaded or rendered.
 
-    ignored = [_choice("ignore", rule, RULES) for rule in _texts("ignore", ignore)]
-    options["transformers"] = _functions(options.get("transformers", ()))
-    builds, seen = {}, set()
-    listed = [target for given in targets or ["."] for target in _items(given)]
-    for number, target in enumerate(listed, 1):
-        built = build(target, **options)._built
-        if isinstance(target, Mapping):
-            builds[f"<kustomization {number}>"] = built
-        elif (folder := os.path.realpath(target)) not in seen:
-            seen.add(folder)
-            name = display_url(os.fspath(target))
-            builds[f"{name} ({number})" if name in builds else name] = built
-    return [finding for finding in find_mistakes(builds) if finding.rule not in ignored]
+    Example:
+        >>> result = pykustomize.render_chart("base/charts/shop", release_name="r", namespace="db")
+        >>> result.resources[0]["data"]
+        {'database': 'r-db.db.svc:5432'}
+    """
+    keywords = dict(locals())
+    from pykustomize.generators.chart_call import SHARED_OPTIONS, planned_release
 
-
-def _is_restricted(load_restrictor: str) -> bool:
-    return _choice("load_restrictor", load_restrictor, LOAD_RESTRICTORS) == LOAD_RESTRICTORS[0]
-
-
-def _choice(name: str, value: str, choices: Sequence[str]) -> str:
-    if value not in choices:
-        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-    return value
-
-
-def _text(name: str, value: object) -> str:
-    if not isinstance(value, str | os.PathLike):
-        raise InputError(f"{name} must be text, not {type(value).__name__}")
-    text = os.fsdecode(value)
-    if "\0" in text:
-        raise InputError(f"{name} cannot hold a NUL character")
-    return text
-
-
-def _items(given: object) -> list[Any]:
-    """Where a list is wanted, one item may stand for it."""
-    if isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping):
-        return list(given)
-    return [given]
-
-
-def _texts(name: str, values: object) -> list[str]:
-    return [_text(f"each of {name}", value) for value in _items(values or ())]
-
-
-def _overlay(files: _Files | None) -> dict[str, bytes]:
-    if not isinstance(files, Mapping | None):
-        raise InputError(f"files must be a mapping, not {type(files).__name__}")
-    overlay = {}
-    for path, content in (files or {}).items():
-        if not isinstance(content, str | bytes):
-            raise InputError(f"files[{path!r}] must be text or bytes")
-        data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
-        overlay[_text("a path in files", path)] = data
-    return overlay
-
-
-def _functions(transformers: Iterable[_Transformer]) -> list[_Transformer]:
-    functions = _items(transformers or ())
-    if not all(map(callable, functions)):
-        raise InputError("each of transformers must be a function")
-    return functions
+    options = checked_options({name: keywords.pop(name) for name in SHARED_OPTIONS})
+    own_names = {"helm_kube_version": "kube_version", "helm_dependency_build": "dependency_build"}
+    with (
+        closing(Session.start(options)) as session,
+        spelling_options(as_flags=False, **own_names),
+        session.new_build(session.new_loader()) as context,
+    ):
+        built = build_release(planned_release(keywords, context.loader), context)
+    return Result(built, building.Remarks.of(built))

@@ -6,7 +6,13 @@ from typing import Self
 
 
 class BuildError(Exception):
-    """A build failed. `file` and `line` say where, when that is known."""
+    """A build failed. Every error of the library is one, and its subclass gives the kind of cause.
+
+    Attributes:
+        message: What is wrong, without the place.
+        file: The file that is at fault, or None where that is not known.
+        line: The line in that file, or None.
+    """
 
     def __init__(self, message: str, file: str | None = None, line: int | None = None) -> None:
         super().__init__(message, file, line)

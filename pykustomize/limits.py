@@ -8,6 +8,8 @@ BASE_DEPTH = 100
 REPEATED_BASES = 20_000
 REPEATED_BYTES = 64 * MIB
 CRD_FIELDS = 100_000
+# The text whose parses a Builder keeps. A chart counts as four times its size.
+CACHED_PARSE_BYTES = 32 * MIB
 
 YAML_DEPTH = 200
 YAML_ALIAS_NODES = 1_000_000
@@ -68,7 +70,9 @@ LISTED_MANIFESTS = 100
 TAGS = 100_000
 TAG_PAGES = 1000
 REDIRECTS = 10
-SILENCE_SECONDS = 30
+CONNECT_SECONDS = 30
+# As long as Helm waits: some servers build their index when it is asked for.
+SILENCE_SECONDS = 120
 DOWNLOAD_SECONDS = 300
 RETRY_PAUSES = (0.25, 0.5, 1.0)
 RETRY_AFTER_SECONDS = 60

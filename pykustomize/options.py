@@ -1,30 +1,150 @@
-"""The flags of one build."""
+"""The options of a build, each declared once.
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+A field of `BuildOptions` is a keyword of the library. Its flag, help text, environment variable
+and checks all follow from the `Option` in its annotation.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Annotated, Any, Literal, TypedDict, cast, get_args
+
+from pykustomize.option_kinds import (
+    Choice,
+    FileContents,
+    Function,
+    Functions,
+    Option,
+    Pairs,
+    Switch,
+    Text,
+    Texts,
+)
 
 KUSTOMIZE_VERSION = "v5.8.1"
-LOAD_RESTRICTORS = ("LoadRestrictionsRootOnly", "LoadRestrictionsNone")
-NAMESPACE_POLICIES = ("consistent", "upstream")
-ORDERS = ("legacy", "none")
 GO_BOOLEANS = dict.fromkeys(("1", "t", "T", "true", "True", "TRUE"), True)
 GO_BOOLEANS |= dict.fromkeys(("0", "f", "F", "false", "False", "FALSE"), False)
 
+Path = str | os.PathLike[str]
+LoadRestrictor = Literal["LoadRestrictionsRootOnly", "LoadRestrictionsNone"]
+NamespacePolicy = Literal["consistent", "upstream"]
+Order = Literal["legacy", "none"]
+TransformerFunction = Callable[[list[dict[str, Any]]], list[dict[str, Any]] | None]
 
-class Options(NamedTuple):
-    enable_helm: bool = False
-    namespace: str = ""
-    consistent_namespaces: bool = True
-    restricted: bool = True
-    kube_version: str = ""
-    api_versions: Sequence[str] = ()
-    helm_debug: bool = False
-    enable_plugins: bool = False
-    enable_exec: bool = False
-    env: Sequence[str] = ()
-    reorder: str = ""
-    managed_by_label: bool = False
-    cache_dir: str | None = None
-    offline: bool = False
-    plain_http: bool = False
-    progress: Callable[[str], None] | None = None
+
+class BuildOptions(TypedDict, total=False):
+    """The keywords that `build` describes, as a type for a dict that is passed on with `**`."""
+
+    enable_helm: Annotated[bool, Switch("render Helm charts")]
+    namespace: Annotated[
+        str | None, Text("act as if the root kustomization said `namespace: NS`", "NS")
+    ]
+    helm_namespace_policy: Annotated[
+        NamespacePolicy | None,
+        Choice(
+            "upstream places charts as kustomize 5.8.1 does (default: consistent)",
+            get_args(NamespacePolicy),
+            from_environment=True,
+        ),
+    ]
+    load_restrictor: Annotated[
+        LoadRestrictor,
+        Choice(
+            "None lets a kustomization read files outside its folder (default: RootOnly)",
+            get_args(LoadRestrictor),
+            default="LoadRestrictionsRootOnly",
+        ),
+    ]
+    helm_kube_version: Annotated[
+        str | None, Text("the Kubernetes version that charts see", "VERSION")
+    ]
+    helm_api_versions: Annotated[Sequence[str], Texts("one more API that charts see", "API")]
+    helm_dependency_build: Annotated[
+        bool, Switch("fetch the dependencies that a chart's charts/ folder lacks")
+    ]
+    helm_debug: Annotated[bool, Switch("say how each chart is rendered")]
+    helm_command: Annotated[str | None, Text("accepted, but not used", "PATH")]
+    enable_alpha_plugins: Annotated[bool, Switch("allow KRM functions; implies --enable-helm")]
+    enable_exec: Annotated[
+        bool, Switch("let KRM functions run programs; only for trees that you trust")
+    ]
+    env: Annotated[Sequence[str], Texts("a variable for KRM functions", "NAME=VALUE", short="-e")]
+    reorder: Annotated[Order | None, Choice("", get_args(Order))]
+    enable_managedby_label: Annotated[bool, Switch("")]
+    follow: Annotated[bool, Switch("also build what Flux and Argo CD objects would deploy")]
+    supply: Annotated[
+        Sequence[Path], Texts("with --follow: objects that exist only in the cluster", "FILE")
+    ]
+    substitute: Annotated[
+        Mapping[str, str] | None, Pairs("with --follow: a variable for Flux", "NAME=VALUE")
+    ]
+    source: Annotated[
+        Mapping[str, Path] | None,
+        Pairs("use a folder in place of a git repository or a chart", "URL=PATH"),
+    ]
+    cache_dir: Annotated[
+        Path | None, Text("where downloads are kept", "DIR", from_environment=True)
+    ]
+    offline: Annotated[bool, Switch("use the cache, and never the network", from_environment=True)]
+    plain_http: Annotated[bool, Switch("reach OCI registries without TLS")]
+    ignore_index_digest: Annotated[
+        bool,
+        Switch(
+            "take a chart whose digest in the repository's index is stale", from_environment=True
+        ),
+    ]
+    output: Annotated[Path | None, Text(None)]
+    files: Annotated[Mapping[Any, str | bytes] | None, FileContents(None)]
+    transformers: Annotated[Iterable[TransformerFunction], Functions(None)]
+    progress: Annotated[Callable[[str], None] | None, Function(None)]
+
+
+OPTIONS: dict[str, Option] = {
+    name: annotation.__metadata__[0] for name, annotation in BuildOptions.__annotations__.items()
+}
+
+
+def checked_options(given: Mapping[str, Any]) -> BuildOptions:
+    """Return every option: a checked copy of the given value, or else the default."""
+    for name in given.keys() - OPTIONS.keys():
+        from difflib import get_close_matches
+
+        nearest = get_close_matches(name, OPTIONS, n=1, cutoff=0)[0]
+        raise TypeError(f"unexpected keyword argument {name!r}; the nearest is {nearest!r}")
+    options = {name: option.checked(name, given.get(name)) for name, option in OPTIONS.items()}
+    return cast(BuildOptions, options)
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def variable_of(name: str) -> str:
+    return f"PYKUSTOMIZE_{name.upper()}"
+
+
+# Whether the caller typed flags, and which options it knows by other names.
+_SPELLING: ContextVar[tuple[bool, Mapping[str, str]]] = ContextVar("spelling")
+
+
+def option_name(name: str, value: str | None = None) -> str:
+    """Spell an option for a message as the caller would type it: `--offline` or `offline=True`."""
+    as_flag, other_names = _SPELLING.get((False, {}))
+    is_switch = isinstance(OPTIONS.get(name), Switch)
+    name = other_names.get(name, name)
+    if as_flag:
+        return flag_of(name) if value is None else f"{flag_of(name)}={value}"
+    if value is not None:
+        return f'{name}="{value}"'
+    return f"{name}=True" if is_switch else name
+
+
+@contextmanager
+def spelling_options(*, as_flags: bool, **other_names: str) -> Iterator[None]:
+    """Within the block, messages spell options as flags or as keywords, some under other names."""
+    token = _SPELLING.set((as_flags, other_names))
+    try:
+        yield
+    finally:
+        _SPELLING.reset(token)

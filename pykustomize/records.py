@@ -1,13 +1,12 @@
 """Typed records read from YAML, and the places in files that they came from.
 
 A record's annotations are its format: `new_tag: str` reads the key `newTag`, in any letter case.
-Modules that declare records do not postpone their annotations, which are read at run time.
 """
 
 import os
 from collections.abc import Callable, Mapping
 from types import GenericAlias, UnionType
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, get_type_hints
 
 from pykustomize import limits, yaml
 from pykustomize.errors import BuildError, InputError, LimitError
@@ -99,26 +98,44 @@ def plain_tree(value: Any, place: Place, depth: int = 0) -> Any:
 
 
 class Record:
-    """Fields that are left out, or null, hold their type's empty value."""
+    """Fields that are left out, or null, hold their type's empty value. Do not change a record."""
 
     place: Place
     _fields: ClassVar[dict[str, tuple[str, Any]]] = {}
+    """The name and the type of each field, by its key in lower case."""
+    _names: ClassVar[frozenset[str]] = frozenset()
 
     def __init_subclass__(cls) -> None:
         own = cls.__annotations__
+        if any(isinstance(field_type, str) for field_type in own.values()):
+            hints = get_type_hints(cls)
+            own = {name: hints[name] for name in own}
         cls._fields = cls._fields | {n.replace("_", "").lower(): (n, t) for n, t in own.items()}
+        cls._names = cls._names.union(own)
         for name, field_type in own.items():
-            setattr(cls, name, _empty_value(field_type))
+            setattr(cls, name, _default(field_type))
 
     def __init__(self, place: Place, **fields: Any) -> None:
+        if not self._names.issuperset(fields):
+            raise TypeError(
+                f"{type(self).__name__} has no field {min(fields.keys() - self._names)}"
+            )
         self.__dict__ = fields
         self.place = place
+
+    def given(self) -> dict[str, Any]:
+        """Return the fields that were not left out."""
+        return {name: value for name, value in vars(self).copy().items() if name in self._names}
 
     def has(self, name: str) -> bool:
         return name in self.__dict__
 
+    def has_key(self, key: str) -> bool:
+        """Like `has`, but by the key in the file, such as `newTag`."""
+        return self.has(self._fields[key.lower()][0])
+
     def replace(self, **fields: Any) -> Self:
-        return type(self)(**self.__dict__ | fields)
+        return type(self)(**{"place": self.place} | self.given() | fields)
 
     @classmethod
     def read(
@@ -134,11 +151,21 @@ class Record:
         return record
 
 
-def _empty_value(field_type: Any) -> Any:
+class _EmptyCollection:
+    """Gives a new list or dict on each use, so that no two records share one."""
+
+    def __init__(self, kind: Any) -> None:
+        self._kind = kind
+
+    def __get__(self, record: object, owner: object = None) -> Any:
+        return self._kind()
+
+
+def _default(field_type: Any) -> Any:
     if isinstance(field_type, UnionType) or field_type is Any:
         return None
     if isinstance(field_type, GenericAlias):
-        return {} if field_type.__origin__ is dict else []
+        return _EmptyCollection(field_type.__origin__)
     return field_type(Place("")) if issubclass(field_type, Record) else field_type()
 
 

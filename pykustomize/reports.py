@@ -6,7 +6,21 @@ from pykustomize.records import Place
 
 
 class Release(NamedTuple):
-    """A chart that the build rendered, or a Flux HelmRelease in it. Read the fields by name."""
+    """A chart that the build rendered, or a Flux HelmRelease in it.
+
+    Read the fields by name, since later versions may add more. What is not known is None.
+
+    Attributes:
+        kind: `helmChart` or `HelmRelease`.
+        name: The release's name, or the HelmRelease object's.
+        chart: The chart's name.
+        version: The version that was rendered, or that the HelmRelease asks for.
+        namespace: The release namespace, or that of the HelmRelease object.
+        target_namespace: The namespace that the chart is rendered for.
+        file: The file that declares the release.
+        line: The line of its entry in that file.
+        repository: The URL that the chart comes from, without a login. None for a local chart.
+    """
 
     kind: str
     name: str
@@ -14,10 +28,25 @@ class Release(NamedTuple):
     version: str | None
     namespace: str | None
     target_namespace: str | None
+    file: str | None = None
+    line: int | None = None
+    repository: str | None = None
 
 
 class Finding(NamedTuple):
-    """A likely mistake in a build that succeeded. Read the fields by name."""
+    """A likely mistake in a build that succeeded.
+
+    Read the fields by name, since later versions may add more.
+
+    Attributes:
+        rule: The name of the rule that found it, such as `wrong-namespace`.
+        object: The resource, release or patch that it is about.
+        field: The path of the field, if it is about one.
+        file: The file to change.
+        line: The line to change, or None where that is not known.
+        message: What happened.
+        advice: What to do about it.
+    """
 
     rule: str
     object: str
@@ -28,7 +57,9 @@ class Finding(NamedTuple):
     advice: str
 
 
-class IdleSetting(NamedTuple):
+class Mistake(NamedTuple):
+    """A finding as the code that sees it reports it: its line is not yet worked out."""
+
     rule: str
     subject: str
     place: Place
@@ -36,15 +67,21 @@ class IdleSetting(NamedTuple):
     advice: str
 
 
-class Notes:
-    """Collects the reports of one build."""
+class Report:
+    """Collects the warnings and mistakes of one build."""
 
     def __init__(self) -> None:
         self.warnings: dict[str, None] = {}
-        self.releases: list[Release] = []
-        self.idle_settings: list[IdleSetting] = []
+        self.debug_lines: list[str] = []
+        self.mistakes: list[Mistake] = []
         self.used_settings: list[Place] = []
-        """A shared base may do nothing in one place and something in another."""
+        """A patch in a shared base is a mistake only if it is used in none of the builds."""
 
     def warn(self, message: str) -> None:
         self.warnings[message] = None
+
+    def add(self, mistake: Mistake, *, warn: bool = False) -> None:
+        """Report a mistake to `check`. With `warn`, `build` prints it too."""
+        self.mistakes.append(mistake)
+        if warn:
+            self.warn(f"{mistake.place}: {mistake.message}; {mistake.advice} [{mistake.rule}]")

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pykustomize import yaml
+from pykustomize.building import Remarks
 from pykustomize.engine.run import Built
 from pykustomize.errors import InputError, ResourceError
 from pykustomize.kube.resource import ResourceId, to_yaml
@@ -15,21 +16,31 @@ from pykustomize.reports import Release
 
 
 class Result:
-    """A finished build."""
+    """A finished build. `build`, `render_chart` and a `Builder` make it.
 
-    def __init__(self, built: Built) -> None:
+    Attributes:
+        warnings: What the command would print as warnings.
+        debug: With `helm_debug`, a line on how each chart was rendered.
+        files_read: The absolute path of each local file that was read, for watchers and caches.
+    """
+
+    def __init__(self, built: Built, remarks: Remarks) -> None:
         self._built = built
-        self._handed_out: dict[int, tuple[dict[str, Any], str]] = {}
-        self.warnings: list[str] = list(built.notes.warnings)
-        """What the command would print on standard error."""
+        self._handed_out: dict[int, tuple[dict[str, Any], Place]] = {}
+        self.warnings: list[str] = remarks.warnings
+        self.debug: list[str] = remarks.debug_lines
         self.files_read: list[str] = built.files_read
-        """The absolute path of each local file that was read."""
+
+    def __repr__(self) -> str:
+        counts = {"resource": len(self._built.resources), "warning": len(self.warnings)}
+        parts = (f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+        return f"<Result: {', '.join(parts)}>"
 
     @lazy
     def resources(self) -> list[dict[str, Any]]:
-        """The objects, as plain dicts in output order."""
-        pairs = [(yaml.to_plain(r.body), r.place.file) for r in self._built.resources]
-        self._handed_out = {id(pair[0]): pair for pair in pairs}
+        """The objects in output order, as plain dicts with plain values."""
+        pairs = [(yaml.to_plain(r.body), r.place) for r in self._built.resources]
+        self._handed_out |= {id(pair[0]): pair for pair in pairs}
         return [body for body, _ in pairs]
 
     @lazy
@@ -40,24 +51,48 @@ class Result:
         return list_releases(self._built)
 
     def to_yaml(self) -> str:
-        """Return the command's output. Changes made to `resources` show in it."""
+        """Return the command's output. Changes that you made to `resources` show in it."""
         if "resources" in vars(self):
             place = Place("<resources>")
             return "---\n".join(yaml.write(plain_tree(body, place)) for body in self.resources)
         return to_yaml(self._built.resources)
 
     def origin(self, resource: Mapping[str, Any]) -> str:
-        """Return the file or chart template of one of `resources`, or of a copy of one."""
-        body, file = self._handed_out.get(id(resource), ({}, ""))
-        if body is resource:
-            return file
+        """Return the file that a resource comes from, relative if below the working directory.
+
+        That is the template for a chart's resource, and the kustomization for a generated one.
+
+        Args:
+            resource: One of `resources`, or a copy of one.
+
+        Raises:
+            ResourceError: The build has no such resource.
+        """
+        return self._place_of(resource).file
+
+    def line(self, resource: Mapping[str, Any]) -> int | None:
+        """Return the line where a resource, or its generator, starts in the file of `origin`.
+
+        It is None for a chart's resource, and where there is no file.
+
+        Args:
+            resource: One of `resources`, or a copy of one.
+
+        Raises:
+            ResourceError: The build has no such resource.
+        """
+        return self._place_of(resource).line
+
+    def _place_of(self, resource: Mapping[str, Any]) -> Place:
+        if id(resource) in self._handed_out:
+            return self._handed_out[id(resource)][1]
         if not isinstance(resource, Mapping):
             raise InputError(f"a resource must be a mapping, not {type(resource).__name__}")
         id_ = ResourceId.of(dict(resource))
-        if id_ not in self._files_by_identity:
+        if id_ not in self._places_by_identity:
             raise ResourceError(f"{id_} is not in this build")
-        return self._files_by_identity[id_]
+        return self._places_by_identity[id_]
 
     @lazy
-    def _files_by_identity(self) -> dict[ResourceId, str]:
-        return {ResourceId.of(yaml.to_plain(r.body)): r.place.file for r in self._built.resources}
+    def _places_by_identity(self) -> dict[ResourceId, Place]:
+        return {ResourceId.of(yaml.to_plain(r.body)): r.place for r in self._built.resources}

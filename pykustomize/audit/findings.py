@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
+from pykustomize import building
 from pykustomize.audit.references import Reference, references_in
-from pykustomize.engine.run import Built
-from pykustomize.kube.resource import DEFAULT_NAMESPACE, NO_SCOPE, Resource
-from pykustomize.kube.scopes import is_cluster_scoped, scopes_in_crds
-from pykustomize.records import dotted
-from pykustomize.reports import Finding
+from pykustomize.engine.run import Built, Target
+from pykustomize.engine.session import Session
+from pykustomize.kube.fields import Tree
+from pykustomize.kube.resource import DEFAULT_NAMESPACE, NO_SCOPE, Resource, ResourceId
+from pykustomize.kube.scopes import GroupKind, is_cluster_scoped, scopes_in_crds
+from pykustomize.observer import Observer
+from pykustomize.records import Place, dotted
+from pykustomize.reports import Finding, Mistake
 from pykustomize.yaml import text_at
+
+if TYPE_CHECKING:
+    from pykustomize.helm import Chart, ReleaseSpec, Rendering
 
 RULES = (
     "wrong-namespace",
@@ -18,16 +26,88 @@ RULES = (
     "unused-patch",
     "ineffective-null",
     "ignored-version",
+    "split-release",
 )
 _MADE_BY_THE_CLUSTER = (("ServiceAccount", "default"), ("Service", "kubernetes"))
 
 _Homes = dict[tuple[str, str], set[str]]
 
 
-def find_mistakes(builds: Mapping[str, Built]) -> list[Finding]:
-    findings = [finding for built in builds.values() for finding in _wrong_namespaces(built)]
-    findings += _shared_objects(builds)
-    findings += _idle_settings(list(builds.values()))
+class Examination(NamedTuple):
+    """What one build shows, in a form that a worker process can send back."""
+
+    name: str
+    findings: list[Finding]
+    used_settings: set[tuple[str, int | None, str]]
+    objects: list[tuple[ResourceId, Place]]
+    scopes: dict[GroupKind, bool]
+    remarks: building.Remarks
+
+
+class _NullWatcher(Observer):
+    """Finds each null in valuesInline that was meant to remove a value which still stands."""
+
+    wants_every_mistake = True
+
+    def __init__(self) -> None:
+        self.mistakes: list[Mistake] = []
+
+    def rendered(
+        self, spec: ReleaseSpec, chart: Chart, rendering: Rendering, resources: list[Resource]
+    ) -> None:
+        from pykustomize.helm.values import value_at
+
+        for values, place in (each for layer in spec.layers for each in layer.written(chart)):
+            for path in _null_paths(values, ()) if place.path else ():
+                if value_at(rendering.values, ".".join(path)) not in (None, "", [], {}):
+                    message = f"the null at {dotted(path)} leaves the chart's default standing"
+                    advice = (
+                        "put the null in a file under additionalValuesFiles, "
+                        "or use `valuesMerge: replace`"
+                    )
+                    release, where = f"release {rendering.release_name}", place.child(*path)
+                    self.mistakes.append(
+                        Mistake("ineffective-null", release, where, message, advice)
+                    )
+
+
+def _null_paths(values: Tree, above: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    for key, value in values.items():
+        if value is None:
+            yield (*above, key)
+        elif type(value) is dict:
+            yield from _null_paths(value, (*above, key))
+
+
+def examine(session: Session, target: Target, name: str) -> Examination:
+    watcher = _NullWatcher()
+    built = building.build(session, target, watcher)
+    building.write_if_asked(built, session.options)
+    findings = list(_wrong_namespaces(built))
+    for rule, subject, place, message, advice in (*built.report.mistakes, *watcher.mistakes):
+        findings.append(
+            Finding(rule, subject, place.field, place.file, place.line, message, advice)
+        )
+    return Examination(
+        name,
+        findings,
+        {(place.file, place.line, place.field) for place in built.report.used_settings},
+        [(resource.id, resource.place) for resource in built.resources],
+        scopes_in_crds(resource.body for resource in built.resources),
+        building.Remarks.of(built)._replace(warnings=[]),
+    )
+
+
+def conclude(examinations: list[Examination], recursive: bool) -> list[Finding]:
+    """Roots that were found, not named, may be for different clusters, and so cannot clash."""
+    used = set().union(*(each.used_settings for each in examinations))
+    findings = [
+        finding
+        for each in examinations
+        for finding in each.findings
+        if (finding.file, finding.line, finding.field) not in used
+    ]
+    findings += () if recursive else _shared_objects(examinations)
     return list(dict.fromkeys(findings))
 
 
@@ -70,7 +150,11 @@ def _wrong_namespace(resource: Resource, reference: Reference, found_in: str) ->
         advice = f"set the chart's value for it to use {found_in}, or patch the field"
     else:
         advice = f"make it say {found_in}, with a replacement if overlays change the namespace"
-    place = resource.place.child(*reference.path) if resource.behavior is None else resource.place
+    place = (
+        resource.place.child(*reference.path)
+        if resource.lineage.behavior is None
+        else resource.place
+    )
     return Finding(
         "wrong-namespace",
         str(resource.id),
@@ -82,33 +166,27 @@ def _wrong_namespace(resource: Resource, reference: Reference, found_in: str) ->
     )
 
 
-def _shared_objects(builds: Mapping[str, Built]) -> Iterator[Finding]:
-    scopes = scopes_in_crds(r.body for built in builds.values() for r in built.resources)
-    makers: dict[tuple[str, ...], dict[str, Resource]] = {}
-    for target, built in builds.items():
-        for resource in built.resources:
-            group, _, kind, name, namespace = resource.id
+def _shared_objects(examinations: list[Examination]) -> Iterator[Finding]:
+    scopes = {kind: scope for each in examinations for kind, scope in each.scopes.items()}
+    makers: dict[tuple[str, ...], list[tuple[str, ResourceId, Place]]] = {}
+    names: set[str] = set()
+    for number, each in enumerate(examinations, 1):
+        # Two refs of one git URL are shown alike.
+        target = f"{each.name} ({number})" if each.name in names else each.name
+        names.add(target)
+        for id_, place in each.objects:
+            group, _, kind, name, namespace = id_
             if is_cluster_scoped((group, kind), lambda: scopes):
                 namespace = NO_SCOPE
-            makers.setdefault((group, kind, name, namespace), {})[target] = resource
-    for (*_, namespace), by_target in makers.items():
-        if len(by_target) < 2:
+            makers.setdefault((group, kind, name, namespace), []).append((target, id_, place))
+    for (*_, namespace), made in makers.items():
+        targets = dict.fromkeys(target for target, _, _ in made)
+        if len(targets) < 2:
             continue
-        resource = next(iter(by_target.values()))
+        _, id_, place = made[0]
         if namespace == NO_SCOPE:
             field, advice = "metadata.name", "install it once, or give each its own name"
         else:
             field, advice = "metadata.namespace", "give each its own namespace or name"
-        message = f"it is made by each of {', '.join(by_target)}, so they would fight over it"
-        place = resource.place
-        yield Finding(
-            "shared-object", str(resource.id), field, place.file, place.line, message, advice
-        )
-
-
-def _idle_settings(builds: list[Built]) -> Iterator[Finding]:
-    used = {(p.file, p.start_line, p.path) for built in builds for p in built.notes.used_settings}
-    for built in builds:
-        for rule, subject, place, message, advice in built.notes.idle_settings:
-            if (place.file, place.start_line, place.path) not in used:
-                yield Finding(rule, subject, place.field, place.file, place.line, message, advice)
+        message = f"it is made by each of {', '.join(targets)}, so they would fight over it"
+        yield Finding("shared-object", str(id_), field, place.file, place.line, message, advice)

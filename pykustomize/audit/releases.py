@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from pykustomize.context import RenderedRelease
 from pykustomize.engine.run import Built
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
 from pykustomize.reports import Release
+from pykustomize.sources.urls import display_url
 from pykustomize.yaml import text_at
 
 _FLUX_HELM, _FLUX_SOURCES = "helm.toolkit.fluxcd.io", "source.toolkit.fluxcd.io"
@@ -18,33 +20,53 @@ def list_releases(built: Built) -> list[Release]:
         for r in built.resources
         if r.id.group == _FLUX_SOURCES
     }
-    return built.notes.releases + [
+    return [_chart_release(release) for release in built.rendered] + [
         _flux_release(resource, sources)
         for resource in built.resources
         if (resource.id.group, resource.id.kind) == (_FLUX_HELM, "HelmRelease")
     ]
 
 
+def _chart_release(release: RenderedRelease) -> Release:
+    name, chart, version, namespace, repository, place = release
+    namespace = namespace or DEFAULT_NAMESPACE
+    where = place.file, place.line, display_url(repository) or None
+    return Release("helmChart", name, chart, version, namespace, namespace, *where)
+
+
 def _flux_release(resource: Resource, sources: _Sources) -> Release:
     namespace = resource.id.namespace or None
     target_namespace = text_at(resource.body, "spec", "targetNamespace") or namespace
-    chart, version = _flux_chart(resource, sources)
+    chart, version, repository = (text or None for text in _flux_chart(resource, sources))
+    where = resource.place.file, resource.place.line, repository and display_url(repository)
     name = resource.id.name
-    return Release("HelmRelease", name, chart or None, version or None, namespace, target_namespace)
+    return Release("HelmRelease", name, chart, version, namespace, target_namespace, *where)
 
 
-def _flux_chart(release: Resource, sources: _Sources) -> tuple[str, str]:
-    """A HelmRelease names its chart, or refers to an OCIRepository or a HelmChart that does."""
-    spec = release.body.get("spec")
-    if chart := text_at(spec, "chart", "spec", "chart"):
-        return chart, text_at(spec, "chart", "spec", "version")
-    kind, namespace, name = (text_at(spec, "chartRef", k) for k in ("kind", "namespace", "name"))
-    source = sources.get((kind, namespace or release.id.namespace or DEFAULT_NAMESPACE, name))
+def _flux_chart(release: Resource, sources: _Sources) -> tuple[str, str, str]:
+    """Return the chart, its version and its repository, as far as the build has them.
+
+    A HelmRelease names its chart, or refers to an OCIRepository or a HelmChart that does.
+    """
+    if text_at(release.body, "spec", "chart", "spec", "chart"):
+        return _named_chart(release, ("spec", "chart", "spec"), sources)
+    source = _referent(release, ("spec", "chartRef"), sources)
     if source is None:
-        return name, ""
-    spec = source.body.get("spec")
-    if kind == "HelmChart":
-        return text_at(spec, "chart"), text_at(spec, "version")
+        return "", "", ""
+    if source.id.kind == "HelmChart":
+        return _named_chart(source, ("spec",), sources)
+    repository, _, chart = text_at(source.body, "spec", "url").rstrip("/").rpartition("/")
     # In Flux's order of precedence.
-    references = (text_at(spec, "ref", key) for key in ("digest", "semver", "tag"))
-    return text_at(spec, "url").rstrip("/").rpartition("/")[2], next(filter(None, references), "")
+    references = (text_at(source.body, "spec", "ref", key) for key in ("digest", "semver", "tag"))
+    return chart, next(filter(None, references), ""), repository
+
+
+def _named_chart(owner: Resource, path: tuple[str, ...], sources: _Sources) -> tuple[str, str, str]:
+    source = _referent(owner, (*path, "sourceRef"), sources)
+    repository = text_at(source.body, "spec", "url") if source else ""
+    return text_at(owner.body, *path, "chart"), text_at(owner.body, *path, "version"), repository
+
+
+def _referent(owner: Resource, path: tuple[str, ...], sources: _Sources) -> Resource | None:
+    kind, namespace, name = (text_at(owner.body, *path, k) for k in ("kind", "namespace", "name"))
+    return sources.get((kind, namespace or owner.id.namespace or DEFAULT_NAMESPACE, name))

@@ -1,4 +1,7 @@
-"""The command. Each subcommand is a module with `run(arguments)`, imported only when it runs."""
+"""The command. Each subcommand is a module that is imported only when it runs.
+
+Such a module has `parser()` and `run(arguments)`, and may set a `FAILURE_STATUS` other than 1.
+"""
 
 from __future__ import annotations
 
@@ -11,9 +14,10 @@ from typing import NoReturn
 from pykustomize import __version__
 from pykustomize.cli.printing import print_error, print_output
 from pykustomize.errors import BuildError, InputError
+from pykustomize.options import spelling_options
 
-_COMMANDS = {
-    "build": "print the resources of a kustomization",
+COMMANDS = {
+    "build": "print the resources of a kustomization, or of many",
     "releases": "list the Helm releases in a build, and their namespaces",
     "check": "find wrong namespaces, clashing objects and settings that do nothing",
     "edit": "change the kustomization in the working folder",
@@ -21,54 +25,62 @@ _COMMANDS = {
     "version": "print the version of kustomize that is matched, then our own",
 }
 _ALIASES = {"init": "create"}
+_HELP_WORDS = ("-h", "--help", "help")
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+_COLLECTOR_THRESHOLDS = 200_000, 20, 20
 
 
 def main() -> NoReturn:
-    # A build makes millions of objects and next to no cycles. Collecting them as it runs, and
-    # freeing them one by one as it exits, would be wasted time. All output is flushed by then.
-    gc.disable()
+    # A build makes millions of objects and few cycles, so the collector need seldom run. Freeing
+    # them one by one on the way out would be wasted time too. All output is flushed by then.
+    gc.set_threshold(*_COLLECTOR_THRESHOLDS)
     os._exit(run(sys.argv[1:]))
 
 
 def run(arguments: list[str]) -> int:
+    failure_status = 1
     try:
-        return _dispatch(arguments)
+        with spelling_options(as_flags=True):
+            name, rest = _split(arguments)
+            if name not in COMMANDS:
+                return _run_without_command(name)
+            command = import_module(f"{__name__}.{name}")
+            failure_status = getattr(command, "FAILURE_STATUS", 1)
+            status: int = command.run(rest)
+            return status
     except BuildError as error:
         print_error(error)
-        return 1
+        return failure_status
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
         return _PIPE_CLOSED
     except OSError as error:
         print_error(BuildError(error.strerror or str(error), error.filename))
-        return 1
+        return failure_status
 
 
-def _dispatch(arguments: list[str]) -> int:
+def _split(arguments: list[str]) -> tuple[str, list[str]]:
+    """Return the subcommand's name, and its arguments."""
     first, *rest = arguments or ["--help"]
     if first == "help" and rest:
         first, rest = rest[0], [*rest[1:], "--help"]
-    if first in ("-h", "--help", "help"):
-        print_output(_help())
-        return 0
-    if first == "--version":
-        print_output(f"pykustomize {__version__}\n")
-        return 0
-    if first.startswith("-") and "build" in rest:
+    if first.startswith("-") and first not in (*_HELP_WORDS, "--version") and "build" in rest:
         # As in `kustomize --load-restrictor LoadRestrictionsNone build`.
         rest.remove("build")
         first, rest = "build", [first, *rest]
-    name = _ALIASES.get(first, first)
-    if name not in _COMMANDS:
-        raise InputError(f'there is no command "{first}"; the commands are {", ".join(_COMMANDS)}')
-    status: int = import_module(f"{__name__}.{name}").run(rest)
-    return status
+    return _ALIASES.get(first, first), rest
+
+
+def _run_without_command(word: str) -> int:
+    if word not in (*_HELP_WORDS, "--version"):
+        raise InputError(f'there is no command "{word}"; the commands are {", ".join(COMMANDS)}')
+    print_output(f"pykustomize {__version__}\n" if word == "--version" else _help())
+    return 0
 
 
 def _help() -> str:
-    commands = "".join(f"  {name:10}{purpose}\n" for name, purpose in _COMMANDS.items())
+    commands = "".join(f"  {name:12}{purpose}\n" for name, purpose in COMMANDS.items())
     return (
         "usage: pykustomize [--version] COMMAND ...\n\n"
         "kustomize and Helm in pure Python, with charts in the right namespace.\n\n"

@@ -2,31 +2,70 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pykustomize.api import build
-from pykustomize.cli.build_flags import add_build_flags, parse, parse_usual
-from pykustomize.cli.printing import print_output, print_warnings
+from pykustomize import building
+from pykustomize.builder import build_one
+from pykustomize.cli.build_flags import parse, parse_usual, take_options
+from pykustomize.cli.printing import print_output, print_remarks
+from pykustomize.kube.resource import to_yaml
+from pykustomize.options import checked_options
+
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
+
+    from pykustomize.batch.roots import Root
+    from pykustomize.engine.session import Session
 
 
-def run(arguments: list[str]) -> int:
-    keywords = parse_usual(arguments) or _parse(arguments)
-    result = build(**keywords)
-    text = "" if keywords.get("output") else result.to_yaml()
-    print_warnings(result.warnings)
-    print_output(text)
-    return 0
-
-
-def _parse(arguments: list[str]) -> dict[str, Any]:
+def parser() -> ArgumentParser:
+    from pykustomize.cli.many_roots import add_root_flags
     from pykustomize.cli.parsing import new_parser
 
     parser = new_parser(
         "pykustomize build",
-        "Print the resources of a kustomization.",
-        "pykustomize build --enable-helm overlays/prod",
+        "Print the resources of a kustomization, or of many.",
+        "pykustomize build --enable-helm overlays/prod\n"
+        "pykustomize build --enable-helm --recursive -o rendered clusters",
     )
-    parser.add_argument("target", metavar="DIR", nargs="?", default=".", help="a folder or git URL")
     parser.add_argument("-o", "--output", metavar="PATH", help="write to a file, or into a folder")
-    add_build_flags(parser)
-    return parse(parser, arguments)
+    add_root_flags(parser)
+    return parser
+
+
+def run(arguments: list[str]) -> int:
+    keywords = parse_usual(arguments)
+    if keywords is None:
+        keywords = parse(parser(), arguments)
+    folders = keywords.get("folders") or ["."]
+    if keywords.get("recursive") or len(folders) > 1:
+        return _build_many(keywords)
+    options = checked_options(take_options(keywords))
+    result = build_one(folders[0], options)
+    text = "" if options["output"] else result.to_yaml()
+    print_remarks(building.Remarks(result.warnings, result.debug, set()), keywords.get("quiet"))
+    print_output(text)
+    return 0
+
+
+def _build_many(keywords: dict[str, Any]) -> int:
+    from pykustomize.batch.output import joined, write_each
+    from pykustomize.batch.roots import output_folders
+    from pykustomize.cli.many_roots import run_on_roots
+
+    output = keywords.pop("output")
+    outcome = run_on_roots(keywords, _build_text)
+    outcome.print_failures()
+    if outcome.failures and not keywords["keep_going"]:
+        return 1
+    if output:
+        folders = dict(zip(outcome.roots, output_folders(outcome.roots), strict=True))
+        write_each(output, [(folders[root], text) for root, text in outcome.done.items()])
+    else:
+        print_output(joined({root.name: text for root, text in outcome.done.items()}))
+    return 1 if outcome.failures else 0
+
+
+def _build_text(session: Session, root: Root) -> tuple[str, building.Remarks]:
+    built = building.build(session, root.target)
+    return to_yaml(built.resources), building.Remarks.of(built)

@@ -1,4 +1,4 @@
-"""The flags that `build`, `releases` and `check` share. Each is a keyword of the library."""
+"""The flags that the commands which build share. They all follow from `options.OPTIONS`."""
 
 from __future__ import annotations
 
@@ -7,19 +7,14 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from pykustomize.cli.printing import print_note
-from pykustomize.options import LOAD_RESTRICTORS, NAMESPACE_POLICIES, ORDERS
+from pykustomize.option_kinds import Choice, Option, Switch, Text, Texts, checked_choice
+from pykustomize.options import GO_BOOLEANS, OPTIONS, flag_of, variable_of
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser
 
-_SWITCHES = {
-    "--enable-helm": "render Helm charts",
-    "--helm-debug": "say how each chart is rendered",
-    "--enable-alpha-plugins": "allow KRM functions; implies --enable-helm",
-    "--enable-exec": "let KRM functions run programs; only for trees that you trust",
-    "--offline": "use the cache, and never the network",
-    "--plain-http": "reach OCI registries without TLS",
-    "--enable-managedby-label": "",
+_NAMES_BY_FLAG = {
+    flag_of(name): name for name, option in OPTIONS.items() if option.help is not None
 }
 # These are about container functions or Go itself, so a build that succeeds is the same without.
 _UNUSED_SWITCHES = ("--as-current-user", "--network", "--stack-trace")
@@ -29,47 +24,43 @@ _UNUSED_OPTIONS = ("--mount", "--network-name")
 def add_build_flags(parser: ArgumentParser) -> None:
     from argparse import SUPPRESS
 
-    def add(*names: str, **details: Any) -> None:
-        parser.add_argument(*names, default=SUPPRESS, **details)
-
-    for switch, purpose in _SWITCHES.items():
-        add(switch, action="store_true", help=purpose or SUPPRESS)
-    add("--namespace", metavar="NS", help="act as if the root kustomization said `namespace: NS`")
-    add(
-        "--helm-namespace-policy",
-        choices=NAMESPACE_POLICIES,
-        help="upstream places charts as kustomize 5.8.1 does (default: consistent)",
-    )
-    add(
-        "--load-restrictor",
-        choices=LOAD_RESTRICTORS,
-        help="None lets a kustomization read files outside its folder (default: RootOnly)",
-    )
-    add("--helm-kube-version", metavar="VERSION", help="the Kubernetes version that charts see")
-    add("--helm-api-versions", metavar="API", action="append", help="one more API that charts see")
-    add("--helm-command", metavar="PATH", help="accepted, but not used")
-    add("-e", "--env", metavar="NAME=VALUE", action="append", help="a variable for KRM functions")
-    add("--cache-dir", metavar="DIR", help="where downloads are kept")
-    add("--reorder", choices=ORDERS, help=SUPPRESS)
-    for switch in _UNUSED_SWITCHES:
-        add(switch, dest="unused", action="store_true", help=SUPPRESS)
-    for option in _UNUSED_OPTIONS:
-        add(option, dest="unused", help=SUPPRESS)
+    group = parser.add_argument_group("flags of a build")
+    for flag, name in _NAMES_BY_FLAG.items():
+        option = OPTIONS[name]
+        variable = f" [${variable_of(name)}]" if option.from_environment else ""
+        purpose = f"{option.help}{variable}" if option.help else SUPPRESS
+        flags = [option.short, flag] if option.short else [flag]
+        group.add_argument(*flags, default=SUPPRESS, help=purpose, **_how_to_read(option))
+    hidden: dict[str, Any] = {"dest": "unused", "default": SUPPRESS, "help": SUPPRESS}
+    group.add_argument(*_UNUSED_SWITCHES, action="store_true", **hidden)
+    group.add_argument(*_UNUSED_OPTIONS, **hidden)
 
 
-def parse(parser: ArgumentParser, arguments: list[str], intermixed: bool = False) -> dict[str, Any]:
-    """Return the flags that were given, as keywords."""
-    from pykustomize.cli.parsing import without_booleans
+def _how_to_read(option: Option) -> dict[str, Any]:
+    if isinstance(option, Switch):
+        return {"action": "store_true"}
+    if isinstance(option, Choice):
+        return {"choices": option.choices}
+    return {"action": "append" if isinstance(option, Texts) else "store", "metavar": option.metavar}
 
-    plain = without_booleans(arguments, (*_SWITCHES, *_UNUSED_SWITCHES))
-    # Only `check` takes several folders, and allowing flags between them takes time.
-    keywords = vars((parser.parse_intermixed_args if intermixed else parser.parse_args)(plain))
+
+def parse(parser: ArgumentParser, arguments: list[str]) -> dict[str, Any]:
+    """Return the arguments by name. Flags may stand between folders."""
+    from pykustomize.cli.parsing import switches_of, without_booleans
+
+    plain = without_booleans(arguments, switches_of(parser))
+    keywords = vars(parser.parse_intermixed_args(plain))
     keywords.pop("unused", None)
-    return _with_surroundings(keywords)
+    return _from_surroundings(arguments) | keywords
+
+
+def take_options(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Take the options of a build out of the parsed arguments, leaving the command's own."""
+    return {name: keywords.pop(name) for name in OPTIONS if name in keywords}
 
 
 def parse_usual(arguments: list[str]) -> dict[str, Any] | None:
-    """Read a folder, switches and the load restrictor, or return None for anything more.
+    """Read one folder and flags that take at most one value, or return None for anything more.
 
     Setting up argparse would take a tenth of the time of a small build.
     """
@@ -77,22 +68,44 @@ def parse_usual(arguments: list[str]) -> dict[str, Any] | None:
     words = iter(arguments)
     for word in words:
         flag, equals, value = word.partition("=")
-        if word in _SWITCHES:
-            keywords[word[2:].replace("-", "_")] = True
-        elif flag == "--load-restrictor":
-            keywords["load_restrictor"] = value if equals else next(words, "")
-            if keywords["load_restrictor"] not in LOAD_RESTRICTORS:
+        name = _NAMES_BY_FLAG.get(flag, "")
+        option = OPTIONS.get(name)
+        if isinstance(option, Switch) and not equals:
+            keywords[name] = True
+        elif isinstance(option, Text | Choice):
+            value = keywords[name] = value if equals else next(words, "-")
+            if value.startswith("-") or (
+                isinstance(option, Choice) and value not in option.choices
+            ):
                 return None
-        elif word.startswith("-") or "target" in keywords:
+        elif word.startswith("-") or "folders" in keywords:
             return None
         else:
-            keywords["target"] = word
-    return _with_surroundings(keywords)
+            keywords["folders"] = [word]
+    return _from_surroundings(arguments) | keywords
 
 
-def _with_surroundings(keywords: dict[str, Any]) -> dict[str, Any]:
+def _from_surroundings(arguments: list[str]) -> dict[str, Any]:
+    """Return the options that the environment and the terminal give. A flag beats a variable."""
+    given = {argument.partition("=")[0] for argument in arguments}
+    keywords: dict[str, Any] = {
+        name: _read_variable(variable_of(name), option)
+        for name, option in OPTIONS.items()
+        if option.from_environment
+        and os.environ.get(variable_of(name))
+        and flag_of(name) not in given
+    }
     if os.environ.get("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL") == "on":
         keywords["enable_managedby_label"] = True
     if sys.stderr and sys.stderr.isatty():
         keywords["progress"] = print_note
     return keywords
+
+
+def _read_variable(variable: str, option: Option) -> Any:
+    text = os.environ[variable]
+    if not isinstance(option, Switch):
+        return option.checked(variable, text)
+    truths = GO_BOOLEANS | {"yes": True, "on": True, "no": False, "off": False}
+    choices = ("1", "true", "yes", "on", "0", "false", "no", "off")
+    return truths[checked_choice(variable, text.lower(), choices)]

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from pykustomize.api import check
-from pykustomize.audit.findings import RULES
-from pykustomize.cli.build_flags import add_build_flags, parse
+from argparse import ArgumentParser
+
+from pykustomize.audit.findings import RULES, Examination, conclude, examine
+from pykustomize.batch.roots import Root
+from pykustomize.building import Remarks
+from pykustomize.cli.build_flags import parse
+from pykustomize.cli.many_roots import add_root_flags, run_on_roots
 from pykustomize.cli.parsing import new_parser
-from pykustomize.cli.printing import print_error, print_json, print_output
-from pykustomize.errors import BuildError
+from pykustomize.cli.printing import print_json, print_output
+from pykustomize.engine.session import Session
 from pykustomize.reports import Finding
 
+FAILURE_STATUS = 2
 
-def run(arguments: list[str]) -> int:
+
+def parser() -> ArgumentParser:
     parser = new_parser(
         "pykustomize check",
         "Find references to the wrong namespace, objects that several folders make, and\n"
         "settings that do nothing. Exits 0 when clean, 1 with findings, 2 when a build fails.",
         "pykustomize check --enable-helm --ignore unused-patch tenants/a tenants/b",
     )
-    parser.add_argument("targets", metavar="DIR", nargs="*", help="folders or git URLs")
     parser.add_argument("--format", choices=("text", "json"), default="text")
     parser.add_argument(
         "--ignore",
@@ -28,19 +33,26 @@ def run(arguments: list[str]) -> int:
         default=[],
         help=f"leave out a rule: {', '.join(RULES)}",
     )
-    add_build_flags(parser)
-    try:
-        keywords = parse(parser, arguments, intermixed=True)
-        as_json = keywords.pop("format") == "json"
-        findings = check(*keywords.pop("targets"), **keywords)
-        if as_json:
-            print_json(findings)
-        else:
-            print_output("".join(map(_describe, findings)))
-    except BuildError as error:
-        print_error(error)
-        return 2
-    return 1 if findings else 0
+    add_root_flags(parser)
+    return parser
+
+
+def run(arguments: list[str]) -> int:
+    keywords = parse(parser(), arguments)
+    outcome = run_on_roots(keywords, _examine)
+    findings = conclude(list(outcome.done.values()), keywords["recursive"])
+    findings = [finding for finding in findings if finding.rule not in keywords["ignore"]]
+    if keywords["format"] == "text":
+        print_output("".join(map(_describe, findings)))
+    elif outcome.done:
+        print_json([finding._asdict() for finding in findings])
+    outcome.print_failures()
+    return FAILURE_STATUS if outcome.failures else int(bool(findings))
+
+
+def _examine(session: Session, root: Root) -> tuple[Examination, Remarks]:
+    examination = examine(session, root.target, root.name)
+    return examination, examination.remarks
 
 
 def _describe(finding: Finding) -> str:

@@ -36,6 +36,12 @@ def new_parser(prog: str, description: str, example: str) -> argparse.ArgumentPa
     )
 
 
+def switches_of(parser: argparse.ArgumentParser) -> set[str]:
+    return {
+        flag for action in parser._actions if action.nargs == 0 for flag in action.option_strings
+    }
+
+
 def without_booleans(arguments: list[str], switches: Container[str]) -> list[str]:
     """Rewrite switches that are given a value, such as `--enable-helm=true`, as Go allows."""
     plain: list[str] = []

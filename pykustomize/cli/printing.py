@@ -7,7 +7,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, TextIO
 
+from pykustomize.building import Remarks
 from pykustomize.errors import BuildError
+
+_PROGRESS_WIDTH = 24
 
 
 def print_output(text: str) -> None:
@@ -19,17 +22,21 @@ def print_output(text: str) -> None:
         raise BuildError(f"cannot write the output: {error.strerror}") from None
 
 
-def print_json(records: Iterable[Any]) -> None:
+def print_json(document: Any) -> None:
     import json
 
-    objects = [record._asdict() for record in records]
-    print_output(json.dumps(objects, indent=2, ensure_ascii=False) + "\n")
+    print_output(json.dumps(document, indent=2, ensure_ascii=False) + "\n")
 
 
-def print_note(text: str) -> None:
+def print_note(text: str, end: str = "\n") -> None:
     # There is nowhere left to say that this failed.
     with suppress(OSError):
-        _write(sys.stderr, text + "\n")
+        _write(sys.stderr, text + end)
+
+
+def print_progress(text: str) -> None:
+    """Write over the terminal's last line. The cursor goes back, so that other text replaces it."""
+    print_note(text.ljust(_PROGRESS_WIDTH), end="\r")
 
 
 def print_warnings(warnings: Iterable[str]) -> None:
@@ -37,8 +44,15 @@ def print_warnings(warnings: Iterable[str]) -> None:
         print_note(f"Warning: {warning}")
 
 
-def print_error(error: BuildError) -> None:
-    print_note("\n".join([f"Error: {error}", *getattr(error, "__notes__", ())]))
+def print_remarks(remarks: Remarks, quiet: bool | None = False) -> None:
+    for line in remarks.debug_lines:
+        print_note(f"Debug: {line}")
+    print_warnings(() if quiet else remarks.warnings)
+
+
+def print_error(error: BuildError, root: str = "") -> None:
+    heading = f"Error in {root}" if root else "Error"
+    print_note("\n".join([f"{heading}: {error}", *getattr(error, "__notes__", ())]))
 
 
 def _write(stream: TextIO | None, text: str) -> None:

@@ -2,35 +2,69 @@
 
 from __future__ import annotations
 
-from pykustomize.api import build
-from pykustomize.cli.build_flags import add_build_flags, parse
+from argparse import ArgumentParser
+from typing import Any
+
+from pykustomize import building
+from pykustomize.audit.releases import list_releases
+from pykustomize.batch.roots import Root
+from pykustomize.cli.build_flags import parse
+from pykustomize.cli.many_roots import add_root_flags, run_on_roots
 from pykustomize.cli.parsing import new_parser
-from pykustomize.cli.printing import print_json, print_output, print_warnings
+from pykustomize.cli.printing import print_json, print_output
+from pykustomize.engine.session import Session
 from pykustomize.reports import Release
 
+_COLUMNS = (
+    "kind",
+    "name",
+    "chart",
+    "version",
+    "namespace",
+    "target_namespace",
+    "file",
+    "repository",
+)
 
-def run(arguments: list[str]) -> int:
+
+def parser() -> ArgumentParser:
     parser = new_parser(
         "pykustomize releases",
         "List the releases in a finished build: its charts, and Flux HelmRelease objects.",
         "pykustomize releases --enable-helm --format json overlays/prod",
     )
-    parser.add_argument("target", metavar="DIR", nargs="?", default=".", help="a folder or git URL")
     parser.add_argument("--format", choices=("table", "json"), default="table")
-    add_build_flags(parser)
-    keywords = parse(parser, arguments)
-    as_json = keywords.pop("format") == "json"
-    result = build(**keywords)
-    print_warnings(result.warnings)
-    if as_json:
-        print_json(result.releases)
+    add_root_flags(parser)
+    return parser
+
+
+def run(arguments: list[str]) -> int:
+    keywords = parse(parser(), arguments)
+    outcome = run_on_roots(keywords, _releases_of)
+    outcome.print_failures()
+    if outcome.failures and not keywords["keep_going"]:
+        return 1
+    rows = [
+        release._asdict() | {"root": root.name}
+        for root, releases in outcome.done.items()
+        for release in releases
+    ]
+    if keywords["format"] == "json":
+        print_json(rows)
     else:
-        print_output(_table(result.releases))
-    return 0
+        print_output(_table(rows, (*_COLUMNS, "root") if outcome.are_named else _COLUMNS))
+    return 1 if outcome.failures else 0
 
 
-def _table(releases: list[Release]) -> str:
-    rows = [[name.replace("_", " ").upper() for name in Release._fields]]
-    rows += ([cell or "-" for cell in release] for release in releases)
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows)
+def _releases_of(session: Session, root: Root) -> tuple[list[Release], building.Remarks]:
+    built = building.build(session, root.target)
+    return list_releases(built), building.Remarks.of(built)
+
+
+def _table(rows: list[dict[str, Any]], columns: tuple[str, ...]) -> str:
+    lines = [[name.replace("_", " ").upper() for name in columns]]
+    for row in rows:
+        cells = row | {"file": f"{row['file']}:{row['line']}"} if row["line"] else row
+        lines.append([cells[name] or "-" for name in columns])
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "".join("  ".join(map(str.ljust, line, widths)).rstrip() + "\n" for line in lines)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from pykustomize import yaml
-from pykustomize.engine.layers import GeneratorStep, TransformerStep
-from pykustomize.engine.steps import CHART_KIND, chart_generator
+from pykustomize.context import AnyRecord, Context
+from pykustomize.engine.layers import GeneratorStep, ListedChart, TransformerStep
+from pykustomize.engine.steps import CHART_KIND, listed_chart
 from pykustomize.errors import BuildError
 from pykustomize.generators.base import Generator
 from pykustomize.generators.chart_entry import HelmChartConfig, HelmGlobals
@@ -14,7 +15,7 @@ from pykustomize.generators.iam_policy import IAMPolicyGenerator
 from pykustomize.kube.origin import Origin
 from pykustomize.kube.resource import Resource
 from pykustomize.transformers import affixes, labels, patches
-from pykustomize.transformers.base import AnyRecord, Context, ObjectMeta, Transformer
+from pykustomize.transformers.base import ObjectMeta, Transformer
 from pykustomize.transformers.exec_function import ExecFunction
 from pykustomize.transformers.images import ImageTagTransformer
 from pykustomize.transformers.name_hash import HashTransformer
@@ -47,7 +48,11 @@ _TRANSFORMERS: dict[str, type[Transformer]] = {
 }
 
 
-def generator_step(config: Resource, context: Context) -> GeneratorStep:
+def generator_step(config: Resource, context: Context) -> GeneratorStep | ListedChart:
+    if (config.id.api_version, config.id.kind) == ("builtin", CHART_KIND):
+        entry = _read(HelmChartConfig, config, context)
+        homes = HelmGlobals(entry.place, chart_home=entry.chart_home, config_home=entry.config_home)
+        return listed_chart(entry, homes, _origin(config), context)
     return GeneratorStep(_generator(config, context), _origin(config))
 
 
@@ -60,16 +65,12 @@ def _generator(config: Resource, context: Context) -> Generator:
     id_ = config.id
     if id_.api_version != "builtin":
         return ExecGenerator(config.place, function=ExecFunction.configured_by(config, context))
-    if id_.kind == CHART_KIND:
-        entry = _read(HelmChartConfig, config, context)
-        homes = HelmGlobals(entry.place, chart_home=entry.chart_home, config_home=entry.config_home)
-        return chart_generator(entry, homes, context)
     if id_.kind not in _GENERATORS:
         raise _unknown(config, "generator", [*_GENERATORS, CHART_KIND])
     generator = _read(_GENERATORS[id_.kind], config, context)
     if isinstance(generator, ConfigMapGenerator):
         if generator.env:
-            context.notes.warn(f"{config.place}: env is ignored here, as in kustomize; use envs")
+            context.report.warn(f"{config.place}: env is ignored here, as in kustomize; use envs")
         return generator.replace(
             name=generator.name or id_.name, namespace=generator.namespace or id_.namespace, env=""
         )
@@ -94,7 +95,9 @@ def _read(kind: type[AnyRecord], config: Resource, context: Context) -> AnyRecor
 
 def _origin(config: Resource) -> Origin | None:
     id_ = config.id
-    return config.origin and config.origin.by(id_.api_version, id_.kind, id_.name, id_.namespace)
+    return config.lineage.origin and config.lineage.origin.by(
+        id_.api_version, id_.kind, id_.name, id_.namespace
+    )
 
 
 def _unknown(config: Resource, role: str, known: list[str]) -> BuildError:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pykustomize.context import Context
 from pykustomize.engine.kustomization import BUILD_METADATA, Kustomization
 from pykustomize.engine.walk import Accumulation
 from pykustomize.kube.documents import checked_kind
@@ -9,8 +10,7 @@ from pykustomize.kube.fields import set_strings
 from pykustomize.kube.internal_annotations import KEYS as INTERNAL_KEYS
 from pykustomize.kube.origin import ORIGIN_KEY, TRANSFORMATIONS_KEY, list_to_yaml
 from pykustomize.kube.resource import Resource
-from pykustomize.options import KUSTOMIZE_VERSION
-from pykustomize.transformers.base import Context
+from pykustomize.options import KUSTOMIZE_VERSION, option_name
 from pykustomize.transformers.labels import OWN_LABELS, LabelTransformer
 from pykustomize.transformers.name_hash import HashTransformer
 from pykustomize.transformers.name_references import NameReferenceTransformer
@@ -22,10 +22,12 @@ _LOCAL_CONFIG = "config.kubernetes.io/local-config"
 
 def finish(built: Accumulation, root: Kustomization, context: Context) -> list[Resource]:
     resources, place = built.resources, root.place
-    if context.notes.releases:
+    if context.rendered:
+        from pykustomize.engine.splits import report_splits
         from pykustomize.generators.placement import settle
 
-        settle(resources, context.notes)
+        settle(resources, context.report)
+        report_splits(built.neighbours, resources, context.report)
     variables = list(built.variables.values())
     for transformer in (
         HashTransformer(place),
@@ -41,8 +43,8 @@ def finish(built: Accumulation, root: Kustomization, context: Context) -> list[R
 
     asked = root.build_metadata
     for unknown in sorted(set(asked) - set(BUILD_METADATA)):
-        context.notes.warn(f'{place.file}: ignored the unknown buildMetadata "{unknown}"')
-    if context.options.managed_by_label or "managedByLabel" in asked:
+        context.report.warn(f'{place.file}: ignored the unknown buildMetadata "{unknown}"')
+    if context.options["enable_managedby_label"] or "managedByLabel" in asked:
         label = {"app.kubernetes.io/managed-by": f"kustomize-{KUSTOMIZE_VERSION}"}
         LabelTransformer(place, labels=label, field_specs=[OWN_LABELS]).apply(resources, context)
     for resource in resources:
@@ -51,11 +53,12 @@ def finish(built: Accumulation, root: Kustomization, context: Context) -> list[R
 
 
 def _order(root: Kustomization, context: Context) -> SortOptions:
-    reorder = context.options.reorder
+    reorder = context.options["reorder"]
     if root.sort_options is None:
         return SortOptions(root.place, order="fifo" if reorder == "none" else "legacy")
     if reorder:
-        context.notes.warn(f"{root.place.file}: its sortOptions are used, and --reorder is not")
+        flag = option_name("reorder")
+        context.report.warn(f"{root.place.file}: its sortOptions are used, and {flag} is not")
     return root.sort_options
 
 
@@ -63,9 +66,9 @@ def _finish_annotations(resource: Resource, asked: list[str]) -> None:
     annotations = {k: text for k, text in resource.annotations.items() if k not in INTERNAL_KEYS}
     if "originAnnotations" not in asked:
         annotations.pop(ORIGIN_KEY, None)
-    elif resource.origin is not None:
-        annotations[ORIGIN_KEY] = resource.origin.to_yaml()
+    elif resource.lineage.origin is not None:
+        annotations[ORIGIN_KEY] = resource.lineage.origin.to_yaml()
     earlier = annotations.pop(TRANSFORMATIONS_KEY, "")
-    if "transformerAnnotations" in asked and (earlier or resource.transformations):
-        annotations[TRANSFORMATIONS_KEY] = earlier + list_to_yaml(resource.transformations)
+    if "transformerAnnotations" in asked and (earlier or resource.lineage.transformations):
+        annotations[TRANSFORMATIONS_KEY] = earlier + list_to_yaml(resource.lineage.transformations)
     set_strings(resource.metadata, "annotations", annotations)

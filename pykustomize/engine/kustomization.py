@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pykustomize.errors import InputError
-from pykustomize.generators.chart_entry import HelmChart, HelmGlobals, LegacyChart
+from pykustomize.generators.chart_entry import ChartOverride, HelmChart, HelmGlobals, LegacyChart
 from pykustomize.generators.data import ConfigMapGenerator, GeneratorOptions, SecretGenerator
 from pykustomize.records import Place, Record, read_config
 from pykustomize.sources.loader import Loader
@@ -25,15 +25,16 @@ _API_VERSIONS = {
     "Component": "kustomize.config.k8s.io/v1alpha1",
 }
 _BUILTIN_SCHEMA_VERSION = "v1.21.2"
-_DEPRECATED = {
-    "bases": ("bases", "resources"),
-    "common_labels": ("commonLabels", "labels"),
-    "image_tags": ("imageTags", "images"),
-    "patches_json6902": ("patchesJson6902", "patches"),
-    "patches_strategic_merge": ("patchesStrategicMerge", "patches"),
-    "vars": ("vars", "replacements"),
-    "helm_chart_inflation_generator": ("helmChartInflationGenerator", "helmCharts"),
+DEPRECATED = {
+    "bases": "resources",
+    "commonLabels": "labels",
+    "imageTags": "images",
+    "patchesJson6902": "patches",
+    "patchesStrategicMerge": "patches",
+    "vars": "replacements",
+    "helmChartInflationGenerator": "helmCharts",
 }
+"""Each deprecated field, and the one that replaces it."""
 
 
 class Kustomization(Record):
@@ -51,6 +52,7 @@ class Kustomization(Record):
     secret_generator: list[SecretGenerator]
     generator_options: GeneratorOptions
     helm_charts: list[HelmChart]
+    helm_chart_overrides: list[ChartOverride]
     helm_globals: HelmGlobals | None
     helm_chart_inflation_generator: list[LegacyChart]
     generators: list[str]
@@ -94,24 +96,36 @@ def find_file(loader: Loader) -> str:
     raise InputError(f"{folder} holds no kustomization.yaml")
 
 
-def load(loader: Loader, name: str, warn: Callable[[str], None]) -> Kustomization:
+def load(loader: Loader, warn: Callable[[str], None]) -> tuple[Kustomization, str]:
+    """Return the kustomization in a loader's folder, and its file's name."""
+    name = find_file(loader)
     text, file = loader.read_text(name), loader.display(name)
-    return from_tree(read_config(text, file, warn), Place(file, text), warn)
+
+    def parse(warn: Callable[[str], None]) -> Kustomization:
+        return from_tree(read_config(text, file, warn), Place(file, text), warn)
+
+    key = "kustomization", file, text
+    return loader.workspace.parses.get_with_warnings(key, len(text), parse, warn), name
 
 
 def from_tree(tree: Any, place: Place, warn: Callable[[str], None]) -> Kustomization:
     kustomization = Kustomization.read(tree, place)
     _check(kustomization)
-    for name, (old, new) in _DEPRECATED.items():
-        if kustomization.has(name):
-            warn(f"{place.file}: {old} is deprecated; use {new}")
+    for old, new in DEPRECATED.items():
+        if kustomization.has_key(old):
+            # Without that option, `labels` would take the labels out of the selectors.
+            how = " with `includeSelectors: true`" if new == "labels" else ""
+            warn(
+                f"{place.child(old)}: {old} is deprecated; use {new}{how}, "
+                "as `pykustomize edit fix` does"
+            )
     return kustomization
 
 
 def _check(kustomization: Kustomization) -> None:
     place, kind = kustomization.place, kustomization.kind or "Kustomization"
-    given = [name for name, value in vars(kustomization).items() if value != ""]
-    if set(given) <= {"place", "api_version", "kind"}:
+    given = [name for name, value in kustomization.given().items() if value != ""]
+    if set(given) <= {"api_version", "kind"}:
         raise place.error("the kustomization is empty")
     if kind not in _API_VERSIONS:
         raise place.child("kind").error("kind must be Kustomization or Component")

@@ -5,33 +5,33 @@ from typing import NamedTuple
 from pykustomize import yaml
 from pykustomize.engine.kustomization import Kustomization
 from pykustomize.generators.base import Generator
+from pykustomize.generators.chart_entry import HelmChart, HelmGlobals, PlannedRelease
 from pykustomize.kube.documents import Located, read_objects
 from pykustomize.kube.origin import Origin
+from pykustomize.parses import ParseCache
 from pykustomize.sources.loader import Loader
 from pykustomize.transformers.base import Transformer
 
 
 class ResourceFile:
-    """Parsed once, however many ways it is reached."""
+    __slots__ = ("_parses", "file", "is_shared", "text")
 
-    __slots__ = ("_objects", "file", "text", "uses")
-
-    def __init__(self, file: str, text: str) -> None:
+    def __init__(self, file: str, text: str, parses: ParseCache) -> None:
         self.file = file
         self.text = text
-        self.uses = 0
-        self._objects: list[Located] | None = None
+        self.is_shared = parses.serves_many_builds
+        """Whether the file may be needed again. If not, keeping and copying its parse is waste."""
+        self._parses = parses
 
-    def parse(self) -> list[Located]:
-        if self._objects is None:
-            self._objects = read_objects(self.text, self.file)
-        return self._objects
+    def objects(self) -> list[Located]:
+        """Return the objects in the file, for the caller to change."""
+        if not self.is_shared:
+            return self._parse()
+        kept = self._parses.get(("resources", self.file, self.text), len(self.text), self._parse)
+        return [(yaml.copy_tree(body), place) for body, place in kept]
 
-    def take(self) -> list[Located]:
-        objects = self.parse()
-        self.uses -= 1
-        self._objects = objects if self.uses else None
-        return [(yaml.copy_tree(body), place) for body, place in objects] if self.uses else objects
+    def _parse(self) -> list[Located]:
+        return read_objects(self.text, self.file)
 
 
 class FileUse(NamedTuple):
@@ -42,6 +42,17 @@ class FileUse(NamedTuple):
 class GeneratorStep(NamedTuple):
     generator: Generator
     origin: Origin | None
+
+
+class ListedChart:
+    """A chart entry as one layer lists it. The plan makes a release of it."""
+
+    __slots__ = ("entry", "globals", "origin")
+
+    def __init__(self, entry: HelmChart, globals_: HelmGlobals, origin: Origin | None) -> None:
+        self.entry = entry
+        self.globals = globals_
+        self.origin = origin
 
 
 class TransformerStep(NamedTuple):
@@ -68,12 +79,20 @@ class Layer:
         """False for a caller's mapping, which no base can lead back to."""
         self.file_origin = origin and origin.below(file_name)
         self.sources: list[FileUse | Layer] = []
-        self.generators: list[GeneratorStep] = []
+        self.generators: list[GeneratorStep | ListedChart] = []
         self.components: list[Layer] = []
         self.transformers: list[TransformerStep] = []
         """Those under `transformers`. The fields' own depend on field specs, which come later."""
         self.validators: list[TransformerStep] = []
+        self.releases: dict[ListedChart, PlannedRelease] = {}
+        self.pinned_releases: list[PlannedRelease] = []
+        """The releases whose final namespace this layer set, in an entry or an override."""
         self.moved_releases: list[str] = []
+        """The names of the releases here that an overlay gives another namespace."""
+        self.written_namespace = kustomization.namespace
+
+    def replace_namespace(self, namespace: str) -> None:
+        self.kustomization = self.kustomization.replace(namespace=namespace)
 
     def builtin_origin(self, kind: str) -> Origin | None:
         return self.file_origin and self.file_origin.by("builtin", kind)

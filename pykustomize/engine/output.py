@@ -6,8 +6,8 @@ import os
 
 from pykustomize.errors import InputError
 from pykustomize.kube.resource import NO_SCOPE, Resource, to_yaml
-from pykustomize.sources.files import system_path
 from pykustomize.sources.output import write_atomically
+from pykustomize.sources.paths import system_path
 
 _UNSAFE_CHARACTERS = str.maketrans(dict.fromkeys([*"/\\", *map(chr, range(32))], "_"))
 _UNSAFE_ON_WINDOWS = str.maketrans(dict.fromkeys('<>:"|?*', "_"))

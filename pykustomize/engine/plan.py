@@ -5,19 +5,19 @@ from __future__ import annotations
 import os
 
 from pykustomize import limits
-from pykustomize.engine import kustomization, releases
+from pykustomize.context import Context
+from pykustomize.engine import kustomization
 from pykustomize.engine.kustomization import Kustomization
-from pykustomize.engine.layers import FileUse, Layer, ResourceFile
+from pykustomize.engine.layers import FileUse, Layer, ListedChart, ResourceFile
 from pykustomize.engine.steps import own_generators
 from pykustomize.engine.walk import Accumulation
 from pykustomize.errors import BuildError, DownloadError, InputError, LimitError
 from pykustomize.kube.documents import inline_objects, is_inline
 from pykustomize.kube.origin import Origin
 from pykustomize.kube.resource import Resource
-from pykustomize.sources.files import is_within
 from pykustomize.sources.loader import Loader, git_location
+from pykustomize.sources.paths import is_within
 from pykustomize.sources.urls import is_http_url
-from pykustomize.transformers.base import Context
 
 
 class Planner:
@@ -28,13 +28,26 @@ class Planner:
         self._open_folders: list[str] = []
         self._repeated_bases = 0
         self._repeated_bytes = 0
+        self._has_releases = False
 
-    def read(self, loader: Loader) -> tuple[Kustomization, str]:
+    def plan(self, root: Layer) -> Layer:
+        """Find all that a root leads to, and work out its releases."""
+        self._complete(root)
+        self._plan_releases(root)
+        return root
+
+    def _plan_releases(self, root: Layer) -> None:
+        # A build without charts does not pay for importing Helm.
+        if self._has_releases:
+            from pykustomize.engine.releases import plan_releases
+
+            plan_releases(root, self._context)
+
+    def _read(self, loader: Loader) -> tuple[Kustomization, str]:
         """Return the kustomization of a folder, and its file's name."""
         known = self._kustomizations.get(loader.root)
         if known is None:
-            name = kustomization.find_file(loader)
-            known = kustomization.load(loader, name, self._context.notes.warn), name
+            known = kustomization.load(loader, self._context.report.warn)
             self._kustomizations[loader.root] = known
             return known
         self._repeated_bases += 1
@@ -44,7 +57,7 @@ class Planner:
             )
         return known
 
-    def complete(self, layer: Layer) -> Layer:
+    def _complete(self, layer: Layer) -> Layer:
         """Find all that a kustomization lists."""
         own, context = layer.kustomization, self._context._replace(loader=layer.loader)
         depth = len(self._open_folders)
@@ -60,6 +73,8 @@ class Planner:
                 layer.components.append(self._base(reference, layer, is_component=True))
         if own.generators or own.transformers or own.validators:
             self._add_configs(layer, context)
+        if own.helm_chart_overrides or any(type(g) is ListedChart for g in layer.generators):
+            self._has_releases = True
         del self._open_folders[depth:]
         return layer
 
@@ -84,15 +99,15 @@ class Planner:
                     continue
                 source = self._source(text, layer)
                 if isinstance(source, Layer):
-                    releases.assign_namespaces(source, self._context.options)
+                    self._plan_releases(source)
                 found.add_source(source)
         return list(found.resources)
 
     def _source(self, reference: str, parent: Layer) -> FileUse | Layer:
         if is_http_url(reference):
             return self._remote_source(reference, parent)
-        loader = parent.loader
-        if git_location(reference) is None and loader.is_file(reference):
+        # A file comes first, even one such as app@v1/base/a.yaml that reads as a git address.
+        if parent.loader.is_file(reference):
             return self._file(reference, parent)
         return self._base(reference, parent, is_component=False)
 
@@ -101,7 +116,12 @@ class Planner:
         loader, location = parent.loader, git_location(url)
         if location is None:
             return self._file(url, parent)
-        is_git = _names_repository(url) or loader.workspace.downloads.has_commit(location)
+        workspace = loader.workspace
+        is_git = bool(
+            _names_repository(url)
+            or workspace.stand_in(location.repository)
+            or workspace.downloads.has_commit(location)
+        )
         errors: list[BuildError] = []
         for as_git in (is_git, not is_git):
             try:
@@ -109,7 +129,8 @@ class Planner:
                     loader.enter(url)
                     break
                 use = self._file(url, parent)
-                use.file.parse()
+                use.file.is_shared = True
+                use.file.objects()
                 return use
             except (DownloadError, InputError) as error:
                 errors.append(error)
@@ -124,17 +145,17 @@ class Planner:
         key = reference if is_http_url(reference) else loader.path_of(reference)
         file = self._files.get(key)
         if file is None:
-            file = ResourceFile(loader.display(reference), loader.read_text(reference))
-            self._files[key] = file
+            name, text = loader.display(reference), loader.read_text(reference)
+            file = self._files[key] = ResourceFile(name, text, loader.workspace.parses)
         else:
             loader.check_bounds(reference)
+            file.is_shared = True
             self._repeated_bytes += len(file.text)
             if self._repeated_bytes > limits.REPEATED_BYTES:
                 size = limits.REPEATED_BYTES // limits.MIB
                 raise LimitError(
                     f"files that are reached again add up past the limit of {size} MiB"
                 )
-        file.uses += 1
         return FileUse(file, _below(parent.origin, reference))
 
     def _base(self, reference: str, parent: Layer, is_component: bool) -> Layer:
@@ -150,12 +171,12 @@ class Planner:
             )
         if len(self._open_folders) >= limits.BASE_DEPTH:
             raise LimitError(f"bases are nested past the limit of {limits.BASE_DEPTH}")
-        own, file_name = self.read(loader)
+        own, file_name = self._read(loader)
         if own.is_component and not is_component:
             raise InputError(f"{reference} is a Component; list it under components")
         if is_component and not own.is_component:
             raise InputError(f"{reference} is no Component; list it under resources")
-        return self.complete(Layer(own, file_name, loader, _below(parent.origin, reference)))
+        return self._complete(Layer(own, file_name, loader, _below(parent.origin, reference)))
 
 
 def _names_repository(url: str) -> bool:

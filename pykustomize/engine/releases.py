@@ -1,96 +1,169 @@
-"""Works out, before any template is rendered, the namespace that each release ends up in."""
+"""Works out every release before any is fetched: its overrides, and where it ends up.
+
+This follows the order of the walk, from the innermost base outwards. Each release keeps a trail of
+the namespaces that a plain resource beside it would pass through.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple, cast
 
-from pykustomize.engine.layers import Layer
-from pykustomize.generators.chart_entry import HelmChartConfig
+from pykustomize import helm
+from pykustomize.context import Context
+from pykustomize.engine.layers import Layer, ListedChart
+from pykustomize.errors import ResourceError
+from pykustomize.generators import chart_spec, chart_values
+from pykustomize.generators.chart_entry import (
+    ChartOverride,
+    HelmChart,
+    HelmChartConfig,
+    PlannedRelease,
+)
 from pykustomize.kube.resource import DEFAULT_NAMESPACE
-from pykustomize.options import Options
+from pykustomize.records import Place
 from pykustomize.transformers.namespace import NamespaceTransformer
 
-if TYPE_CHECKING:
-    from pykustomize.generators.chart import ChartGenerator
+
+class _Draft:
+    """A release on its way out through the overlays."""
+
+    def __init__(self, chart: ListedChart, layer: Layer, nearest_namespace: str) -> None:
+        self.chart = chart
+        self.layer = layer
+        self.entry = chart.entry
+        self.values = chart_values.layers_of_entry(chart.entry, layer.loader)
+        self.pins = [chart.entry.namespace]
+        """The entry's `namespace`, then each that an override gave. Empty means not pinned."""
+        self.pinned_by = layer
+        self.trail: list[str] = []
+        self._overrides: list[ChartOverride] = []
+        self._nearest_namespace = nearest_namespace
+
+    @property
+    def name(self) -> str:
+        return self.entry.release_name or self.entry.name
+
+    @property
+    def namespace(self) -> str:
+        return self.pins[-1] or (self.trail[-1] if self.trail else "")
+
+    @property
+    def upstream_namespace(self) -> str:
+        """kustomize 5.8.1 takes the nearest `namespace` field, and none for a generator config."""
+        is_config = isinstance(self.entry, HelmChartConfig)
+        return self.pins[-1] or ("" if is_config else self._nearest_namespace)
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        """The other namespaces that patches in its bases may name, the likeliest first."""
+        passed = self.trail if "" in self.pins else []
+        names = dict.fromkeys([*self.pins, *passed, DEFAULT_NAMESPACE] if self.namespace else [])
+        return tuple(name for name in names if name not in ("", self.namespace))
+
+    def place_of(self, key: str) -> Place:
+        """Return where a field was set last: in an override, or else in the entry."""
+        setters = [each for each in self._overrides if each.has_key(key)]
+        return (setters[-1] if setters else self.entry).place.child(key)
+
+    def take(self, override: ChartOverride, layer: Layer) -> None:
+        self._overrides.append(override)
+        self.entry = self.entry.replace(**override.replaced_fields())
+        self.values += chart_values.layers_of_override(override, layer.loader)
+        if override.has("namespace"):
+            self.pins.append(override.namespace)
+            self.pinned_by = layer
 
 
-class _Move(NamedTuple):
-    namespace: str
-    unset_only: bool = False
+class _Collector:
+    def __init__(self) -> None:
+        self.seen_by: list[tuple[Layer, list[tuple[_Draft, str]]]] = []
+        """For each layer, the releases that it works on, and where they are before any overlay."""
+
+    def collect(self, layer: Layer, nearest_namespace: str) -> list[_Draft]:
+        drafts: list[_Draft] = []
+        visible = self._visit(layer, drafts, nearest_namespace)
+        for each, count in visible:
+            self.seen_by.append((each, [(draft, draft.namespace) for draft in drafts[:count]]))
+        return drafts
+
+    def _visit(self, layer: Layer, drafts: list[_Draft], nearest: str) -> list[tuple[Layer, int]]:
+        """Add to `drafts`. Return the layer and its components, each with how many it works on."""
+        nearest = layer.kustomization.namespace or nearest
+        for source in layer.sources:
+            if isinstance(source, Layer):
+                drafts += self.collect(source, nearest)
+        drafts += (_Draft(c, layer, nearest) for c in layer.generators if type(c) is ListedChart)
+        visible = [pair for c in layer.components for pair in self._visit(c, drafts, nearest)]
+        for override in layer.kustomization.helm_chart_overrides:
+            for draft in _selected(override, drafts):
+                draft.take(override, layer)
+        for namespace, unset_only in _moves_of(layer):
+            for draft in drafts:
+                if namespace and not (unset_only and draft.trail):
+                    draft.trail.append(namespace)
+        return [*visible, (layer, len(drafts))]
 
 
-_Unpinned = tuple["ChartGenerator", list[_Move]]
+def plan_releases(root: Layer, context: Context) -> None:
+    """Give each layer the specs of its charts, and download the charts that those name."""
+    collector = _Collector()
+    drafts = collector.collect(root, "")
+    for draft in drafts:
+        with draft.entry.place:
+            release = draft.layer.releases[draft.chart] = _planned(draft, context)
+        if draft.pins[-1]:
+            draft.pinned_by.pinned_releases.append(release)
+    for layer, seen in collector.seen_by if context.places_charts else ():
+        moved = (draft.name for draft, was in seen if _differ(was, draft.namespace))
+        layer.moved_releases = list(dict.fromkeys(moved))
+    sources = [draft.layer.releases[draft.chart].spec.chart for draft in drafts]
+    helm.download_together(sources, context.loader.workspace)
 
 
-def assign_namespaces(root: Layer, options: Options) -> None:
-    if not options.enable_helm:
-        return
-    if options.consistent_namespaces:
-        _assign(root, [], 0)
-    else:
-        _assign_as_upstream(root, "")
+def _planned(draft: _Draft, context: Context) -> PlannedRelease:
+    entry, loader = draft.entry, draft.layer.loader
+    namespace = draft.namespace if context.places_charts else draft.upstream_namespace
+    source = chart_spec.chart_source(entry, draft.chart.globals, loader, context.options)
+    source = source._replace(version_place=draft.place_of("version"))
+    if entry.repo != draft.chart.entry.repo and not loader.files.is_folder(source.path):
+        # Another way to this base may download the same name and version from the old repository.
+        source = source._replace(path="")
+    spec = chart_spec.release_spec(entry, source, namespace, draft.values, context.options)
+    aliases = draft.aliases if context.places_charts else ()
+    new_namespace = chart_spec.namespace_to_create(entry, namespace, draft.place_of)
+    return PlannedRelease(spec, aliases, new_namespace, entry.debug)
 
 
-def _assign(layer: Layer, later: list[_Move], by_overlays: int) -> list[_Unpinned]:
-    """`later` are the moves after this layer, of which overlays make the last `by_overlays`."""
-    moves = _moves_of(layer) + later
-    unpinned = []
-    for source in layer.sources:
-        if isinstance(source, Layer):
-            unpinned += _assign(source, moves, len(moves))
-    for chart in _charts_of(layer):
-        trail = [] if chart.entry.namespace else _trail(moves)
-        chart.namespace = chart.entry.namespace or (trail[-1] if trail else "")
-        chart.aliases = _aliases(chart.namespace, trail)
-        if not chart.entry.namespace:
-            unpinned.append((chart, moves))
-    for component in layer.components:
-        moves = moves[len(_moves_of(component)) :]
-        # A component works on the resources of the kustomization that lists it.
-        component.moved_releases = _moved(unpinned, by_overlays)
-        unpinned += _assign(component, moves, by_overlays)
-    layer.moved_releases = list(dict.fromkeys(layer.moved_releases + _moved(unpinned, by_overlays)))
-    return unpinned
-
-
-def _moves_of(layer: Layer) -> list[_Move]:
-    moves = [move for component in layer.components for move in _moves_of(component)]
-    moves.append(_Move(layer.kustomization.namespace))
+def _moves_of(layer: Layer) -> Iterator[tuple[str, bool]]:
+    """Yield each namespace that a layer sets, and whether only on resources that have none."""
+    yield layer.kustomization.namespace, False
     for transformer, _ in layer.transformers:
         if isinstance(transformer, NamespaceTransformer):
-            moves.append(_Move(transformer.metadata.namespace, transformer.unset_only))
-    return [move for move in moves if move.namespace]
+            yield transformer.metadata.namespace, transformer.unset_only
 
 
-def _trail(moves: list[_Move]) -> list[str]:
-    """Return the namespaces that a plain resource, which starts with none, passes through."""
-    return [move.namespace for n, move in enumerate(moves) if not (move.unset_only and n)]
+def _differ(namespace: str, other: str) -> bool:
+    return (namespace or DEFAULT_NAMESPACE) != (other or DEFAULT_NAMESPACE)
 
 
-def _aliases(namespace: str, trail: list[str]) -> list[str]:
-    """A base that sets a namespace is most likely addressed by it, so those come first."""
-    others = [name for name in trail[:-1] if name != namespace] + [DEFAULT_NAMESPACE]
-    return [name for name in dict.fromkeys(others) if name != namespace] if namespace else []
+def _selected(override: ChartOverride, drafts: list[_Draft]) -> list[_Draft]:
+    if not (override.release_name or override.name):
+        raise override.place.error("an override needs a releaseName, or the name of a chart")
+    selected = [draft for draft in drafts if override.selects(draft.entry)]
+    if not selected:
+        wanted = _describe(override)
+        message = f"the override for {wanted} selects no release; {_nearest(wanted, drafts)}"
+        raise override.place.error(message, ResourceError)
+    return selected
 
 
-def _moved(releases: list[_Unpinned], by_overlays: int) -> list[str]:
-    return [
-        chart.entry.release_name or chart.entry.name
-        for chart, moves in (releases if by_overlays else ())
-        if chart.namespace != [DEFAULT_NAMESPACE, *_trail(moves[:-by_overlays])][-1]
-    ]
+def _describe(entry: HelmChart | ChartOverride) -> str:
+    fields = {"releaseName": entry.release_name, "name": entry.name}
+    return "{" + ", ".join(f"{key}: {text}" for key, text in fields.items() if text) + "}"
 
 
-def _assign_as_upstream(layer: Layer, inherited: str) -> None:
-    """kustomize 5.8.1 takes the nearest `namespace` field, and none for a generator config."""
-    nearest = layer.kustomization.namespace or inherited
-    for chart in _charts_of(layer):
-        is_config = isinstance(chart.entry, HelmChartConfig)
-        chart.namespace = chart.entry.namespace or ("" if is_config else nearest)
-    for inner in (*layer.sources, *layer.components):
-        if isinstance(inner, Layer):
-            _assign_as_upstream(inner, nearest)
+def _nearest(wanted: str, drafts: list[_Draft]) -> str:
+    from difflib import get_close_matches
 
-
-def _charts_of(layer: Layer) -> Iterator["ChartGenerator"]:
-    # Without a chart, a build does not pay for importing Helm just to ask isinstance.
-    return (cast("ChartGenerator", g) for g, _ in layer.generators if g.has("entry"))
+    nearest = get_close_matches(wanted, {_describe(draft.entry) for draft in drafts}, cutoff=0)
+    return f"the nearest are {', '.join(nearest)}" if nearest else "no chart is within its reach"

@@ -1,104 +1,74 @@
 """One build, from its target to its finished resources."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-from pykustomize.engine import kustomization, releases
+from pykustomize.context import Context, RenderedRelease
+from pykustomize.engine import kustomization
 from pykustomize.engine.finish import finish
 from pykustomize.engine.kustomization import Kustomization
-from pykustomize.engine.layers import GeneratorStep, Layer, TransformerStep
+from pykustomize.engine.layers import Layer, TransformerStep
 from pykustomize.engine.plan import Planner
+from pykustomize.engine.session import Session
 from pykustomize.engine.walk import Accumulation
-from pykustomize.errors import LimitError
-from pykustomize.kube.growth import Growth
+from pykustomize.generators.chart_entry import PlannedRelease
 from pykustomize.kube.origin import Origin
 from pykustomize.kube.resource import Resource
-from pykustomize.kube.schema import Schema
-from pykustomize.options import Options
+from pykustomize.observer import UNOBSERVED, Observer
 from pykustomize.records import Place, plain_tree
-from pykustomize.reports import Notes
-from pykustomize.sources.files import Files, absolute_path
-from pykustomize.sources.loader import Loader, Workspace
-from pykustomize.transformers.base import Context
+from pykustomize.reports import Report
 
-if TYPE_CHECKING:
-    from pykustomize.generators.chart import ChartGenerator
-    from pykustomize.sources.downloads import Downloads
-
-Function = Callable[[list[Any]], Any]
+Target = str | Mapping[str, Any]
 
 
 class Built(NamedTuple):
     resources: list[Resource]
-    notes: Notes
+    report: Report
+    rendered: list[RenderedRelease]
     files_read: list[str]
+    stand_ins_used: set[str]
 
 
-def build_target(
-    target: str | Mapping[str, Any],
-    options: Options,
-    overlay: Mapping[str, bytes],
-    functions: Sequence[Function],
-) -> Built:
+def build_target(session: Session, target: Target, observer: Observer = UNOBSERVED) -> Built:
     """Build a folder, a git URL, or a kustomization that stands for one in the working folder."""
     start = target if isinstance(target, str) and os.path.isabs(target) else os.curdir
-    with _workspace(options, overlay, start) as context:
-        planner, loader = Planner(context), context.loader
+    with session.new_build(session.new_loader(start), observer) as context:
         if isinstance(target, str):
-            loader = loader.enter(target)
-            root, file_name = planner.read(loader)
-        else:
-            place, file_name = Place("<kustomization>"), kustomization.FILE_NAMES[0]
-            root = kustomization.from_tree(plain_tree(target, place), place, context.notes.warn)
-        if options.namespace:
-            root = root.replace(namespace=options.namespace)
-        origin = Origin() if root.build_metadata else None
-        layer = Layer(root, file_name, loader, origin, is_in_folder=isinstance(target, str))
-        return _run(planner.complete(layer), context, functions)
+            context = context._replace(loader=context.loader.enter(target))
+            root, file_name = kustomization.load(context.loader, context.report.warn)
+            return build_root(root, file_name, context)
+        place = Place("<kustomization>")
+        root = kustomization.from_tree(plain_tree(target, place), place, context.report.warn)
+        return build_root(root, kustomization.FILE_NAMES[0], context, is_in_folder=False)
 
 
-def build_chart(
-    chart: "ChartGenerator",
-    options: Options,
-    overlay: Mapping[str, bytes],
-    functions: Sequence[Function],
+def build_root(
+    root: Kustomization, file_name: str, context: Context, is_in_folder: bool = True
 ) -> Built:
-    with _workspace(options, overlay, os.curdir) as context:
-        chart.await_download(context.loader)
-        root = Layer(Kustomization(chart.place), "", context.loader, None)
-        root.generators.append(GeneratorStep(chart, None))
-        return _run(root, context, functions)
+    """Build a kustomization whose paths start from the folder of `context.loader`."""
+    origin = Origin() if root.build_metadata else None
+    layer = Layer(root, file_name, context.loader, origin, is_in_folder)
+    if namespace := context.options["namespace"]:
+        layer.replace_namespace(namespace)
+    gathered = Accumulation(context)
+    gathered.add_layer(Planner(context).plan(layer))
+    return _finished(gathered, layer.kustomization, context)
 
 
-def _run(root: Layer, context: Context, functions: Sequence[Function]) -> Built:
-    releases.assign_namespaces(root, context.options)
-    built = Accumulation(context)
-    built.add_layer(root)
-    for function in functions:
+def build_release(release: PlannedRelease, context: Context) -> Built:
+    """Build one release, as a kustomization that lists nothing else would."""
+    gathered = Accumulation(context)
+    gathered.add_release(release, None, context)
+    return _finished(gathered, Kustomization(release.spec.place), context)
+
+
+def _finished(gathered: Accumulation, root: Kustomization, context: Context) -> Built:
+    for function in context.options["transformers"]:
         from pykustomize.transformers.python_function import PythonFunction
 
         place = Place(f"<transformer {getattr(function, '__name__', type(function).__name__)}>")
-        built.transform(TransformerStep(PythonFunction(place, function=function), ()), context)
-    resources = finish(built, root.kustomization, context)
-    return Built(resources, context.notes, context.loader.workspace.local_files_read())
-
-
-@contextmanager
-def _workspace(options: Options, overlay: Mapping[str, bytes], start: str) -> Iterator[Context]:
-    def open_downloads() -> "Downloads":
-        from pykustomize.sources.downloads import Downloads
-
-        return Downloads(options.cache_dir, options.offline, options.plain_http, options.progress)
-
-    files = Files()
-    workspace = Workspace(files, open_downloads)
-    try:
-        files.mount({absolute_path(path): data for path, data in overlay.items()})
-        loader = Loader(workspace, files.real_path(absolute_path(start)), options.restricted)
-        yield Context(loader, options, Schema(), Notes(), Growth())
-    except RecursionError:
-        raise LimitError("the input is nested past Python's recursion limit") from None
-    finally:
-        workspace.close()
+        gathered.transform(TransformerStep(PythonFunction(place, function=function), ()), context)
+    resources, workspace = finish(gathered, root, context), context.loader.workspace
+    files_read = workspace.local_files_read()
+    return Built(resources, context.report, context.rendered, files_read, workspace.stand_ins_used)

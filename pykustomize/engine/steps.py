@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pykustomize.engine.layers import GeneratorStep, Layer, TransformerStep
+from pykustomize.context import Context
+from pykustomize.engine.layers import GeneratorStep, Layer, ListedChart, TransformerStep
 from pykustomize.errors import NotAllowedError
-from pykustomize.generators.base import Generator
 from pykustomize.generators.chart_entry import HelmChart, HelmGlobals
 from pykustomize.kube.field_config import FieldConfig
+from pykustomize.kube.origin import Origin
+from pykustomize.options import option_name
 from pykustomize.transformers.affixes import PrefixTransformer, SuffixTransformer
-from pykustomize.transformers.base import Context, ObjectMeta, Transformer
+from pykustomize.transformers.base import ObjectMeta, Transformer
 from pykustomize.transformers.images import Images
 from pykustomize.transformers.labels import AnnotationsTransformer, LabelTransformer
 from pykustomize.transformers.namespace import NamespaceTransformer
@@ -24,7 +26,7 @@ from pykustomize.transformers.replicas import ReplicaCountTransformer
 CHART_KIND = "HelmChartInflationGenerator"
 
 
-def own_generators(layer: Layer, context: Context) -> Iterator[GeneratorStep]:
+def own_generators(layer: Layer, context: Context) -> Iterator[GeneratorStep | ListedChart]:
     own = layer.kustomization
     for entry in (*own.config_map_generator, *own.secret_generator):
         generator = entry.replace(options=entry.options.over(own.generator_options))
@@ -38,22 +40,26 @@ def own_generators(layer: Layer, context: Context) -> Iterator[GeneratorStep]:
     )
     for old in legacy:
         if old.extra_args:
-            context.notes.warn(f"{old.place}: extraArgs is ignored, as it is in kustomize")
-    modern = [old.modern(keep_namespace=context.options.consistent_namespaces) for old in legacy]
+            context.report.warn(f"{old.place}: extraArgs is ignored, as it is in kustomize")
+    modern = [old.modern(keep_namespace=context.places_charts) for old in legacy]
     for chart in (*own.helm_charts, *modern):
-        generator_ = chart_generator(chart, globals_, context)
-        yield GeneratorStep(generator_, layer.builtin_origin(CHART_KIND))
+        yield listed_chart(chart, globals_, layer.builtin_origin(CHART_KIND), context)
 
 
-def chart_generator(entry: HelmChart, globals_: HelmGlobals, context: Context) -> Generator:
-    if not context.options.enable_helm:
-        raise entry.place.error("rendering a chart needs --enable-helm", NotAllowedError)
-    from pykustomize.generators.chart import ChartGenerator
+def listed_chart(
+    entry: HelmChart, globals_: HelmGlobals, origin: Origin | None, context: Context
+) -> ListedChart:
+    options, loader = context.options, context.loader
+    if not (options["enable_helm"] or options["enable_alpha_plugins"]):
+        message = f"rendering a chart needs {option_name('enable_helm')}"
+        raise entry.place.error(message, NotAllowedError)
+    from pykustomize.generators.chart_spec import chart_source
 
-    generator = ChartGenerator(entry.place, entry=entry, globals=globals_)
     with entry.place:
-        generator.await_download(context.loader)
-    return generator
+        source = chart_source(entry, globals_, loader, options)
+    if source.download and not loader.files.is_folder(source.path):
+        loader.workspace.offer_chart(source.path, source.download)
+    return ListedChart(entry, globals_, origin)
 
 
 def own_transformers(layer: Layer, fields: FieldConfig) -> Iterator[TransformerStep]:
@@ -74,7 +80,9 @@ def _transformers(layer: Layer, fields: FieldConfig) -> Iterator[Transformer]:
     yield from own.patches
     if own.namespace:
         metadata = ObjectMeta(place, namespace=own.namespace)
-        yield NamespaceTransformer(place, metadata=metadata, field_specs=fields.namespace)
+        yield NamespaceTransformer(
+            place.child("namespace"), metadata=metadata, field_specs=fields.namespace
+        )
     if own.name_prefix:
         yield PrefixTransformer(place, prefix=own.name_prefix, field_specs=fields.name_prefix)
     if own.name_suffix:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from pykustomize import yaml
-from pykustomize.engine.layers import FileUse, Layer, TransformerStep
+from pykustomize.context import Context
+from pykustomize.engine.layers import FileUse, Layer, ListedChart, TransformerStep
 from pykustomize.engine.steps import own_transformers
 from pykustomize.errors import ResourceError
 from pykustomize.generators.base import absorb
+from pykustomize.generators.chart_entry import PlannedRelease
 from pykustomize.kube import internal_annotations
 from pykustomize.kube.default_fields import DEFAULT_FIELDS
 from pykustomize.kube.documents import Located
@@ -18,9 +21,12 @@ from pykustomize.kube.origin import Origin
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.records import Place
-from pykustomize.reports import Notes
-from pykustomize.transformers.base import Context
+from pykustomize.reports import Report
+from pykustomize.transformers.namespace import NamespaceTransformer
 from pykustomize.transformers.variables import Var
+
+if TYPE_CHECKING:
+    from pykustomize.engine.splits import Neighbours
 
 _VALIDATED_BY = "validated-by"
 
@@ -33,6 +39,8 @@ class Accumulation:
         self.resources = ResourceSet(context.schema.is_cluster_scoped)
         self.fields = NO_FIELDS
         self.variables: dict[str, Var] = {}
+        self.neighbours: list[Neighbours] = []
+        self._pinned: list[PlannedRelease] = []
 
     def add_objects(self, objects: Iterable[Located], origin: Origin | None) -> None:
         for body, place in objects:
@@ -41,13 +49,13 @@ class Accumulation:
             self.resources.add(resource)
 
     def _admit(self, resource: Resource, origin: Origin | None) -> None:
-        resource.origin = origin
-        _check_annotations(resource, self._context.notes)
+        resource.lineage.origin = origin
+        _check_annotations(resource, self._context.report)
         internal_annotations.obey(resource)
 
     def add_source(self, source: FileUse | Layer) -> None:
         if isinstance(source, FileUse):
-            self.add_objects(source.file.take(), source.origin)
+            self.add_objects(source.file.objects(), source.origin)
             return
         base = Accumulation(self._context)
         base.add_layer(source)
@@ -55,6 +63,8 @@ class Accumulation:
             self.resources.add(resource)
         self._add_fields(base.fields)
         self._add_variables(base.variables.values())
+        self.neighbours += base.neighbours
+        self._pinned += base._pinned
 
     def add_layer(self, layer: Layer) -> None:
         own = layer.kustomization
@@ -67,15 +77,14 @@ class Accumulation:
         for source in layer.sources:
             self.add_source(source)
         self._configure(layer, context)
-        for generator, origin in layer.generators:
-            with generator.place:
-                for resource in generator.generate(context):
-                    self._admit(resource, origin)
-                    absorb(self.resources, resource)
+        self._generate(layer, context)
+        self._pinned += layer.pinned_releases
         for component in layer.components:
             self.add_layer(component)
             self.resources.check_unique()
         for step in (*own_transformers(layer, self.fields), *layer.transformers):
+            if self._pinned and isinstance(step.transformer, NamespaceTransformer):
+                self._note_neighbours(layer, step.transformer)
             self.transform(step, context)
         for step in layer.validators:
             self._validate(step, context)
@@ -83,16 +92,46 @@ class Accumulation:
             var.bind(self.resources)
         self._add_variables(own.vars)
 
+    def _generate(self, layer: Layer, context: Context) -> None:
+        for step in layer.generators:
+            if isinstance(step, ListedChart):
+                self.add_release(layer.releases[step], step.origin, context)
+                continue
+            with step.generator.place:
+                self._absorb_all(step.generator.generate(context), step.origin)
+
+    def add_release(self, release: PlannedRelease, origin: Origin | None, context: Context) -> None:
+        from pykustomize.generators.chart import generate_release
+
+        with release.spec.place:
+            self._absorb_all(generate_release(release, context), origin)
+
+    def _absorb_all(self, generated: list[Resource], origin: Origin | None) -> None:
+        for resource in generated:
+            self._admit(resource, origin)
+            absorb(self.resources, resource)
+
+    def _note_neighbours(self, layer: Layer, move: NamespaceTransformer) -> None:
+        """A layer that pins a release and itself sets another namespace means to split them."""
+        from pykustomize.engine.splits import find_neighbours
+
+        if layer.kustomization.namespace != layer.written_namespace:
+            pinned, all_in = self._pinned, layer.written_namespace
+        else:
+            own = set(map(id, layer.pinned_releases))
+            pinned, all_in = [each for each in self._pinned if id(each) not in own], ""
+        self.neighbours += find_neighbours(pinned, self.resources, move.place, all_in)
+
     def transform(self, step: TransformerStep, context: Context) -> None:
         with step.transformer.place:
             step.transformer.apply(self.resources, context)
         for origin in step.origins:
             for resource in self.resources:
                 resource.stringify_annotations()
-                if resource.origin is None:
-                    resource.origin = origin
+                if resource.lineage.origin is None:
+                    resource.lineage.origin = origin
                 else:
-                    resource.transformations += (origin,)
+                    resource.lineage.transformations += (origin,)
 
     def _configure(self, layer: Layer, context: Context) -> None:
         own = layer.kustomization
@@ -133,7 +172,7 @@ class Accumulation:
                 raise step.transformer.place.error(message, ResourceError)
 
 
-def _check_annotations(resource: Resource, notes: Notes) -> None:
+def _check_annotations(resource: Resource, report: Report) -> None:
     """Only a mapping of text reaches the output."""
     annotations = resource.metadata.get("annotations")
     if not annotations or yaml.is_null(annotations):
@@ -142,11 +181,13 @@ def _check_annotations(resource: Resource, notes: Notes) -> None:
     if type(annotations) is list:
         raise place.error(f"the annotations of {resource.id} must be a mapping, but are a list")
     if type(annotations) is not dict:
-        notes.warn(f"{place}: dropped the annotations of {resource.id}, which are not a mapping")
+        report.warn(f"{place}: dropped the annotations of {resource.id}, which are not a mapping")
         return
     for key, value in annotations.items():
         if value and not is_scalar(value):
-            notes.warn(f"{place.child(key)}: emptied the annotation {key}; put its value in quotes")
+            report.warn(
+                f"{place.child(key)}: emptied the annotation {key}; put its value in quotes"
+            )
 
 
 def _adopt_schema(reference: str, context: Context) -> None:

@@ -1,11 +1,11 @@
 """The shape of every generator, and how what it makes joins the build."""
 
+from pykustomize.context import Context
 from pykustomize.kube.fields import set_strings, texts_in
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet, is_created_namespace, twins_error
 from pykustomize.kube.targets import nearest_resources
 from pykustomize.records import Record
-from pykustomize.transformers.base import Context
 
 BEHAVIORS = ("create", "merge", "replace")
 
@@ -20,7 +20,7 @@ class Generator(Record):
 def absorb(resources: ResourceSet, new: Resource) -> None:
     """Add a generated resource, or merge it into or put it in place of the one that it names."""
     key = resources.key_of(new.id)
-    behavior = new.behavior
+    behavior = new.lineage.behavior
     if behavior not in ("merge", "replace"):
         twins = [r for r in resources.with_key(key) if not is_created_namespace(r)]
         # An overlay may have put two releases in one namespace, where earlier names mean nothing.
@@ -57,6 +57,6 @@ def _take_over(old: Resource, new: Resource, keep_data: bool) -> None:
         for key in ("data", "binaryData"):
             set_strings(new.body, key, texts_in(old.body.get(key)) | texts_in(new.body.get(key)))
     else:
-        old.place, old.origin = new.place, new.origin
+        old.place, old.lineage.origin = new.place, new.lineage.origin
     old.body = new.body
-    old.needs_hash &= new.needs_hash
+    old.lineage.needs_hash &= new.lineage.needs_hash

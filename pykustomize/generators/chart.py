@@ -1,147 +1,111 @@
-"""`helmCharts`: renders a chart for the namespace that the plan found for it."""
+"""Renders a planned release, and makes resources of its output."""
 
-import os
+from __future__ import annotations
 
 from pykustomize import helm
-from pykustomize.errors import BuildError, ChartError
-from pykustomize.generators import chart_values, placement
-from pykustomize.generators.base import Generator
-from pykustomize.generators.chart_entry import HelmChart, HelmGlobals
+from pykustomize.context import Context, RenderedRelease
+from pykustomize.errors import BuildError
+from pykustomize.generators import placement
+from pykustomize.generators.chart_entry import PlannedRelease
 from pykustomize.kube.documents import objects_in
-from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
 from pykustomize.records import Place
-from pykustomize.reports import IdleSetting, Release
-from pykustomize.sources.files import is_within
-from pykustomize.sources.loader import Loader
-from pykustomize.transformers.base import Context
+from pykustomize.reports import Mistake
 
 
-class ChartGenerator(Generator):
-    """`namespace` and `aliases` are filled in by the plan."""
+def generate_release(release: PlannedRelease, context: Context) -> list[Resource]:
+    """Return the release's resources, after the Namespace that it asks to create."""
+    spec, namespace = release.spec, release.spec.options.namespace
+    try:
+        chart = helm.fetch_chart(spec.chart, context.loader.workspace)
+        rendering = _render(release, chart, context)
+        resources = _resources_of(rendering)
+    except BuildError as error:
+        _name_release(error, spec)
+        raise
+    name, repository = (
+        rendering.release_name,
+        spec.chart.download.repo if spec.chart.download else "",
+    )
+    context.rendered.append(
+        RenderedRelease(name, chart.name, chart.version, namespace, repository, spec.place)
+    )
+    _check_version(spec, chart, name, context)
+    context.observer.rendered(spec, chart, rendering, resources)
+    placement.place(
+        resources,
+        namespace if context.places_charts else "",
+        release.aliases,
+        lambda: (d.value for crds in rendering.crd_files for d in crds.documents),
+    )
+    if release.new_namespace is None:
+        return resources
+    return [placement.created_namespace(namespace, release.new_namespace), *resources]
 
-    entry: HelmChart
-    globals: HelmGlobals
-    namespace: str
-    aliases: list[str]
 
-    def await_download(self, loader: Loader) -> None:
-        """Ask for the chart if it is not there, so that all the build's charts come at once."""
-        entry = self.entry
-        if not entry.name:
-            raise entry.place.error("the chart needs a name")
-        folder = loader.folder(self._folder())
-        if entry.repo and not loader.files.is_folder(folder):
-            from pykustomize.sources.downloads import ChartRequest
-
-            # A remote base does not choose whose credentials are used.
-            own_config = self.globals.config_home if loader.checkout is None else ""
-            config_home = own_config and os.path.abspath(own_config)
-            request = ChartRequest(entry.repo, entry.name, entry.version, entry.devel, config_home)
-            loader.workspace.await_chart(folder, request)
-
-    def generate(self, context: Context) -> list[Resource]:
-        entry, loader = self.entry, context.loader
-        created = placement.namespace_to_create(entry, self.namespace)
-        chart = self._load(loader)
-        rendering = self._render(chart, context)
-        self._report(chart, rendering, context)
-        resources = [Resource(body, place) for body, place in _objects(rendering.manifests)]
-        placement.place(
-            resources,
-            self.namespace if context.options.consistent_namespaces else "",
-            tuple(self.aliases),
-            lambda: (d.value for crds in rendering.crd_files for d in crds.documents),
+def _render(release: PlannedRelease, chart: helm.Chart, context: Context) -> helm.Rendering:
+    spec, observer, warn = release.spec, context.observer, context.report.warn
+    summary = _summary(spec, chart) if release.debug or context.options["helm_debug"] else ""
+    if summary:
+        context.report.debug_lines.append(summary)
+    try:
+        return helm.render(
+            chart,
+            [spec.user_values(chart, warn)],
+            spec.options,
+            context.loader.workspace.fetch,
+            warn,
+            chance=observer.chance_for(spec),
+            trace=observer.trace_for(spec),
         )
-        return created + resources
-
-    def _folder(self) -> str:
-        entry = self.entry
-        versioned = f"{entry.name}-{entry.version}" if entry.repo and entry.version else ""
-        return os.path.join(self._home(), versioned, entry.name.lstrip("/"))
-
-    def _home(self) -> str:
-        return self.globals.chart_home or "charts"
-
-    def _load(self, loader: Loader) -> helm.Chart:
-        loader.workspace.fetch_awaited_charts()
-        folder = loader.folder(self._folder())
-        if not loader.files.is_folder(folder):
-            missing = loader.display(self._folder())
-            raise ChartError(f"there is no chart at {missing}, and no repo to download it from")
-        return helm.load_chart(loader.files, folder, self._link_boundary(folder, loader))
-
-    def _link_boundary(self, folder: str, loader: Loader) -> str | None:
-        if loader.checkout or not loader.restricted:
-            return loader.checkout
-        above_home = loader.folder(os.path.join(self._home(), os.pardir))
-        fallback = above_home if is_within(folder, above_home) else folder
-        return loader.files.enclosing_repository(folder) or fallback
-
-    def _values(self, chart: helm.Chart, context: Context) -> list[Tree]:
-        return chart_values.values_of(self.entry, chart, context.loader, context.notes.warn)
-
-    def _render(self, chart: helm.Chart, context: Context) -> helm.Rendering:
-        entry, options = self.entry, context.options
-        release = helm.ReleaseOptions(
-            name=entry.release_name,
-            name_template=entry.name_template,
-            namespace=self.namespace,
-            kube_version=entry.kube_version or options.kube_version,
-            api_versions=entry.api_versions or options.api_versions,
-            include_crds=entry.include_CRDs,
-            skip_hooks=entry.skip_hooks,
-            skip_tests=entry.skip_tests,
-        )
-        summary = ""
-        if entry.debug or options.helm_debug:
-            summary = self._summary(chart, context.loader)
-            context.notes.warn(summary)
-        try:
-            values = self._values(chart, context)
-            fetch = context.loader.workspace.fetch
-            return helm.render(chart, values, release, fetch, context.notes.warn)
-        except BuildError as error:
-            if summary:
-                error.add_note(summary)
-            raise
-
-    def _summary(self, chart: helm.Chart, loader: Loader) -> str:
-        entry = self.entry
-        sources = [loader.display(entry.values_file) if entry.values_file else chart.values_file]
-        sources += [f"valuesInline ({entry.values_merge or 'override'})"] * bool(
-            entry.values_inline
-        )
-        sources += map(loader.display, entry.additional_values_files)
-        return (
-            f"{entry.place}: debug: chart {chart.name} {chart.version} from {chart.label}, "
-            f"for the namespace {self.namespace or DEFAULT_NAMESPACE}, with {', '.join(sources)}"
-        )
-
-    def _report(self, chart: helm.Chart, rendering: helm.Rendering, context: Context) -> None:
-        entry, notes, name = self.entry, context.notes, rendering.release_name
-        namespace = self.namespace or DEFAULT_NAMESPACE
-        notes.releases.append(
-            Release("helmChart", name, chart.name, chart.version, namespace, namespace)
-        )
-        notes.idle_settings += chart_values.idle_nulls(entry, rendering)
-        if entry.version not in ("", chart.version) and not helm.satisfies(
-            chart.version, entry.version
-        ):
-            notes.idle_settings.append(
-                IdleSetting(
-                    "ignored-version",
-                    f"release {name}",
-                    entry.place.child("version"),
-                    f"version {entry.version} is asked for, but {chart.label} is {chart.version}",
-                    "update the local chart, or correct the version",
-                )
-            )
+    except BuildError as error:
+        if summary:
+            error.add_note(f"Debug: {summary}")
+        raise
 
 
-def _objects(manifests: list[helm.Manifest]) -> list[tuple[Tree, Place]]:
-    return objects_in(
+def _resources_of(rendering: helm.Rendering) -> list[Resource]:
+    documents = (
         (document.value, Place(manifest.template))
-        for manifest in manifests
+        for manifest in rendering.manifests
         for document in manifest.documents
     )
+    return [Resource(body, place) for body, place in objects_in(documents)]
+
+
+def _name_release(error: BuildError, spec: helm.ReleaseSpec) -> None:
+    """Several releases may share a chart, so an error in the chart says which of them failed."""
+    error._at(spec.place.file, spec.place.line)
+    if spec.place.line is not None and (error.file, error.line) != (
+        spec.place.file,
+        spec.place.line,
+    ):
+        name = spec.options.name or "with no name"
+        error.message += f"\n  in the release {name}, from {spec.place}"
+
+
+def _summary(spec: helm.ReleaseSpec, chart: helm.Chart) -> str:
+    places = [written.place for layer in spec.layers for written in layer.written(chart)]
+    sources = [f"{place.field} ({place})" if place.path else place.file for place in places]
+    namespace = spec.options.namespace or DEFAULT_NAMESPACE
+    return (
+        f"{spec.place}: chart {chart.name} {chart.version} from {chart.label}, "
+        f"for the namespace {namespace}, with {', '.join([chart.values_file, *sources])}"
+    )
+
+
+def _check_version(spec: helm.ReleaseSpec, chart: helm.Chart, name: str, context: Context) -> None:
+    source = spec.chart
+    if source.version in ("", chart.version) or helm.satisfies(chart.version, source.version):
+        return
+    if source.version_place is None or helm.stand_in_for(source, context.loader.workspace):
+        return
+    mistake = Mistake(
+        "ignored-version",
+        f"release {name}",
+        source.version_place,
+        f"version {source.version} is asked for, but {chart.label} is {chart.version}",
+        "update the local chart, or correct the version",
+    )
+    # An entry's version is often only a remark. An override is there to change something.
+    context.report.add(mistake, warn=source.version_place.path[:-1] != spec.place.path)

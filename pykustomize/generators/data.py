@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from pykustomize import yaml
+from pykustomize.context import Context
 from pykustomize.errors import InputError
 from pykustomize.generators.base import BEHAVIORS, Generator
 from pykustomize.kube.fields import Tree, set_string, set_strings
 from pykustomize.kube.resource import Resource
 from pykustomize.records import Record
-from pykustomize.transformers.base import Context
 
 _BASE64_WIDTH = 70
 
@@ -47,7 +47,7 @@ class ConfigMapGenerator(Generator):
         if not self.name:
             raise self.place.error("the generator needs a name")
         if self.behavior not in ("", *BEHAVIORS):
-            context.notes.warn(
+            context.report.warn(
                 f'{self.place}: ignored the behavior "{self.behavior}", '
                 f"which is not one of {', '.join(BEHAVIORS)}"
             )
@@ -61,8 +61,8 @@ class ConfigMapGenerator(Generator):
         if self.options.immutable:
             body["immutable"] = True
         resource = Resource(body, self.place)
-        resource.behavior = self.behavior
-        resource.needs_hash = not self.options.disable_name_suffix_hash
+        resource.lineage.behavior = self.behavior
+        resource.lineage.needs_hash = not self.options.disable_name_suffix_hash
         return [resource]
 
     def _metadata(self) -> Tree:

@@ -1,10 +1,10 @@
 """A KRM exec function that is listed under `generators`."""
 
+from pykustomize.context import Context
 from pykustomize.generators.base import Generator
 from pykustomize.kube.fields import set_strings
 from pykustomize.kube.resource import Resource
 from pykustomize.options import GO_BOOLEANS
-from pykustomize.transformers.base import Context
 from pykustomize.transformers.exec_function import ExecFunction
 
 _NEEDS_HASH = "kustomize.config.k8s.io/needs-hash"
@@ -23,7 +23,7 @@ class ExecGenerator(Generator):
             needs_hash = annotations.pop(_NEEDS_HASH, "false")
             if needs_hash not in GO_BOOLEANS:
                 raise resource.error(f"{_NEEDS_HASH} of {resource.id} must be true or false")
-            resource.needs_hash = GO_BOOLEANS[needs_hash]
-            resource.behavior = annotations.pop(_BEHAVIOR, "")
+            resource.lineage.needs_hash = GO_BOOLEANS[needs_hash]
+            resource.lineage.behavior = annotations.pop(_BEHAVIOR, "")
             set_strings(resource.metadata, "annotations", annotations)
         return resources

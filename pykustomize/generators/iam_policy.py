@@ -1,9 +1,9 @@
 """The IAMPolicyGenerator config: a ServiceAccount tied to one of Google Cloud."""
 
+from pykustomize.context import Context
 from pykustomize.generators.base import Generator
 from pykustomize.kube.resource import Resource
 from pykustomize.records import Record
-from pykustomize.transformers.base import Context
 
 
 class KubernetesService(Record):

@@ -14,6 +14,7 @@ from pykustomize.errors import InputError
 from pykustomize.generators.chart_entry import HelmChart
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.merge import merge_trees
+from pykustomize.parses import ParseCache
 from pykustomize.records import dotted
 from pykustomize.yaml.nodes import ALIAS, MAPPING, Node, parse
 from pykustomize.yaml.reader import normalize
@@ -25,22 +26,31 @@ _ANCHOR = r"&([\w-]++)"
 _ADVICE = "put the values in a file under additionalValuesFiles, where aliases work"
 
 
-def merge_inline(entry: HelmChart, data: bytes, file: str, warn: Callable[[str], None]) -> Tree:
-    text = yaml.decode(data, file)
-    in_file = yaml.read(text, yaml.KYAML, file, yaml.last_wins)
-    if yaml.is_null(in_file):
-        in_file = {}
-    if type(in_file) is not dict:
-        raise InputError("values must be a mapping", file)
-    inline = yaml.copy_tree(entry.values_inline)
+def merge_inline(
+    entry: HelmChart, data: bytes, file: str, parses: ParseCache, warn: Callable[[str], None]
+) -> Tree:
+    in_file, nodes = parses.get(("merged values", data), len(data), lambda: _parse(data, file))
+    inline = entry.values_inline
     unexpanded = _Unexpanded(entry, file, warn)
-    if _may_have_aliases(text):
-        unexpanded.take_out(text, in_file, inline)
-    with entry.place.child("valuesInline"):
+    if nodes is not None:
+        in_file, inline = yaml.copy_tree(in_file), yaml.copy_tree(inline)
+        unexpanded.take_out(nodes, in_file, inline, ())
+    with entry.inline_place:
         base, over = (inline, in_file) if entry.values_merge == "merge" else (in_file, inline)
         merged: Tree = yaml.to_plain(merge_trees(base, over)) or {}
     unexpanded.put_back(merged)
     return merged
+
+
+def _parse(data: bytes, file: str) -> tuple[Tree, Node | None]:
+    """Return the file's values and, if it may have aliases, its nodes too."""
+    text = yaml.decode(data, file)
+    values = yaml.read(text, yaml.KYAML, file, yaml.last_wins)
+    if yaml.is_null(values):
+        values = {}
+    if type(values) is not dict:
+        raise InputError("values must be a mapping", file)
+    return values, parse(normalize(text, file)) if _may_have_aliases(text) else None
 
 
 def _may_have_aliases(text: str) -> bool:
@@ -60,11 +70,7 @@ class _Unexpanded:
         self._warn = warn
         self._surviving: list[tuple[Path, Tree]] = []
 
-    def take_out(self, text: str, values: Tree, inline: Tree) -> None:
-        if root := parse(normalize(text, self._file)):
-            self._visit(root, values, inline, ())
-
-    def _visit(self, node: Node, values: Tree, inline: Tree, path: Path) -> None:
+    def take_out(self, node: Node, values: Tree, inline: Tree, path: Path) -> None:
         written = {key.text: child for key, child in node.entries()}
         inherited = {key: values.pop(key) for key in list(values) if key not in written}
         for key, child in written.items():
@@ -74,10 +80,10 @@ class _Unexpanded:
                 self._surviving.append((path, inherited))
             elif child.kind == MAPPING and type(values.get(key)) is dict:
                 inner = inline[key] if type(inline.get(key)) is dict else {}
-                self._visit(child, values[key], inner, (*path, key))
+                self.take_out(child, values[key], inner, (*path, key))
 
     def _lose(self, path: Path, line: int, values: Tree, inline: Tree) -> None:
-        key, place = path[-1], self._entry.place.child("valuesInline", *path)
+        key, place = path[-1], self._entry.inline_place.child(*path)
         alias = f"the alias at {self._file}:{line}"
         values.pop(key, None)
         if inline.get(key) is not None and self._entry.values_merge == "merge":

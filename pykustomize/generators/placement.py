@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from pykustomize.generators.chart_entry import HelmChart, NamespaceMetadata
+from pykustomize.generators.chart_entry import NamespaceMetadata
 from pykustomize.kube.fields import Tree, set_string, set_strings
 from pykustomize.kube.resource import Placement, Resource
 from pykustomize.kube.resource_set import ResourceSet, is_created_namespace
 from pykustomize.kube.scopes import GroupKind, is_cluster_scoped, scopes_in_crds
-from pykustomize.reports import Notes
+from pykustomize.reports import Report
 
 
 def place(
@@ -37,33 +37,26 @@ def place(
 
 def _fill_in(resource: Resource, placement: Placement) -> None:
     metadata = resource.metadata
-    placement.written = {"namespace": metadata.pop("namespace")} if "namespace" in metadata else {}
+    if "namespace" in metadata:
+        placement.blank_namespace = {"namespace": metadata.pop("namespace")}
     set_string(metadata, "namespace", placement.namespace)
     placement.filled_in = placement.began_inside = True
 
 
-def namespace_to_create(entry: HelmChart, namespace: str) -> list[Resource]:
-    if not entry.create_namespace:
-        if entry.namespace_metadata is not None:
-            message = "namespaceMetadata needs `createNamespace: true`"
-            raise entry.place.child("namespaceMetadata").error(message)
-        return []
-    where = entry.place.child("createNamespace")
-    if not namespace:
-        raise where.error("createNamespace is set, but nothing gives the release a namespace")
-    wanted = entry.namespace_metadata or NamespaceMetadata(where)
+def created_namespace(name: str, wanted: NamespaceMetadata) -> Resource:
+    """Return the Namespace of `createNamespace`. It may have a twin until `settle` merges them."""
     metadata: Tree = {}
-    set_string(metadata, "name", namespace)
+    set_string(metadata, "name", name)
     set_strings(metadata, "labels", wanted.labels)
     set_strings(metadata, "annotations", wanted.annotations)
-    resource = Resource({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}, where)
+    body = {"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}
+    resource = Resource(body, wanted.place)
     resource.placement = Placement()
-    resource.placement.created = True
-    resource.placement.written = {"labels": wanted.labels, "annotations": wanted.annotations}
-    return [resource]
+    resource.placement.requested = {"labels": wanted.labels, "annotations": wanted.annotations}
+    return resource
 
 
-def settle(resources: ResourceSet, notes: Notes) -> None:
+def settle(resources: ResourceSet, report: Report) -> None:
     """Finish what only the whole build can tell: scopes, moves, and twin Namespaces."""
     scopes = scopes_in_crds(resource.body for resource in resources)
     for resource in resources:
@@ -74,11 +67,11 @@ def settle(resources: ResourceSet, notes: Notes) -> None:
         if resource.id.namespace == placement.namespace:
             if placement.filled_in and cluster_scoped:
                 del resource.metadata["namespace"]
-                resource.metadata.update(placement.written)
+                resource.metadata.update(placement.blank_namespace)
                 resources.refresh(resource)
         elif placement.began_inside:
             if resource.id.namespace or not cluster_scoped:
-                notes.warn(
+                report.warn(
                     f"{resource.place}: {resource.id} was moved out of the namespace "
                     f"{placement.namespace}, for which its chart was rendered"
                 )
@@ -99,7 +92,7 @@ def _merge_created_namespaces(resources: ResourceSet) -> None:
 
 
 def _merge_namespace(kept: Resource, created: Resource) -> None:
-    asked = created.placement.written if created.placement else {}
+    asked = (created.placement and created.placement.requested) or {}
     for field, have, more in (
         ("labels", kept.labels, created.labels),
         ("annotations", kept.annotations, created.annotations),

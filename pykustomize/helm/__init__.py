@@ -2,18 +2,38 @@
 
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.dependencies import satisfies
+from pykustomize.helm.fetching import download_together, fetch_chart, stand_in_for
 from pykustomize.helm.loader import load_chart
 from pykustomize.helm.manifests import Manifest
 from pykustomize.helm.release import ReleaseOptions, Rendering, render
+from pykustomize.helm.spec import (
+    ChartSource,
+    InlineValues,
+    ReleaseSpec,
+    ValueLayer,
+    ValuesFile,
+    WrittenValues,
+)
+from pykustomize.helm.templates import Trace
 from pykustomize.helm.values import read_values
 
 __all__ = [
     "Chart",
+    "ChartSource",
+    "InlineValues",
     "Manifest",
     "ReleaseOptions",
+    "ReleaseSpec",
     "Rendering",
+    "Trace",
+    "ValueLayer",
+    "ValuesFile",
+    "WrittenValues",
+    "download_together",
+    "fetch_chart",
     "load_chart",
     "read_values",
     "render",
     "satisfies",
+    "stand_in_for",
 ]

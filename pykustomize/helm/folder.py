@@ -8,7 +8,9 @@ from pykustomize import limits
 from pykustomize.errors import ChartError, LimitError, NotAllowedError
 from pykustomize.helm.chart_size import ChartSize
 from pykustomize.helm.ignore import IgnoreRules
-from pykustomize.sources.files import Files, display_path, is_within
+from pykustomize.options import option_name
+from pykustomize.sources.files import Files
+from pykustomize.sources.paths import display_path, is_within
 from pykustomize.template import from_bytes, to_bytes
 
 
@@ -67,8 +69,8 @@ class ChartFolder:
     def _check_link(self, real: str, path: str) -> None:
         if self._boundary and not (is_within(real, self._boundary) or is_within(real, self._root)):
             raise NotAllowedError(
-                f"is a link that leads out of {self._boundary}; "
-                "--load-restrictor=LoadRestrictionsNone allows that",
+                f"is a link that leads out of {display_path(self._boundary)}; "
+                f"{option_name('load_restrictor', 'LoadRestrictionsNone')} allows that",
                 self._display(path),
             )
 

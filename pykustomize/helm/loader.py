@@ -11,20 +11,48 @@ from pykustomize.helm.chart_size import ChartSize
 from pykustomize.helm.folder import ChartFolder
 from pykustomize.helm.metadata import read_metadata
 from pykustomize.helm.values import read_values
-from pykustomize.sources.files import Files, display_path
+from pykustomize.parses import ParseCache
+from pykustomize.sources.files import Files
+from pykustomize.sources.paths import display_path
+
+# Parsed values and templates take far more memory than parsed resources of the same length.
+_CACHE_WEIGHT = 4
 
 
-def load_chart(files: Files, folder: str, link_boundary: str | None) -> Chart:
+def load_chart(
+    files: Files, path: str, link_boundary: str | None, parses: ParseCache | None = None
+) -> Chart:
     """Load a chart's folder or .tgz file. No link in it may lead out of `link_boundary`."""
-    label = display_path(folder)
+    label = display_path(path)
     size = ChartSize(label)
-    if not files.is_folder(folder):
-        return _assemble(_unpack(files.read_bytes(folder), label, size), label, size)
-    reader = ChartFolder(files, folder, link_boundary, size)
-    chart = _assemble(reader.read(), label, size)
-    if chart.values_data is None:
-        chart.values_data = reader.read_top_file("values.yaml")
-    return chart
+    if not files.is_folder(path):
+        return chart_from_files(_unpack(files.read_bytes(path), label, size), label, parses)
+    reader = ChartFolder(files, path, link_boundary, size)
+    contents = reader.read()
+    ignored_values = None if "values.yaml" in contents else reader.read_top_file("values.yaml")
+    return chart_from_files(contents, label, parses, ignored_values)
+
+
+def chart_from_files(
+    contents: Mapping[str, bytes],
+    label: str,
+    parses: ParseCache | None = None,
+    ignored_values: bytes | None = None,
+) -> Chart:
+    """`ignored_values` is a values.yaml that .helmignore lists, which kustomize reads anyway."""
+
+    def assemble() -> Chart:
+        size = ChartSize(label)
+        size.add(contents)
+        chart = _assemble(contents, label, size)
+        if ignored_values is not None:
+            chart.values_data = ignored_values
+        return chart
+
+    if parses is None:
+        return assemble()
+    key = "chart", label, ignored_values, *contents.items()
+    return parses.get(key, _CACHE_WEIGHT * sum(map(len, contents.values())), assemble)
 
 
 def _unpack(data: bytes, file: str, size: ChartSize) -> dict[str, bytes]:

@@ -9,6 +9,7 @@ from typing import Any
 from pykustomize import yaml
 from pykustomize.errors import BuildError, ChartError, InputError
 from pykustomize.helm.instance import Instance
+from pykustomize.helm.templates import Rendered
 from pykustomize.template import from_bytes
 
 _INSTALL_ORDER = """
@@ -85,18 +86,20 @@ def crd_files(root: Instance) -> list[Manifest]:
 
 
 def sort_manifests(
-    outputs: Iterable[tuple[str, str]], skip_tests: bool, warn: Callable[[str], None]
+    outputs: Iterable[Rendered], skip_tests: bool, warn: Callable[[str], None]
 ) -> tuple[list[Manifest], list[Manifest]]:
     """Return the ordinary manifests and the hooks in the templates' outputs, each by kind."""
     ordinary: list[tuple[str, Manifest]] = []
     hooks: list[tuple[str, Manifest]] = []
-    for template, output in outputs:
-        for manifest in _split(template, output):
+    for output in outputs:
+        if output.is_notes:
+            continue
+        for manifest in _split(output.file, output.text):
             kind, events = _read_head(manifest)
             if events is None:
                 ordinary.append((kind, manifest))
             elif unknown := events - _EVENTS:
-                warn(f"{template}: a {kind} is left out, as Helm has no hook {min(unknown)!r}")
+                warn(f"{output.file}: a {kind} is left out, as Helm has no hook {min(unknown)!r}")
             elif not (skip_tests and events & _TEST_EVENTS):
                 hooks.append((kind, manifest))
     return _by_kind(ordinary), _by_kind(hooks)

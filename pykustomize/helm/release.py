@@ -1,8 +1,7 @@
 """Renders a chart as one release, step by step as `helm template` does."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from pykustomize.errors import ChartError, InputError
 from pykustomize.helm.capabilities import Capabilities
@@ -11,47 +10,25 @@ from pykustomize.helm.coalesce import Coalescer
 from pykustomize.helm.context import make_contexts
 from pykustomize.helm.dependencies import resolve_dependencies, satisfies
 from pykustomize.helm.manifests import Manifest, crd_files, sort_manifests
-from pykustomize.helm.templates import render_templates
+from pykustomize.helm.templates import Trace, render_templates
 from pykustomize.helm.values import Table, layer
-from pykustomize.template import TemplateSet
+from pykustomize.options import option_name
+from pykustomize.template import Chance, TemplateSet
 
 _LONGEST_NAME = 53
 
 
-class ReleaseOptions:
+class ReleaseOptions(NamedTuple):
     """The flags of `helm template`. An empty string is a flag that was not given."""
 
-    __slots__ = (
-        "api_versions",
-        "include_crds",
-        "kube_version",
-        "name",
-        "name_template",
-        "namespace",
-        "skip_hooks",
-        "skip_tests",
-    )
-
-    def __init__(
-        self,
-        *,
-        name: str = "",
-        name_template: str = "",
-        namespace: str = "",
-        kube_version: str = "",
-        api_versions: Sequence[str] = (),
-        include_crds: bool = False,
-        skip_hooks: bool = False,
-        skip_tests: bool = False,
-    ) -> None:
-        self.name = name
-        self.name_template = name_template
-        self.namespace = namespace
-        self.kube_version = kube_version
-        self.api_versions = api_versions
-        self.include_crds = include_crds
-        self.skip_hooks = skip_hooks
-        self.skip_tests = skip_tests
+    name: str = ""
+    name_template: str = ""
+    namespace: str = ""
+    kube_version: str = ""
+    api_versions: Sequence[str] = ()
+    include_crds: bool = False
+    skip_hooks: bool = False
+    skip_tests: bool = False
 
 
 class Rendering:
@@ -83,6 +60,9 @@ def render(
     options: ReleaseOptions,
     fetch_url: Callable[[str], bytes],
     warn: Callable[[str], None],
+    *,
+    chance: Chance | None = None,
+    trace: Trace | None = None,
 ) -> Rendering:
     """Render a chart with the contents of some values files. Neither is changed."""
     capabilities = Capabilities(options.kube_version, options.api_versions)
@@ -98,7 +78,8 @@ def render(
         check_values(root, final_values, fetch_url, warn)
 
     contexts = make_contexts(root, final_values, name, options.namespace or "default", capabilities)
-    manifests, hooks = sort_manifests(render_templates(root, contexts), options.skip_tests, warn)
+    outputs = render_templates(root, contexts, chance, trace)
+    manifests, hooks = sort_manifests(outputs, options.skip_tests, warn)
     crds = crd_files(root)
     if options.include_crds:
         manifests = crds + manifests
@@ -147,6 +128,6 @@ def _check_installable(chart: Chart, capabilities: Capabilities) -> None:
     if wanted and not satisfies(given.without_suffix(), wanted):
         raise ChartError(
             f"the chart requires kubeVersion {wanted}, but is rendered for {given.version}; "
-            "set kubeVersion in the kustomization, or pass --helm-kube-version",
+            f"give the release a kubeVersion, or pass {option_name('helm_kube_version')}",
             file,
         )

@@ -65,7 +65,7 @@ def render_templates(
     contexts: Mapping[Instance, Values],
     chance: Chance | None = None,
     trace: Trace | None = None,
-) -> list[tuple[str, str]]:
+) -> list[Rendered]:
     """Return the output of each template that is no partial, ordered by name."""
     sources = {f"{source.folder}/{source.path}": source for source in _sources(root, root.name)}
     # Deepest first: the last definition of a name wins, so a parent overrides its subcharts.
@@ -86,8 +86,7 @@ def render_templates(
             outputs[name] = templates.execute(name, context).replace(_NO_VALUE, "")
             length.spend(len(outputs[name]))
             documents.spend(outputs[name].count("\n---"))
-    rendered = [Rendered(name, sources[name].file, outputs[name]) for name in sorted(outputs)]
-    return [(each.file, each.text) for each in rendered if not each.is_notes]
+    return [Rendered(name, sources[name].file, outputs[name]) for name in sorted(outputs)]
 
 
 def parsed_templates(chart: Chart) -> dict[str, Parsed]:

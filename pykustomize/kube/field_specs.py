@@ -10,7 +10,7 @@ from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.lazy import lazy
 from pykustomize.records import Record
 
-Slot = tuple[Tree, str]
+Field = tuple[Tree, str]
 """A mapping and one of its keys."""
 
 
@@ -49,13 +49,13 @@ class FieldSpec(KindFilter):
     def _steps(self) -> list[tuple[str, bool]]:
         return [(s.removesuffix("[]").strip(), s.endswith("[]")) for s in split_path(self.path)]
 
-    def slots(self, resource: Resource, empty: type[Tree] | type[str] | None = None) -> list[Slot]:
+    def slots(self, resource: Resource, empty: type[Tree] | type[str] | None = None) -> list[Field]:
         """Find the field. If the spec says `create`, a missing one is made by calling `empty`."""
-        found: list[Slot] = []
+        found: list[Field] = []
         self._search(resource.body, 0, empty if self.create else None, found, resource)
         return found
 
-    def scalar_slots(self, resource: Resource, create: bool = True) -> list[Slot]:
+    def scalar_slots(self, resource: Resource, create: bool = True) -> list[Field]:
         slots = self.slots(resource, str if create else None)
         if not all(is_scalar(parent[key]) for parent, key in slots):
             raise self.misfit(resource, "it is not a single value")
@@ -65,7 +65,7 @@ class FieldSpec(KindFilter):
         return resource.error(f"cannot use the field {self.path} of {resource.id}: {cause}")
 
     def _search(
-        self, node: Any, depth: int, empty: Any, found: list[Slot], owner: Resource
+        self, node: Any, depth: int, empty: Any, found: list[Field], owner: Resource
     ) -> None:
         steps = self._steps
         while type(node) is dict:

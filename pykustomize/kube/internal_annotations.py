@@ -30,12 +30,14 @@ def obey(resource: Resource) -> None:
     columns = items("previousKinds"), items("previousNames"), items("previousNamespaces")
     if columns[1] and len(set(map(len, columns))) > 1:
         raise resource.error(f"the {PREFIX}previous* annotations of {resource.id} differ in length")
-    resource.earlier_ids = tuple(
+    resource.lineage.earlier_ids = tuple(
         resource.id._replace(kind=kind, name=name, namespace=namespace)
         for kind, name, namespace in zip(*columns, strict=False)
     )
-    resource.prefixes, resource.suffixes = items("prefixes"), items("suffixes")
-    resource.needs_hash |= said.get("needsHashSuffix") == "enabled"
-    resource.behavior = resource.behavior or said.get("generatorBehavior", resource.behavior)
+    resource.lineage.prefixes, resource.lineage.suffixes = items("prefixes"), items("suffixes")
+    resource.lineage.needs_hash |= said.get("needsHashSuffix") == "enabled"
+    resource.lineage.behavior = resource.lineage.behavior or said.get(
+        "generatorBehavior", resource.lineage.behavior
+    )
     if said.get("helm-generated") == "true" and resource.placement is None:
         resource.placement = Placement()

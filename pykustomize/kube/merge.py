@@ -90,7 +90,10 @@ class _Merger:
         if is_null(target) or target == EMPTY:
             target = None
         elif type(target) is not type(patch) and (is_collection(target) or is_collection(patch)):
-            raise _Conflict(f"{describe(patch)} cannot be laid over {describe(target)}")
+            if self._is_patch:
+                raise _Conflict(f"{describe(patch)} cannot be laid over {describe(target)}")
+            # Among values the winning layer's stands, as in Helm.
+            target = None
         if type(patch) is dict:
             return self._merge_mappings(target, patch, shape)
         if type(patch) is list:

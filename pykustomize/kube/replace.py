@@ -81,8 +81,8 @@ class FieldWrite:
             raise ResourceError(f"cannot write {field_path}: {error.message}") from None
 
     def _put_all(self, resource: Resource, steps: list[str]) -> None:
-        in_braces = _is_in_braces(resource.body, steps, resource.filled_braces)
-        untyped = resource.untyped.setdefault(tuple(steps), {})
+        in_braces = _is_in_braces(resource.body, steps, resource.quirks.filled_braces)
+        untyped = resource.quirks.untyped.setdefault(tuple(steps), {})
         for slot in self._slots(resource.body, steps):
             value = self._spliced_into(slot.node) if self._delimiter else self._value
             self._growth.add_tree(value, len(steps))

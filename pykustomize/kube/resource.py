@@ -1,11 +1,12 @@
 """A Kubernetes object, and what the build knows about it."""
 
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from pykustomize import yaml
 from pykustomize.errors import BuildError, ResourceError
-from pykustomize.kube.fields import Tree, set_string, set_strings, texts_in
+from pykustomize.kube.fields import Tree, set_strings, texts_in
 from pykustomize.kube.origin import Origin
+from pykustomize.kube.quirks import Quirks
 from pykustomize.records import Place
 from pykustomize.yaml import text_at
 
@@ -49,7 +50,14 @@ def split_api_version(api_version: str) -> tuple[str, str]:
 class Placement:
     """How a chart's resource relates to the namespace of its release."""
 
-    __slots__ = ("aliases", "began_inside", "created", "filled_in", "namespace", "written")
+    __slots__ = (
+        "aliases",
+        "began_inside",
+        "blank_namespace",
+        "filled_in",
+        "namespace",
+        "requested",
+    )
 
     def __init__(self, namespace: str = "", aliases: tuple[str, ...] = ()) -> None:
         self.namespace = namespace
@@ -58,54 +66,51 @@ class Placement:
         """Other namespaces that it answers to while it is there, the likeliest first."""
         self.began_inside = False
         self.filled_in = False
-        self.written: Tree = {}
-        """The null or empty namespace that filling in replaced, if there was one."""
-        self.created = False
-        """It is the Namespace of `createNamespace`, which may have a twin until the end."""
+        self.blank_namespace: Tree = {}
+        """The template's `namespace: null` or `namespace: ""`, in case it must be put back."""
+        self.requested: dict[str, dict[str, str]] | None = None
+        """Only for the Namespace of `createNamespace`: the labels and annotations asked for."""
 
 
-class _SharedValue:
-    """One label or annotation that was put in several mappings of a resource at once."""
+class Lineage:
+    """Where a resource came from and how it was renamed. kustomize keeps this in annotations."""
 
-    __slots__ = ("key", "mappings", "value")
+    __slots__ = (
+        "behavior",
+        "earlier_ids",
+        "needs_hash",
+        "origin",
+        "prefixes",
+        "suffixes",
+        "transformations",
+    )
 
-    def __init__(self, key: str, value: Any, mappings: list[Tree]) -> None:
-        self.key = key
-        self.value = value
-        self.mappings = mappings
+    def __init__(self) -> None:
+        self.earlier_ids: tuple[ResourceId, ...] = ()
+        self.prefixes: tuple[str, ...] = ()
+        self.suffixes: tuple[str, ...] = ()
+        self.needs_hash = False
+        self.behavior: str | None = None
+        """Set on what a generator made: `create`, `merge`, `replace` or empty."""
+        self.origin: Origin | None = None
+        self.transformations: tuple[Origin, ...] = ()
 
-    def spread(self) -> None:
-        key = self.key
-        self.mappings = [mapping for mapping in self.mappings if key in mapping]
-        changed = [m[key] for m in self.mappings if m[key] is not self.value]
-        if changed:
-            # A merge may have only quoted a copy, which must not undo a real change.
-            changed.sort(key=lambda value: yaml.text_of(value) != yaml.text_of(self.value))
-            self.value = changed[-1]
-            for mapping in self.mappings:
-                mapping[key] = self.value
+    def forget_origin(self) -> None:
+        self.origin, self.transformations = None, ()
 
 
 class Resource:
     """After changing `body`, call `refresh` on the set that holds the resource."""
 
     __slots__ = (
-        "_shared_values",
-        "behavior",
         "body",
-        "earlier_ids",
-        "filled_braces",
         "id",
         "key",
-        "needs_hash",
-        "origin",
+        "lineage",
         "place",
         "placement",
         "position",
-        "prefixes",
-        "suffixes",
-        "transformations",
-        "untyped",
+        "quirks",
         "var_names",
     )
 
@@ -117,48 +122,40 @@ class Resource:
         """The id as it is compared: no namespace is `default`, and a cluster kind has NO_SCOPE."""
         self.position = 0
         self.placement: Placement | None = None
-        self.filled_braces: list[Any] = []
-        """The `{}` and `[]` in the body that replacements have filled."""
-        self.untyped: dict[tuple[str, ...], dict[int, Any]] = {}
-        """What replacements created, by path and `id`. It has no type for a later one to keep."""
         self.var_names: tuple[str, ...] = ()
-        self._shared_values: list[_SharedValue] = []
-        self.forget_origin()
-        self.forget_history()
-
-    def forget_origin(self) -> None:
-        self.origin: Origin | None = None
-        self.transformations: tuple[Origin, ...] = ()
-
-    def forget_history(self) -> None:
-        self.earlier_ids: tuple[ResourceId, ...] = ()
-        self.prefixes: tuple[str, ...] = ()
-        self.suffixes: tuple[str, ...] = ()
-        self.needs_hash = False
-        self.behavior: str | None = None
-        """Set on what a generator made: `create`, `merge`, `replace` or empty."""
+        """The vars that take their value from it."""
+        self.lineage = Lineage()
+        self.quirks = Quirks()
 
     @property
-    def has_history(self) -> bool:
-        """Say whether kustomize, which keeps its notes in annotations, would have some here."""
-        return bool(self.earlier_ids or self.placement or self.origin) or self.behavior is not None
+    def has_internal_annotations(self) -> bool:
+        """Say whether kustomize, which keeps the lineage in annotations, would have some here."""
+        lineage = self.lineage
+        was_generated = lineage.behavior is not None
+        return was_generated or bool(lineage.earlier_ids or lineage.origin or self.placement)
+
+    @property
+    def is_namespaced(self) -> bool:
+        return self.key.namespace != NO_SCOPE
 
     def remember_id(self) -> None:
         """Call before a rename, so that patches and references still find the resource."""
-        if not self.earlier_ids or self.earlier_ids[-1] != self.key:
-            self.earlier_ids += (self.key,)
+        if not self.lineage.earlier_ids or self.lineage.earlier_ids[-1] != self.key:
+            self.lineage.earlier_ids += (self.key,)
 
     def take_id(self, id_: ResourceId) -> None:
         """As in kustomize, the earlier identities follow a change of apiVersion."""
         if id_[:2] != self.id[:2]:
-            self.earlier_ids = tuple(
-                old._replace(group=id_.group, version=id_.version) for old in self.earlier_ids
+            self.lineage.earlier_ids = tuple(
+                old._replace(group=id_.group, version=id_.version)
+                for old in self.lineage.earlier_ids
             )
         self.id = id_
 
     @property
     def original_key(self) -> ResourceId:
-        return self.earlier_ids[0] if self.earlier_ids else self.key
+        earlier = self.lineage.earlier_ids
+        return earlier[0] if earlier else self.key
 
     @property
     def is_in_release(self) -> bool:
@@ -194,25 +191,6 @@ class Resource:
 
     def error(self, message: str) -> BuildError:
         return self.place.error(message, ResourceError)
-
-    def add_to_all(self, mappings: list[Tree], key: str, text: str) -> None:
-        """Set a label or an annotation in several mappings.
-
-        kustomize puts the same node in each mapping that lacked the key. A later change to one of
-        them therefore shows in all, and overlays rely on it to keep selectors in step with labels.
-        """
-        added = [mapping for mapping in mappings if key not in mapping]
-        for mapping in mappings:
-            set_string(mapping, key, text)
-        if len(added) > 1:
-            value = added[0][key]
-            for mapping in added:
-                mapping[key] = value
-            self._shared_values.append(_SharedValue(key, value, added))
-
-    def spread_shared_values(self) -> None:
-        for shared in self._shared_values:
-            shared.spread()
 
 
 def to_yaml(resources: list[Resource]) -> str:

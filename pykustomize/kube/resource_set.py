@@ -26,7 +26,7 @@ class _Index:
 
 
 def _all_keys(resource: Resource) -> list[ResourceId]:
-    return [resource.key, *resource.earlier_ids]
+    return [resource.key, *resource.lineage.earlier_ids]
 
 
 def _alias_keys(resource: Resource) -> list[ResourceId]:
@@ -58,6 +58,9 @@ class ResourceSet:
 
     def __iter__(self) -> Iterator[Resource]:
         return iter(list(self._members))
+
+    def __contains__(self, resource: Resource) -> bool:
+        return resource in self._members
 
     def __len__(self) -> int:
         return len(self._members)
@@ -92,7 +95,7 @@ class ResourceSet:
 
     def refresh(self, resource: Resource) -> None:
         """Take note of a change to a member's body."""
-        resource.spread_shared_values()
+        resource.quirks.spread_shared_values()
         id_ = ResourceId.of(resource.body)
         if id_ != resource.id:
             self._release_key(resource)
@@ -165,7 +168,7 @@ class ResourceSet:
 
 
 def is_created_namespace(resource: Resource) -> bool:
-    return resource.placement is not None and resource.placement.created
+    return resource.placement is not None and resource.placement.requested is not None
 
 
 def best_matches(matches: list[Resource], namespace: str) -> list[Resource]:

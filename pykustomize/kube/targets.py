@@ -132,7 +132,7 @@ class Selector(Record):
 
 def ids_of(resource: Resource) -> Iterator[ResourceId]:
     """Yield every identity that a resource answers to: present, past, and by alias."""
-    ids = [resource.id, *resource.earlier_ids]
+    ids = [resource.id, *resource.lineage.earlier_ids]
     yield from ids
     for alias in resource.aliases:
         for id_ in ids:

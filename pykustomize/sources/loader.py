@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pykustomize import yaml
 from pykustomize.errors import InputError, NotAllowedError
-from pykustomize.sources.files import Files, display_path, is_within, system_path
+from pykustomize.options import option_name
+from pykustomize.sources.paths import display_path, is_within, path_below, system_path
 from pykustomize.sources.urls import display_url, is_http_url
 
 if TYPE_CHECKING:
-    from pykustomize.sources.downloads import ChartRequest, Downloads
     from pykustomize.sources.git_url import GitLocation
+    from pykustomize.sources.workspace import Workspace
 
 
 def git_location(reference: str) -> GitLocation | None:
@@ -23,56 +23,6 @@ def git_location(reference: str) -> GitLocation | None:
     from pykustomize.sources.git_url import parse_git_url
 
     return parse_git_url(reference)
-
-
-class Workspace:
-    """The local and remote sources of one build."""
-
-    def __init__(self, files: Files, open_downloads: Callable[[], Downloads]) -> None:
-        self.files = files
-        self._open_downloads = open_downloads
-        self._downloads: Downloads | None = None
-        self._awaited_charts: dict[str, ChartRequest] = {}
-        self._checkouts: set[str] = set()
-
-    @property
-    def downloads(self) -> Downloads:
-        if self._downloads is None:
-            self._downloads = self._open_downloads()
-        return self._downloads
-
-    def fetch(self, url: str) -> bytes:
-        return self.downloads.file(url)
-
-    def await_chart(self, folder: str, request: ChartRequest) -> None:
-        """Note a chart to download, so that several can be fetched at once."""
-        self._awaited_charts.setdefault(folder, request)
-
-    def fetch_awaited_charts(self) -> None:
-        """Make each awaited chart readable in its folder, without writing there."""
-        awaited, self._awaited_charts = self._awaited_charts, {}
-        if not awaited:
-            return
-        charts = self.downloads.charts(list(awaited.values()))
-        for folder, chart in zip(awaited, charts, strict=True):
-            self.files.mount({os.path.join(folder, *n.split("/")): d for n, d in chart.items()})
-
-    def checkout(self, location: GitLocation) -> str:
-        folder = self.files.real_path(self.downloads.checkout(location))
-        self._checkouts.add(folder)
-        return folder
-
-    def local_files_read(self) -> list[str]:
-        """Return what was read from the disk, but for clones, which do not outlast the build."""
-        return [
-            path
-            for path in self.files.read_from_disk
-            if not any(is_within(path, folder) for folder in self._checkouts)
-        ]
-
-    def close(self) -> None:
-        if self._downloads is not None:
-            self._downloads.close()
 
 
 class Loader:
@@ -85,6 +35,7 @@ class Loader:
         restricted: bool,
         checkout: str | None = None,
         location: GitLocation | None = None,
+        is_stand_in: bool = False,
     ) -> None:
         self.workspace = workspace
         self.files = workspace.files
@@ -93,6 +44,8 @@ class Loader:
         # For a remote base: the folder that holds its repository, and where that came from.
         self.checkout = checkout
         self.location = location
+        # A folder given to `--source` has a remote base's bounds, but its files keep their names.
+        self._is_stand_in = is_stand_in
 
     def path_of(self, reference: str) -> str:
         if "\0" in reference:
@@ -104,9 +57,13 @@ class Loader:
         if is_http_url(reference):
             return display_url(reference)
         path = self.path_of(reference)
-        if self.location and self.checkout and is_within(path, self.checkout):
-            inside = os.path.relpath(path, self.checkout).replace(os.sep, "/")
-            return f"{self.display_repository()}//{inside}"
+        if (
+            self.location
+            and self.checkout
+            and not self._is_stand_in
+            and is_within(path, self.checkout)
+        ):
+            return f"{self.display_repository()}//{path_below(path, self.checkout)}"
         return display_path(path)
 
     def display_repository(self) -> str:
@@ -118,7 +75,7 @@ class Loader:
             return True
         if self.files.is_folder(path):
             return False
-        self.workspace.fetch_awaited_charts()
+        self.workspace.mount_offered_chart(path)
         return self.files.is_file(path)
 
     def read_bytes(self, reference: str) -> bytes:
@@ -135,7 +92,8 @@ class Loader:
         if not self.restricted or is_http_url(reference):
             return
         if not is_within(self.files.real_path(self.path_of(reference)), self.root):
-            advice = "" if self.checkout else "; --load-restrictor=LoadRestrictionsNone allows that"
+            lifted = option_name("load_restrictor", "LoadRestrictionsNone")
+            advice = "" if self.checkout else f"; {lifted} allows that"
             raise NotAllowedError(
                 f"{self.display(reference)} lies outside the kustomization's folder{advice}"
             )
@@ -158,8 +116,9 @@ class Loader:
         if location is not None:
             if self.checkout and location.repository.startswith("file://"):
                 self._refuse_local_repository(location)
-            checkout = self.workspace.checkout(location)
-            repository = Loader(self.workspace, checkout, True, checkout, location)
+            stand_in = self.workspace.stand_in(location.repository)
+            checkout = stand_in or self.workspace.checkout(location)
+            repository = Loader(self.workspace, checkout, True, checkout, location, bool(stand_in))
             return repository._enter_folder(location.subfolder)
         return self._enter_folder(reference)
 
@@ -172,4 +131,9 @@ class Loader:
         if not self.files.is_folder(folder):
             cause = "is a file, not a folder" if self.files.is_file(folder) else "does not exist"
             raise InputError(f"{self.display(reference)} {cause}")
-        return Loader(self.workspace, folder, self.restricted, self.checkout, self.location)
+        return self.at(folder)
+
+    def at(self, folder: str) -> Loader:
+        """Return a loader with the same bounds, for the real path of another folder."""
+        bounds = self.restricted, self.checkout, self.location, self._is_stand_in
+        return Loader(self.workspace, folder, *bounds)

@@ -7,7 +7,7 @@ import os
 import stat
 
 from pykustomize.errors import BuildError
-from pykustomize.sources.files import display_path
+from pykustomize.sources.paths import display_path, system_path
 
 
 def write_atomically(path: str, data: bytes, follow_link: bool = True) -> None:
@@ -23,6 +23,17 @@ def write_atomically(path: str, data: bytes, follow_link: bool = True) -> None:
             _replace(os.path.realpath(path), data, _writable_mode(path))
     except OSError as error:
         raise BuildError(f"cannot write it: {error.strerror}", display_path(path)) from None
+
+
+def write_below(folder: str, path: str, data: bytes) -> None:
+    """Write a file at a relative path below a folder, making the folders on the way."""
+    path = os.path.join(system_path(folder), system_path(path))
+    try:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+    except OSError as error:
+        message = f"cannot make the folder: {error.strerror}"
+        raise BuildError(message, display_path(os.path.dirname(path))) from None
+    write_atomically(path, data, follow_link=False)
 
 
 def _writable_mode(path: str) -> int | None:

@@ -1,11 +1,12 @@
 """`namePrefix` and `nameSuffix`."""
 
 from pykustomize import yaml
+from pykustomize.context import Context
 from pykustomize.kube.field_specs import FieldSpec, SpecsByKind
 from pykustomize.kube.fields import set_text
 from pykustomize.kube.resource import ResourceId
 from pykustomize.kube.resource_set import ResourceSet
-from pykustomize.transformers.base import Context, Transformer
+from pykustomize.transformers.base import Transformer
 
 
 class PrefixTransformer(Transformer):
@@ -50,8 +51,8 @@ def _add_affixes(
         for spec in specs[resource.original_key]:
             if spec.path == "metadata/name":
                 resource.remember_id()
-                resource.prefixes += (prefix,) if prefix else ()
-                resource.suffixes += (suffix,) if suffix else ()
+                resource.lineage.prefixes += (prefix,) if prefix else ()
+                resource.lineage.suffixes += (suffix,) if suffix else ()
             if spec.selects(resource.id):
                 for parent, key in spec.scalar_slots(resource):
                     context.growth.spend(len(prefix + suffix))

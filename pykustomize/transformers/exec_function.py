@@ -3,13 +3,15 @@
 from typing import Any
 
 from pykustomize import yaml
+from pykustomize.context import Context
 from pykustomize.errors import BuildError, NotAllowedError, ResourceError
 from pykustomize.kube.documents import Located, read_inline, read_objects
 from pykustomize.kube.fields import Tree, set_strings
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.options import option_name
 from pykustomize.records import Record, read_config
-from pykustomize.transformers.base import Context, Transformer
+from pykustomize.transformers.base import Transformer
 from pykustomize.yaml import text_at
 
 _SPEC_KEYS = ("config.kubernetes.io/function", "config.k8s.io/function")
@@ -47,10 +49,11 @@ class ExecFunction(Transformer):
                 f"{name} is neither builtin nor an exec function; "
                 "Go plugins and plugins found by folder are not supported"
             )
-        if not (context.options.enable_plugins and context.options.enable_exec):
+        if not (context.options["enable_alpha_plugins"] and context.options["enable_exec"]):
             raise config.place.error(
                 f"{name} runs the program {spec.exec.path}, "
-                "which needs --enable-alpha-plugins --enable-exec",
+                f"which needs {option_name('enable_alpha_plugins')} "
+                f"and {option_name('enable_exec')}",
                 NotAllowedError,
             )
         body = _annotated(config, {"config.kubernetes.io/local-config": "true"})
@@ -83,7 +86,7 @@ class ExecFunction(Transformer):
             yaml.write_pretty({key: yaml.to_plain(tree)})
             for key, tree in (("items", items), ("functionConfig", self.config))
         )
-        settings = [entry.partition("=") for entry in (*self.program.envs, *context.options.env)]
+        settings = [entry.partition("=") for entry in (*self.program.envs, *context.options["env"])]
         variables = {name: value for name, equals, value in settings if equals}
         path, stdin = self.program.path, request.encode()
         with self.place:
@@ -93,7 +96,7 @@ class ExecFunction(Transformer):
             message = f"the function {path} failed with status {process.returncode}"
             raise self.place.error(message + (remarks and f": {remarks}"), ResourceError)
         if remarks:
-            context.notes.warn(f"{path}: {remarks}")
+            context.report.warn(f"{path}: {remarks}")
         try:
             objects = read_objects(yaml.decode(process.stdout, None), path)
         except BuildError as error:
@@ -104,7 +107,7 @@ class ExecFunction(Transformer):
 
 def _function_spec(config: Resource, context: Context) -> _FunctionSpec:
     def read(text: str, file: str) -> Any:
-        return read_config(text, file, context.notes.warn)
+        return read_config(text, file, context.report.warn)
 
     tree = yaml.to_plain(config.metadata.get("configFn"))
     for key in reversed(_SPEC_KEYS):

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from pykustomize import yaml
-from pykustomize.kube.field_specs import FieldSpec, Slot, SpecsByKind
+from pykustomize.context import Context
+from pykustomize.kube.field_specs import Field, FieldSpec, SpecsByKind
 from pykustomize.kube.fields import is_scalar, set_text
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kube.targets import TextTest, compile_pattern, is_dotted_literal
 from pykustomize.records import Record
-from pykustomize.transformers.base import Context, Transformer
+from pykustomize.transformers.base import Transformer
 from pykustomize.yaml import text_at
 
 _TAG = "[a-zA-Z0-9_.{}-]*"
@@ -64,11 +65,11 @@ class Images(Transformer):
         for resource in resources:
             if resource.id.kind == "CustomResourceDefinition":
                 continue
-            slots: list[Slot] = []
+            slots: list[Field] = []
             _find_containers(resource.body, slots, resource)
             for spec in specs[resource.id]:
                 slots += spec.scalar_slots(resource, create=False)
-            same_field: dict[tuple[int, str], list[Slot]] = {}
+            same_field: dict[tuple[int, str], list[Field]] = {}
             for slot in slots:
                 same_field.setdefault((id(slot[0]), slot[1]), []).append(slot)
             for (parent, key), *repeats in same_field.values():
@@ -80,7 +81,7 @@ class Images(Transformer):
                     resources.refresh(resource)
 
 
-def _find_containers(node: Any, found: list[Slot], owner: Resource) -> None:
+def _find_containers(node: Any, found: list[Field], owner: Resource) -> None:
     """Find the images in every list of containers, at any depth and in any kind."""
     for child in node.values() if type(node) is dict else node:
         if type(child) is dict or type(child) is list:

@@ -1,11 +1,12 @@
 """`labels`, `commonLabels` and `commonAnnotations`."""
 
 from pykustomize import yaml
+from pykustomize.context import Context
 from pykustomize.kube.field_config import FieldConfig
 from pykustomize.kube.field_specs import FieldSpec, SpecsByKind, merge_specs
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.records import Place, Record
-from pykustomize.transformers.base import Context, Transformer
+from pykustomize.transformers.base import Transformer
 
 _PAIR_CHARACTERS = 16  # what an entry counts for beside its text
 OWN_LABELS = FieldSpec(Place(""), path="metadata/labels", create=True)
@@ -63,5 +64,5 @@ def _add_pairs(
                     raise spec.misfit(resource, "it is not a mapping")
         context.growth.spend(size * len(mappings))
         for key, text in pairs.items():
-            resource.add_to_all(mappings, key, text)
+            resource.quirks.add_to_all(mappings, key, text)
         resources.refresh(resource)

@@ -3,10 +3,11 @@
 from typing import Any
 
 from pykustomize import yaml
+from pykustomize.context import Context
 from pykustomize.kube.fields import is_scalar, set_text
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
-from pykustomize.transformers.base import Context, Transformer
+from pykustomize.transformers.base import Transformer
 
 # Without vowels and look-alikes, a suffix cannot spell a word.
 _SAFE_CHARACTERS = str.maketrans("013ae", "ghkmt")
@@ -17,7 +18,7 @@ _HASHED_FIELDS = {"ConfigMap": (["data"], "binaryData"), "Secret": (["data", "ty
 class HashTransformer(Transformer):
     def apply(self, resources: ResourceSet, context: Context) -> None:
         for resource in resources:
-            if resource.needs_hash:
+            if resource.lineage.needs_hash:
                 resource.remember_id()
                 set_text(resource.metadata, "name", f"{resource.id.name}-{_hash(resource)}")
                 resources.refresh(resource)

@@ -5,13 +5,14 @@ from operator import attrgetter
 from typing import Any
 
 from pykustomize import yaml
+from pykustomize.context import Context
 from pykustomize.kube.field_config import NameReference
 from pykustomize.kube.field_specs import FieldSpec, KindFilter
 from pykustomize.kube.fields import Tree, is_scalar, set_text
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, NO_SCOPE, Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.transformers import referents
-from pykustomize.transformers.base import Context, Transformer
+from pykustomize.transformers.base import Transformer
 from pykustomize.transformers.referents import Pool
 from pykustomize.yaml import text_at
 
@@ -45,8 +46,8 @@ class NameReferenceTransformer(Transformer):
 
 class _Renamed:
     def __init__(self, resources: ResourceSet) -> None:
-        self.pool = Pool([resource for resource in resources if resource.earlier_ids])
-        self.untouched = {r.key for r in resources if r.is_in_release and not r.earlier_ids}
+        self.pool = Pool([resource for resource in resources if resource.lineage.earlier_ids])
+        self.untouched = {r.key for r in resources if r.is_in_release and not r.lineage.earlier_ids}
         """A plain resource would have an earlier identity, from being put in its namespace."""
         self._moved_to: dict[str, set[str]] = {}
         for resource in resources:
@@ -144,12 +145,14 @@ class _Referrer:
 
     def _means_untouched(self, key: ResourceId) -> bool:
         """A referrer that was not renamed means the chart's resource that still has the name."""
-        is_renamed = self._resource.prefixes or self._resource.suffixes
+        is_renamed = self._resource.lineage.prefixes or self._resource.lineage.suffixes
         return not is_renamed and key in self._renamed.untouched
 
 
 def _once_of_kind(pool: Pool, kind: KindFilter) -> Pool:
-    return pool.where(kind.gvk, lambda resource: any(map(kind.selects, resource.earlier_ids)))
+    return pool.where(
+        kind.gvk, lambda resource: any(map(kind.selects, resource.lineage.earlier_ids))
+    )
 
 
 def _subject_namespaces(resource: Resource) -> list[str]:

@@ -1,11 +1,12 @@
 """`namespace`: moves plain resources. Charts are rendered in the right namespace instead."""
 
 from pykustomize import yaml
-from pykustomize.kube.field_specs import FieldSpec, Slot, SpecsByKind
+from pykustomize.context import Context
+from pykustomize.kube.field_specs import Field, FieldSpec, SpecsByKind
 from pykustomize.kube.fields import is_scalar, set_string
 from pykustomize.kube.resource import NO_SCOPE, Resource
 from pykustomize.kube.resource_set import ResourceSet
-from pykustomize.transformers.base import Context, ObjectMeta, Transformer
+from pykustomize.transformers.base import ObjectMeta, Transformer
 from pykustomize.yaml import text_at
 
 _BINDINGS = ("RoleBinding", "ClusterRoleBinding")
@@ -41,7 +42,7 @@ class NamespaceTransformer(Transformer):
                 resources.check_unique(cause)
 
     def move(self, resource: Resource, specs: list[FieldSpec]) -> None:
-        slots: list[Slot] = []
+        slots: list[Field] = []
         if resource.key.namespace != NO_SCOPE:
             slots.append((resource.metadata, "namespace"))
         if resource.id.kind in _BINDINGS:
@@ -55,7 +56,7 @@ class NamespaceTransformer(Transformer):
             if not (self.unset_only and text_at(parent, key)):
                 set_string(parent, key, self.metadata.namespace)
 
-    def _subjects(self, binding: Resource) -> list[Slot]:
+    def _subjects(self, binding: Resource) -> list[Field]:
         mode = _SUBJECT_MODES[self.set_role_binding_subjects or "defaultOnly"]
         subjects = binding.body.get("subjects")
         if mode is None or yaml.is_null(subjects):

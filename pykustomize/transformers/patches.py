@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from pykustomize.context import Context
 from pykustomize.errors import InputError, ResourceError
 from pykustomize.kube.documents import (
     Parsed,
@@ -14,8 +15,8 @@ from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kube.targets import Selector, nearest_resources
 from pykustomize.records import Place, Record
-from pykustomize.reports import IdleSetting
-from pykustomize.transformers.base import Context, Transformer
+from pykustomize.reports import Mistake
+from pykustomize.transformers.base import Transformer
 from pykustomize.transformers.patching import MergePatch, apply_json_patch, merge_into
 from pykustomize.transformers.repeated_keys import mark_repeats
 
@@ -132,7 +133,7 @@ class _Source:
             self.text, repeated = self._parse(mark_repeats)
             objects = self._parse(read_objects)
         for key in repeated:
-            context.notes.warn(f'{self.place}: the key "{key}" is repeated; only one counts')
+            context.report.warn(f'{self.place}: the key "{key}" is repeated; only one counts')
         return [
             MergePatch(body, self.place if self._is_inline else place, place, bool(repeated))
             for body, place in objects
@@ -177,15 +178,15 @@ def _select(target: Selector, resources: ResourceSet, context: Context) -> list[
     with target.place:
         selected = target.select(resources)
     if selected:
-        context.notes.used_settings.append(target.place)
+        context.report.used_settings.append(target.place)
         return selected
     message = f"the patch target {target} selects nothing"
     advice = "correct the target, or remove the patch"
-    context.notes.idle_settings.append(
-        IdleSetting("unused-patch", f"patch for {target}", target.place, message, advice)
+    context.report.add(
+        Mistake("unused-patch", f"patch for {target}", target.place, message, advice)
     )
     if context.moved_releases:
-        context.notes.warn(f"{target.place}: {message}. {_moved_hint(context)}")
+        context.report.warn(f"{target.place}: {message}. {_moved_hint(context)}")
     return []
 
 

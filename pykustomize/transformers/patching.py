@@ -3,20 +3,21 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from pykustomize import yaml
+from pykustomize.context import Context
 from pykustomize.errors import BuildError, ResourceError
 from pykustomize.kube.fields import Tree, set_strings, texts_in
-from pykustomize.kube.resource import Resource
+from pykustomize.kube.resource import Lineage, Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.records import Place
-from pykustomize.transformers.base import Context
 from pykustomize.transformers.repeated_keys import refuse_surviving, take_repeats, unmarked
 
 if TYPE_CHECKING:
     from pykustomize.kube.json_patch import JsonPatch
 
-# kustomize keeps its notes in annotations. So a JSON patch may count on `annotations` being there,
-# and a patch that replaces them all wipes the notes. This key stands in for them during a patch.
-_NOTES_KEY = "internal.config.kubernetes.io/previousNames"
+# kustomize keeps a resource's lineage in internal annotations. So a JSON patch may count on
+# `annotations` being there, and a patch that replaces them all wipes the lineage. To do the same,
+# we add this annotation before a patch, and see afterwards whether it is still there.
+_MARKER_KEY = "internal.config.kubernetes.io/previousNames"
 
 
 class MergePatch(NamedTuple):
@@ -57,8 +58,8 @@ def merge_into(
     context.schema.comments.attach(changes, patch.own_place)
     context.schema.comments.attach_once(target, target.body, target.place)
     repeats = take_repeats(changes) if patch.has_repeats else {}
-    _plant_notes(target)
-    untyped = {number for scalars in target.untyped.values() for number in scalars}
+    _plant_marker(target)
+    untyped = {number for scalars in target.quirks.untyped.values() for number in scalars}
     try:
         merged = strategic_merge(target.body, changes, context.schema, untyped)
         if repeats and merged:
@@ -69,9 +70,8 @@ def merge_into(
         resources.remove(target)
         return
     target.body = merged
-    if not _take_notes(target):
-        target.forget_history()
-        target.forget_origin()
+    if not _take_marker(target):
+        target.lineage = Lineage()
     if type(merged.get("apiVersion")) is str and not merged["apiVersion"]:
         merged["apiVersion"] = None  # what a fitted patch leaves in an object that had none
     if not allow_kind_change:
@@ -90,16 +90,16 @@ def apply_json_patch(
 ) -> None:
     # Comments stay behind with the old body: they do not survive the trip through JSON.
     context.schema.comments.attach_once(target, target.body, target.place)
-    _plant_notes(target)
+    _plant_marker(target)
     try:
         target.body = patch.apply(target.body, context.growth)
         _refuse_list(target.metadata, "annotations")
     except BuildError as error:
         raise _naming(target, error) from None
-    if not _take_notes(target):
-        target.forget_origin()
+    if not _take_marker(target):
+        target.lineage.forget_origin()
     target.stringify_annotations()
-    target.untyped.clear()
+    target.quirks.untyped.clear()
     resources.refresh(target)
 
 
@@ -108,17 +108,17 @@ def _refuse_list(metadata: Tree, key: str) -> None:
         raise ResourceError(f"the patch makes metadata.{key} a list, but it must be a mapping")
 
 
-def _plant_notes(resource: Resource) -> None:
-    if resource.has_history:
+def _plant_marker(resource: Resource) -> None:
+    if resource.has_internal_annotations:
         metadata = resource.metadata
         if type(metadata.get("annotations")) is not dict:
             metadata["annotations"] = {}
-        metadata["annotations"][_NOTES_KEY] = resource.id.name
+        metadata["annotations"][_MARKER_KEY] = resource.id.name
 
 
-def _take_notes(resource: Resource) -> bool:
+def _take_marker(resource: Resource) -> bool:
     annotations = resource.metadata.get("annotations")
-    return type(annotations) is dict and annotations.pop(_NOTES_KEY, None) is not None
+    return type(annotations) is dict and annotations.pop(_MARKER_KEY, None) is not None
 
 
 def _naming(target: Resource, error: BuildError) -> BuildError:

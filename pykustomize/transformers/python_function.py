@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pykustomize import yaml
+from pykustomize.context import Context
 from pykustomize.errors import BuildError, InputError
 from pykustomize.kube.documents import checked_kind
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.records import plain_tree
-from pykustomize.transformers.base import Context, Transformer
+from pykustomize.transformers.base import Transformer
 
 
 class PythonFunction(Transformer):

@@ -42,13 +42,15 @@ class Pool:
 
     def renamed_with(self, referrer: Resource) -> Pool:
         """Of several, keep those whose latest prefixes and suffixes are the referrer's."""
-        pool, prefixes, suffixes = self, referrer.prefixes, referrer.suffixes
+        pool, prefixes, suffixes = self, referrer.lineage.prefixes, referrer.lineage.suffixes
         if len(pool.members) > 1:
             pool = pool._ending_like(_prefix_terms, prefixes)._ending_like(_suffix_terms, suffixes)
         if len(pool.members) > 1:
             # Only now does it count against one that it has none where the other has some.
             has = bool(prefixes), bool(suffixes)
-            pool = pool.where(has, lambda r: (bool(r.prefixes), bool(r.suffixes)) == has)
+            pool = pool.where(
+                has, lambda r: (bool(r.lineage.prefixes), bool(r.lineage.suffixes)) == has
+            )
         return pool
 
     def _ending_like(self, terms_of: _TermsOf, affixes: Affixes) -> Pool:
@@ -67,15 +69,15 @@ def _affix_terms(affixes: Affixes) -> list[Hashable]:
 
 
 def _prefix_terms(resource: Resource) -> list[Hashable]:
-    return _affix_terms(resource.prefixes)
+    return _affix_terms(resource.lineage.prefixes)
 
 
 def _suffix_terms(resource: Resource) -> list[Hashable]:
-    return _affix_terms(resource.suffixes)
+    return _affix_terms(resource.lineage.suffixes)
 
 
 def earlier_names(resource: Resource) -> Iterable[str]:
-    return (id_.name for id_ in resource.earlier_ids)
+    return (id_.name for id_ in resource.lineage.earlier_ids)
 
 
 def present_namespace(resource: Resource) -> Iterable[str]:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from pykustomize import yaml
+from pykustomize.context import Context
 from pykustomize.errors import ResourceError
 from pykustomize.kube.field_specs import KindFilter
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet, best_matches
 from pykustomize.kube.targets import Selector, ids_of, nearest_resources
 from pykustomize.records import Record
-from pykustomize.transformers.base import Context, Transformer
+from pykustomize.transformers.base import Transformer
 
 _DEFAULT_PATH = "metadata.name"
 
@@ -97,8 +98,8 @@ class Target(Record):
     def _write_field(self, value: Any, resource: Resource, path: str, context: Context) -> None:
         from pykustomize.kube.replace import FieldWrite
 
-        if resource.has_history and yaml.is_null(resource.metadata.get("annotations")):
-            # kustomize's notes would be in it.
+        if resource.has_internal_annotations and yaml.is_null(resource.metadata.get("annotations")):
+            # In kustomize this mapping exists, since it holds the internal annotations.
             resource.metadata["annotations"] = {}
         how = self.options
         write = FieldWrite(value, context.growth, how.delimiter, how.index, how.create)
@@ -107,7 +108,7 @@ class Target(Record):
         except ResourceError as error:
             raise self.place.error(f"{resource.id}: {error.message}", ResourceError) from None
         if write.was_lost:
-            context.notes.warn(
+            context.report.warn(
                 f"{self.place}: {resource.id}: the replacement does not change {path}, as in "
                 "kustomize: the path goes through null, or into a string that cannot be edited "
                 "that way"

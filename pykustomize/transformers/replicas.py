@@ -1,12 +1,13 @@
 """`replicas`."""
 
+from pykustomize.context import Context
 from pykustomize.errors import ResourceError
 from pykustomize.kube.field_specs import FieldSpec
 from pykustomize.kube.resource import ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kube.targets import ids_of, nearest_resources
 from pykustomize.records import Record
-from pykustomize.transformers.base import Context, Transformer
+from pykustomize.transformers.base import Transformer
 
 
 class Replica(Record):

@@ -3,13 +3,14 @@
 import os
 import posixpath
 
+from pykustomize.context import Context
 from pykustomize.kube.field_specs import split_path
 from pykustomize.kube.fields import is_scalar, retyped
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kube.targets import Selector
 from pykustomize.records import Record
-from pykustomize.transformers.base import Context, ObjectMeta, Transformer
+from pykustomize.transformers.base import ObjectMeta, Transformer
 from pykustomize.transformers.namespace import NamespaceTransformer
 from pykustomize.yaml import text_at
 

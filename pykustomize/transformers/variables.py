@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from pykustomize import yaml
+from pykustomize.context import Context
 from pykustomize.errors import ResourceError
 from pykustomize.kube.field_specs import FieldSpec, KindFilter, SpecsByKind
 from pykustomize.kube.fields import is_scalar
@@ -12,7 +13,7 @@ from pykustomize.kube.resource import NO_SCOPE, Resource, ResourceId, split_api_
 from pykustomize.kube.resource_set import ResourceSet, best_matches
 from pykustomize.kube.targets import ids_of
 from pykustomize.records import Record
-from pykustomize.transformers.base import Context, Transformer
+from pykustomize.transformers.base import Transformer
 from pykustomize.yaml.numbers import format_yaml_float
 
 
@@ -31,6 +32,11 @@ class ObjectReference(KindFilter):
 
 class FieldReference(Record):
     field_path: str
+
+    @property
+    def path(self) -> str:
+        """The path as a replacement spells it: `ports[0]` is `ports.0`."""
+        return re.sub(r"\.?\[(\d+)\](?=\.|$)", r".\1", self.field_path or "metadata.name")
 
 
 class Var(Record):
@@ -59,9 +65,8 @@ class Var(Record):
         if source is None:
             message = f"the var {self.name} refers to {self.objref.id}, which is not in the build"
             raise self.place.error(message, ResourceError)
-        path = re.sub(r"\.?\[(\d+)\](?=\.|$)", r".\1", self.fieldref.field_path or "metadata.name")
         try:
-            node = lookup(source.body, path)
+            node = lookup(source.body, self.fieldref.path)
         except ResourceError as error:
             raise self.place.error(f"{source.id}: {error.message}", ResourceError) from None
         value = yaml.to_plain(node)
@@ -87,7 +92,7 @@ class VariableTransformer(Transformer):
                         parent[key] = expander.expand_field(parent[key], spec, resource)
             resources.refresh(resource)
         if unused := sorted(values.keys() - expander.used):
-            context.notes.warn(f"these vars were never used: {', '.join(unused)}")
+            context.report.warn(f"these vars were never used: {', '.join(unused)}")
 
 
 class _Expander:

@@ -27,7 +27,7 @@ def test_a_failure_prints_one_line_and_no_output(command):
     [
         (["bild"], 'no command "bild"'),
         (["build", "--enable-hlem"], "--enable-hlem"),
-        (["build", "a", "b"], "unrecognized arguments: b"),
+        (["build", "--jobs", "0"], "a whole number from 1 up"),
         (["build", "gone"], "gone does not exist"),
         (["build", "r.yaml"], "r.yaml is a file, not a folder"),
         (["build", "--load-restrictor=none"], "LoadRestrictionsNone"),
@@ -72,7 +72,9 @@ def test_the_helm_flags_yield_to_the_chart_entry(command, fields, seen):
     _, output, errors = command("build", *flags.split())
     assert f"seen: {seen}\n" in output
     assert "--helm-command is not used" in errors
-    assert "debug: chart app 1.0.0 from charts/app, for the namespace default" in errors
+    assert errors.startswith(
+        "Debug: kustomization.yaml:1: chart app 1.0.0 from charts/app, for the"
+    )
 
 
 def test_flags_may_stand_before_build(command):

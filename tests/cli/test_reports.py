@@ -21,6 +21,10 @@ def test_releases_as_json(command):
             "version": "1.0.0",
             "namespace": "a",
             "target_namespace": "a",
+            "file": "kustomization.yaml",
+            "line": 1,
+            "repository": None,
+            "root": ".",
         }
     ]
 
@@ -31,7 +35,8 @@ def test_releases_as_json(command):
         (["a"], 0, []),
         (["a", "b"], 1, ["shared-object"]),
         (["a", "--ignore", "shared-object", "b"], 0, []),
-        (["a", "gone"], 2, None),
+        (["a", "gone", "b"], 2, ["shared-object"]),
+        (["gone"], 2, None),
         (["a", "--ignore", "typo"], 2, None),
     ],
 )

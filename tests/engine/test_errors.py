@@ -77,7 +77,7 @@ CASES = [
     (config("LabelTransformers"), InputError, HERE, 2, "the nearest is LabelTransformer"),
     (config("Mine", api="example.com/v1"), InputError, HERE, 2, "found by folder are not"),
     (config("Mine", ", configFn: {container: {image: a}}", "a/v1"), InputError, HERE, 2, "contain"),
-    (config("Mine", ", configFn: {exec: {path: a}}", "a/v1"), NotAllowedError, HERE, 2, "-exec"),
+    (config("Mine", ", configFn: {exec: {path: a}}", "a/v1"), NotAllowedError, HERE, 2, "_exec"),
 ]
 # fmt: on
 

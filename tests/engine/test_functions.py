@@ -59,7 +59,7 @@ print(json.dumps(request))
 
 @pytest.mark.parametrize("flags", [{}, {"enable_alpha_plugins": True}, {"enable_exec": True}])
 def test_nothing_runs_without_both_flags(flags, empty_folder):
-    with pytest.raises(NotAllowedError, match="--enable-alpha-plugins --enable-exec"):
+    with pytest.raises(NotAllowedError, match="enable_alpha_plugins=True and enable_exec=True"):
         build("transformers: [function.yaml]", function("open('ran', 'w')"), **flags)
     assert not (empty_folder / "ran").exists()
 

@@ -92,9 +92,13 @@ def test_inline_values_make_yes_a_string(build):
     assert build("a: yes", valuesInline={"b": 1})[0] == {"a": "yes", "b": 1}
 
 
-def test_inline_values_cannot_change_a_values_shape(build):
-    with pytest.raises(BuildError, match="cannot merge at a: "):
-        build({"a": []}, valuesInline={"a": {"b": 1}})
+@pytest.mark.parametrize("mode", ["override", "merge"])
+@pytest.mark.parametrize(
+    ("in_file", "inline"), [([], {"b": 1}), ({}, [1]), ({"b": 1}, "text"), ("text", [1])]
+)
+def test_a_value_of_another_shape_is_replaced_by_the_winning_layer(build, mode, in_file, inline):
+    values, _ = build({"a": in_file}, valuesInline={"a": inline}, valuesMerge=mode)
+    assert values["a"] == (inline if mode == "override" else in_file)
 
 
 @pytest.mark.parametrize(

@@ -166,10 +166,12 @@ def test_a_list_may_be_none_or_one_item():
 
 
 def test_every_flag_is_a_keyword(command):
-    flags = set(re.findall(r"--([a-z-]+)", command("build", "--help")[1])) - {"help"}
+    flags = set(re.findall(r"--([a-z-]+)", command("build", "--help")[1]))
+    flags -= {"help", "recursive", "keep-going", "jobs", "quiet"}
     keywords = inspect.signature(pykustomize.build).parameters
     assert len(flags) > 10
     assert {flag.replace("-", "_") for flag in flags} <= set(keywords)
+    assert set(keywords) == {"target", *pykustomize.BuildOptions.__annotations__}
 
 
 def test_an_error_can_cross_processes():
@@ -230,7 +232,7 @@ def test_flux_releases_are_listed_with_their_final_namespaces():
         + obj("OCIRepository", "source", api="source.toolkit.fluxcd.io/v1", rest=source),
         "r.yaml": flux("c", "{}") + obj("HelmRelease", "not-flux", api="example.com/v1"),
     }
-    assert list(map(tuple, build("resources: [apps, r.yaml]", files).releases)) == [
+    assert [release[:6] for release in build("resources: [apps, r.yaml]", files).releases] == [
         ("HelmRelease", "a", "web", "1.10", "apps", "apps"),
         ("HelmRelease", "b", "cache", "2.0.0", "apps", "other"),
         ("HelmRelease", "c", None, None, None, None),

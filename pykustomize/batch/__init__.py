@@ -1,0 +1,1 @@
+"""Many builds in one run: choosing the roots, and sharing them out among processes."""

@@ -1,0 +1,84 @@
+"""The worker processes of `--jobs`. Each has a session of its own, for all the roots it gets."""
+
+from __future__ import annotations
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor
+from functools import partial
+from typing import Any, TypeVar
+
+from pykustomize.batch.workers import attempt
+from pykustomize.engine.session import Session
+from pykustomize.errors import BuildError
+from pykustomize.options import BuildOptions, spelling_options
+from pykustomize.parses import ParseCache
+
+_Item = TypeVar("_Item")
+_Done = TypeVar("_Done")
+
+# Neighbouring roots share bases, so they go to one worker. Many chunks keep all workers busy.
+_CHUNKS_PER_WORKER = 16
+
+_worker_session: Session
+
+
+def start_processes(
+    session: Session, items: Sequence[_Item], work: Callable[[Session, _Item], _Done], count: int
+) -> Iterator[_Done | BuildError] | None:
+    """Return the results as they come, in order, or None where there can be no processes."""
+    options = session.options.copy()
+    options["progress"] = None
+    chunk_size = max(1, len(items) // (count * _CHUNKS_PER_WORKER))
+    try:
+        from concurrent.futures import ProcessPoolExecutor
+
+        pool = ProcessPoolExecutor(count, None, _start_worker, (options, gc.get_threshold()))
+        results = pool.map(partial(_work_in_worker, work), items, chunksize=chunk_size)
+    except (ImportError, NotImplementedError, OSError, ValueError):
+        _stop_workers()
+        return None
+    return _closing(pool, results)
+
+
+def _closing(pool: Executor, results: Iterator[_Done]) -> Iterator[_Done]:
+    with pool:
+        try:
+            yield from results
+        except BrokenExecutor:
+            raise BuildError("a worker was killed, perhaps for memory; try --jobs 1") from None
+        except BaseException:
+            _stop_workers()
+            raise
+
+
+def _stop_workers() -> None:
+    for worker in multiprocessing.active_children():
+        worker.terminate()
+
+
+def _start_worker(options: BuildOptions, thresholds: tuple[int, int, int]) -> None:
+    from multiprocessing.util import Finalize
+
+    global _worker_session
+    gc.set_threshold(*thresholds)
+    # Ctrl-C reaches every process of the terminal. The parent answers it, and stops the workers.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    _worker_session = Session.start(options, ParseCache(serves_many_builds=True))
+    Finalize(None, _worker_session.close, exitpriority=0)
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _work_in_worker(work: Callable[[Session, _Item], Any], item: _Item) -> Any:
+    with spelling_options(as_flags=True):
+        return attempt(work, _worker_session, item)

@@ -1,0 +1,82 @@
+"""Finds the kustomizations below a folder, and which of them are roots."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pykustomize.engine import kustomization
+from pykustomize.engine.kustomization import FILE_NAMES
+from pykustomize.errors import BuildError
+from pykustomize.sources.files import Files
+from pykustomize.sources.loader import Loader
+from pykustomize.sources.paths import path_below
+
+_FIELDS_WITH_FOLDERS = (
+    *("resources", "bases", "components"),
+    *("generators", "transformers", "validators"),
+)
+
+
+def kustomization_folders(files: Files, top: str) -> Iterator[str]:
+    """Yield each folder, from `top` down, that holds a kustomization file.
+
+    Hidden folders, charts, and links to folders are not entered.
+    """
+    waiting = [top]
+    while waiting:
+        folder = waiting.pop()
+        names = files.names_in(folder)
+        if "Chart.yaml" in names and folder != top:
+            continue
+        if any(name in names for name in FILE_NAMES):
+            yield folder
+        below = (os.path.join(folder, name) for name in reversed(names) if name[0] != ".")
+        waiting += (
+            path for path in below if files.is_folder(path) and files.real_path(path) == path
+        )
+
+
+class Listing(NamedTuple):
+    is_component: bool
+    paths: set[str]
+    """The real paths of all that a kustomization lists where a folder may stand."""
+
+
+def listings(top: Loader) -> dict[str, Listing]:
+    """Read each kustomization below a loader's folder. One that cannot be read lists nothing."""
+    return {
+        folder: _listing(top.at(folder)) for folder in kustomization_folders(top.files, top.root)
+    }
+
+
+def _listing(loader: Loader) -> Listing:
+    try:
+        own, _ = kustomization.load(loader, lambda warning: None)
+        references = (each for field in _FIELDS_WITH_FOLDERS for each in getattr(own, field))
+        return Listing(own.is_component, {loader.folder(reference) for reference in references})
+    except BuildError:
+        return Listing(False, set())
+
+
+def find_roots(top: Loader) -> list[str]:
+    """Return the paths, below a loader's folder, of the kustomizations that are to be built.
+
+    Those are the ones that are no Component and that no other one lists. One that cannot be read,
+    or that only a cycle leads to, is a root too, so that building it says what is wrong.
+    """
+    found = listings(top)
+    lists = {folder: listing.paths for folder, listing in found.items()}
+    unlisted = lists.keys() - set().union(*lists.values())
+    bases = _reached_from(unlisted, lists) - unlisted
+    roots = (f for f, listing in found.items() if not listing.is_component and f not in bases)
+    return [path_below(folder, top.root) for folder in roots]
+
+
+def _reached_from(starts: set[str], lists: dict[str, set[str]]) -> set[str]:
+    reached: set[str] = set()
+    while starts:
+        reached |= starts
+        starts = set().union(*(lists.get(folder, ()) for folder in starts)) - reached
+    return reached

@@ -1,0 +1,96 @@
+"""A release, described in full before anything is fetched or rendered.
+
+`helmCharts`, `render_chart`, the helm command, HelmReleases and Applications only make these.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from pykustomize.helm.chart import Chart
+from pykustomize.helm.release import ReleaseOptions
+from pykustomize.helm.values import Table, layer, read_values
+from pykustomize.records import Place
+from pykustomize.sources.loader import Loader
+
+if TYPE_CHECKING:
+    from pykustomize.sources.chart_request import ChartRequest
+
+Warn = Callable[[str], None]
+
+
+class ChartSource(NamedTuple):
+    """Where a chart comes from: its `path` if something is there, and else its `download`."""
+
+    path: str = ""
+    """The absolute path of a folder or an archive."""
+    download: "ChartRequest | None" = None
+    link_boundary: str | None = None
+    """The folder that no link in the chart, and no `file://` dependency, may lead out of."""
+    build_dependencies: bool = False
+    version: str = ""
+    version_place: Place | None = None
+    """The version that was asked for, and where. A local chart is used whatever it says."""
+
+
+class WrittenValues(NamedTuple):
+    """Values as the user wrote them. `place.child(*keys)` is where a key stands."""
+
+    values: Table
+    place: Place
+
+
+class ValueLayer(Protocol):
+    """One source of a release's values, which is read once the chart is at hand."""
+
+    def read(self, chart: Chart, below: Table, warn: Warn) -> Table:
+        """Return the table that lies over the layers `below`, as a file given to `helm -f` does."""
+
+    def written(self, chart: Chart) -> list[WrittenValues]:
+        """Return what the user wrote for this layer, the weakest first."""
+
+
+class InlineValues(NamedTuple):
+    values: Table
+    place: Place
+
+    def read(self, chart: Chart, below: Table, warn: Warn) -> Table:
+        return self.values
+
+    def written(self, chart: Chart) -> list[WrittenValues]:
+        return [WrittenValues(self.values, self.place)]
+
+
+class ValuesFile(NamedTuple):
+    """A path or a URL, within the bounds of `loader`. `place` is where it is listed."""
+
+    reference: str
+    loader: Loader
+    place: Place
+
+    def read(self, chart: Chart, below: Table, warn: Warn) -> Table:
+        with self.place:
+            data, file = self.loader.read_bytes(self.reference), self.loader.display(self.reference)
+        parses = self.loader.workspace.parses
+        return parses.get(("values", data), len(data), lambda: read_values(data, file))
+
+    def written(self, chart: Chart) -> list[WrittenValues]:
+        values = self.read(chart, {}, lambda message: None)
+        place = Place(self.loader.display(self.reference), self.loader.read_text(self.reference))
+        return [WrittenValues(values, place)]
+
+
+class ReleaseSpec(NamedTuple):
+    """`layers` lie over the chart's defaults, the weakest first. `place` declares the release."""
+
+    chart: ChartSource
+    options: ReleaseOptions
+    layers: tuple[ValueLayer, ...]
+    place: Place
+
+    def user_values(self, chart: Chart, warn: Warn) -> Table:
+        """Lay the layers over one another. The result may be shared, so do not change it."""
+        values: Table = {}
+        for each in self.layers:
+            table = each.read(chart, values, warn)
+            values = layer([values, table]) if values else table
+        return values

@@ -1,0 +1,79 @@
+"""The local and remote sources of one build."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from pykustomize.errors import InputError
+from pykustomize.options import option_name
+from pykustomize.parses import ParseCache
+from pykustomize.sources.files import Files
+from pykustomize.sources.paths import display_path, is_within
+from pykustomize.sources.remotes import Remotes
+
+if TYPE_CHECKING:
+    from pykustomize.sources.chart_request import ChartRequest
+    from pykustomize.sources.downloads import Downloads
+    from pykustomize.sources.git_url import GitLocation
+
+
+class Workspace:
+    def __init__(self, files: Files, remotes: Remotes, parses: ParseCache) -> None:
+        self.files = files
+        self.parses = parses
+        self.stand_ins_used: set[str] = set()
+        """The URLs given to `--source` that this build asked for."""
+        self._remotes = remotes
+        self._offered_charts: dict[str, ChartRequest] = {}
+        self._checkouts: set[str] = set()
+
+    @property
+    def downloads(self) -> Downloads:
+        return self._remotes.downloads
+
+    def fetch(self, url: str) -> bytes:
+        return self.downloads.file(url)
+
+    def stand_in(self, url: str) -> str | None:
+        """Return the folder that `--source` gives for a git repository, or for `REPO/CHART`."""
+        found = self._remotes.stand_in(url)
+        if found is None:
+            return None
+        given, folder = found
+        if not self.files.is_folder(folder):
+            raise InputError(f"{option_name('source')} names {display_path(folder)}, no folder")
+        self.stand_ins_used.add(given)
+        return self.files.real_path(folder)
+
+    def checkout(self, location: GitLocation) -> str:
+        folder = self.files.real_path(self.downloads.checkout(location))
+        self._checkouts.add(folder)
+        return folder
+
+    def offer_chart(self, folder: str, request: ChartRequest) -> None:
+        """Note where kustomize would unpack a chart, since a kustomization may read files there."""
+        self._offered_charts.setdefault(folder, request)
+
+    def mount_offered_chart(self, path: str) -> None:
+        """Download the offered chart that would hold this path, if there is one."""
+        for folder, request in list(self._offered_charts.items()):
+            if is_within(path, folder):
+                self.mount_chart(folder, self.chart_files(request))
+
+    def chart_files(self, request: ChartRequest) -> Mapping[str, bytes]:
+        return self.downloads.charts([request])[0]
+
+    def mount_chart(self, folder: str, chart: Mapping[str, bytes]) -> None:
+        """Make a downloaded chart readable in a folder, without writing there."""
+        self._offered_charts.pop(folder, None)
+        self.files.mount({os.path.join(folder, *n.split("/")): data for n, data in chart.items()})
+
+    def local_files_read(self) -> list[str]:
+        """Return what was read from the tree, but for clones, which do not outlast the run."""
+        return [
+            path
+            for path in self.files.read_from_tree
+            if not any(is_within(path, folder) for folder in self._checkouts)
+        ]
