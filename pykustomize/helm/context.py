@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from _weakref import ref
+from collections.abc import Callable
 from typing import Any, ClassVar, Self
-from weakref import ref
 
 from pykustomize.helm.capabilities import Capabilities
 from pykustomize.helm.files import ChartFiles
@@ -22,7 +23,7 @@ class _SharedMap(Map):
     go_type: ClassVar[str] = "map[string]interface {}"
     _viewed: Table | None = None
     # The way back is weak, so that a render's values are freed without the garbage collector.
-    _view: ref[_SharedMap] | None = None
+    _view: Callable[[], _SharedMap | None] | None = None
 
     @classmethod
     def viewing(cls, table: Table) -> Self:
@@ -71,7 +72,7 @@ class Values(_SharedMap):
     def table(self, path: str) -> Self:
         table = value_at(self, path)
         if not isinstance(table, dict):
-            raise EvaluationError(f"{path!r} is not a table")
+            raise EvaluationError('"%s" is not a table', path)
         return self.viewing(table)
 
     @methods.define("PathValue", "string")
@@ -79,7 +80,7 @@ class Values(_SharedMap):
         parent, dot, key = path.rpartition(".")
         table = value_at(self, parent) if dot else self
         if not isinstance(table, dict) or isinstance(table.get(key, {}), dict):
-            raise EvaluationError(f"{path!r} is not a value")
+            raise EvaluationError('"%s" is not a value', path)
         return table[key]
 
 

@@ -31,7 +31,7 @@ class ChartFiles(Map):
         if path not in self:
             return Strings()
         if not self[path]:
-            raise EvaluationError(f"{path} is empty, and Helm cannot split an empty file")
+            raise EvaluationError("%s is empty, and Helm cannot split an empty file", path)
         reserve_items(self[path].count(b"\n"))
         return Strings(self.get_text(path).removesuffix("\n").split("\n"))
 

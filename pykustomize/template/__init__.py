@@ -1,17 +1,17 @@
 """Go's text/template with the Sprig functions. It knows nothing of Helm.
 
 `parser` and `actions` read a source, `expressions` turns its pipelines into closures, and
-`templates` runs it. `values` says how Go's values look in Python, `signatures` how a function is
-declared, and `functions` holds the functions.
+`runner` runs it. `templates` has the set that ties these together. `values` says how Go's values look
+in Python, `signatures` how a function is declared, and `functions` holds the functions.
 """
 
 from pykustomize.template.chance import Chance
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.formatting import format_value
 from pykustomize.template.signatures import Function, FunctionTable
 from pykustomize.template.templates import TemplateSet
 from pykustomize.template.trees import to_tree
 from pykustomize.template.values import (
-    EvaluationError,
     Int64,
     Map,
     NilList,

@@ -9,8 +9,8 @@ from typing import Any
 from pykustomize import limits
 from pykustomize.errors import LimitError
 from pykustomize.template.budget import BYTES_PER_STEP
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.literals import read_character, read_number, read_string
-from pykustomize.template.values import EvaluationError
 
 SPACE = " \t\r\n"
 QUOTED = r""""[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|`[^`]*+`|'[^'\\\n]*+(?:\\.[^'\\\n]*+)*+'"""
@@ -123,7 +123,7 @@ class ActionParser:
             if keyword in _NAMING_KEYWORDS:
                 text = _take_name(action, text)
             if keyword in _BARE_KEYWORDS and text:
-                raise EvaluationError(f"unexpected {excerpt(text)} after {keyword}")
+                raise EvaluationError(f'unexpected "%s" after {keyword}', text)
             if keyword in _BARE_KEYWORDS or (keyword == "template" and not text):
                 return action
         tokens = _TOKEN.findall(text)
@@ -181,7 +181,7 @@ class ActionParser:
         elif first in "+-.0123456789":
             number = read_number(token)
             if number is None:
-                raise EvaluationError(f"bad number {excerpt(token)}")
+                raise EvaluationError('bad number "%s"', token)
             return Operand("literal", number, [])
         elif token in _CONSTANTS:
             return Operand("literal", _CONSTANTS[token], [])
@@ -193,8 +193,8 @@ class ActionParser:
             if name in self._functions:
                 return Operand("function", name, fields)
             if _is_word(name):
-                raise EvaluationError(f"function {excerpt(name)} not defined")
-        raise EvaluationError(f"unexpected {excerpt(token)}")
+                raise EvaluationError('function "%s" not defined', name)
+        raise EvaluationError('unexpected "%s"', token)
 
 
 def _take_name(action: Action, text: str) -> str:
@@ -212,7 +212,7 @@ def _take_targets(
     command = pipeline.commands[0]
     alone = len(pipeline.commands) == len(command) == 1 and not pipeline.targets
     if not alone or command[0].kind != "variable" or command[0].fields:
-        raise EvaluationError(f"unexpected {excerpt(token)}")
+        raise EvaluationError('unexpected "%s"', token)
     pipeline.targets.append(command.pop().head)
     if token == ",":
         if action.keyword != "range" or depth:
@@ -242,13 +242,13 @@ def _split_fields(text: str) -> list[str]:
     """field = "." word, where the word does not start with a digit"""
     before, *fields = text.split(".")
     if before:
-        raise EvaluationError(f"unexpected {excerpt(before)}")
+        raise EvaluationError('unexpected "%s"', before)
     if text.isascii() and all(map(str.isidentifier, fields)):
         return fields
     for field in fields:
         if not _is_word(field) or field[0] in "0123456789":
             raise EvaluationError(
-                f"bad field name {excerpt(field)}; use index for a key that is not a word"
+                'bad field name "%s"; use index for a key that is not a word', field
             )
     return fields
 
@@ -258,9 +258,3 @@ def _is_word(text: str) -> bool:
     if letters.isascii():
         return letters.isalnum()
     return all(letter.isalpha() or letter.isdecimal() for letter in letters)
-
-
-def excerpt(text: str) -> str:
-    """Quote the start of some source for a message."""
-    line = text.partition("\n")[0][:60]
-    return f'"{line}"' if line == text else f'"{line}..."'

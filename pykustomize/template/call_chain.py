@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from pykustomize.errors import BuildError
-from pykustomize.template.actions import excerpt
+from pykustomize.template.errors import shortened
 from pykustomize.template.parser import Node, Source
 
 _CALLS_SHOWN_AT_EACH_END = 4
@@ -42,9 +42,12 @@ def place_error(error: BuildError, calls: list[Call]) -> BuildError:
     if not calls:
         return error
     innermost = calls[0]
-    lines = [str(error), f"  at {innermost.action()}"]
-    if innermost.source.file is None:
-        lines[-1] += f" on {innermost.place()}"
+    in_file = next((call for call in calls if call.source.file), innermost)
+    lines = [str(error)]
+    # The text given to tpl is not shown, since it usually comes from the values.
+    if innermost is not in_file:
+        lines.append(f"  on {innermost.place()}")
+    lines.append(f"  {'at' if innermost is in_file else 'within'} {in_file.action()}")
     links = list(pairwise(calls))
     hidden = len(links) - 2 * _CALLS_SHOWN_AT_EACH_END
     if hidden > 1:
@@ -52,7 +55,6 @@ def place_error(error: BuildError, calls: list[Call]) -> BuildError:
         lines.append(f"  ... {hidden:,} more")
         links = links[-_CALLS_SHOWN_AT_EACH_END:]
     lines += map(_describe, links)
-    in_file = next((call for call in calls if call.source.file), innermost)
     return type(error)("\n".join(lines), in_file.source.file, in_file.line())
 
 
@@ -60,4 +62,4 @@ def _describe(link: tuple[Call, Call]) -> str:
     callee, caller = link
     if callee.source.file is None:
         return f"  in tpl, called from {caller.place()}"
-    return f"  in {excerpt(callee.name)}, included from {caller.place()}"
+    return f'  in "{shortened(callee.name)}", included from {caller.place()}'

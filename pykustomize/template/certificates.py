@@ -16,7 +16,8 @@ from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from pykustomize.template.values import EvaluationError, Struct, from_bytes, to_bytes
+from pykustomize.template.errors import EvaluationError
+from pykustomize.template.values import Struct, from_bytes, to_bytes
 
 # Go allows a common name of more than 64 bytes, and the DNS names of Services often are.
 # A chart's choice of DSA is nothing that its user could act on.
@@ -121,8 +122,9 @@ def issue(
         if other_names:
             builder = builder.add_extension(x509.SubjectAlternativeName(other_names), not name)
         certificate = builder.sign(signer, _digest_for(signer))
-    except (ValueError, UnsupportedAlgorithm, x509.DuplicateExtension) as error:
-        raise EvaluationError(f"cannot make the certificate: {error}") from None
+    except (ValueError, UnsupportedAlgorithm, x509.DuplicateExtension):
+        message = "cannot make the certificate: a name is empty or too long, or a key does not fit"
+        raise EvaluationError(message) from None
     pem = certificate.public_bytes(serialization.Encoding.PEM)
     return Certificate(certificate, key, pem, write_key(key))
 

@@ -7,45 +7,39 @@ reports it only if that very command runs.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from itertools import repeat
 from typing import Any
 
-from pykustomize.template.actions import Evaluator, Operand, Pipeline, Variables
-from pykustomize.template.budget import BYTES_PER_STEP, LARGE_TEXT, reserve_text, spend
+from pykustomize.template.actions import Action, Evaluator, Operand, Pipeline, Variables
+from pykustomize.template.arguments import EXACT_TYPES, fit_literal
+from pykustomize.template.calls import Command, bind, fit
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.functions import load_function
-from pykustomize.template.signatures import EXACT_TYPES, Function, fit_literal, fit_value
-from pykustomize.template.values import (
-    NIL_ELEMENT,
-    EvaluationError,
-    Map,
-    Struct,
-    Typed,
-    type_of,
-)
-
-_Command = Callable[..., Any]
-"""An Evaluator that, after a `|`, takes the piped value as a third argument."""
-
-_UNDECLARED = object()
-
-
-def end_scope(variables: Variables, mark: int) -> None:
-    """Undo the declarations made since there were `mark` variables."""
-    while len(variables) > mark:
-        key, entry = variables.popitem()
-        if type(key) is int:
-            name, hidden = entry
-            variables[name] = hidden
+from pykustomize.template.signatures import Function
+from pykustomize.template.values import NIL_ELEMENT, Map, Struct, Typed, type_of
 
 
 class Compiler:
-    """Makes closures that hold nothing of a render, so that all renders can share them."""
+    """Makes closures that hold nothing of a render, so that all renders can share them.
+
+    A subclass can carry something along with each value. It then replaces the static methods,
+    which are all that look into a value, other than to ask whether it is true.
+    """
 
     __slots__ = ("_functions",)
 
     def __init__(self, functions: Mapping[str, Function]) -> None:
         self._functions = functions
 
-    def pipeline(self, pipeline: Pipeline) -> Evaluator:
+    def compile(self, action: Action) -> Evaluator:
+        """Give an action its closure, and return that."""
+        if action.pipeline:
+            action.evaluate = self._pipeline(action.pipeline)
+        else:
+            action.evaluate = self._constant(True if action.keyword == "else" else None)
+        return action.evaluate
+
+    def _pipeline(self, pipeline: Pipeline) -> Evaluator:
         first = self._command(pipeline.commands[0], piped=False)
         if len(pipeline.commands) == 1 and not pipeline.targets:
             return first
@@ -56,6 +50,8 @@ class Compiler:
             value = first(dot, variables)
             for stage in stages:
                 value = stage(dot, variables, value)
+            if not targets:
+                return value
             for name in targets:
                 if name not in variables:
                     if not declares:
@@ -67,7 +63,7 @@ class Compiler:
 
         return evaluate
 
-    def _command(self, command: list[Operand], piped: bool) -> _Command:
+    def _command(self, command: list[Operand], piped: bool) -> Command:
         first, *operands = command
         if first.kind == "function" and not first.fields:
             return self._function_call(first.head, operands, piped)
@@ -82,41 +78,108 @@ class Compiler:
     def _argument(self, operand: Operand, parameter: str, function: str) -> Evaluator:
         if operand.kind == "literal":
             try:
-                constant = fit_literal(operand.head, parameter)
+                return self._constant(fit_literal(operand.head, parameter))
             except EvaluationError as error:
                 return _failing(f"{function}: {error}" if function else str(error))
-            return lambda dot, variables: constant
         if parameter == "any":
             if operand.evaluate is None:
                 operand.evaluate = self._lookup(operand, operand.fields, None)
             return operand.evaluate
-        lookup = self._lookup(operand, operand.fields, NIL_ELEMENT)
+        return self._fitted(self._lookup(operand, operand.fields, NIL_ELEMENT), parameter, function)
+
+    def _lookup(self, operand: Operand, fields: list[str], nil_element: Any) -> Evaluator:
+        """Follow fields from the operand's head. A nil found in a collection is `nil_element`."""
+        if operand.kind == "variable":
+            return self._follow(_variable(operand.head), fields, nil_element)
+        if operand.kind == "dot":
+            return self._follow(None, fields, nil_element)
+        if operand.kind == "group":
+            head = self._pipeline(operand.head)
+        else:
+            head = self._function_call(operand.head, [], piped=False)
+        return self._follow(head, fields, nil_element) if fields else head
+
+    def _function_call(self, name: str, operands: list[Operand], piped: bool) -> Command:
+        if name in ("and", "or"):
+            if not (operands or piped):
+                return _failing(f"{name}: needs at least one argument")
+            return self._short_circuit(name == "or", operands, piped)
+        function = self._functions.get(name) or load_function(name)
+        try:
+            arguments, last = self._arguments(name, function, operands, piped)
+        except EvaluationError as error:
+            return _failing(str(error))
+        return self._bind(name, function.call, arguments, last)
+
+    def _short_circuit(self, decisive: bool, operands: list[Operand], piped: bool) -> Command:
+        arguments = [self._argument(operand, "any", "") for operand in operands]
+
+        def evaluate(dot: Any, variables: Variables, last: Any = None) -> Any:
+            for argument in arguments:
+                value = argument(dot, variables)
+                if (not value) is not decisive:
+                    return value
+            return last if piped else value
+
+        return evaluate
+
+    def _method_call(self, operand: Operand, operands: list[Operand], piped: bool) -> Command:
+        *fields, name = operand.fields
+        find_receiver = self._lookup(operand, fields, NIL_ELEMENT)
+        compiled: dict[Function, tuple[list[Evaluator], str | None]] = {}
+
+        def evaluate(dot: Any, variables: Variables, value: Any = None) -> Any:
+            found = find_receiver(dot, variables)
+            if (receiver := self._bare(found)) is None:
+                return found
+            # Which method it is, and so the types of its parameters, is known only now.
+            method = _method_of(receiver, name)
+            if method not in compiled:
+                compiled[method] = self._arguments(name, method, operands, piped)
+            arguments, last = compiled[method]
+            call = self._bind(name, method.call, [lambda *_: found, *arguments], last)
+            return call(dot, variables, value)
+
+        return evaluate
+
+    def _arguments(
+        self, name: str, function: Function, operands: list[Operand], piped: bool
+    ) -> tuple[list[Evaluator], str | None]:
+        """Return the closures of a call's operands, and the type that a piped value must have."""
+        try:
+            parameters = function.parameters_for(len(operands) + piped)
+        except EvaluationError as error:
+            raise error.within(name) from None
+        arguments = list(map(self._argument, operands, parameters, repeat(name)))
+        return arguments, parameters[-1] if piped else None
+
+    _bind: Callable[..., Command] = staticmethod(bind)
+
+    @staticmethod
+    def _bare(value: Any) -> Any:
+        return value
+
+    @staticmethod
+    def _constant(value: Any) -> Evaluator:
+        return lambda dot, variables: value
+
+    @staticmethod
+    def _fitted(lookup: Evaluator, parameter: str, function: str) -> Evaluator:
         exact = EXACT_TYPES.get(parameter)
 
         def evaluate(dot: Any, variables: Variables) -> Any:
             value = lookup(dot, variables)
-            return value if type(value) is exact else _fit(value, parameter, function)
+            return value if type(value) is exact else fit(value, parameter, function)
 
         return evaluate
 
-    def _lookup(self, operand: Operand, fields: list[str], nil_element: Any) -> Evaluator:
-        """Follow fields from the operand's head. A nil found in a collection is `nil_element`."""
-        variable = operand.head if operand.kind == "variable" else None
-        head = None
-        if operand.kind == "group":
-            head = self.pipeline(operand.head)
-        elif operand.kind == "function":
-            head = self._function_call(operand.head, [], piped=False)
-        if head and not fields:
-            return head
+    @staticmethod
+    def _follow(head: Evaluator | None, fields: list[str], nil_element: Any) -> Evaluator:
+        """Return what follows the fields from a head or, without one, from the dot."""
 
-        def evaluate(dot: Any, variables: Variables) -> Any:
-            if variable:
-                value = variables.get(variable, _UNDECLARED)
-                if value is _UNDECLARED:
-                    raise _undefined(variable)
-            else:
-                value = head(dot, variables) if head else dot
+        def evaluate(value: Any, variables: Variables) -> Any:
+            if head is not None:
+                value = head(value, variables)
             if value is None:
                 return None
             for name in fields:
@@ -125,90 +188,33 @@ class Compiler:
                 elif isinstance(value, Map) and name not in value.methods:
                     value = value.get(name, value.zero)
                 else:
-                    value = _member(value, name)
+                    value = member(value, name)
             return nil_element if value is None or value is NIL_ELEMENT else value
 
         return evaluate
 
-    def _function_call(self, name: str, operands: list[Operand], piped: bool) -> _Command:
-        if name in ("and", "or"):
-            if not (operands or piped):
-                return _failing(f"{name}: needs at least one argument")
-            return self._short_circuit(name == "or", operands, piped)
-        return self._call(name, self._functions.get(name) or load_function(name), operands, piped)
 
-    def _short_circuit(self, decisive: bool, operands: list[Operand], piped: bool) -> _Command:
-        arguments = [self._argument(operand, "any", "") for operand in operands]
+def end_scope(variables: Variables, mark: int) -> None:
+    """Undo the declarations made since there were `mark` variables."""
+    while len(variables) > mark:
+        key, entry = variables.popitem()
+        if type(key) is int:
+            name, hidden = entry
+            variables[name] = hidden
 
-        def evaluate(dot: Any, variables: Variables, last: Any = None) -> Any:
-            for argument in arguments:
-                value = argument(dot, variables)
-                if bool(value) is decisive:
-                    return value
-            return last if piped else value
 
-        return evaluate
-
-    def _method_call(self, operand: Operand, operands: list[Operand], piped: bool) -> _Command:
-        *fields, name = operand.fields
-        find_receiver = self._lookup(operand, fields, NIL_ELEMENT)
-        calls: dict[Function, _Command] = {}
-
-        def evaluate(dot: Any, variables: Variables, last: Any = None) -> Any:
-            receiver = find_receiver(dot, variables)
-            if receiver is None:
-                return None
-            method = receiver.methods.get(name) if isinstance(receiver, Typed) else None
-            if method is None:
-                if not isinstance(receiver, dict):
-                    _member(receiver, name)
-                raise EvaluationError(f"{name} is not a method but has arguments")
-            if method not in calls:
-                calls[method] = self._call(name, method, operands, piped)
-            return calls[method](dot, variables, last, receiver)
-
-        return evaluate
-
-    def _call(
-        self, name: str, function: Function, operands: list[Operand], piped: bool
-    ) -> _Command:
+def _variable(name: str) -> Evaluator:
+    def evaluate(dot: Any, variables: Variables) -> Any:
         try:
-            parameters = function.parameters_for(len(operands) + piped)
-        except EvaluationError as error:
-            return _failing(f"{name}: {error}")
-        arguments = [
-            self._argument(operand, parameter, name)
-            for operand, parameter in zip(operands, parameters, strict=False)
-        ]
-        last_parameter = parameters[-1] if piped else "any"
-        last_type = EXACT_TYPES.get(last_parameter)
-        call = function.call
+            return variables[name]
+        except KeyError:
+            raise _undefined(name) from None
 
-        def evaluate(dot: Any, variables: Variables, last: Any = None, receiver: Any = None) -> Any:
-            values = [] if receiver is None else [receiver]
-            for argument in arguments:
-                values.append(argument(dot, variables))
-            if piped:
-                fits = last_parameter == "any" or type(last) is last_type
-                values.append(last if fits else _fit(last, last_parameter, name))
-            for value in values:
-                if type(value) is str and len(value) > LARGE_TEXT:
-                    spend(len(value) // BYTES_PER_STEP)
-            try:
-                # A call with * goes through the C stack, which 1,000 nested includes must not.
-                result = call(values[0], values[1]) if len(values) == 2 else call(*values)
-            except EvaluationError as error:
-                raise EvaluationError(f"{name}: {error}") from None
-            if type(result) is str and len(result) > LARGE_TEXT:
-                reserve_text(len(result))
-                spend(result.__sizeof__() // BYTES_PER_STEP)
-            return result
-
-        return evaluate
+    return evaluate
 
 
-def _member(value: Any, name: str) -> Any:
-    """Return a struct's field, or the result of a method that takes no arguments."""
+def member(value: Any, name: str) -> Any:
+    """Return a map's entry, a struct's field, or the result of a method with no arguments."""
     if isinstance(value, Typed):
         if name in value.methods:
             method = value.methods[name]
@@ -216,22 +222,27 @@ def _member(value: Any, name: str) -> Any:
                 method.parameters_for(0)
                 return method.call(value)
             except EvaluationError as error:
-                raise EvaluationError(f"{name}: {error}") from None
+                raise error.within(name) from None
+        if isinstance(value, Map):
+            return value.get(name, value.zero)
         if isinstance(value, Struct) and name in (fields := value.fields()):
             return fields[name]
+    elif isinstance(value, dict):
+        return value.get(name)
     elif value is None or value is NIL_ELEMENT:
-        raise EvaluationError(f"nil pointer evaluating .{name}: what comes before it is not set")
-    raise EvaluationError(f"can't evaluate field {name} in type {type_of(value)}")
+        raise EvaluationError("nil pointer evaluating .%s: what comes before it is not set", name)
+    raise EvaluationError(f"can't evaluate field %s in type {type_of(value)}", name)
 
 
-def _fit(value: Any, parameter: str, function: str) -> Any:
-    try:
-        return fit_value(value, parameter)
-    except EvaluationError as error:
-        raise EvaluationError(f"{function}: {error}") from None
+def _method_of(receiver: Any, name: str) -> Function:
+    method = receiver.methods.get(name) if isinstance(receiver, Typed) else None
+    if method is None:
+        member(receiver, name)
+        raise EvaluationError("%s is not a method but has arguments", name)
+    return method
 
 
-def _failing(message: str) -> _Command:
+def _failing(message: str) -> Command:
     def fail(*_: Any) -> Any:
         raise EvaluationError(message)
 
@@ -239,4 +250,4 @@ def _failing(message: str) -> _Command:
 
 
 def _undefined(variable: str) -> EvaluationError:
-    return EvaluationError(f'undefined variable "{variable}"')
+    return EvaluationError('undefined variable "%s"', variable)

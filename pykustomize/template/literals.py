@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from pykustomize.template.values import EvaluationError, from_bytes, to_bytes
+from pykustomize.template.errors import EvaluationError
+from pykustomize.template.values import from_bytes, to_bytes
 from pykustomize.yaml.numbers import INT64_MAX, INT64_MIN, UINT64_MAX
 
 _CONTROLS = dict(zip(b"abfnrtv\\", b"\a\b\f\n\r\t\v\\", strict=True))
@@ -40,7 +41,7 @@ def _unescape(text: str, quote: str) -> bytes:
                 return chr(code).encode()
         elif letter[0] in _CONTROLS or letter[0] == ord(quote):
             return bytes([_CONTROLS.get(letter[0], letter[0])])
-        raise EvaluationError(f"invalid escape {match[0].decode(errors='replace')} in quotes")
+        raise EvaluationError("invalid escape %s in quotes", match[0].decode(errors="replace"))
 
     return re.sub(_ESCAPE, replace, to_bytes(text))
 

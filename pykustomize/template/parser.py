@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
 from itertools import islice
+from typing import Any
 
 from pykustomize import limits
 from pykustomize.budget import Budget
 from pykustomize.errors import ChartError, LimitError
-from pykustomize.template.actions import QUOTED, SPACE, Action, ActionParser, excerpt
-from pykustomize.template.values import UNICODE_SPACE, EvaluationError
+from pykustomize.template.actions import QUOTED, SPACE, Action, ActionParser
+from pykustomize.template.errors import EvaluationError
+from pykustomize.template.values import UNICODE_SPACE
 
 _COMMENT_START = r"(?:-[ \t\r\n])?/\*"
 _COMMENT = rf"{_COMMENT_START}(?>(?s:.*?)\*/)[^}}]*+"
@@ -31,10 +33,17 @@ class Source:
 
     __slots__ = ("cost", "file", "text")
 
+    mark_text: Callable[[str, int], str] | None = None
+    """A subclass may replace each text between actions, given how many actions come before it."""
+
     def __init__(self, text: str, file: str | None) -> None:
         self.text = text
         self.file = file
         self.cost = _STEPS_PER_SOURCE + text.count("{{") * _STEPS_PER_ACTION
+
+    def pieces(self) -> list[Any]:
+        """Return texts, and between them what each action holds, or None if it is not closed."""
+        return _ACTION.split(self.text)
 
     def line_of(self, position: int) -> int:
         """Return the line on which an action starts, given how many come before it."""
@@ -112,7 +121,7 @@ class Parser:
 
     def parse(self, source: Source) -> Parsed:
         self._spend_on(source)
-        pieces = _ACTION.split(source.text)
+        pieces, mark = source.pieces(), source.mark_text
         blocks = _Blocks(source)
         known = self._actions
         actions: dict[str, Action] = {}
@@ -125,7 +134,7 @@ class Parser:
                 if action.trims_before:
                     text = text.rstrip(SPACE)
                 if text:
-                    body.append(text)
+                    body.append(mark(text, position) if mark else text)
                 keyword = action.keyword
                 if keyword in _LEAVES:
                     body.append(Node(action, position))
@@ -143,9 +152,13 @@ class Parser:
                 position = unclosed.position
                 raise EvaluationError(f"this {unclosed.action.keyword} has no {{{{ end }}}}")
             if text:
-                body.append(text)
+                body.append(mark(text, len(pieces) // 2) if mark else text)
         except EvaluationError as error:
-            raise ChartError(str(error), source.file, source.line_of(position)) from None
+            raise ChartError(
+                error.describe(source.text if source.file else ""),
+                source.file,
+                source.line_of(position),
+            ) from None
         except LimitError as error:
             raise LimitError(error.message, source.file, source.line_of(position)) from None
         return Parsed(Template(body, source), blocks.templates, actions)
@@ -220,7 +233,7 @@ class _Blocks:
             self._variables[name] = None
         for name in action.variables_read:
             if name not in self._variables:
-                raise EvaluationError(f"undefined variable {excerpt(name)}")
+                raise EvaluationError('undefined variable "%s"', name)
 
     def _define(self, name: str, body: Body) -> None:
         template = Template(body, self._source)
@@ -228,7 +241,7 @@ class _Blocks:
         if earlier is None or earlier.is_blank():
             self.templates[name] = template
         elif not template.is_blank():
-            raise EvaluationError(f"template {excerpt(name)} is defined twice in this file")
+            raise EvaluationError('template "%s" is defined twice in this file', name)
 
     def _begin(self, node: Node) -> None:
         keyword = node.action.keyword

@@ -13,8 +13,9 @@ from pykustomize.template.budget import (
     sort_texts,
     spend,
 )
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.formatting import format_value
-from pykustomize.template.values import EvaluationError, Struct, is_nil
+from pykustomize.template.values import Struct, is_nil
 
 _JSON_SCALARS = frozenset((int, bool, type(None)))
 _WRITING_TO_WALKING = 5

@@ -11,12 +11,10 @@ Every other Go type is a subclass of `Typed`, which lists all that a template ca
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from pykustomize.template.budget import reserve_items
-
-if TYPE_CHECKING:
-    from pykustomize.template.signatures import Function
+from pykustomize.template.signatures import Function
 
 UNICODE_SPACE = (
     " \t\n\v\f\r\x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
@@ -26,10 +24,6 @@ UNICODE_SPACE = (
 
 NIL_ELEMENT = object()
 """A nil that is still in its map or list. Unlike a bare nil, it has no fields and is no map."""
-
-
-class EvaluationError(Exception):
-    """An action is wrong. The template that holds it adds the place and makes it a ChartError."""
 
 
 class Typed:

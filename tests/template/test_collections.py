@@ -122,7 +122,7 @@ def test_defaults_and_reflection(action, expected):
     [
         ('{{ first "abc" }}', "first: expected a list"),
         ("{{ append .missing 1 }}", "append: expected a list"),
-        ("{{ slice .names 2 9 }}", "slice: slice bounds out of range [2:9] with length 3"),
+        ("{{ slice .names 2 9 }}", "slice: slice bounds out of range for a length of 3"),
         ("{{ chunk 0 .names }}", "chunk: the size must be positive"),
         ('{{ set (.missing) "a" 1 }}', "set: assignment to entry in nil map"),
         ('{{ keys (split "," "a") }}', "expected map[string]interface {}; got map[string]string"),

@@ -83,10 +83,47 @@ def test_a_set_is_usable_after_an_error():
         "mustFromJson .password",
         "tpl (print .password `{{ end }}`) .",
         "tpl (print .password `{{ len 1 }}`) .",
+        "tpl (print `{{` .password `}}`) .",
+        "tpl (print `{{ $` .password `}}`) .",
+        "tpl (print `{{ 1` .password `}}`) .",
+        "tpl (print `{{ end ` .password `}}`) .",
+        "tpl (print `{{ .a-` .password `}}`) .",
+        "tpl (print `{{ .a.b.` .password `}}`) .",
+        "tpl (print `{{ .password.` .password `}}`) .",
+        "tpl (print `{{ .` .password ` 1 }}`) .",
+        'tpl (print `{{ len 1 "` .password `" }}`) .',
+        'tpl (print `{{ template "` .password `" }}`) .',
+        'tpl (printf `{{ block "%s" . }}{{ len 1 }}{{ end }}` .password) .',
+        "include .password .",
+        "semver .password",
+        "semverCompare .password `1`",
+        "semverCompare `1` .password",
+        "(semver `1`).SetMetadata (print .password `!`)",
+        "mustToDate (print `hunter` 2 `x`) .password",
+        "mustDateModify .password now",
+        "mustRegexMatch (print .password `(`) ``",
+        "urlParse (print `:` .password)",
+        "buildCustomCert .password .password",
+        "genSelfSignedCert `a` (list .password) nil 1",
     ],
 )
 def test_no_message_shows_a_value(action):
     assert "hunter2" not in str(failure(f"{{{{ {action} }}}}", {"password": "hunter2"}))
+
+
+def test_an_error_in_the_text_given_to_tpl_shows_the_call_in_its_place():
+    error = failure("{{ tpl .text . }}", {"text": "\n{{ .text.hunter2 }}"})
+    assert str(error).splitlines() == [
+        "main.yaml:1: can't evaluate field *** in type string "
+        "(text that may come from the values is not shown)",
+        "  on line 2 of the text given to tpl",
+        "  within {{ tpl .text . }}",
+        "  in tpl, called from main.yaml:1",
+    ]
+
+
+def test_what_the_action_itself_spells_out_is_shown():
+    assert '"x.y" is not a semantic version' in str(failure('{{ semver "x.y" }}'))
 
 
 @pytest.mark.parametrize("value", ["print", "addf", "add", "list", "keys", "now"])

@@ -166,7 +166,7 @@ def test_builtins(action, expected):
         ('{{ upper "a" "b" }}', "upper: wrong number of arguments: want 1, got 2"),
         ('{{ indent (add 1 1) "a" }}', "expected int; got int64"),
         ('{{ hasKey .null "a" }}', "expected map[string]interface {}; got nil"),
-        ("{{ 18446744073709551615 }}", "18446744073709551615 overflows int"),
+        ("{{ 18446744073709551615 }}", "a number overflows int"),
     ],
 )
 def test_refusals(source, cause):

@@ -39,7 +39,7 @@ def test_versions_act_as_in_helm(action, expected):
         ('semver "latest"', "not a semantic version"),
         ('semverCompare ">1" ""', "not a semantic version"),
         ('semverCompare "newer" "1"', "not a version constraint"),
-        ('(semver "1").SetPrerelease "01"', "starts with 0"),
+        ('(semver "1").SetPrerelease "01"', "is not a semantic version"),
         ('semverCompare ">1" (semver "1")', "expected string"),
     ],
 )

@@ -116,7 +116,7 @@ def test_encodings(action, expected):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ('{{ substr 3 1 "abc" }}', "substr: slice bounds out of range [3:1] with length 3"),
+        ('{{ substr 3 1 "abc" }}', "substr: slice bounds out of range"),
         ('{{ repeat -1 "a" }}', "repeat: the count is negative"),
         ('{{ mustToJson (float64 "inf") }}', "mustToJson: json: unsupported value: +Inf"),
         ('{{ mustFromJson "{" }}', "mustFromJson: invalid JSON"),

@@ -6,10 +6,10 @@ import re
 from typing import Any
 
 from pykustomize.template.budget import join_text
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.formatting import format_value
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.values import (
-    EvaluationError,
     Map,
     Struct,
     Uint8,
@@ -63,7 +63,7 @@ def _element(sequence: list[Any] | str | bytes, position: Any) -> Any:
     if isinstance(sequence, str):
         sequence = to_bytes(sequence)
     if not 0 <= position < len(sequence):
-        raise EvaluationError(f"index out of range: {int(position)}")
+        raise EvaluationError("index out of range: %s", str(int(position)))
     return Uint8(sequence[position]) if isinstance(sequence, bytes) else sequence[position]
 
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 from pykustomize import limits
 from pykustomize.template.budget import spend
 from pykustomize.template.chance import leave_to_chance
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.signatures import FunctionTable
-from pykustomize.template.values import EvaluationError, from_bytes, to_bytes
+from pykustomize.template.values import from_bytes, to_bytes
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.ciphers import Cipher, modes

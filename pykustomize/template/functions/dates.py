@@ -7,6 +7,7 @@ import time as clock
 from typing import Any
 
 from pykustomize.template.chance import by_chance
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.gotime.clocks import LOCAL, UTC, load_zone
 from pykustomize.template.gotime.durations import (
     DAY,
@@ -19,7 +20,7 @@ from pykustomize.template.gotime.durations import (
 from pykustomize.template.gotime.parsing import parse_time
 from pykustomize.template.gotime.times import ZERO_INSTANT, Time
 from pykustomize.template.signatures import FunctionTable
-from pykustomize.template.values import EvaluationError, Int64
+from pykustomize.template.values import Int64
 from pykustomize.yaml.numbers import wrap_int64
 
 FUNCTIONS = FunctionTable()

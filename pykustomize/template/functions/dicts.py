@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from pykustomize.template.budget import descend, reserve_items, sort_texts
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.formatting import to_text
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.trees import deep_copy
-from pykustomize.template.values import EvaluationError, Map, NilMap, Strings, type_of
+from pykustomize.template.values import Map, NilMap, Strings, type_of
 
 FUNCTIONS = FunctionTable()
 

@@ -7,9 +7,10 @@ from typing import Any
 
 from pykustomize.errors import InputError
 from pykustomize.template.budget import reserve_text, spend
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.trees import to_tree
-from pykustomize.template.values import EvaluationError, from_bytes, to_bytes
+from pykustomize.template.values import from_bytes, to_bytes
 from pykustomize.yaml import read_json, write_json
 
 FUNCTIONS = FunctionTable()

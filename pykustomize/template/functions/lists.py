@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from pykustomize.template.budget import COMPARED_BYTES_PER_STEP, reserve_items, spend
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.functions.numbers import to_int
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.trees import deep_equal
-from pykustomize.template.values import EvaluationError, NilList, Slice, items_of, type_of
+from pykustomize.template.values import NilList, Slice, items_of, type_of
 
 FUNCTIONS = FunctionTable()
 
@@ -136,7 +137,7 @@ def take_slice(items: Any, *bounds: Any) -> Any:
     start = to_int(bounds[0]) if bounds else 0
     end = to_int(bounds[1]) if len(bounds) > 1 else length
     if not 0 <= start <= end <= length:
-        raise EvaluationError(f"slice bounds out of range [{start}:{end}] with length {length}")
+        raise EvaluationError(f"slice bounds out of range for a length of {length}")
     return type(items)(items[start:end])
 
 

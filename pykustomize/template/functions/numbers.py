@@ -7,10 +7,11 @@ import re
 from typing import Any
 
 from pykustomize.template.budget import reserve_items
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.formatting import format_value
 from pykustomize.template.literals import parse_float, parse_integer
 from pykustomize.template.signatures import FunctionTable
-from pykustomize.template.values import EvaluationError, Int64, Ints, type_of
+from pykustomize.template.values import Int64, Ints, type_of
 from pykustomize.yaml.numbers import INT64_MAX, INT64_MIN, UINT64_MAX, wrap_int64
 
 FUNCTIONS = FunctionTable()

@@ -9,8 +9,8 @@ from functools import cache
 
 from pykustomize.template.budget import reserve_items
 from pykustomize.template.chance import leave_to_chance
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.signatures import FunctionTable
-from pykustomize.template.values import EvaluationError
 
 FUNCTIONS = FunctionTable()
 

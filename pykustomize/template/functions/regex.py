@@ -7,9 +7,10 @@ from io import StringIO
 from itertools import islice
 
 from pykustomize.template.budget import BYTES_PER_STEP, reserve_text, spend
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.re2 import Match, Regex, compile_regex
 from pykustomize.template.signatures import FunctionTable
-from pykustomize.template.values import EvaluationError, NilStrings, Strings
+from pykustomize.template.values import NilStrings, Strings
 
 FUNCTIONS = FunctionTable()
 

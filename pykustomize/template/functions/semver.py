@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.signatures import FunctionTable
-from pykustomize.template.values import EvaluationError, Struct, Uint64
+from pykustomize.template.values import Struct, Uint64
 from pykustomize.versions import Version, parse_constraint, parse_version
 
 FUNCTIONS = FunctionTable()
@@ -14,9 +15,10 @@ _POINTER = "*semver.Version"
 @FUNCTIONS.define("semverCompare", "string, string")
 def semver_compare(constraint: str, version: str) -> bool:
     try:
-        return parse_constraint(constraint).allows(parse_version(version))
-    except ValueError as error:
-        raise EvaluationError(str(error)) from None
+        allowed = parse_constraint(constraint)
+    except ValueError:
+        raise EvaluationError('"%s" is not a version constraint', constraint) from None
+    return allowed.allows(_parse(version))
 
 
 @FUNCTIONS.define("semver", "string")
@@ -27,8 +29,8 @@ def semver(text: str) -> VersionPointer:
 def _parse(text: str) -> Version:
     try:
         return parse_version(text)
-    except ValueError as error:
-        raise EvaluationError(str(error)) from None
+    except ValueError:
+        raise EvaluationError('"%s" is not a semantic version', text) from None
 
 
 class VersionValue(Struct):

@@ -13,11 +13,11 @@ from pykustomize.template.budget import (
     spend,
     translate_text,
 )
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.formatting import format_value, quote_text, to_text
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.values import (
     UNICODE_SPACE,
-    EvaluationError,
     StringMap,
     Strings,
     from_bytes,
@@ -49,7 +49,7 @@ def substring(start: int, end: int, text: str) -> str:
     elif not 0 <= end <= len(data):
         end = len(data)
     if not start <= end <= len(data):
-        raise EvaluationError(f"slice bounds out of range [{start}:{end}] with length {len(data)}")
+        raise EvaluationError("slice bounds out of range")
     return from_bytes(data[start:end])
 
 

@@ -6,8 +6,9 @@ import re
 from typing import Any
 from urllib.parse import quote, unquote
 
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.signatures import FunctionTable
-from pykustomize.template.values import EvaluationError, to_bytes
+from pykustomize.template.values import to_bytes
 
 FUNCTIONS = FunctionTable()
 

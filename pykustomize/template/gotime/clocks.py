@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from datetime import date, datetime
+from datetime import UTC as _UTC
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from pykustomize.template.gotime.durations import DAY, SECOND
@@ -15,7 +16,8 @@ from pykustomize.template.values import Struct
 _CYCLE_YEARS = 400
 _CYCLE_DAYS = 146_097
 _CYCLE_SECONDS = _CYCLE_DAYS * DAY // SECOND
-_EPOCH = date(1970, 1, 1).toordinal()
+_EPOCH_IN_UTC = datetime(1970, 1, 1, tzinfo=_UTC)
+_EPOCH = _EPOCH_IN_UTC.toordinal()
 
 
 class Zone(Struct):
@@ -67,7 +69,8 @@ def load_zone(name: str) -> Zone:
         return UTC
 
     def rule(seconds: int) -> tuple[str, int]:
-        local = datetime.fromtimestamp(seconds, rules)
+        # Not `fromtimestamp`, which on Windows knows no time before 1970.
+        local = (_EPOCH_IN_UTC + timedelta(seconds=seconds)).astimezone(rules)
         offset = local.utcoffset()
         return local.tzname() or "", int(offset.total_seconds()) if offset else 0
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.signatures import FunctionTable
-from pykustomize.template.values import EvaluationError, Int64
+from pykustomize.template.values import Int64
 from pykustomize.yaml.numbers import INT64_MAX, INT64_MIN
 
 MICROSECOND = 1000

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from pykustomize.template.errors import EvaluationError
 from pykustomize.template.gotime.clocks import (
     LOCAL,
     UTC,
@@ -14,7 +15,6 @@ from pykustomize.template.gotime.clocks import (
 )
 from pykustomize.template.gotime.durations import DAY, SECOND
 from pykustomize.template.gotime.layouts import MONTHS, WEEKDAYS, is_fraction, split_layout
-from pykustomize.template.values import EvaluationError
 
 _ONE_OR_TWO = "[0-9]{1,2}"
 _TWO = "[0-9]{2}"
@@ -75,18 +75,23 @@ def _read_fields(layout: str, text: str) -> dict[str, str]:
     fields: dict[str, str] = {}
     position = 0
 
-    def take(pattern: str, wanted: str) -> str:
+    def take(pattern: str, wanted: str, quoted: str | None = None) -> str:
         nonlocal position
         match = re.compile(pattern, re.ASCII).match(text, position)
         if match is None:
-            raise EvaluationError(f"expected {wanted} at character {position + 1} of the date")
+            raise EvaluationError(
+                f"expected {wanted} at character {position + 1} of the date", quoted
+            )
         position = match.end()
         return match[0]
 
     pieces = split_layout(layout)
     for index, piece in enumerate(pieces):
         if index % 2 == 0:
-            take(r"(?: ++|\Z)".join(map(re.escape, re.split(" +", piece))), repr(piece))
+            take(
+                r"(?: ++|\Z)".join(map(re.escape, re.split(" +", piece))),
+                "the text that the layout has",
+            )
             continue
         field, pattern = _reader(piece)
         value = take(pattern, f"the {field}")

@@ -206,7 +206,7 @@ class Parser:
             code = int(digits[1], 8) if digits[1] else int(digits[2] or digits[3], 16)
             if code <= sys.maxunicode:
                 return code
-        raise self._error(f"invalid escape sequence \\{letter}")
+        raise self._error("invalid escape sequence")
 
     def _literal(self, code: int) -> str:
         if "i" in self._flags:
