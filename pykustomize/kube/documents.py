@@ -3,38 +3,33 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from pykustomize import yaml
 from pykustomize.errors import BuildError
 from pykustomize.kube.fields import Tree
+from pykustomize.kube.repeated_keys import keep_first_values, settle_in_resources
 from pykustomize.records import Place
 from pykustomize.yaml import text_at
 
 Located = tuple[Tree, Place]
 Parsed = TypeVar("Parsed")
 
-_NO_BREAK_SPACE = "\xa0"
-
 
 def read_objects(text: str, file: str, warn: Callable[[str], None] | None = None) -> list[Located]:
     """Read resources. `warn` is told of likely mistakes that kustomize builds all the same."""
     documents = yaml.read_documents(text, yaml.RESOURCE, file, yaml.last_wins)
+    warnings = yaml.space_warnings(documents, text, file)
     for document in documents:
         if document.repeats:
-            from pykustomize.kube.repeated_keys import settle_in_resources
-
             body = document.value
             bodies = body["items"] if _is_single(text) and _is_generic_list(body) else [body]
-            for warning in settle_in_resources(document.repeats, bodies, file):
-                if warn:
-                    warn(warning)
+            warnings += settle_in_resources(document.repeats, bodies, file)
     objects = _objects_of(documents, text, file)
-    if warn and _NO_BREAK_SPACE in text:
-        for body, place in objects:
-            for spot in _oddly_indented(body, place):
-                warn(f"{spot}: the key starts with a no-break space, which does not indent it")
+    if warn:
+        for warning in warnings:
+            warn(warning)
     return objects
 
 
@@ -42,10 +37,7 @@ def read_merge_patches(text: str, file: str) -> tuple[list[Located], list[yaml.R
     """Read merge patches, in which the first value of a repeated key counts."""
     documents = yaml.read_documents(text, yaml.RESOURCE, file, yaml.last_wins)
     repeats = [repeat for document in documents for repeat in document.repeats]
-    if repeats:
-        from pykustomize.kube.repeated_keys import keep_first_values
-
-        keep_first_values(repeats, file)
+    keep_first_values(repeats, file)
     return _objects_of(documents, text, file), repeats
 
 
@@ -60,15 +52,6 @@ def _is_single(text: str) -> bool:
 
 def _is_generic_list(body: Any) -> bool:
     return text_at(body, "kind") in ("List", "ResourceList") and type(body.get("items")) is list
-
-
-def _oddly_indented(node: Any, place: Place) -> Iterator[Place]:
-    """Yield the keys that start with a no-break space, as text pasted from a web page has."""
-    for step, child in node.items() if type(node) is dict else enumerate(node):
-        if str(step).startswith(_NO_BREAK_SPACE):
-            yield place.child(step)
-        if type(child) in (dict, list):
-            yield from _oddly_indented(child, place.child(step))
 
 
 def is_inline(entry: str) -> bool:

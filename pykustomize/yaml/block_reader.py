@@ -28,7 +28,7 @@ _PROPERTY = rf"([&*]{NAME}|{TAG})(?:[ \t]+|$)"
 class BlockReader:
     """Reads the first document of a text.
 
-    `row` is the index of the line in hand. A method that reads a node leaves it just after that
+    `row` is the index of the current line. A method that reads a node leaves it just after that
     node. `parent` is the indent of the enclosing collection, and `depth` counts those around it.
     """
 
@@ -39,7 +39,7 @@ class BlockReader:
         self._dialect = builder.dialect
         self._shapes = shapes
         self._lines = text.split("\n")
-        self._lines.append("...")  # So that no loop has to watch for the end.
+        self._lines.append("...")  # An end marker, so that loops need not check the length.
         self.row = 0
         self._entry_rows = [0] * (limits.YAML_DEPTH + 1)  # The latest entry at each depth.
 
@@ -144,7 +144,7 @@ class BlockReader:
     def _value(
         self, text: str, parent: int, depth: int, in_mapping: bool = False, tag: str = ""
     ) -> Any:
-        """Read a node that starts with `text`, the end of the line in hand."""
+        """Read a node that starts with `text`, the rest of the current line."""
         first = text[0]
         if starts_plain(text):
             scalar = self._plain(text, parent)

@@ -71,7 +71,7 @@ class Builder:
     def start_document(self) -> None:
         self.anchors: dict[str, Any] = {}
         self.repeats: list[Repeat] = []
-        # By a mapping's id: the mapping, which keeps the id in use, and the keys it got from `<<`.
+        # The keys that each mapping got from `<<`, by its id. Holding it keeps the id from reuse.
         self._inherited: dict[int, tuple[dict[str, Any], set[str]]] = {}
 
     def key(self, text: str) -> Any:

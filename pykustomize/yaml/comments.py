@@ -1,4 +1,4 @@
-"""Giving each comment to the node that go-yaml v3 gives it to."""
+"""Attaches comments to nodes as go-yaml v3 does: above one (head), beside it, or below (foot)."""
 
 from __future__ import annotations
 
@@ -24,15 +24,15 @@ class _Walk:
     def __init__(self, text: str) -> None:
         self._text = text
         self._at = 0
-        self._last: Node | None = None  # Takes a comment on its line.
+        self._last: Node | None = None  # A comment on the same line belongs to this node.
         self._last_is_key = False
-        # The entries that the gap in hand follows, outermost first: column, and key or item.
+        # The keys and items around the current position, outermost first, each with its column.
         self._open: list[tuple[int, Node]] = []
         self._level = 0
         self.head = self.foot = ""
 
     def visit(self, node: Node, owner: Node | None) -> None:
-        """`owner` takes the comments above, if they are not yet taken."""
+        """Comments above the node go to `owner`. It is None if a parent has them already."""
         if node.kind in (SCALAR, ALIAS):
             self._visit_scalar(node, owner)
         elif node.style == FLOW:
@@ -89,7 +89,7 @@ class _Walk:
         return index - self._text.rfind("\n", 0, index) - 1
 
     def read_gap(self, end: int, following: Node | None) -> None:
-        """Hand out the comments up to `end`. `following` is None at the end of the text."""
+        """Attach the comments up to `end`. `following` is the next node, or None at the end."""
         lines = self._text[self._at : end].split("\n")
         is_start = self._at == 0
         self._at = max(self._at, end + (self._text[end : end + 1] == "-"))
@@ -109,7 +109,7 @@ class _Walk:
             following.head = _join(following.head, head)
 
     def _take_feet(self, lines: list[str], is_start: bool) -> str:
-        """Give away the comments that close what came before, and return the others."""
+        """Attach the foot comments of earlier entries. Return the rest: the next node's head."""
         indent = self._open[-1][0] if self._open else 0
         text, column, closes = "", 0, False
         seen_blank, is_first = False, True
@@ -130,7 +130,7 @@ class _Walk:
                 (here < indent and here != column and not at_end)
                 or (at_end and not seen_blank and closes)
             ):
-                # The first comment that a dedent closes goes to the innermost entry.
+                # A line with less indent ends the comment. The first goes to the innermost entry.
                 self._give_foot(text, indent if is_first and not at_end else column)
                 text, is_first = "", False
             if "#" in comment:

@@ -116,7 +116,7 @@ class _Kyaml(Dialect):
 
 
 class _Reprinted(_Kyaml):
-    """kustomize prints a resource and reads it again. In flow style, some scalars gain quotes."""
+    """kustomize prints a resource and reads it again, which makes `[1:30]` and `{a: }` strings."""
 
     __slots__ = ()
 

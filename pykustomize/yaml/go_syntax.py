@@ -175,7 +175,7 @@ class _Scanner(Scanner):
 
 
 class _V3Scanner(_Scanner):
-    """go-yaml v3 looks ahead for comments, and so passes over tabs that come before one."""
+    """go-yaml v3 allows tabs before a comment that follows another comment."""
 
     def _skip_comment(self) -> None:
         reader = self.reader

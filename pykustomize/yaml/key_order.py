@@ -23,7 +23,7 @@ def sort_keys(keys: Iterable[str], letters_end_numbers: bool = False) -> list[st
         return sorted(keys)
     if joined.isascii() and not any(map(joined.__contains__, "0123456789")):
         return sorted(keys, key=_bytes_with_signs_first)
-    # Go's comparison fits no sort key. A key that nearly fits leaves it one pass to make.
+    # No sort key gives Go's order exactly. Sorting by a close one first saves slow comparisons.
     keys.sort(key=lambda key: _bytes_with_signs_first(re.sub("[0-9]+", _pad_number, key)))
     return sorted(keys, key=cmp_to_key(partial(_compare, letters_end_numbers)))
 

@@ -63,7 +63,7 @@ class Shapes(dict[str, Shape]):
             shape = _BLANK_LINE
         elif text[:2] in ("-", "- ", "-\t"):
             shape = (indent, None, ITEM, None)
-            if len(line) > _LONG_LINE:  # It comes back for each of its dashes; keep no copies.
+            if len(line) > _LONG_LINE:  # `- - - a` is looked up once per dash; save memory.
                 return shape
         else:
             shape = self._shape_of(line, text, indent)

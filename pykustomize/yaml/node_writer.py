@@ -65,7 +65,7 @@ class NodeWriter:
         self._indents_sequences = indents_sequences
         self._parts: list[str] = []
         self._limits = OutputLimits()
-        self._blank_line_at = -1  # After a closing comment, an entry at its indent stands apart.
+        self._blank_line_at = -1  # After a foot comment, a blank line precedes this indent.
 
     def document(self, root: Node, head: str = "", foot: str = "") -> str:
         if head:
@@ -188,7 +188,7 @@ class NodeWriter:
             return
         elif node.text or style != styles.PLAIN:
             self._word(styles.spell(node.text, style, inner))
-        elif self._parts:  # An empty node leaves no room for another after its dash.
+        elif self._parts:  # The item is empty, so the next dash must go on a new line.
             self._parts[-1] = str(self._parts[-1])
         self._line_comment(comment)
 

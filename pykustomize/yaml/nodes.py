@@ -83,11 +83,11 @@ def parse(
     for event in stream:
         kind = type(event).__name__.removesuffix("Event")
         if kind in (SCALAR, ALIAS, SEQUENCE, MAPPING):
-            # Within brackets, ruamel.yaml goes over all the open ones for each token.
+            # Inside brackets, each token costs ruamel.yaml time for every open bracket.
             in_flow = bool(unfinished) and unfinished[-1].style == FLOW
             spend(_WORK_PER_NODE + 2 * len(unfinished) * in_flow)
             node = _node_of(kind, event)
-            if node.tag == "!" and dialect.go_yaml_version == 3:  # To v2 it makes a string.
+            if node.tag == "!" and dialect.go_yaml_version == 3:  # In v2, `! 1` is a string.
                 node.tag = ""
             if unfinished:
                 unfinished[-1].children.append(node)
@@ -103,7 +103,7 @@ def parse(
         else:
             continue
         if not unfinished:
-            next(stream)  # The document's end, which looks at one more token.
+            next(stream)  # Ending the document makes the parser check the next token.
             return node
     return None
 

@@ -148,7 +148,7 @@ class Reader:
             cause = explain(error, text) if isinstance(error, InputError) else error
             line = first_line + (cause.line or 1) - 1
             raise type(cause)(cause.message, self._file, line) from None
-        except RecursionError:  # The caller, a template perhaps, has used up the stack.
+        except RecursionError:  # A deeply nested template may have left little stack.
             raise too_deep()._at(self._file, first_line) from None
         repeats = [r._replace(line=first_line + r.line - 1) for r in self._builder.repeats]
         return Document(value, first_line + first_row, repeats)
@@ -157,7 +157,7 @@ class Reader:
         self._builder.start_document()
         fast = BlockReader(text, self._builder, self._shapes)
         try:
-            if "\u2028" not in text and "\u2029" not in text:  # Line breaks, to go-yaml.
+            if "\u2028" not in text and "\u2029" not in text:  # go-yaml breaks lines at these.
                 return fast.read()
         except BuildError as error:
             # The full reader knows better where an error is, but is too slow for a large text.

@@ -32,7 +32,7 @@ def looks_like_another_type(text: str) -> bool:
 
 
 def is_word(text: str) -> bool:
-    """A quick test that most strings pass, and only those that need neither quotes nor folds."""
+    """Return True for a string that surely needs no quotes and no folding, as most do not."""
     return (
         text[:1].isalpha()
         and " " not in text
@@ -83,7 +83,7 @@ def _can_be_plain(text: str) -> bool:
 
 
 def _is_printable(character: str) -> bool:
-    """go-yaml's idea of it, which leaves out tabs and everything beyond U+FFFF."""
+    """To go-yaml, tabs and characters beyond U+FFFF are not printable."""
     return (
         " " <= character <= "~"
         or character == "\n"
@@ -98,7 +98,7 @@ def _has_special_characters(text: str) -> bool:
 
 
 def spell(text: str, style: str, indent: int, column: int | None = None) -> str:
-    """Return a scalar whose further lines have this indent. Fold it if given its first column.
+    """Return a scalar's text, with lines after the first at `indent`. With a `column`, fold it.
 
     A literal ends with a line break; the other styles do not.
     """
@@ -137,7 +137,7 @@ def _escape_character(character: str) -> str:
 
 
 def _fold(text: str, style: str, indent: int, column: int) -> str:
-    """Break the line at each first space past the width. Only double quotes can split a run."""
+    """Break lines at the first space past the width; amid several, only in double quotes."""
     lines = []
     start = 0
     search = max(WIDTH + 1 - column, 1)
@@ -175,6 +175,6 @@ def block_header(indicator: str, text: str) -> str:
 
 def indent_lines(text: str, indent: int) -> str:
     margin = " " * indent
-    # Python's other line breaks are special characters, which no block holds.
+    # splitlines() also cuts at \f and the like, but text with those is never written as a block.
     lines = [line if line in BREAKS else margin + line for line in text.splitlines(keepends=True)]
     return "".join(lines) + "\n" * (text[-1] not in BREAKS)

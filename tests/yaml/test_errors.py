@@ -55,6 +55,7 @@ INVALID = [
     ("a:\xa0hunter2\nb: c\n", 1, "no-break space"),
     ("a:\n\xa0\xa0- hunter2\nb: c\n", 2, "no-break space"),
     ("a:\n- b\n-\xa0hunter2\n", 3, "no-break space"),
+    ("```yaml\na: hunter2\n```\n", 1, "Markdown"),
     ("a\uff1ahunter2\nb: c\n", 1, "full-width"),
     ("a:\n  ~: hunter2\n", 2, "empty or null"),
     ("a:\n  1.5: hunter2\n", 2, "fraction"),
