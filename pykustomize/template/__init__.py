@@ -1,8 +1,8 @@
 """Go's text/template with the Sprig functions. It knows nothing of Helm.
 
-`parser` and `actions` read a source, `expressions` turns its pipelines into closures, and
-`runner` runs it. `templates` has the set that ties these together. `values` says how Go's values look
-in Python, `signatures` how a function is declared, and `functions` holds the functions.
+`parser` and `actions` read a source, `expressions` turns its pipelines into closures, `runner` runs
+it, and `templates` has the set that ties these together. `values` says how Go's values look in
+Python, `signatures` how a function is declared, and `functions` holds the functions.
 """
 
 from pykustomize.template.chance import Chance
