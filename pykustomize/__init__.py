@@ -1,7 +1,9 @@
 """`kustomize build --enable-helm` in pure Python. Only the names here are public."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from pykustomize.api import build, render_chart
-from pykustomize.audit.api import check
 from pykustomize.builder import Builder
 from pykustomize.errors import (
     BuildError,
@@ -15,6 +17,9 @@ from pykustomize.errors import (
 from pykustomize.options import BuildOptions
 from pykustomize.reports import Finding, Release
 from pykustomize.result import Result
+
+if TYPE_CHECKING:
+    from pykustomize.audit.api import check
 
 __version__ = "0.1.0"
 
@@ -35,3 +40,18 @@ __all__ = [
     "check",
     "render_chart",
 ]
+
+# These are imported on first use, so that a plain build does not pay for them.
+_MODULES_OF_NAMES = {
+    "check": "audit.api",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES_OF_NAMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES_OF_NAMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -22,28 +22,54 @@ _TYPE_WORDS = {
 
 
 class Place:
-    """A spot in a file. Its line is worked out only when a message needs it."""
+    """A spot in a file. Its line is worked out only when a message needs it.
 
-    __slots__ = ("file", "path", "start_line", "text")
+    `path` leads to it from the document at `start_line` of `text`. Where that text is a string in
+    the file, as an inline patch is, `outer` is the place of the string.
+    """
+
+    __slots__ = ("file", "outer", "path", "start_line", "text")
 
     def __init__(
-        self, file: str, text: str = "", start_line: int = 1, path: tuple[str | int, ...] = ()
+        self,
+        file: str,
+        text: str = "",
+        start_line: int = 1,
+        path: tuple[str | int, ...] = (),
+        outer: "Place | None" = None,
     ) -> None:
         self.file = file
         self.path = path
         self.text = text
         self.start_line = start_line
+        self.outer = outer
 
     def child(self, *steps: str | int) -> "Place":
-        return Place(self.file, self.text, self.start_line, self.path + steps)
+        return Place(self.file, self.text, self.start_line, self.path + steps, self.outer)
+
+    def within(self, outer: "Place") -> "Place":
+        """Return this place, given that its text is the string at `outer`."""
+        return Place(outer.file, self.text, self.start_line, self.path, outer)
 
     @property
     def line(self) -> int | None:
+        return self._line_in_file(self._line_in_text())
+
+    def _line_in_text(self) -> int | None:
         if not self.text:
             return None
         if not self.path:
             return self.start_line
         return yaml.locate(self.text, self.path, self.start_line)
+
+    def _line_in_file(self, line: int | None) -> int | None:
+        outer = self.outer
+        if outer is None:
+            return line
+        outer_line = outer._line_in_text()
+        if outer_line and line:
+            outer_line = yaml.locate_inner(outer.text, outer_line, self.text, line)
+        return outer._line_in_file(outer_line)
 
     @property
     def field(self) -> str:
@@ -218,6 +244,8 @@ class _Reader:
             first, *rest = wanted._fields[nearest][0].split("_")
             name = first + "".join(word[0].upper() + word[1:] for word in rest)
             message += f'; the nearest known field is "{name}"'
+        if hint := yaml.typo_hint(key):
+            message = f'unknown field "{key}"{hint}'
         if self._on_unknown is None:
             raise place.error(message)
         self._on_unknown(f"{place}: ignored the {message}")
@@ -228,5 +256,6 @@ def _checked(wanted: type, node: Any, place: Place) -> Any:
         return node
     found = _TYPE_WORDS.get(type(node), type(node).__name__)
     advice = "; put it in quotes" if wanted is str and isinstance(node, int | float) else ""
+    advice += yaml.typo_hint(node) if wanted in (list, dict) else ""
     subject = place.field or "the file"
     raise place.error(f"{subject} must be {_TYPE_WORDS[wanted]}, but is {found}{advice}")

@@ -1,5 +1,7 @@
 """The plan of a build: a tree of kustomizations with all that they list found and checked."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from pykustomize import yaml
@@ -23,15 +25,14 @@ class ResourceFile:
         """Whether the file may be needed again. If not, keeping and copying its parse is waste."""
         self._parses = parses
 
-    def objects(self) -> list[Located]:
+    def objects(self, warn: Callable[[str], None]) -> list[Located]:
         """Return the objects in the file, for the caller to change."""
+        parse = partial(read_objects, self.text, self.file)
         if not self.is_shared:
-            return self._parse()
-        kept = self._parses.get(("resources", self.file, self.text), len(self.text), self._parse)
+            return parse(warn)
+        key = "resources", self.file, self.text
+        kept = self._parses.get_with_warnings(key, len(self.text), parse, warn)
         return [(yaml.copy_tree(body), place) for body, place in kept]
-
-    def _parse(self) -> list[Located]:
-        return read_objects(self.text, self.file)
 
 
 class FileUse(NamedTuple):

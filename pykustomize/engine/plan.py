@@ -130,7 +130,7 @@ class Planner:
                     break
                 use = self._file(url, parent)
                 use.file.is_shared = True
-                use.file.objects()
+                use.file.objects(self._context.report.warn)
                 return use
             except (DownloadError, InputError) as error:
                 errors.append(error)

@@ -55,7 +55,7 @@ class Accumulation:
 
     def add_source(self, source: FileUse | Layer) -> None:
         if isinstance(source, FileUse):
-            self.add_objects(source.file.objects(), source.origin)
+            self.add_objects(source.file.objects(self._context.report.warn), source.origin)
             return
         base = Accumulation(self._context)
         base.add_layer(source)
