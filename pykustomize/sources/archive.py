@@ -14,11 +14,16 @@ from pykustomize.errors import ChartError, LimitError
 if TYPE_CHECKING:
     from tarfile import TarInfo
 
-GZIP_ERRORS = (OSError, EOFError, zlib.error)
+GZIP_ERRORS = (EOFError, zlib.error)
 
+_GZIP_START = b"\x1f\x8b"
 _BLOCK = 512
 # Room for each entry's header, extended header and padding, which Helm's limit does not count.
 _TAR_BYTES = limits.ARCHIVE_BYTES + limits.ARCHIVE_ENTRIES * 4 * _BLOCK
+
+
+class CorruptArchiveError(ChartError):
+    """The bytes are not a whole .tgz, which may be the fault of a download."""
 
 
 def read_archive(
@@ -30,8 +35,8 @@ def read_archive(
     """
     import tarfile
 
-    if not data.startswith(b"\x1f\x8b"):
-        raise ChartError("is not a chart archive: it is not gzipped", file)
+    if not data.startswith(_GZIP_START):
+        raise CorruptArchiveError("is not a chart archive: it is not gzipped", file)
     try:
         tar = gunzip(data, _TAR_BYTES + 1)
         if len(tar) > _TAR_BYTES:
@@ -43,23 +48,36 @@ def read_archive(
         *GZIP_ERRORS,
         tarfile.TarError,
         # What tarfile lets through when headers are malformed or chained without end.
+        OSError,
         ValueError,
         LookupError,
         OverflowError,
         RecursionError,
     ):
-        raise ChartError("the chart archive is cut off or corrupt", file) from None
+        raise CorruptArchiveError("the chart archive is cut off or corrupt", file) from None
     if not files:
         raise ChartError("the chart archive holds no files", file)
     return files
 
 
 def gunzip(data: bytes, most: int) -> bytes:
-    """Decompress at most so many bytes. Raises one of GZIP_ERRORS."""
-    import gzip
+    """Decompress at most so many bytes. Raises one of GZIP_ERRORS.
 
-    with gzip.GzipFile(fileobj=io.BytesIO(data)) as unzipped:
-        return unzipped.read(most)
+    Helm ignores what follows the gzip stream, such as a signature. The gzip module refuses it.
+    """
+    source, result = io.BytesIO(data), io.BytesIO()
+    member = zlib.decompressobj(wbits=31)
+    while result.tell() < most:
+        chunk = source.read(16 * _BLOCK)
+        if not chunk:
+            raise EOFError
+        result.write(member.decompress(chunk, most - result.tell()))
+        if member.eof:
+            # A gzip stream may have several members, one after another.
+            if not data.startswith(_GZIP_START, source.seek(-len(member.unused_data), io.SEEK_CUR)):
+                break
+            member = zlib.decompressobj(wbits=31)
+    return result.getvalue()
 
 
 def _read_tar(tar: bytes, file: str) -> dict[str, bytes]:

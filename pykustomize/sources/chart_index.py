@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 from pykustomize import yaml
 from pykustomize.errors import DownloadError, InputError
 from pykustomize.sources.chart_versions import choose_version
-from pykustomize.sources.digests import is_digest
+from pykustomize.sources.digests import read_index_digest
 
 
 class IndexEntry(NamedTuple):
     version: str
     # As the index has it: absolute, relative or oci://.
     url: str
-    # Empty if the index gives none.
+    # Empty if the index gives none that can be checked.
     digest: str
 
 
@@ -40,11 +40,7 @@ class ChartIndex:
         url = yaml.text_at(urls[0]) if urls and isinstance(urls, list) else ""
         if not url:
             raise DownloadError(f"{chart} has no URL for version {version}")
-        digest = yaml.text_at(entries[version], "digest").lower()
-        if digest and ":" not in digest:
-            digest = f"sha256:{digest}"
-        if digest and not is_digest(digest):
-            raise DownloadError(f"{chart} has a malformed digest for version {version}")
+        digest = read_index_digest(yaml.text_at(entries[version], "digest"))
         return IndexEntry(version, url, digest)
 
     def _entries_of(self, name: str) -> list[Any]:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable
+from functools import partial
 from urllib.parse import urlsplit
 
 from pykustomize import limits
@@ -10,12 +12,14 @@ from pykustomize.errors import BuildError, DownloadError, InputError
 from pykustomize.sources.chart_cache import ChartCache
 from pykustomize.sources.chart_index import ChartIndex, IndexEntry
 from pykustomize.sources.chart_request import Access, ChartRequest, FetchedChart
-from pykustomize.sources.credentials import authorization_of, stored_access, tls_of
+from pykustomize.sources.credentials import authorization_of, stored_accesses, tls_of
 from pykustomize.sources.digests import describe_mismatch, has_digest
 from pykustomize.sources.helm_config import with_config_files
+from pykustomize.sources.origins import authorization_in, join_url, origin_of
 from pykustomize.sources.registry import RegistryChart
+from pykustomize.sources.retries import first_accepted
 from pykustomize.sources.urls import display_url, index_url, is_http_url
-from pykustomize.sources.web import Request, Tls, Web, authorization_in, join_url, origin_of
+from pykustomize.sources.web import Request, Web
 
 _ARCHIVE_TYPES = "application/gzip,application/octet-stream"
 
@@ -83,18 +87,14 @@ class Client:
         if archive := self._cached(request, entry.version, entry.digest):
             return FetchedChart(entry.version, archive)
         if entry.url.startswith("oci://"):
-            access = _access_for(f"https{entry.url[3:]}", request.repo, request.access)
+            access = _access_for(entry.url.replace("oci", "https", 1), request)
             chart = RegistryChart(entry.url, self._web, access)
             archive = self._pull(request, chart, chart.version_in_url or entry.version).archive
             # For such an entry, an index may give the digest of the manifest.
             if chart.has_manifest(entry.digest):
                 return FetchedChart(entry.version, archive)
         else:
-            url = _resolve(request.repo, entry.url)
-            # An archive on another host gets that host's own credentials, never the repository's.
-            owner = request.repo if origin_of(url) == origin_of(request.repo) else url
-            access = _access_for(url, request.repo, request.access)
-            archive = self._get(Request(url, limits.ARCHIVE_BYTES, _ARCHIVE_TYPES), owner, access)
+            archive = self._get_archive(_resolve(request.repo, entry.url), request)
         is_stale = bool(entry.digest) and not has_digest(archive, entry.digest)
         if is_stale and not self._ignore_index_digest:
             raise DownloadError(
@@ -103,22 +103,50 @@ class Client:
             )
         return FetchedChart(entry.version, archive, is_stale)
 
+    def _get_archive(self, url: str, chart: ChartRequest) -> bytes:
+        # An archive on another host gets that host's own stored logins, never the repository's.
+        owner = chart.repo if _is_on_server_of(url, chart.repo) else url
+        request = Request(url, limits.ARCHIVE_BYTES, _ARCHIVE_TYPES)
+        return self._get(request, owner, _access_for(url, chart))
+
     def _get(self, request: Request, repo: str, access: Access) -> bytes:
-        """Send a request with the login and the certificates that are given, or else stored."""
-        stored = stored_access(repo, access)
-        given = authorization_of(access) or authorization_in(repo)
-        request = request._replace(
-            authorization=given or authorization_of(stored),
-            tls=tls_of(stored if tls_of(access) == Tls() else access),
-        )
+        """Use the login that is given. Without one, try each that is stored, and then none."""
+        authorization = authorization_of(access) or authorization_in(repo)
+        request = request._replace(authorization=authorization, tls=tls_of(access))
+
+        def try_stored() -> bytes | None:
+            variants = _variants(request, stored_accesses(repo, access))
+            return first_accepted(partial(self._send, v) for v in variants) if variants else None
+
+        attempts: list[Callable[[], bytes | None]] = [try_stored, partial(self._send, request)]
+        return first_accepted(attempts)
+
+    def _send(self, request: Request) -> bytes:
         return self._web.send(request).content("give its credentials to `helm repo add`")
 
 
-def _access_for(url: str, repo: str, access: Access) -> Access:
+def _variants(request: Request, stored: list[Access]) -> list[Request]:
+    """Fill a request's gaps from each stored entry: with its login first, then without."""
+    variants = [
+        request._replace(
+            authorization=request.authorization or (authorization_of(entry) if with_login else ""),
+            tls=request.tls if any(request.tls) else tls_of(entry),
+        )
+        for with_login in (True, False)
+        for entry in stored
+    ]
+    return [variant for variant in dict.fromkeys(variants) if variant != request]
+
+
+def _is_on_server_of(url: str, repo: str) -> bool:
+    return origin_of(repo).shares_logins_with(origin_of(url))
+
+
+def _access_for(url: str, chart: ChartRequest) -> Access:
     """Keep a repository's login from another host that its index names, unless told otherwise."""
-    if access.pass_credentials or origin_of(url) == origin_of(repo):
-        return access
-    return access._replace(username="", password="")
+    if chart.access.pass_credentials or _is_on_server_of(url, chart.repo):
+        return chart.access
+    return chart.access._replace(username="", password="")
 
 
 def _resolve(repo: str, reference: str) -> str:

@@ -6,6 +6,8 @@ import base64
 import json
 import os
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from pykustomize import limits
@@ -13,9 +15,11 @@ from pykustomize.errors import DownloadError, InputError
 from pykustomize.sources.chart_request import Access
 from pykustomize.sources.files import display_path
 from pykustomize.sources.helm_config import read_if_present, read_repositories
-from pykustomize.sources.programs import run_program
+from pykustomize.sources.origins import basic_authorization, origin_of
+from pykustomize.sources.programs import run_program, summary_of
+from pykustomize.sources.retries import RefusedError
+from pykustomize.sources.tls import Tls
 from pykustomize.sources.urls import is_http_url, split_login
-from pykustomize.sources.web import Tls, basic_authorization, origin_of
 from pykustomize.yaml import text_at
 
 DOCKER_HUB = "registry-1.docker.io"
@@ -31,15 +35,12 @@ class RegistryLogin(NamedTuple):
     registry_token: str = ""
 
 
-def stored_access(url: str, access: Access) -> Access:
-    """Return what `helm repo add` stored for the repository that most nearly contains a URL."""
+def stored_accesses(url: str, access: Access) -> list[Access]:
+    """Return what `helm repo add` stored for each repository that contains a URL, nearest first."""
     wanted = _address(url)
-    nearest, longest = Access(), 0
-    for repository in read_repositories(access):
-        address = _address(repository.url)
-        if len(address) > longest and wanted[: len(address)] == address:
-            nearest, longest = repository.access, len(address)
-    return nearest
+    entries = [(_address(entry.url), entry.access) for entry in read_repositories(access)]
+    entries.sort(key=lambda entry: -len(entry[0]))
+    return [stored for address, stored in entries if address and wanted[: len(address)] == address]
 
 
 def authorization_of(access: Access) -> str:
@@ -51,15 +52,18 @@ def tls_of(access: Access) -> Tls:
     return Tls(access.ca_file, access.cert_file, access.key_file, access.insecure_skip_tls_verify)
 
 
-def registry_login(host: str, access: Access) -> RegistryLogin:
-    """Return what `helm registry login`, or failing that `docker login`, stored for a host."""
+def registry_logins(host: str, access: Access) -> list[Callable[[], RegistryLogin | None]]:
+    """Return the ways to a host's stored login, in order: Helm's file first, then Docker's.
+
+    They are functions, so that a credential helper runs only if the logins before it fail.
+    """
     docker_home = os.environ.get("DOCKER_CONFIG") or os.path.expanduser("~/.docker")
     key = _DOCKER_HUB_KEY if host == DOCKER_HUB else host
-    for path in (access.registry_config, os.path.join(docker_home, "config.json")):
-        login = _login_in(path, key)
-        if login != RegistryLogin():
-            return login
-    return RegistryLogin()
+    return [
+        partial(_login_in, path, key, read)
+        for path in (access.registry_config, os.path.join(docker_home, "config.json"))
+        for read in (_login_from_helper, _login_from_auths)
+    ]
 
 
 def _address(url: str) -> list[object]:
@@ -76,20 +80,16 @@ def _basic(user: str, password: str) -> str:
     return basic_authorization(f"{user}:{password}".encode(errors="replace"))
 
 
-def _login_in(path: str, key: str) -> RegistryLogin:
-    """Look in one file of Docker's format: a helper for the host, one for all, or `auths`."""
+def _login_in(
+    path: str, key: str, read: Callable[[dict[str, Any], str], RegistryLogin]
+) -> RegistryLogin | None:
+    """Look in one file of Docker's format."""
     file = display_path(path)
     try:
-        config = _map(json.loads(read_if_present(path).strip() or b"{}"))
-        helper = text_at(_map(config.get("credHelpers")), key) or text_at(config, "credsStore")
-        if helper:
-            return _ask_helper(helper, key, file)
-        auths = _map(config.get("auths"))
-        # Older Dockers wrote the host as a URL.
-        spellings = [name for name in auths if name.split("://")[-1].partition("/")[0] == key]
-        return _stored_login(
-            _map(auths.get(key if key in auths or not spellings else spellings[0]))
-        )
+        login = read(_map(json.loads(read_if_present(path).strip() or b"{}")), key)
+        return login if any(login) else None
+    except DownloadError as error:
+        raise RefusedError(error.message, file) from None
     except json.JSONDecodeError as error:
         raise InputError("is not valid JSON", file, error.lineno) from None
     except (ValueError, RecursionError):
@@ -102,7 +102,11 @@ def _map(value: object) -> dict[str, Any]:
     return value or {}
 
 
-def _stored_login(entry: dict[str, Any]) -> RegistryLogin:
+def _login_from_auths(config: dict[str, Any], key: str) -> RegistryLogin:
+    auths = _map(config.get("auths"))
+    # Older Dockers wrote the host as a URL.
+    spellings = [name for name in auths if name.split("://")[-1].partition("/")[0] == key]
+    entry = _map(auths.get(key if key in auths or not spellings else spellings[0]))
     user, password = text_at(entry, "username"), text_at(entry, "password")
     basic = _basic(user, password) if user else ""
     if encoded := text_at(entry, "auth"):
@@ -110,26 +114,32 @@ def _stored_login(entry: dict[str, Any]) -> RegistryLogin:
     return RegistryLogin(basic, text_at(entry, "identitytoken"), text_at(entry, "registrytoken"))
 
 
-def _ask_helper(helper: str, key: str, file: str) -> RegistryLogin:
-    # `helmGlobals.configHome` may point into a stranger's tree, which must not choose a path.
-    if not re.fullmatch(r"[\w.-]+", helper):
-        raise InputError(f"{helper!r} is not the name of a credential helper", file)
-    program = f"docker-credential-{helper}"
-    try:
-        result = run_program([program, "get"], limits.CREDENTIAL_HELPER_SECONDS, key.encode())
-    except TimeoutError:
-        raise DownloadError(f"{program} did not answer in time", file) from None
-    except DownloadError as error:
-        raise error._at(file) from None
-    if result.returncode:
-        if "credentials not found" in result.stdout:
-            return RegistryLogin()
-        raise DownloadError(f"`{program} get` failed for {key} (status {result.returncode})", file)
-    try:
-        answer = _map(json.loads(result.stdout))
-    except ValueError:
-        raise DownloadError(f"the answer of {program} is not a JSON object", file) from None
+def _login_from_helper(config: dict[str, Any], key: str) -> RegistryLogin:
+    helper = text_at(_map(config.get("credHelpers")), key) or text_at(config, "credsStore")
+    answer = _ask_helper(helper, key) if helper else {}
     user, secret = text_at(answer, "Username"), text_at(answer, "Secret")
     if user == "<token>":
         return RegistryLogin(identity_token=secret)
     return RegistryLogin(_basic(user, secret) if user or secret else "")
+
+
+def _ask_helper(helper: str, key: str) -> dict[str, Any]:
+    # `helmGlobals.configHome` may point into a stranger's tree, which must not choose a path.
+    if not re.fullmatch(r"[\w.-]+", helper):
+        raise DownloadError(f"{helper!r} is not the name of a credential helper")
+    program = f"docker-credential-{helper}"
+    try:
+        result = run_program([program, "get"], limits.CREDENTIAL_HELPER_SECONDS, key.encode())
+    except TimeoutError:
+        raise DownloadError(f"{program} did not answer in time") from None
+    if result.returncode:
+        if "credentials not found" in result.stdout:
+            return {}
+        # Helpers give advice on either stream. From a "{" on, it may be an answer with its secret.
+        advice = summary_of("\n".join(s.partition("{")[0] for s in (result.stdout, result.stderr)))
+        failure = f"`{program} get` failed for {key} (status {result.returncode})"
+        raise DownloadError(failure + (advice and f": {advice}"))
+    try:
+        return _map(json.loads(result.stdout))
+    except ValueError:
+        raise DownloadError(f"the answer of {program} is not a JSON object") from None

@@ -12,10 +12,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from pykustomize import yaml
-from pykustomize.errors import ChartError, DownloadError
+from pykustomize.errors import DownloadError
 from pykustomize.lazy import lazy
 from pykustomize.limits import MIB
-from pykustomize.sources.archive import read_archive
+from pykustomize.sources.archive import CorruptArchiveError, read_archive
 from pykustomize.sources.cache import Cache
 from pykustomize.sources.chart_cache import ChartCache
 from pykustomize.sources.chart_request import Access, ChartRequest, FetchedChart
@@ -164,7 +164,7 @@ class Downloads:
 def _read_files(archive: bytes, request: ChartRequest) -> ChartFiles:
     try:
         files = read_archive(archive, str(request))
-    except ChartError as error:
+    except CorruptArchiveError as error:
         # With no length and no digest, only unpacking shows that a download was cut off.
         raise DownloadError(error.message, error.file) from None
     if "Chart.yaml" not in files:

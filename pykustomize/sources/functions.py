@@ -8,13 +8,17 @@ from collections.abc import Mapping, Sequence
 
 from pykustomize.errors import InputError
 from pykustomize.sources.files import system_path
+from pykustomize.sources.programs import find_program
 
 
 def run_function(
     path: str, arguments: Sequence[str], folder: str, variables: Mapping[str, str], stdin: bytes
 ) -> subprocess.CompletedProcess[bytes]:
     """A bare name is looked for on PATH, and any other path is relative to `folder`."""
-    program = os.path.join(folder, system_path(path)) if os.path.dirname(path) else path
+    is_bare = not os.path.dirname(path)
+    program = find_program(path) if is_bare else os.path.join(folder, system_path(path))
+    if program is None:
+        raise InputError(f"cannot run the function {path}: it is not on PATH")
     try:
         return subprocess.run(
             [program, *arguments],

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
+from subprocess import CompletedProcess
 from urllib.parse import unquote
 
-from pykustomize import limits
 from pykustomize.errors import DownloadError, InputError
 from pykustomize.sources.git_url import GitLocation
-from pykustomize.sources.programs import has_terminal, run_program
+from pykustomize.sources.programs import has_terminal, run_program, summary_of
 from pykustomize.sources.retries import PassingFault, with_retries
-from pykustomize.sources.urls import display_url, split_login
+from pykustomize.sources.urls import display_url, github_user, has_bad_login, split_login
 
 # A build inside a git hook inherits these, and they would turn our commands on that repository.
 _REPOSITORY_VARIABLES = {
@@ -38,6 +39,7 @@ _SETTINGS = (
     "gc.auto=0",
     "maintenance.auto=false",
 )
+_NO_REDIRECTS = "http.followRedirects=false"
 # The order in which git tries a short name; see gitrevisions(7).
 _REF_PATTERNS = (
     "{}",
@@ -51,7 +53,6 @@ _PASSING_FAULT = re.compile(
     r"(?:returned error:|HTTP) (?:429|5\d\d)|early EOF|unexpected disconnect"
     r"|Connection reset|Empty reply from server"
 )
-_LINES_SHOWN = 4
 
 
 class _Redirected(DownloadError):
@@ -83,29 +84,42 @@ class Git:
         self._run("remote", "add", "--", "origin", self._url)
         self._run("checkout", "--quiet", "FETCH_HEAD", "--")
         if self._location.submodules:
-            self._run("submodule", "--quiet", "update", "--init", "--recursive")
-        return self._run("rev-parse", "FETCH_HEAD").strip()
+            # A remote repository must not bring in one from this machine.
+            settings = [] if self._url.startswith("file://") else ["protocol.file.allow=never"]
+            self._run("submodule", "--quiet", "update", "--init", "--recursive", settings=settings)
+        return self._run("rev-parse", "FETCH_HEAD").stdout.strip()
 
     def _ask_remote(self, *arguments: str) -> str:
         try:
-            return self._run(*arguments, "--", self._url, self._ref)
+            return self._ask_without_leaking_login(arguments)
         except _Redirected:
-            self._url = _follow_redirects(self._url)
-            return self._run(*arguments, "--", self._url, self._ref)
+            self._url = self._moved_url()
+            return self._ask_without_leaking_login(arguments)
 
-    def _run(self, *arguments: str) -> str:
-        return with_retries(lambda: self._run_once(arguments))
+    def _ask_without_leaking_login(self, arguments: tuple[str, ...]) -> str:
+        # Once git has logged in, it shows the login to any host that it is redirected to.
+        settings = [_NO_REDIRECTS] if split_login(self._url)[1] else []
+        return self._run(*arguments, "--", self._url, self._ref, settings=settings).stdout
 
-    def _run_once(self, arguments: tuple[str, ...]) -> str:
+    def _moved_url(self) -> str:
+        """Return where a redirect leads, with the login only if that is the same server."""
+        from pykustomize.sources.origins import origin_of
+
+        # The oldest protocol lists refs in one request, whose login curl keeps from other hosts.
+        listing = self._run("ls-remote", "--", self._url, "HEAD", settings=["protocol.version=0"])
+        redirect = re.search(r"redirecting to (https?://\S+)", listing.stderr)
+        if redirect is None:
+            return self._url
+        moved = split_login(redirect[1])[0].removesuffix("/")
+        if not origin_of(self._url).shares_logins_with(origin_of(moved)):
+            return moved
+        return moved.replace("//", f"//{split_login(self._url)[1]}@", 1)
+
+    def _run(self, *arguments: str, settings: Sequence[str] = ()) -> CompletedProcess[str]:
+        return with_retries(lambda: self._run_once(arguments, [*_SETTINGS, *settings]))
+
+    def _run_once(self, arguments: Sequence[str], settings: list[str]) -> CompletedProcess[str]:
         location = self._location
-        settings = list(_SETTINGS)
-        if arguments[0] == "submodule" and not location.repository.startswith("file://"):
-            # A remote repository must not bring in one from this machine.
-            settings.append("protocol.file.allow=never")
-        guards_login = arguments[0] in ("fetch", "ls-remote") and split_login(self._url)[1]
-        if guards_login:
-            # Once git has logged in, it shows the login to any host that it is redirected to.
-            settings.append("http.followRedirects=false")
         command = ["git", *(word for setting in settings for word in ("-c", setting)), *arguments]
         failure = f"cannot fetch {location}: git {arguments[0]}"
         try:
@@ -116,25 +130,13 @@ class Git:
                 "allow more with timeout=SECONDS in the URL's query"
             ) from None
         if result.returncode == 0:
-            return result.stdout
+            return result
         message = f"{failure} failed: {_summary(result.stderr, location.repository)}"
         if _PASSING_FAULT.search(result.stderr):
             raise PassingFault(message)
-        if guards_login and "returned error: 30" in result.stderr:
+        if _NO_REDIRECTS in settings and "returned error: 30" in result.stderr:
             raise _Redirected(message)
         raise DownloadError(message)
-
-
-def _follow_redirects(url: str) -> str:
-    """Return where a repository has moved to, with its login only if that is the same origin."""
-    from pykustomize.sources.web import Request, Web, origin_of
-
-    discovery = "/info/refs?service=git-upload-pack"
-    response = Web().send(Request(url.removesuffix("/") + discovery, limits.FILE_BYTES))
-    moved = split_login(response.url)[0].partition("/info/refs")[0]
-    if origin_of(moved) != origin_of(url):
-        return moved
-    return moved.replace("//", f"//{split_login(url)[1]}@", 1)
 
 
 def _check_location(location: GitLocation) -> None:
@@ -145,14 +147,13 @@ def _check_location(location: GitLocation) -> None:
     # git takes NAME::ADDRESS for a program to run, and ssh takes -HOST for an option.
     is_command = re.match(r"[\w+.-]*::|(?:ssh://)?(?:[^/@]*@)?\[?-", unquote(repository))
     # git would take part of a password with an unescaped "/" for the host, and print it.
-    has_bad_login = display_url(repository) != split_login(repository)[0]
-    if is_command or has_bad_login or not repository.isprintable():
+    if is_command or has_bad_login(repository) or not repository.isprintable():
         raise InputError(f"{display_url(repository)!r} is not the URL of a git repository")
 
 
 def _environment() -> dict[str, str]:
     environment = {k: v for k, v in os.environ.items() if k not in _REPOSITORY_VARIABLES}
-    # Passing faults are known by their English wording.
+    # Passing faults and redirects are known by their English wording.
     environment["LANGUAGE"] = "en"
     if not has_terminal():
         environment |= {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never"}
@@ -160,15 +161,11 @@ def _environment() -> dict[str, str]:
 
 
 def _summary(stderr: str, repository: str) -> str:
-    """Return git's first complaints on one line, with every login taken out."""
-    text = re.sub(r"//[^/\s]*@", "//", stderr)
+    """Return git's first complaints, with every login taken out."""
+    text = stderr.partition("\n\n")[0].replace("fatal: ", "")
     user, _, password = split_login(repository)[1].partition(":")
     # A login without a password is a token, except for ssh.
     secret = password or ("" if repository.startswith("ssh://") else user)
-    if secret:
+    if secret := secret or github_user(repository):
         text = text.replace(secret, "***").replace(unquote(secret), "***")
-    lines = [
-        line.strip().removeprefix("fatal: ") for line in text.partition("\n\n")[0].splitlines()
-    ]
-    summary = "; ".join(list(filter(None, lines))[:_LINES_SHOWN])
-    return "".join(filter(str.isprintable, summary))
+    return summary_of(text)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shutil
+import re
 import signal
 import subprocess
 import sys
@@ -12,6 +12,26 @@ import tempfile
 from collections.abc import Mapping, Sequence
 
 from pykustomize.errors import DownloadError
+
+_SUFFIXES = (".exe", ".com", ".bat", ".cmd", "") if sys.platform == "win32" else ("",)
+_LINES_SHOWN = 6
+
+
+def find_program(name: str) -> str | None:
+    """Look on PATH, but like Go never in the working folder, which may be a stranger's tree.
+
+    shutil.which looks there first on Windows, and anywhere if PATH has an empty or relative entry.
+    """
+    folders = filter(os.path.isabs, os.get_exec_path())
+    paths = (os.path.join(folder, name + suffix) for folder in folders for suffix in _SUFFIXES)
+    return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)
+
+
+def summary_of(output: str) -> str:
+    """Return a program's first complaints on one line, without the logins of URLs."""
+    lines = map(str.strip, re.sub(r"//[^/\s]*@", "//", output).splitlines())
+    summary = "; ".join(list(filter(None, lines))[:_LINES_SHOWN])
+    return "".join(filter(str.isprintable, summary))
 
 
 def has_terminal() -> bool:
@@ -27,9 +47,14 @@ def run_program(
     environment: Mapping[str, str] | None = None,
 ) -> subprocess.CompletedProcess[str]:
     """Run a program from PATH to its end, whatever its status. Raises TimeoutError."""
-    program = shutil.which(command[0])
+    program = find_program(command[0])
     if program is None:
         raise DownloadError(f"the program {command[0]} is needed, but is not on PATH")
+    # Windows hands a batch file's arguments to cmd.exe, which would run a part of them.
+    if program.endswith((".bat", ".cmd")) and re.search(r'["%&|<>^!]', "".join(command)):
+        raise DownloadError(f"{program} is a batch file, which cannot take these arguments safely")
+    # This keeps a batch file, too, from finding its programs in the working folder.
+    environment = {**(environment or os.environ), "NoDefaultCurrentDirectoryInExePath": "1"}
     # In a session of its own, nothing that it starts can open /dev/tty, as ssh does to prompt.
     detached = not has_terminal()
     try:
@@ -38,7 +63,7 @@ def run_program(
             tempfile.TemporaryFile() as stdout,
             tempfile.TemporaryFile() as stderr,
             subprocess.Popen(
-                [os.path.abspath(program), *command[1:]],
+                [program, *command[1:]],
                 stdin=subprocess.PIPE,
                 stdout=stdout,
                 stderr=stderr,

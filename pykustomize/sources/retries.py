@@ -1,13 +1,13 @@
-"""Tries again after a fault that may pass."""
+"""Tries again: after a fault that may pass, or with another credential."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from time import sleep
 from typing import TypeVar
 
 from pykustomize import limits
-from pykustomize.errors import DownloadError
+from pykustomize.errors import BuildError, DownloadError, InputError
 
 _Result = TypeVar("_Result")
 
@@ -18,6 +18,26 @@ class PassingFault(Exception):
     def __init__(self, message: str, wait: float | None = None) -> None:
         super().__init__(message)
         self.wait = wait
+
+
+class RefusedError(DownloadError):
+    """A credential was turned down or cannot be read. Another one, or none, may still work."""
+
+
+def first_accepted(attempts: Iterable[Callable[[], _Result | None]]) -> _Result:
+    """Return the first result, or raise the first refusal. None means there was nothing to try."""
+    refusals: list[BuildError] = []
+    for attempt in attempts:
+        try:
+            if (result := attempt()) is not None:
+                return result
+        except (RefusedError, InputError) as refusal:
+            refusals.append(refusal)
+        except DownloadError as fault:
+            # No other credential would help, and each try might wait as long.
+            refusals.append(fault)
+            break
+    raise refusals[0]
 
 
 def with_retries(attempt: Callable[[], _Result]) -> _Result:

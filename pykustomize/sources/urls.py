@@ -4,6 +4,11 @@ from __future__ import annotations
 
 import re
 
+# These make bad URLs, but hold a password all the same: one with an unescaped "/", "?" or "#" in
+# it, and one that no "//" comes before.
+_BAD_LOGIN = r"(?s)([^/]*//)[^/:@\[]*:(?![0-9]*(?:[/?#]|$)).*@"
+_LOGIN_WITHOUT_SLASHES = r"(\w+:/|)[^/\\:@]+:[^/\\]+@"
+
 
 def is_http_url(text: str) -> bool:
     return text[:8].lower().startswith(("http://", "https://"))
@@ -15,12 +20,22 @@ def split_login(url: str) -> tuple[str, str]:
     return (match[1] + url[match.end() :], match[2]) if match else (url, "")
 
 
+def has_bad_login(url: str) -> bool:
+    return re.match(_BAD_LOGIN, split_login(url)[0]) is not None
+
+
+def github_user(url: str) -> str:
+    """Return USER of `USER@github.com:`, into which kustomize turns `https://TOKEN@github.com/`."""
+    match = re.match(r"(?!git@)([\w-]+)@github\.com:", url)
+    return match[1] if match else ""
+
+
 def display_url(url: str) -> str:
     """Return a URL as messages show it: without its login and its query, which may hold a token."""
+    if user := github_user(url):
+        url = url.replace(user, "***", 1)
     url = split_login(url)[0]
-    # A password with an unescaped "/", "?" or "#" makes a bad URL, but is a password all the same.
-    bad_login = re.match(r"([^/]*//)[^/:@\[]*:(?![0-9]*(?:[/?#]|$)).*@", url, re.DOTALL)
-    if bad_login:
+    if bad_login := re.match(_BAD_LOGIN, url) or re.match(_LOGIN_WITHOUT_SLASHES, url):
         url = bad_login[1] + url[bad_login.end() :]
     return url.partition("?")[0]
 

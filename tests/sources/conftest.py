@@ -1,6 +1,8 @@
 import os
 import socket
+import ssl
 
+import certifi
 import pytest
 
 import pykustomize
@@ -26,7 +28,17 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("GIT_SSH_COMMAND", "false")
     monkeypatch.setenv("GIT_TERMINAL_PROMPT", "0")
-    monkeypatch.setenv("SSL_CERT_FILE", os.devnull)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def system_cas(home, monkeypatch):
+    """The system's folder of CAs, which starts empty, as does certifi's file."""
+    folder = home / "system-cas"
+    paths = ssl.get_default_verify_paths()._replace(openssl_cafile="", openssl_capath="")
+    monkeypatch.setattr(ssl, "get_default_verify_paths", lambda: paths)
+    monkeypatch.setattr("pykustomize.sources.tls._SYSTEM_FOLDERS", [str(folder)])
+    monkeypatch.setattr(certifi, "where", lambda: str(home / "certifi.pem"))
     return folder
 
 

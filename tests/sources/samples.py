@@ -7,10 +7,13 @@ import hashlib
 import io
 import ipaddress
 import json
+import shutil
 import ssl
 import subprocess
+import sys
 import tarfile
 
+import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -113,7 +116,7 @@ def stored_login(host, password=PASSWORD):
 def write_files(folder, files):
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text if isinstance(text, str) else json.dumps(text), "utf-8")
+        (folder / name).write_bytes((text if isinstance(text, str) else json.dumps(text)).encode())
 
 
 def config_map(name, **data):
@@ -125,7 +128,14 @@ def data_of(result):
     return {each["metadata"]["name"]: each.get("data") for each in result.resources}
 
 
+def require_program(name):
+    if shutil.which(name) is None:
+        pytest.skip(f"{name} is not on PATH")
+
+
 def write_script(folder, name, body):
+    if sys.platform == "win32":
+        pytest.skip("Windows runs no shell script")
     write_files(folder, {name: f"#!/bin/sh\n{body}\n"})
     (folder / name).chmod(0o755)
 
@@ -143,6 +153,7 @@ class Repository:
     """A real git repository."""
 
     def __init__(self, folder):
+        require_program("git")
         self.folder = folder
         self.url = folder.as_uri()
         folder.mkdir(parents=True)
@@ -165,19 +176,21 @@ class Repository:
 
 
 class Certificate:
-    """A self-signed certificate for 127.0.0.1 and registry.test, as a server or as a client."""
+    """A certificate for 127.0.0.1 and registry.test. Without an issuer, it signs itself."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, issuer=None, is_ca=True):
         self.key = ec.generate_private_key(ec.SECP256R1())
-        name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "test")])
+        self.name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, folder.name)])
+        issuer, public_key = issuer or self, self.key.public_key()
         hosts = [x509.IPAddress(ipaddress.ip_address("127.0.0.1")), x509.DNSName("registry.test")]
         now, day = datetime.datetime.now(datetime.UTC), datetime.timedelta(days=1)
         certificate = (
-            x509.CertificateBuilder(name, name, self.key.public_key(), 1, now - day, now + day)
+            x509.CertificateBuilder(issuer.name, self.name, public_key, 1, now - day, now + day)
             .add_extension(x509.SubjectAlternativeName(hosts), critical=False)
-            .add_extension(x509.BasicConstraints(ca=True, path_length=None), critical=True)
-            .sign(self.key, hashes.SHA256())
+            .add_extension(x509.BasicConstraints(ca=is_ca, path_length=None), critical=True)
+            .sign(issuer.key, hashes.SHA256())
         )
+        folder.mkdir(exist_ok=True)
         self.der = certificate.public_bytes(serialization.Encoding.DER)
         self.file, self.key_file = folder / "certificate.pem", folder / "key.pem"
         pem = serialization.Encoding.PEM

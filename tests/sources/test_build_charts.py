@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import subprocess
 import sys
 
@@ -188,6 +187,7 @@ def test_the_plain_http_flag(site, tree, monkeypatch):
 
 
 def test_a_terminal_is_shown_progress(site, tree):
+    pty = pytest.importorskip("pty", reason="Windows has no pseudo-terminals")
     publish(site)
     write_files(tree, {"kustomization.yaml": with_chart(site.url)})
     screen, terminal = pty.openpty()

@@ -1,28 +1,25 @@
+import gzip
+import hashlib
 import json
 import threading
 
 import pytest
 
-from pykustomize.errors import BuildError, DownloadError, InputError
+from pykustomize.errors import BuildError, ChartError, DownloadError, InputError
 from pykustomize.sources.chart_index import ChartIndex, IndexEntry
-from pykustomize.sources.downloads import ChartRequest
+from pykustomize.sources.downloads import Access, ChartRequest, FetchedChart
 from tests.sources.samples import (
-    PASSWORD,
-    Certificate,
     chart_archive,
     digest,
     fetch_version,
     files_in,
-    holds,
     index_of,
     publish,
     tgz_of,
-    write_files,
 )
-from tests.sources.servers import answer, basic, guarded, redirect
+from tests.sources.servers import answer
 
 VERSIONS = ["1.2.0", "1.10.0", "2.0.0-rc.1", "v0.9.0", "1.2.5+build", "not-a-version"]
-LOGIN = basic(f"me:{PASSWORD}")
 
 
 @pytest.mark.parametrize(
@@ -130,7 +127,6 @@ def test_layouts_of_an_index(text):
         (f"{HEAD}  wed:\n  - [never parsed".encode(), "did you mean wed"),
         (f"{HEAD}  web: 3".encode(), "no stable version"),
         (f"{HEAD}  web:\n  - version: 1.0.0".encode(), "no URL"),
-        (f"{HEAD}  web:\n{BLOCK}    digest: xyz".encode(), "malformed digest"),
     ],
 )
 def test_bad_indexes(data, message):
@@ -142,12 +138,14 @@ def test_bad_indexes(data, message):
     ("archive", "listed", "error", "message"),
     [
         (chart_archive(), digest(b"other"), DownloadError, "has the digest .* but should have"),
-        (chart_archive()[:-9], "", DownloadError, "cut off or corrupt"),
-        (tgz_of({"web/../../x": b""}), "", DownloadError, "leads out"),
+        (chart_archive(), "0" * 40, DownloadError, "has the digest sha1:"),
+        (answer(200, chart_archive()[:-9], {"Content-Length": None}), "", DownloadError, "cut off"),
+        (b"<html>", "", DownloadError, "not gzipped"),
+        (tgz_of({"web/../../x": b""}), "", ChartError, "leads out"),
         (tgz_of({"web/values.yaml": b""}), "", DownloadError, "has no Chart.yaml"),
         (chart_archive("db"), "", DownloadError, "calls itself 'db'"),
     ],
-    ids=["digest", "cut", "escape", "no-chart", "other-chart"],
+    ids=["digest", "sha1", "cut", "page", "escape", "no-chart", "other-chart"],
 )
 def test_a_bad_archive_is_not_cached(site, downloads, cache, archive, listed, error, message):
     site.routes["/index.yaml"] = index_of([("web", "1.0.0", "a.tgz", listed)])
@@ -155,6 +153,64 @@ def test_a_bad_archive_is_not_cached(site, downloads, cache, archive, listed, er
     with pytest.raises(error, match=message):
         fetch_version(downloads(), site.url)
     assert files_in(cache) == []
+
+
+@pytest.mark.parametrize("algorithm", ["md5", "sha1", "sha384", "sha512"])
+@pytest.mark.parametrize("spelling", ["{hex}", "{algorithm}:{hex}", "not given"])
+def test_digests_of_other_kinds(site, downloads, algorithm, spelling):
+    archive = site.routes["/a.tgz"] = chart_archive()
+    listed = spelling.format(algorithm=algorithm, hex=hashlib.new(algorithm, archive).hexdigest())
+    site.routes["/index.yaml"] = index_of([("web", "1.0.0", "a.tgz", listed.upper())])
+    assert fetch_version(downloads(), site.url) == "1.0.0"
+
+
+@pytest.mark.parametrize("after", [b"\n", bytes(9000), b"-----BEGIN PGP"], ids=len)
+def test_bytes_after_the_gzip_stream_are_ignored(site, downloads, after):
+    tar = gzip.decompress(chart_archive())
+    site.routes["/a.tgz"] = gzip.compress(tar[:700]) + gzip.compress(tar[700:]) + after
+    site.routes["/index.yaml"] = index_of([("web", "1.0.0", "a.tgz", "")])
+    assert fetch_version(downloads(), site.url) == "1.0.0"
+
+
+def test_a_stale_digest_is_ignored_only_while_that_is_asked_for(site, downloads):
+    publish(site)
+    site.routes["/web-1.0.0.tgz"] = chart_archive(extra={"README.md": "published again"})
+    for offline in (False, True):
+        lenient = downloads(ignore_index_digest=True, offline=offline)
+        assert fetch_version(lenient, site.url, "1.0.0") == "1.0.0"
+    with pytest.raises(DownloadError, match=r"should have.*ignore.index.digest"):
+        fetch_version(downloads(), site.url, "1.0.0")
+    with pytest.raises(DownloadError, match="offline"):
+        fetch_version(downloads(offline=True), site.url, "1.0.0")
+
+
+def test_a_stale_digest_does_not_bring_another_version_from_the_cache(site, downloads):
+    publish(site, ["1.0.0", "2.0.0"])
+    fetch_version(downloads(), site.url, "1.0.0")
+    stale = ("web", "2.0.0", "web-2.0.0.tgz", digest(chart_archive()))
+    site.routes["/index.yaml"] = index_of([stale])
+    with pytest.raises(DownloadError, match="should have"):
+        fetch_version(downloads(), site.url, "2.0.0")
+    assert fetch_version(downloads(ignore_index_digest=True), site.url, "2.0.0") == "2.0.0"
+
+
+def test_raw_indexes_and_archives(site, downloads):
+    archive = site.routes["/a.tgz"] = chart_archive("another-name")
+    site.routes["/index.yaml"] = index_of([("web", "1.0.0", "a.tgz", "")])
+    for each in (downloads(), downloads(offline=True)):
+        assert each.index(site.url, Access()) == site.routes["/index.yaml"]
+        assert each.archive(ChartRequest(site.url, "web", "^1")) == FetchedChart("1.0.0", archive)
+
+
+def test_only_the_latest_charts_stay_unpacked(site, downloads, monkeypatch):
+    publish(site, names="ab")
+    run, (a, b) = downloads(), ([ChartRequest(site.url, name, "1.0.0")] for name in "ab")
+    (first,) = run.charts(a)
+    size = sum(map(len, first.values()))
+    monkeypatch.setattr("pykustomize.sources.downloads._KEPT_CHART_BYTES", size)
+    assert run.charts(b)[0] is run.charts(b)[0]
+    assert run.charts(a) == [first]
+    assert run.charts(a)[0] is not first
 
 
 def test_charts_download_at_once_and_share_the_index(site, downloads):
@@ -178,105 +234,3 @@ def test_the_first_failure_in_order_is_reported(site, downloads):
     publish(site)
     with pytest.raises(DownloadError, match="named first"):
         downloads().charts([ChartRequest(site.url, name) for name in ("web", "first", "second")])
-
-
-def private_repository(site, folder=""):
-    publish(site, folder=folder)
-    site.routes = {path: guarded(route, LOGIN) for path, route in site.routes.items()}
-
-
-def repositories(url, **settings):
-    entry = {"name": "r", "url": url, "username": "me", "password": PASSWORD, **settings}
-    return {"repositories": [entry]}
-
-
-@pytest.mark.parametrize(
-    ("variable", "value", "file"),
-    [
-        ("UNUSED", "", ".config/helm/repositories.yaml"),
-        ("XDG_CONFIG_HOME", "xdg", "xdg/helm/repositories.yaml"),
-        ("HELM_CONFIG_HOME", "helm", "helm/repositories.yaml"),
-        ("HELM_REPOSITORY_CONFIG", "own.yaml", "own.yaml"),
-    ],
-)
-def test_where_credentials_are_found(
-    site, downloads, home, cache, monkeypatch, variable, value, file
-):
-    private_repository(site)
-    with pytest.raises(DownloadError, match=r"401 Unauthorized.*helm repo add"):
-        fetch_version(downloads(), site.url)
-    monkeypatch.setenv(variable, str(home / value))
-    write_files(home, {file: repositories(site.url + "/")})
-    assert fetch_version(downloads(), site.url) == "1.0.0"
-    assert not holds(cache, PASSWORD)
-
-
-def test_config_home_comes_before_the_users_own(site, downloads, home, monkeypatch):
-    private_repository(site)
-    monkeypatch.setenv("HELM_CONFIG_HOME", str(home / "user"))
-    write_files(home, {"user/repositories.yaml": repositories(site.url, password="wrong")})
-    write_files(home, {"given/repositories.yaml": repositories(site.url)})
-    assert fetch_version(downloads(), site.url, config_home=str(home / "given")) == "1.0.0"
-
-
-def test_the_nearest_repository_gives_the_credentials(site, downloads, home):
-    private_repository(site, "/team/charts")
-    entries = [
-        {"url": site.url + path, "username": "me", "password": password}
-        for path, password in [("", "no"), ("/team", PASSWORD), ("/team/ch", "no")]
-    ]
-    entries += [{"url": "s3://bucket"}, {"url": "http://[broken"}]
-    write_files(home, {"repositories.yaml": {"repositories": entries}})
-    assert fetch_version(downloads(), f"{site.url}/team/charts", config_home=str(home)) == "1.0.0"
-
-
-@pytest.mark.parametrize("password", ["0123", "1.10", "yes", "pä:ss"])
-def test_a_password_stays_text(site, downloads, home, password):
-    publish(site)
-    text = f"\ufeffrepositories:\r\n- url: {site.url}\r\n  username: me\r\n  password: {password}"
-    write_files(home, {"repositories.yaml": text})
-    fetch_version(downloads(), site.url, config_home=str(home))
-    assert site.authorizations == [basic(f"me:{password}")] * 2
-
-
-@pytest.mark.parametrize("text", [f"repositories:\n- password: *{PASSWORD}", PASSWORD])
-def test_a_broken_file_is_named_but_not_quoted(site, downloads, home, text):
-    write_files(home, {"repositories.yaml": text})
-    with pytest.raises(InputError, match=r"repositories\.yaml") as caught:
-        fetch_version(downloads(), site.url, config_home=str(home))
-    assert PASSWORD not in str(caught.value)
-
-
-@pytest.mark.parametrize("in_url", [False, True])
-@pytest.mark.parametrize("url", ["{site}/moved.tgz", "{other}/a.tgz", "//{other_host}/a.tgz"])
-def test_credentials_stay_with_their_host(site, new_site, downloads, home, url, in_url):
-    other = new_site()
-    url = url.format(site=site.url, other=other.url, other_host=other.host)
-    site.routes["/index.yaml"] = guarded(index_of([("web", "1.0.0", url, "")]), LOGIN)
-    site.routes["/moved.tgz"] = guarded(redirect(f"{other.url}/a.tgz"), LOGIN)
-    other.routes["/a.tgz"] = chart_archive()
-    repo = site.url_with(f"me:{PASSWORD}") if in_url else site.url
-    if not in_url:
-        write_files(home, {"repositories.yaml": repositories(repo, pass_credentials_all=True)})
-    assert fetch_version(downloads(), repo, config_home=str(home)) == "1.0.0"
-    assert other.authorizations == [None]
-
-
-def test_a_repositorys_certificate_settings(new_site, downloads, home):
-    certificate = Certificate(home)
-    site = new_site(certificate.server_context(verify_clients=True))
-    publish(site)
-
-    def fetch(**settings):
-        write_files(home, {"repositories.yaml": repositories(site.url, **settings)})
-        return fetch_version(downloads(), site.url, config_home=str(home))
-
-    client = {"certFile": str(certificate.file), "keyFile": str(certificate.key_file)}
-    assert fetch(caFile=str(certificate.file), **client) == "1.0.0"
-    assert fetch(insecure_skip_tls_verify=True, **client) == "1.0.0"
-    with pytest.raises(DownloadError, match="not trusted"):
-        fetch(**client)
-    with pytest.raises(DownloadError, match="cannot download"):
-        fetch(caFile=str(certificate.file))
-    with pytest.raises(DownloadError, match=r"cannot load the certificates missing\.pem"):
-        fetch(caFile="missing.pem")

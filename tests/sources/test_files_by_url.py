@@ -1,5 +1,6 @@
 import email.utils
 import gzip
+import socket
 import threading
 import time
 
@@ -141,6 +142,10 @@ def test_a_login_in_the_url_goes_to_its_own_origin_only(site, new_site, download
         "http://{password}@{host}/missing",
         "http://{host}/missing?token={password}",
         "http://me:{password}/x@{host}/a",
+        "http://me:a/b/c/{password}@{host}/a",
+        "http://me:{password}?#@{host}/a",
+        "me:{password}@{host}/a",
+        "http:/me:{password}@{host}/a",
         "http://me:{password}@[{host}/a",
         "http://me:{password}@/a",
         "http://me:{password}@a b.test/a",
@@ -153,32 +158,64 @@ def test_no_error_shows_a_credential(site, downloads, url, offline):
     assert PASSWORD not in repr(caught.value)
 
 
-def test_proxy_settings(site, new_site, downloads, monkeypatch):
-    proxy = new_site()
-    proxy.fallback, site.fallback = b"proxied", b"direct"
-    monkeypatch.setenv("HTTP_PROXY", proxy.url_with("me:pw"))
-    monkeypatch.setenv("NO_PROXY", "near.test")
-    assert downloads().file(f"http://far.test:{site.port}/a") == b"proxied"
-    assert downloads().file(f"http://near.test:{site.port}/a") == b"direct"
-    assert downloads().file(f"{site.url}/a") == b"direct"
-    assert proxy.requests[0].headers["Proxy-Authorization"] == basic("me:pw")
+def test_interim_answers_are_passed_over(site, downloads):
+    def with_hints(request):
+        request.wfile.write(b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\n")
+        request.wfile.write(b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 102 Processing\r\n\r\n")
+        answer(body=b"x")(request)
 
-
-def test_https_is_tunnelled_so_a_proxy_sees_no_login(site, downloads, monkeypatch):
-    site.fallback = answer(403)
-    monkeypatch.setenv("HTTPS_PROXY", site.url)
-    with pytest.raises(DownloadError, match="tunnel connection failed: 403"):
-        downloads().file(f"https://me:pw@far.test:{site.port}/a")
-    assert (site.paths, site.authorizations) == ([f"far.test:{site.port}"], [None])
-
-
-def test_a_private_ca_is_trusted_once_it_is_named(new_site, downloads, tmp_path, monkeypatch):
-    certificate = Certificate(tmp_path)
-    site = new_site(certificate.server_context())
-    site.routes["/a"] = b"x"
-    with pytest.raises(DownloadError, match=r"not trusted.*SSL_CERT_FILE"):
-        downloads().file(f"{site.url}/a")
-    monkeypatch.setenv("SSL_CERT_FILE", str(certificate.file))
+    site.routes["/a"] = with_hints
     assert downloads().file(f"{site.url}/a") == b"x"
-    with pytest.raises(DownloadError, match="not trusted"):
-        downloads().file(f"https://other.test:{site.port}/a")
+
+
+def test_an_answer_may_take_longer_than_a_connection(site, downloads, monkeypatch):
+    monkeypatch.setattr(limits, "CONNECT_SECONDS", 0.2)
+    site.routes["/a"] = lambda request: (time.sleep(0.3), answer(body=b"x")(request))
+    assert downloads().file(f"{site.url}/a") == b"x"
+
+
+@pytest.fixture
+def dead_route(site, monkeypatch):
+    """Gives every host an address that never answers, before the site's. Yields the attempts."""
+    connect, given_up, attempts = socket.socket.connect, threading.Event(), []
+
+    def connect_or_hang(self, address):
+        attempts.append(address[0])
+        if address[0] == "dead":
+            given_up.wait(self.gettimeout())
+            attempts.append("timed out")
+            raise TimeoutError
+        connect(self, address)
+
+    addresses = [(socket.AF_INET, 0, 0, "", (host, site.port)) for host in ("dead", "127.0.0.1")]
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *arguments: addresses)
+    monkeypatch.setattr(socket.socket, "connect", connect_or_hang)
+    yield attempts
+    given_up.set()
+
+
+def test_a_dead_route_is_not_waited_for(site, downloads, dead_route):
+    site.routes["/a"] = b"x"
+    assert downloads().file("http://two-addresses.test/a") == b"x"
+    assert sorted(dead_route) == ["127.0.0.1", "dead"]
+
+
+def test_a_host_with_no_live_address(site, downloads, dead_route, monkeypatch):
+    monkeypatch.setattr(limits, "CONNECT_SECONDS", 0.01)
+    site.stop()
+    with pytest.raises(DownloadError, match=r"refused|no connection within 0\.01 s"):
+        downloads().file("http://two-addresses.test/a")
+
+
+def test_a_login_follows_an_upgrade_to_https(site, new_site, downloads, home, monkeypatch):
+    certificate, resolve = Certificate(home), socket.getaddrinfo
+    secure = new_site(certificate.server_context())
+    ports = {80: site.port, 443: secure.port}
+    monkeypatch.setattr(socket, "getaddrinfo", lambda h, port, *a: resolve(h, ports[port], *a))
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate.file))
+    site.routes |= {"/up": redirect("https://registry.test/a"), "/a": b"x"}
+    secure.routes |= {"/down": redirect("http://registry.test/a"), "/a": b"x"}
+    downloads().file("http://me:pw@registry.test/up")
+    downloads().file("https://me:pw@registry.test/down")
+    assert secure.authorizations[0] == basic("me:pw")
+    assert site.authorizations[1] is None

@@ -12,6 +12,7 @@ from pykustomize.sources.cache import Cache
 from pykustomize.sources.git_url import parse_git_url
 from tests.sources.samples import (
     PASSWORD,
+    Certificate,
     Repository,
     files_in,
     holds,
@@ -135,8 +136,8 @@ def test_a_login_is_used_but_neither_shown_nor_cached(site, served, read, cache)
     assert read(url, progress=progress.append) == "one"
     assert progress == [f"fetching {served}"]
     assert not holds(cache, PASSWORD)
-    for wrong in (f"{url}?ref=absent", url.replace("me:", "you:"), url.replace("@", "/x@")):
-        with pytest.raises((DownloadError, InputError)) as caught:
+    for wrong in (f"{url}?ref=absent", url.replace("me:", "you:")):
+        with pytest.raises(DownloadError) as caught:
             read(wrong)
         assert PASSWORD not in str(caught.value)
 
@@ -154,6 +155,30 @@ def test_a_login_follows_a_redirect_within_its_origin(site, served, read):
     site.fallback = guarded(site.fallback, basic(login))
     for _ in ("fetched", "checked again"):
         assert read(f"{site.url_with(login)}/org/old") == "one"
+
+
+@pytest.mark.parametrize("asks_first", [False, True])
+def test_a_redirect_to_dot_git_uses_gits_own_settings(
+    new_site, repository, read, tmp_path, monkeypatch, asks_first
+):
+    repository.commit({"a": "one"})
+    repository.folder.rename(tmp_path / "org" / "repo.git")
+    certificate, login = Certificate(tmp_path), basic(f"me:{PASSWORD}")
+    monkeypatch.setenv("GIT_SSL_CAINFO", str(certificate.file))
+    site = new_site(certificate.server_context())
+    moved = redirect(f"{site.url}/org/repo.git/info/refs?service=git-upload-pack", 301)
+    site.routes["/org/repo/info/refs"] = guarded(moved, login) if asks_first else moved
+    site.fallback = guarded(git_server(tmp_path), login)
+    assert read(f"{site.url_with(f'me:{PASSWORD}')}/org/repo") == "one"
+    assert {request.headers["User-Agent"][:4] for request in site.requests} == {"git/"}
+
+
+def test_a_token_that_became_an_ssh_user_is_not_shown(repository, read, home, monkeypatch):
+    write_script(home, "ssh", 'echo "$@: Permission denied" >&2; exit 1')
+    monkeypatch.setenv("GIT_SSH_COMMAND", str(home / "ssh"))
+    with pytest.raises(DownloadError, match="Permission denied") as caught:
+        read(f"https://{PASSWORD}@github.com/org/repo")
+    assert PASSWORD not in str(caught.value)
 
 
 def test_a_busy_server_is_tried_again(site, served, read, pauses):

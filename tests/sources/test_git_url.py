@@ -52,6 +52,7 @@ def test_spellings(text, repository, subfolder):
         "https://git.test/org/repo//a/../..",
         "https://git.test/org/repo////../a",
         "icon@2x.yaml",
+        "https://me:pass/with/three/slashes@git.test/org/repo",
         "file://",
     ],
 )
@@ -97,6 +98,10 @@ def test_origin_path_is_kustomizes():
         ("https://me:sec@ret@a.test/x", "https://a.test/x"),
         ("https://me:sec/r?e#t@a.test/x", "https://a.test/x"),
         ("https://me@a.test:sec/ret@a.test/x", "https://a.test/x"),
+        ("me:secret@a.test/x", "a.test/x"),
+        ("secret@github.com:org/repo", "***@github.com:org/repo"),
+        ("git@github.com:org/repo", "git@github.com:org/repo"),
+        ("C:\\app@v1", "C:\\app@v1"),
         ("oci://a.test:5000/x@sha256:00", "oci://a.test:5000/x@sha256:00"),
         ("oci://me:secret@a.test/x@sha256:00", "oci://a.test/x@sha256:00"),
         ("http://[::1]:80/x@y", "http://[::1]:80/x@y"),

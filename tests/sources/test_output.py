@@ -1,6 +1,5 @@
 import errno
 import os
-import resource
 import stat
 
 import pytest
@@ -62,6 +61,7 @@ def test_a_failure_leaves_the_old_file_and_nothing_else(old, monkeypatch, fault,
 
 
 def test_a_write_that_the_system_cuts_short_leaves_the_old_file(old):
+    resource = pytest.importorskip("resource", reason="Windows sets no limit on a file's size")
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, before[1]))
     try:

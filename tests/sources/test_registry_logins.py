@@ -19,7 +19,9 @@ ANSWER = json.dumps({"Username": "me", "Secret": PASSWORD})
 
 
 def registry_login(host, config_home):
-    return credentials.registry_login(host, with_config_files(Access(), config_home))
+    """Return the first login that is stored."""
+    ways = credentials.registry_logins(host, with_config_files(Access(), config_home))
+    return next(filter(None, (find() for find in ways)), RegistryLogin())
 
 
 @pytest.fixture
@@ -100,7 +102,8 @@ def test_credential_helpers(home, helper, config, script, login):
         ({"auths": {HOST: {"auth": f"é{PASSWORD}"}}}, "", "not a valid file"),
         ({"credsStore": "../test"}, "", "not the name of a credential helper"),
         ({"credsStore": "absent"}, "", "docker-credential-absent is needed, but is not on PATH"),
-        ({"credsStore": "test"}, f"echo {PASSWORD}; echo {PASSWORD} >&2; exit 3", "status 3"),
+        ({"credsStore": "test"}, f"echo '{ANSWER}'; echo '{ANSWER}' >&2; exit 3", r"status 3\)$"),
+        ({"credsStore": "test"}, "echo Expired; echo Log in >&2; exit 1", ": Expired; Log in$"),
         ({"credsStore": "test"}, f"echo {PASSWORD}", "not a JSON object"),
     ],
 )

@@ -7,6 +7,7 @@ import pytest
 
 from pykustomize import limits
 from pykustomize.errors import DownloadError, LimitError
+from pykustomize.sources.downloads import Access
 from tests.sources.samples import (
     PASSWORD,
     Certificate,
@@ -18,8 +19,10 @@ from tests.sources.samples import (
     stored_login,
     write_files,
 )
-from tests.sources.servers import answer, guarded, in_turn, redirect
+from tests.sources.servers import answer, basic, guarded, in_turn, redirect
 
+HELM, DOCKER = ".config/helm/registry/config.json", ".docker/config.json"
+LOGIN = basic(f"me:{PASSWORD}")
 ARCHIVE = chart_archive()
 MANIFEST = manifest_of(ARCHIVE)
 TAGS, TAG, BLOB = "/v2/web/tags/list", "/v2/web/manifests/1.0.0", f"/v2/web/blobs/{digest(ARCHIVE)}"
@@ -134,14 +137,90 @@ def test_bad_tokens(site, fetch, realm, token, message):
     assert PASSWORD not in str(caught.value)
 
 
-def test_a_challenge_from_beyond_a_redirect_gets_no_login(site, new_site, fetch, home):
-    storage = new_site()
-    storage.fallback = guarded(ARCHIVE, "never", f'Bearer realm="{storage.url}/token"')
-    site.routes[BLOB] = redirect(f"{storage.url}/blob")
-    write_files(home, {".docker/config.json": stored_login(site.host)})
-    with pytest.raises(DownloadError, match="401"):
+@pytest.mark.parametrize("has_own_login", [False, True])
+def test_a_host_beyond_a_redirect_gets_only_its_own_login(
+    site, new_site, fetch, home, has_own_login
+):
+    mirror, own = new_site(), basic("me:own") if has_own_login else None
+    challenge = f'Bearer realm="{mirror.url}/token",scope="repository:m/web:pull"'
+    mirror.routes["/token?scope=repository%3Am%2Fweb%3Apull"] = guarded(b'{"token": "t"}', own)
+    for path in (TAG, BLOB):
+        mirror.routes[path] = guarded(site.routes[path], "Bearer t", challenge)
+        site.routes[path] = guarded(redirect(mirror.url + path), LOGIN)
+    write_files(home, {DOCKER: stored_login(site.host)})
+    if has_own_login:
+        write_files(home, {HELM: stored_login(mirror.host, "own")})
+    assert fetch() == "1.0.0"
+    assert set(mirror.authorizations) == {None, own, "Bearer t"}
+
+
+def test_a_host_may_have_an_underscore(site, fetch, downloads):
+    repo = f"oci://my_registry.test:{site.port}"
+    assert fetch_version(downloads(plain_http=True), repo, "1.0.0") == "1.0.0"
+
+
+def with_tokens(site, accepted, refusal):
+    """Have the registry want a token, which only one Authorization header gets."""
+    challenge = f'Bearer realm="{site.url}/token"'
+    site.routes = {path: guarded(data, "Bearer t", challenge) for path, data in site.routes.items()}
+
+    def token_service(request):
+        is_accepted = request.headers["Authorization"] == accepted and not request.body
+        (answer(body=b'{"token": "t"}') if is_accepted else refusal)(request)
+
+    site.routes["/token"] = token_service
+
+
+@pytest.mark.parametrize("accepted", [None, LOGIN])
+@pytest.mark.parametrize(
+    ("config", "refusal"),
+    [
+        (stored_login("HOST", "old"), answer(400)),
+        (stored_login("HOST", "old"), answer(401)),
+        (stored_login("HOST", "old"), answer(403)),
+        (stored_login("HOST", "old"), answer(body=b'{"token": "without access"}')),
+        ({"auths": {"HOST": {"identitytoken": "old"}}}, answer(401)),
+        ({"auths": {"HOST": {"registrytoken": "old"}}}, answer(401)),
+        ({"credsStore": "gone"}, answer(401)),
+        ([], answer(401)),
+    ],
+)
+def test_after_an_old_login_comes_the_next_and_then_none(
+    site, fetch, home, config, refusal, accepted
+):
+    with_tokens(site, accepted, refusal)
+    old = json.dumps(config).replace("HOST", site.host)
+    write_files(home, {HELM: old, DOCKER: stored_login(site.host)})
+    assert fetch() == "1.0.0"
+    assert site.paths.count(BLOB) == 1
+
+
+def test_if_all_fail_the_first_refusal_is_reported(site, fetch, home):
+    with_tokens(site, "never", in_turn(answer(403), answer(401)))
+    write_files(home, {DOCKER: stored_login(site.host)})
+    with pytest.raises(DownloadError, match=f"403 Forbidden.*helm registry login {site.host}"):
         fetch()
-    assert (storage.paths, storage.authorizations) == (["/blob"], [None])
+    write_files(home, {HELM: {"credsStore": "gone"}})
+    with pytest.raises(DownloadError, match=r"config\.json: the program docker-credential-gone"):
+        fetch()
+
+
+def test_an_old_login_does_not_hide_that_a_version_is_missing(site, fetch, home):
+    site.routes["/v2/web/manifests/9.0.0"] = answer(404)
+    with_tokens(site, None, answer(401))
+    write_files(home, {DOCKER: stored_login(site.host)})
+    with pytest.raises(DownloadError, match=r"has no version 9\.0\.0"):
+        fetch("9.0.0")
+
+
+def test_helms_flags_reach_the_registry_and_its_token_service(new_site, downloads, home):
+    certificate = Certificate(home)
+    site = new_site(certificate.server_context(verify_clients=True))
+    site.routes |= {TAG: MANIFEST, BLOB: ARCHIVE}
+    with_tokens(site, LOGIN, answer(401))
+    file, key = str(certificate.file), str(certificate.key_file)
+    access = Access("me", PASSWORD, ca_file=file, cert_file=file, key_file=key)
+    assert fetch_version(downloads(), f"oci://{site.host}", "1.0.0", access=access) == "1.0.0"
 
 
 def test_a_login_never_goes_from_https_to_http(site, new_site, downloads, home, monkeypatch):
