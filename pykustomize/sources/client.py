@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from pykustomize import limits
 from pykustomize.errors import BuildError, DownloadError, InputError
+from pykustomize.options import option_name
 from pykustomize.sources.chart_cache import ChartCache
 from pykustomize.sources.chart_index import ChartIndex, IndexEntry
 from pykustomize.sources.chart_request import Access, ChartRequest, FetchedChart
@@ -99,7 +100,7 @@ class Client:
         if is_stale and not self._ignore_index_digest:
             raise DownloadError(
                 f"{describe_mismatch(archive, entry.digest, display_url(entry.url))}; if the index "
-                "is out of date and you trust the archive, use --ignore-index-digest"
+                f"is stale and you trust the archive, use {option_name('ignore_index_digest')}"
             )
         return FetchedChart(entry.version, archive, is_stale)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextvars
 import threading
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -31,7 +32,9 @@ def map_in_parallel(function: Callable[[_Item], _Result], items: Sequence[_Item]
 
     # Daemons, since an executor's threads would hold up Ctrl-C until every download ended.
     others = min(len(items), limits.PARALLEL_DOWNLOADS) - 1
-    threads = [threading.Thread(target=work, daemon=True) for _ in range(others)]
+    # A thread inherits no context, such as how messages spell options.
+    contexts = [contextvars.copy_context() for _ in range(others)]
+    threads = [threading.Thread(target=each.run, args=[work], daemon=True) for each in contexts]
     for thread in threads:
         thread.start()
     try:

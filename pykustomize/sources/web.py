@@ -14,6 +14,7 @@ from urllib.parse import quote
 
 from pykustomize import limits
 from pykustomize.errors import DownloadError, LimitError
+from pykustomize.options import option_name
 from pykustomize.sources.archive import GZIP_ERRORS, gunzip
 from pykustomize.sources.connections import URL_PUNCTUATION, describe_status, exchange
 from pykustomize.sources.origins import authorization_in, join_url, origin_of
@@ -179,7 +180,7 @@ def _describe_tls_fault(error: ssl.SSLError) -> str:
             "name a private CA in SSL_CERT_FILE"
         )
     if error.reason in _NOT_TLS:
-        return "the server does not speak TLS; for a registry, --plain-http allows that"
+        return f"the server does not speak TLS; for a registry, use {option_name('plain_http')}"
     return f"the TLS handshake failed ({error.reason})"
 
 

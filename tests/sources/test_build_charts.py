@@ -172,7 +172,7 @@ def test_the_flags_for_the_cache(site, tree, cache, home):
 
 def test_plain_http_reaches_a_registry_beyond_loopback(registry, build):
     kustomization = with_chart(f"oci://registry.test:{registry.port}/charts")
-    with pytest.raises(DownloadError, match="--plain-http"):
+    with pytest.raises(DownloadError, match="use plain_http=True"):
         build(kustomization)
     assert data_of(build(kustomization, plain_http=True)) == WEB
 
@@ -195,3 +195,13 @@ def test_a_terminal_is_shown_progress(site, tree):
         assert "downloading" not in run_command(tree, stderr=stderr).stdout
         stderr.write(b"end")
         assert b"downloading chart web 1.0.0" in shown.read(1000)
+
+
+def test_a_stale_digest_names_the_flag_and_its_variable_works(site, tree, monkeypatch):
+    publish(site, names=["web", "db"])
+    site.routes["/db-1.0.0.tgz"] = chart_archive("db", extra={"README.md": "published again"})
+    charts = [{"name": name, "repo": site.url} for name in ("web", "db")]
+    write_files(tree, {"kustomization.yaml": {"helmCharts": charts}})
+    assert "use --ignore-index-digest" in run_command(tree).stderr
+    monkeypatch.setenv("PYKUSTOMIZE_IGNORE_INDEX_DIGEST", "true")
+    assert "name: db" in run_command(tree).stdout

@@ -176,3 +176,8 @@ def test_a_base_from_the_network_cannot_use_a_local_repository(places, repositor
     assert list(data_of(build({"resources": [places["file"]]}))) == ["a"]
     with pytest.raises(NotAllowedError, match="local repository"):
         build({"resources": [places["http"]]})
+
+
+def test_a_local_file_that_reads_as_a_git_address(build, tree):
+    write_files(tree, {"app@v1/base/a.yaml": config_map("a")})
+    assert list(data_of(build({"resources": ["app@v1/base/a.yaml"]}))) == ["a"]

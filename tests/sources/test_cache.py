@@ -3,9 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import pykustomize
 from pykustomize.errors import DownloadError
 from pykustomize.sources.downloads import ChartRequest, Downloads
-from tests.sources.samples import fetch_version, files_in, publish
+from tests.sources.samples import data_of, fetch_version, files_in, publish, write_files
+from tests.support import TESTDATA
 
 
 @pytest.mark.parametrize("published", ["1.0.0", "v1.0.0"])
@@ -87,3 +89,15 @@ def test_the_default_folder_is_private(site, home, monkeypatch, variable, folder
     Downloads().file(f"{site.url}/a")
     (entry,) = files_in(home / folder / "pykustomize")
     assert entry.parent.stat().st_mode & 0o077 == 0
+
+
+def test_a_cache_of_format_1_still_opens(tree):
+    """Version 0.1.0 wrote this cache for the same kustomization. Never write it anew."""
+    kustomization = {
+        "helmCharts": [{"name": "web", "repo": "http://charts.test", "version": "^1"}],
+        "resources": ["http://files.test/file.yaml", "http://git.test/org/repo.git"],
+    }
+    write_files(tree, {"kustomization.yaml": kustomization})
+    cache = str(TESTDATA / "cache-format-1")
+    result = pykustomize.build(tree, enable_helm=True, cache_dir=cache, offline=True)
+    assert list(data_of(result)) == ["file", "git", "web"]

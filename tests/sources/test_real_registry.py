@@ -157,6 +157,6 @@ def test_tls_needs_a_trusted_certificate(another_registry, downloads, home, monk
 
 def test_plain_http_must_be_asked_for_beyond_loopback(registry, downloads):
     repo = f"oci://registry.test:{registry.port}/charts"
-    with pytest.raises(DownloadError, match="--plain-http"):
+    with pytest.raises(DownloadError, match="use plain_http=True"):
         fetch_version(downloads(), repo)
     assert fetch_version(downloads(plain_http=True), repo) == "1.10.0"
