@@ -64,14 +64,13 @@ def read_inline(read: Callable[[str, str], Parsed], text: str, place: Place) -> 
     try:
         return read(text, place.file)
     except BuildError as error:
-        line = place.line
-        error.file = place.file
-        error.line = line and line + (error.line or 0) * ("\n" in text)
+        spot = Place(place.file, text, error.line).within(place) if error.line else place
+        error.file, error.line = spot.file, spot.line
         raise
 
 
 def inline_objects(text: str, place: Place) -> list[Located]:
-    return [(body, place) for body, _ in read_inline(read_objects, text, place)]
+    return [(body, inner.within(place)) for body, inner in read_inline(read_objects, text, place)]
 
 
 def objects_in(documents: Iterable[tuple[Any, Place]], alone: bool = False) -> list[Located]:
@@ -108,10 +107,16 @@ def checked_kind(body: Any, place: Place) -> str:
         found = "a list" if type(body) is list else "plain text"
         raise place.error(f"expected a Kubernetes object, but found {found}{yaml.typo_hint(body)}")
     kind = text_at(body, "kind")
-    if not kind:
-        raise place.error(f"the object has no kind{yaml.typo_hint(*body)}")
-    if not kind.endswith("List") and not text_at(body, "metadata", "name"):
+    if field := missing_field(body):
         metadata = body.get("metadata")
         hint = yaml.typo_hint(*body, *(metadata if type(metadata) is dict else [metadata]))
-        raise place.error(f"the {kind} has no metadata.name{hint}")
+        raise place.error(f"the {kind or 'object'} has no {field}{hint}")
     return kind
+
+
+def missing_field(body: Tree) -> str | None:
+    """Return the first field that a Kubernetes object needs, and this one lacks."""
+    kind = text_at(body, "kind")
+    if not kind:
+        return "kind"
+    return None if kind.endswith("List") or text_at(body, "metadata", "name") else "metadata.name"

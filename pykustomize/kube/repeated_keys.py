@@ -29,7 +29,7 @@ def settle_in_resources(repeats: Sequence[Repeat], bodies: list[Any], file: str)
             outcome = "the blocks are merged, and the first wins where they differ"
         else:
             raise _refusal(repeat, file)
-        warnings.append(f'{file}:{repeat.line}: the key "{repeat.key}" is repeated; {outcome}')
+        warnings.append(f"{file}:{repeat.line}: {repeat.message}; {outcome}")
     for block in reversed(blocks):
         later, earlier = block.mapping["annotations"], block.earlier_value
         block.mapping["annotations"] = _entries(later) | _entries(earlier)
@@ -93,7 +93,7 @@ def settle_after_merge(repeats: Sequence[Repeat], merged: Tree) -> None:
         if repeat.mapping is _annotations_of(merged):
             repeat.mapping[repeat.key] = yaml.copy_tree(repeat.value)
         elif id(repeat.mapping) in in_target:
-            raise ResourceError(f'the key "{repeat.key}" is repeated in the patch')
+            raise ResourceError(f"{repeat.message} in the patch")
 
 
 def _mappings(node: Any) -> Iterator[Tree]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pykustomize import limits
 from pykustomize.errors import InputError, LimitError
 from pykustomize.yaml.dialects import Dialect
-from pykustomize.yaml.scalars import Spelled
+from pykustomize.yaml.scalars import Spelled, shown_key
 
 MERGE: Any = object()
 """Stands for the unquoted key `<<`."""
@@ -31,8 +31,12 @@ class Repeat(NamedTuple):
     earlier_value: Any
     value: Any
 
+    @property
+    def message(self) -> str:
+        return f'the key "{shown_key(self.key)}" is repeated'
+
     def error(self, file: str | None) -> InputError:
-        return InputError(f'the key "{self.key}" is repeated', file, self.line)
+        return InputError(self.message, file, self.line)
 
 
 def too_deep() -> LimitError:

@@ -11,7 +11,7 @@ from pykustomize.yaml.block_reader import BlockReader
 from pykustomize.yaml.builder import Builder, Repeat, Unsupported, too_deep
 from pykustomize.yaml.dialects import Dialect
 from pykustomize.yaml.lines import Shapes
-from pykustomize.yaml.scalars import is_null
+from pykustomize.yaml.scalars import is_null, shown_key
 
 if TYPE_CHECKING:
     from pykustomize.yaml.nodes import OnWork
@@ -61,8 +61,8 @@ def read_documents(
 ) -> list[Document]:
     """Return the documents that are not empty or null.
 
-    A repeated key is an error, unless `on_repeated_key` is given: then that is called with the key
-    and its line, and the last value wins.
+    A repeated key is an error, unless `on_repeated_key` is given: then that is called with the key,
+    as a message may show it, and its line, and the last value wins.
     """
     reader = Reader(Builder(dialect, len(text)), file)
     parts = _split_at_separators(normalize(text, file), file)
@@ -90,7 +90,7 @@ def _report_repeats(document: Document, file: str | None, report: OnRepeatedKey 
     for repeat in document.repeats:
         if report is None:
             raise repeat.error(file)
-        report(repeat.key, repeat.line)
+        report(shown_key(repeat.key), repeat.line)
 
 
 def read_scalar(text: str, dialect: Dialect) -> Any:

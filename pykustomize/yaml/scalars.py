@@ -5,6 +5,7 @@ A tree is dicts with str keys, lists, and scalars. Most scalars are plain str, i
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 Plain = str | int | float | bool | None
@@ -66,6 +67,12 @@ def text_at(node: Any, *keys: str) -> str:
     if type(node) is str:
         return node
     return "" if is_null(node) else str(text_of(node))
+
+
+def shown_key(key: str) -> str:
+    """Return a key for a message. After a typo such as `password:secret`, it holds a value too."""
+    name = re.split(r"[:=,]|(?<=\S)\s", key, maxsplit=1)[0]
+    return key if name == key else f"{name}..."
 
 
 def copy_tree(node: Any) -> Any:

@@ -1,5 +1,7 @@
 """Bad input gets the file, the line and the cause."""
 
+import re
+
 import pytest
 
 from pykustomize import BuildError, ChartError, InputError, NotAllowedError, ResourceError
@@ -17,6 +19,12 @@ FILES = {
     "listed.yaml": obj("Pod", "a", rest="  annotations: [{a: b}]"),
     "spaceless.yaml": obj("Pod", "a", rest="  annotations:\n    a:b"),
     "nested.yaml": obj("Pod", "a", rest='  annotations:\n    a: {"b": 1}'),
+    "joined.yaml": obj("Pod", "a") + "apiVersion: v1\n",
+    "squeezed.yaml": "kind: Pod\nmetadata:\n  name:a\n",
+    "pasted.yaml": "kind: Pod\nmetadata:\n\xa0\xa0name: a\n",
+    "unseen.yaml": obj("Pod", "a", rest="spec:\n\xa0\xa0a: b\nstatus:\n  a:\xa0b"),
+    "conflict.yaml": obj("Pod", "a", rest="<<<<<<< ours\na: 1\n=======\n>>>>>>> theirs"),
+    "rename.yaml": "- {op: move, from: /metadata/name, path: /metadata/generateName}\n",
     "bad.env": b"A=1\nB=\xff\n",
     "part/kustomization.yaml": "kind: Component\nnamePrefix: a-\n",
     "base/kustomization.yaml": "resources: [../web.yaml]\n",
@@ -74,6 +82,15 @@ CASES = [
     ("secretGenerator: [{name: a, behavior: merge}]", ResourceError, HERE, 1, "no Secret a to"),
     ("secretGenerator:\n- name: a\n- name: a", ResourceError, HERE, 3, "behavior: merge"),
     ("helmCharts: [{name: gone}]", ChartError, HERE, 1, "no chart at charts/gone"),
+    ("resources: [joined.yaml]", InputError, "joined.yaml", 7, "need a line --- between"),
+    ("resources: [squeezed.yaml]", InputError, "squeezed.yaml", 1, "missing after the colon"),
+    ("resources: [pasted.yaml]", InputError, "pasted.yaml", 1, "no-break space"),
+    ("patches: [{path: conflict.yaml}]", InputError, "conflict.yaml", 6, "conflict marker"),
+    ("namespace:a\n" + WEB, InputError, HERE, 1, "missing after the colon"),
+    ("images:\n- name:a", InputError, HERE, 2, "missing after the colon"),
+    ("resources:\n  -web.yaml", InputError, HERE, 1, "missing after the dash"),
+    ("images:\n- name: a\n\xa0\xa0newTag: b", InputError, HERE, 3, "no-break space"),
+    ("patches:\n- patch: |\n\n    kind:Pod\n    a: b", InputError, HERE, 4, "after the colon"),
     (config("LabelTransformers"), InputError, HERE, 2, "the nearest is LabelTransformer"),
     (config("Mine", api="example.com/v1"), InputError, HERE, 2, "found by folder are not"),
     (config("Mine", ", configFn: {container: {image: a}}", "a/v1"), InputError, HERE, 2, "contain"),
@@ -144,6 +161,8 @@ def test_no_message_shows_a_secret(kustomization, secret):
     [
         ("resources: [spaceless.yaml]", "spaceless.yaml:6: dropped the annotations of Pod a"),
         ("resources: [nested.yaml]", "nested.yaml:7: emptied the annotation a"),
+        ("resources: [unseen.yaml]", "unseen.yaml:7: a no-break space"),
+        ("resources: [unseen.yaml]", "unseen.yaml:8: a no-break space"),
         ("bases: [web.yaml]", "bases is deprecated; use resources"),
         (WEB + "patchesJSON6902: []", "patchesJson6902 is deprecated"),
         (WEB + WEB, 'kustomization.yaml:2: the key "resources" is repeated'),
@@ -155,3 +174,40 @@ def test_no_message_shows_a_secret(kustomization, secret):
 )
 def test_what_is_skipped_or_old_gets_a_warning(kustomization, warning):
     assert warning in "\n".join(build(kustomization, FILES).warnings)
+
+
+@pytest.mark.parametrize(
+    ("written", "annotations"),
+    [
+        ("annotations: {a: one, a: two}", {"a": "two"}),
+        ("annotations: {a: one}\n  annotations: {a: two, b: two}", {"a": "one", "b": "two"}),
+        ("annotations: {a: x, a: one}\n  annotations: {b: 1, b: 2}", {"a": "one", "b": "2"}),
+        ("annotations: {a: one}\n  annotations:\n  annotations: {b: x}", {"a": "one", "b": "x"}),
+        ("annotations: {a: one}\n  annotations: {}", {"a": "one"}),
+    ],
+)
+def test_repeats_among_annotations_are_built_with_a_warning(written, annotations):
+    result = build("resources: [a.yaml]", {"a.yaml": obj("Pod", "a", rest="  " + written)})
+    assert result.resources[0]["metadata"]["annotations"] == annotations
+    assert re.match(r'a.yaml:[67]: the key "\w+" is repeated', result.warnings[0])
+
+
+def test_repeated_annotations_in_a_list():
+    text = "{kind: List, items: [{kind: Pod, metadata: {name: a, annotations: {a: b, a: c}}}]}"
+    [pod] = build("resources: [a.yaml]", {"a.yaml": text}).resources
+    assert pod["metadata"]["annotations"] == {"a": "c"}
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "  labels: {a: b, a: c}",
+        "  labels: {a: b}\n  labels: {c: d}",
+        "  annotations: {a: b}\n  annotations: [c]",
+        "  annotations: {<<: {a: b}, <<: {c: d}}",
+        "spec: {template: {metadata: {annotations: {a: b, a: c}}}}",
+    ],
+)
+def test_other_repeats_in_a_resource_are_refused(rest):
+    with pytest.raises(InputError, match="is repeated"):
+        build("resources: [a.yaml]", {"a.yaml": obj("Pod", "a", rest=rest)})
