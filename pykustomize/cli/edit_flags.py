@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 
-from pykustomize.cli.parsing import without_booleans
+from pykustomize.cli.parsing import switches_of, without_booleans
 
 
 def split_arguments(parser: ArgumentParser, arguments: list[str]) -> tuple[list[str], list[str]]:
@@ -12,8 +12,7 @@ def split_arguments(parser: ArgumentParser, arguments: list[str]) -> tuple[list[
 
     Flags may stand between operands, and a flag's value may start with a dash: `--namesuffix -v2`.
     """
-    actions = parser._option_string_actions
-    switches = [flag for flag, action in actions.items() if action.nargs == 0]
+    switches = switches_of(parser)
     flags: list[str] = []
     operands: list[str] = []
     words = iter(arguments)
@@ -23,7 +22,7 @@ def split_arguments(parser: ArgumentParser, arguments: list[str]) -> tuple[list[
             operands += words
         elif word == "-" or not word.startswith("-"):
             operands.append(word)
-        elif flag not in actions:
+        elif flag not in parser._option_string_actions:
             parser.error(f"unknown option {flag} (put -- before a value that starts with -)")
         elif word == flag and flag not in switches and (value := next(words, None)) is not None:
             flags.append(f"{flag}={value}")

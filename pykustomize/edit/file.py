@@ -11,8 +11,9 @@ from pykustomize.edit.rewrite import read_fields, rewrite
 from pykustomize.engine.kustomization import FILE_NAMES, Kustomization
 from pykustomize.errors import InputError
 from pykustomize.records import Place
-from pykustomize.sources.files import Files, absolute_path
+from pykustomize.sources.files import Files
 from pykustomize.sources.output import write_atomically
+from pykustomize.sources.paths import absolute_path, display_path
 
 _MARKED_ENCODINGS = {
     codecs.BOM_UTF8: "utf-8",
@@ -28,6 +29,9 @@ class Fields:
 
     def __init__(self, tree: dict[str, Any] | None) -> None:
         self.tree = tree or {}
+
+    def has(self, name: str) -> bool:
+        return bool(self._spellings(name))
 
     def get(self, name: str) -> Any:
         return self.tree.get(self._key(name))
@@ -46,6 +50,14 @@ class Fields:
             if spelling != key or value in ("", [], {}):
                 del self.tree[spelling]
 
+    def remove(self, name: str) -> None:
+        for spelling in self._spellings(name):
+            del self.tree[spelling]
+
+    def rename(self, old: str, new: str) -> None:
+        self.tree[new] = self.get(old)
+        self.remove(old)
+
     def _key(self, name: str) -> str:
         """Of several spellings, kustomize reads the one that sorts last."""
         return max(self._spellings(name), default=name)
@@ -55,23 +67,27 @@ class Fields:
 
 
 class KustomizationFile:
-    __slots__ = ("_data", "_text", "fields", "name", "warnings")
+    """`text` is the file as it was read, but that its lines end in "\\n"."""
+
+    __slots__ = ("_data", "fields", "name", "text", "warnings")
 
     def __init__(self, name: str, data: bytes) -> None:
         self.name = name
         self.warnings: list[str] = []
         self._data = data
-        self._text = yaml.decode(data, name).replace("\r\n", "\n").replace("\r", "\n")
-        tree = read_fields(self._text, name)
-        Kustomization.read(tree, Place(name, self._text))
+        self.text = yaml.decode(data, name).replace("\r\n", "\n").replace("\r", "\n")
+        tree = read_fields(self.text, name)
+        Kustomization.read(tree, Place(name, self.text))
         self.fields = Fields(yaml.copy_tree(tree))
 
     def save(self) -> None:
-        """A file that would not change is not written."""
-        if self.fields.tree == read_fields(self._text, self.name):
-            return
-        with Place(self.name):
-            text = rewrite(self._text, self.fields.tree)
+        """Write the changes to `fields`. A file that would not change is not written."""
+        if self.fields.tree != read_fields(self.text, self.name):
+            with Place(self.name):
+                self.write(rewrite(self.text, self.fields.tree))
+
+    def write(self, text: str) -> None:
+        """Replace the file, in the encoding and with the line ends that it had."""
         mark = next(filter(self._data.startswith, _MARKED_ENCODINGS), b"")
         encoding = _MARKED_ENCODINGS.get(mark, "utf-8")
         if "\r\n".encode(encoding) in self._data:
@@ -84,13 +100,15 @@ def kustomizations_in(folder: str) -> list[str]:
     return [n for n in FILE_NAMES if files.is_file(absolute_path(os.path.join(folder, n)))]
 
 
-def open_kustomization() -> KustomizationFile:
-    names = kustomizations_in(os.curdir)
+def open_kustomization(folder: str = os.curdir) -> KustomizationFile:
+    names = kustomizations_in(folder)
     if not names:
         raise InputError(f"this folder has no {FILE_NAMES[0]}; `pykustomize create` makes one")
     if len(names) > 1:
-        raise InputError(f"this folder has more than one kustomization: {', '.join(names)}")
-    return KustomizationFile(names[0], Files().read_bytes(absolute_path(names[0])))
+        where = "this folder" if folder == os.curdir else display_path(folder)
+        raise InputError(f"{where} has more than one kustomization: {', '.join(names)}")
+    path = absolute_path(os.path.join(folder, names[0]))
+    return KustomizationFile(display_path(path), Files().read_bytes(path))
 
 
 def new_kustomization() -> KustomizationFile:

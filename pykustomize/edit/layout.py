@@ -59,6 +59,10 @@ class Layout:
         start = first.start if block.kind == MAPPING else self.dash(first)
         return start - self.line_start(start)
 
+    def dash_column(self) -> int:
+        """Return the column for the dashes of a new list at the top level."""
+        return self.column(self.root) + self.style.dash_indent
+
     def dash(self, item: Node) -> int:
         """Find the dash of a list's item, which may be on an earlier line."""
         end = item.start
@@ -90,9 +94,12 @@ class Layout:
     def above_comments(self, position: int) -> int:
         """Return the start of the line, or of the comments that lead up to it."""
         start = self.line_start(position)
-        while self.text[(above := self.line_start(start - 1)) : start].lstrip().startswith("#"):
+        while start and self._is_comment_line(above := self.line_start(start - 1), start):
             start = above
         return start
+
+    def _is_comment_line(self, start: int, end: int) -> bool:
+        return self.text[start:end].lstrip().startswith("#") and bool(self.comments(start, end))
 
     def next_line(self, position: int) -> int:
         return self.text.index("\n", position) + 1

@@ -10,8 +10,9 @@ from pykustomize.edit.file import kustomizations_in
 from pykustomize.errors import BuildError, InputError
 from pykustomize.helm.globs import parse_ignore_pattern
 from pykustomize.kube.documents import read_objects
-from pykustomize.sources.files import Files, absolute_path
+from pykustomize.sources.files import Files
 from pykustomize.sources.loader import git_location
+from pykustomize.sources.paths import absolute_path
 from pykustomize.sources.urls import display_url, is_http_url
 
 

@@ -21,15 +21,18 @@ def read_fields(text: str, file: str = "") -> Any:
     return {} if fields is None else fields
 
 
-def rewrite(original: str, fields: dict[str, Any]) -> str:
-    """Return a text that reads as `fields`. Its lines end in "\\n", as those of `original` must."""
+def rewrite(original: str, fields: dict[str, Any], keep_comments: bool = False) -> str:
+    """Return a text that reads as `fields`. Its lines end in "\\n", as those of `original` must.
+
+    The comment beside a line that is removed goes with it, unless `keep_comments`.
+    """
     lacks_newline = original[-1:] not in "\n"
     text = original + "\n" * lacks_newline
     layout = Layout(text)
     if is_empty(layout.root):
         text += layout.style.entries(fields, 0)
     else:
-        text = _Rewriter(layout).run(fields)
+        text = _Rewriter(layout, keep_comments).run(fields)
     if lacks_newline:
         text = text.removesuffix("\n")
     try:
@@ -59,7 +62,8 @@ def _align(old: list[Any], new: list[Any]) -> dict[int, int]:
 class _Rewriter:
     """Walks the nodes beside their old and new values, and collects the spans to replace."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, keep_comments: bool) -> None:
+        self._keep_comments = keep_comments
         self._layout = layout
         self._text = layout.text
         self._style = layout.style
@@ -195,10 +199,12 @@ class _Rewriter:
         kept = ""
         for position, comment in self._layout.comments(start, end).items():
             before = self._text[self._layout.line_start(position) : position]
-            if content := before.strip():
-                self._comments_beside[content] = before[len(before.rstrip()) :] + comment
-            else:
+            if not before.strip():
                 kept += f"{before}{comment}\n"
+            elif self._keep_comments:
+                kept += f"{' ' * (len(before) - len(before.lstrip()))}{comment}\n"
+            else:
+                self._comments_beside[before.strip()] = before[len(before.rstrip()) :] + comment
         self._splices.append((start, end, kept))
 
     def _is_intact(self, node: Node) -> bool:

@@ -331,4 +331,5 @@ def test_the_help_of_a_group_lists_its_commands(capsys, words, listed):
 
 def test_our_own_fields_stay(edit):
     text = "helmCharts:\n- name: web\n  createNamespace: true\n"
+    text += "helmChartOverrides:\n- releaseName: db\n  valuesInline: {a: null, b: 1.10}\n"
     assert edit(text, "set namespace prod") == text + "namespace: prod\n"
