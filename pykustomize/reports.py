@@ -1,8 +1,33 @@
 """What a build reports beside its resources."""
 
-from typing import NamedTuple
+import re
+from typing import Literal, NamedTuple
 
 from pykustomize.records import Place
+
+RuleName = Literal[
+    "ignored-patch",
+    "lost-fields",
+    "changed-order",
+    "broken-object",
+    "overreach",
+    "unused-patch",
+    "unused-image",
+    "split-release",
+    "dangling-reference",
+    "wrong-namespace",
+    "shared-object",
+    "unused-value",
+    "ineffective-null",
+    "float-text",
+    "ignored-version",
+    "env-file-text",
+    "unstable-output",
+    "missing-crd",
+    "unlisted-file",
+]
+
+_IGNORE_COMMENT = r"#\s*pykustomize:\s*ignore\[([^]]*)\]"
 
 
 class Release(NamedTuple):
@@ -58,13 +83,36 @@ class Finding(NamedTuple):
 
 
 class Mistake(NamedTuple):
-    """A finding as the code that sees it reports it: its line is not yet worked out."""
+    """A finding as the code that sees it reports it: its line is not yet worked out.
 
-    rule: str
+    `place` is what the user must change. `field` is the subject's field, where that is not the
+    path of `place`.
+    """
+
+    rule: RuleName
     subject: str
     place: Place
     message: str
     advice: str
+    field: str | None = None
+
+    def as_finding(self) -> Finding:
+        rule, subject, place, message, advice, field = self
+        field = place.field if field is None else field
+        return Finding(rule, subject, field, place.file, place.line, message, advice)
+
+
+def is_ignored(rule: RuleName, place: Place) -> bool:
+    """Look for `# pykustomize: ignore[RULE]` on a place's line, or alone on the line above it."""
+    whole_file = place
+    while whole_file.outer is not None:
+        whole_file = whole_file.outer
+    if "pykustomize:" not in whole_file.text or (line := place.line) is None:
+        return False
+    lines = dict(enumerate(whole_file.text.split("\n"), 1))
+    above, own = lines.get(line - 1, ""), lines.get(line, "")
+    comments = f"{above}\n{own}" if above.lstrip().startswith("#") else own
+    return rule in " ".join(re.findall(_IGNORE_COMMENT, comments)).replace(",", " ").split()
 
 
 class Report:
@@ -82,6 +130,8 @@ class Report:
 
     def add(self, mistake: Mistake, *, warn: bool = False) -> None:
         """Report a mistake to `check`. With `warn`, `build` prints it too."""
+        if is_ignored(mistake.rule, mistake.place):
+            return
         self.mistakes.append(mistake)
         if warn:
             self.warn(f"{mistake.place}: {mistake.message}; {mistake.advice} [{mistake.rule}]")

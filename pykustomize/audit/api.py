@@ -7,18 +7,24 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from typing import Any, Unpack
 
+from pykustomize.audit.builds import Run
+from pykustomize.audit.examining import conclude, examine
+from pykustomize.audit.rules import RULES, chosen_rules
+from pykustomize.batch.roots import roots_in
 from pykustomize.engine.session import Session
 from pykustomize.option_kinds import as_items, checked_choice, checked_text, checked_texts
 from pykustomize.options import BuildOptions, Path, checked_options
 from pykustomize.parses import ParseCache
-from pykustomize.reports import Finding
+from pykustomize.reports import Finding, RuleName
 
 _Target = Path | Mapping[str, Any]
 
 
 def check(
     *targets: _Target | Iterable[_Target],
-    ignore: Sequence[str] = (),
+    select: Sequence[RuleName] = (),
+    ignore: Sequence[RuleName] = (),
+    all: bool = False,
     recursive: bool = False,
     **options: Unpack[BuildOptions],
 ) -> list[Finding]:
@@ -27,32 +33,38 @@ def check(
     Args:
         *targets: Folders, git URLs or mappings, as `build` takes them, or lists of those. The
             default is the working directory.
+        select: The names of the only rules to run. The default is all but the hints.
         ignore: The names of rules to leave out.
+        all: Run the hints too: rules that find what is often meant.
         recursive: Check the roots below each folder, as `Builder.build_all` finds them.
         **options: The keywords of `build`.
 
+    Returns:
+        The findings, each once, by file and line.
+
     Raises:
-        BuildError: A build failed.
+        BuildError: A build failed, or there is no such rule.
         TypeError: There is no such keyword.
 
     Example:
         >>> pykustomize.check("overlay", enable_helm=True)
         []
     """
-    from pykustomize.audit.findings import RULES, conclude, examine
-    from pykustomize.batch.roots import roots_in
-
-    ignored = [checked_choice("ignore", rule, RULES) for rule in checked_texts("ignore", ignore)]
+    rules = chosen_rules(_rule_names("select", select), _rule_names("ignore", ignore), all)
     listed = [target for given in targets or [os.curdir] for target in as_items(given)]
     parses = ParseCache(serves_many_builds=True)
     with closing(Session.start(checked_options(options), parses)) as session:
         folders = [checked_text("a target", t) for t in listed if not isinstance(t, Mapping)]
         examined = [
-            examine(session, r.target, r.name) for r in roots_in(session, folders, recursive)
+            examine(rules, session, r.target, r.name) for r in roots_in(session, folders, recursive)
         ]
         examined += (
-            examine(session, target, f"<kustomization {number}>")
+            examine(rules, session, target, f"<kustomization {number}>")
             for number, target in enumerate(listed, 1)
             if isinstance(target, Mapping)
         )
-    return [finding for finding in conclude(examined, recursive) if finding.rule not in ignored]
+    return conclude(rules, Run(examined, not recursive))
+
+
+def _rule_names(keyword: str, given: object) -> list[str]:
+    return [checked_choice(keyword, name, list(RULES)) for name in checked_texts(keyword, given)]

@@ -3,8 +3,15 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser
+from collections.abc import Sequence
+from functools import partial
 
-from pykustomize.audit.findings import RULES, Examination, conclude, examine
+from pykustomize import __version__
+from pykustomize.audit import formats
+from pykustomize.audit.builds import Examination, Run
+from pykustomize.audit.examining import conclude, examine
+from pykustomize.audit.rule import Rule
+from pykustomize.audit.rules import RULES, chosen_rules
 from pykustomize.batch.roots import Root
 from pykustomize.building import Remarks
 from pykustomize.cli.build_flags import parse
@@ -12,50 +19,51 @@ from pykustomize.cli.many_roots import add_root_flags, run_on_roots
 from pykustomize.cli.parsing import new_parser
 from pykustomize.cli.printing import print_json, print_output
 from pykustomize.engine.session import Session
-from pykustomize.reports import Finding
 
 FAILURE_STATUS = 2
 
 
 def parser() -> ArgumentParser:
+    rules = "\n".join(
+        f"  {rule.name:20}{'(hint) ' * rule.is_hint}{rule.summary}" for rule in RULES.values()
+    )
     parser = new_parser(
         "pykustomize check",
-        "Find references to the wrong namespace, objects that several folders make, and\n"
-        "settings that do nothing. Exits 0 when clean, 1 with findings, 2 when a build fails.",
+        "Find what kustomize and Helm get wrong in silence. Exits 0 when clean, 1 with findings,\n"
+        f"2 when a build fails.\n\nrules:\n{rules}",
         "pykustomize check --enable-helm --ignore unused-patch tenants/a tenants/b",
     )
-    parser.add_argument("--format", choices=("text", "json"), default="text")
-    parser.add_argument(
-        "--ignore",
-        metavar="RULE",
-        action="append",
-        choices=RULES,
-        default=[],
-        help=f"leave out a rule: {', '.join(RULES)}",
-    )
+    add = parser.add_argument
+    add("--format", choices=("text", "json", "github", "sarif"), default="text")
+    add("--all", action="store_true", help="show the hints too")
+    for flag, effect in (("--select", "run only this rule"), ("--ignore", "leave out a rule")):
+        help_text = f"{effect}; may be repeated"
+        add(flag, metavar="RULE", action="append", choices=RULES, default=[], help=help_text)
     add_root_flags(parser)
     return parser
 
 
 def run(arguments: list[str]) -> int:
     keywords = parse(parser(), arguments)
-    outcome = run_on_roots(keywords, _examine)
-    findings = conclude(list(outcome.done.values()), keywords["recursive"])
-    findings = [finding for finding in findings if finding.rule not in keywords["ignore"]]
-    if keywords["format"] == "text":
-        print_output("".join(map(_describe, findings)))
-    elif outcome.done:
-        print_json([finding._asdict() for finding in findings])
+    rules = chosen_rules(keywords["select"], keywords["ignore"], with_hints=keywords["all"])
+    outcome = run_on_roots(keywords, partial(_examine, rules))
+    findings = conclude(rules, Run(list(outcome.done.values()), not keywords["recursive"]))
+    failures = list(outcome.failures.values())
+    match keywords["format"]:
+        case "text":
+            print_output(formats.as_text(findings))
+        case "json" if outcome.done:
+            print_json([finding._asdict() for finding in findings])
+        case "github":
+            print_output(formats.as_github_commands(findings, failures))
+        case "sarif":
+            print_json(formats.as_sarif(findings, failures, rules, __version__))
     outcome.print_failures()
-    return FAILURE_STATUS if outcome.failures else int(bool(findings))
+    return FAILURE_STATUS if failures else int(bool(findings))
 
 
-def _examine(session: Session, root: Root) -> tuple[Examination, Remarks]:
-    examination = examine(session, root.target, root.name)
+def _examine(
+    rules: Sequence[type[Rule]], session: Session, root: Root
+) -> tuple[Examination, Remarks]:
+    examination = examine(rules, session, root.target, root.name)
     return examination, examination.remarks
-
-
-def _describe(finding: Finding) -> str:
-    place = finding.file if finding.line is None else f"{finding.file}:{finding.line}"
-    subject = ", ".join(filter(None, (finding.object, finding.field)))
-    return f"{place}: {subject} [{finding.rule}]\n  {finding.message}\n  to do: {finding.advice}\n"

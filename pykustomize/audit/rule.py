@@ -1,0 +1,40 @@
+"""The shape of every rule."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from pykustomize.audit.builds import FinishedBuild, Run
+from pykustomize.observer import Observer
+from pykustomize.records import Place
+from pykustomize.reports import Finding, Mistake, RuleName
+
+
+class Rule(Observer):
+    """One kind of mistake. Each build gets an instance of its own.
+
+    A rule overrides the hooks that it needs: those of `Observer`, `finished` and `across`. One
+    that overrides none describes what a generator or a transformer reports.
+    """
+
+    name: ClassVar[RuleName]
+    summary: ClassVar[str]
+    is_hint: ClassVar[bool] = False
+    """A hint is often meant, so it is shown only on request."""
+
+    def __init__(self) -> None:
+        self.mistakes: list[Mistake] = []
+
+    def report(
+        self, subject: str, place: Place, message: str, advice: str, field: str | None = None
+    ) -> None:
+        self.mistakes.append(Mistake(self.name, subject, place, message, advice, field))
+
+    def finished(self, build: FinishedBuild) -> None:
+        """See the finished build."""
+
+    @classmethod
+    def across(cls, findings: list[Finding], run: Run) -> Iterable[Finding]:
+        """Given this rule's findings in each build, return those that hold for the whole run."""
+        return findings

@@ -1,0 +1,18 @@
+"""`unused-patch`, which transformers/patches.py reports."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from pykustomize.audit.builds import Run
+from pykustomize.audit.rule import Rule
+from pykustomize.reports import Finding
+
+
+class UnusedPatch(Rule):
+    name = "unused-patch"
+    summary = "A patch's target selects nothing"
+
+    @classmethod
+    def across(cls, findings: list[Finding], run: Run) -> Iterable[Finding]:
+        return run.used_nowhere(findings)
