@@ -1,5 +1,6 @@
 """What `helm template` does: load a chart, work out its values, and render its manifests."""
 
+from pykustomize.helm.assignments import assign, assign_value
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.dependencies import satisfies
 from pykustomize.helm.fetching import download_together, fetch_chart, stand_in_for
@@ -10,9 +11,11 @@ from pykustomize.helm.spec import (
     ChartSource,
     InlineValues,
     ReleaseSpec,
+    SetValues,
     ValueLayer,
     ValuesFile,
     WrittenValues,
+    in_helms_order,
 )
 from pykustomize.helm.templates import Trace
 from pykustomize.helm.values import read_values
@@ -25,12 +28,16 @@ __all__ = [
     "ReleaseOptions",
     "ReleaseSpec",
     "Rendering",
+    "SetValues",
     "Trace",
     "ValueLayer",
     "ValuesFile",
     "WrittenValues",
+    "assign",
+    "assign_value",
     "download_together",
     "fetch_chart",
+    "in_helms_order",
     "load_chart",
     "read_values",
     "render",

@@ -51,6 +51,14 @@ class Chart:
         return bool(self.metadata["Type"] == "library")
 
     @property
+    def crds(self) -> dict[str, bytes]:
+        return {
+            path: data
+            for path, data in self.files.items()
+            if path.startswith("crds/") and path.lower().endswith((".yaml", ".yml", ".json"))
+        }
+
+    @property
     def values_file(self) -> str:
         return self.display("values.yaml")
 

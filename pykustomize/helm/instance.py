@@ -29,3 +29,10 @@ class Instance:
         yield self
         for subchart in self.subcharts:
             yield from subchart.walk()
+
+    def folders(self, above: str = "") -> Iterator[tuple[str, Instance]]:
+        """Like `walk`, with Helm's path for each, such as `chart/charts/alias`."""
+        folder = above + self.name
+        yield folder, self
+        for subchart in self.subcharts:
+            yield from subchart.folders(f"{folder}/charts/")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from pykustomize import yaml
-from pykustomize.errors import BuildError, ChartError, InputError
+from pykustomize.errors import BuildError, ChartError
 from pykustomize.helm.instance import Instance
 from pykustomize.helm.templates import Rendered
 from pykustomize.template import from_bytes
@@ -32,61 +32,90 @@ _EVENTS = _TEST_EVENTS | {
 _SEPARATOR = re.compile(r"(\n---[\t\n\f\r ]*)")
 
 
+class InvalidOutput(Exception):
+    """A manifest is not valid YAML. `line` is in the output of its template."""
+
+    def __init__(self, manifest: Manifest, line: int, cause: BuildError) -> None:
+        self.manifest = manifest
+        self.line = line
+        self.cause = cause
+
+
 class Manifest:
-    """One piece of Helm's output: the `text` below a "# Source:" line, and its `template`."""
+    """One piece of Helm's output: the `text` below a "# Source:" line.
 
-    __slots__ = ("_documents", "_first_line", "_repeated_keys", "template", "text")
+    `name` is what that line says, and `template` is the same file as messages show it.
+    `first_line` is the line of the template's output at which the text starts; a CRD file has
+    none. `hook_events` is empty unless the manifest is a hook.
+    """
 
-    def __init__(self, template: str, text: str, first_line: int | None = None) -> None:
-        """`first_line` places the text in its template's output. A CRD file has none."""
+    __slots__ = (
+        "_dialect",
+        "_documents",
+        "_repeated_keys",
+        "first_line",
+        "hook_events",
+        "name",
+        "template",
+        "text",
+    )
+
+    def __init__(
+        self, name: str, template: str, text: str, first_line: int | None, dialect: yaml.Dialect
+    ) -> None:
+        self.name = name
         self.template = template
         self.text = text
-        self._repeated_keys: list[str] = []
-        self._first_line = first_line
+        self.first_line = first_line
+        self.hook_events: frozenset[str] = frozenset()
+        self._dialect = dialect
         self._documents: list[yaml.Document] | None = None
+        self._repeated_keys: dict[str, int] = {}
+
+    @property
+    def is_crd_file(self) -> bool:
+        return self.first_line is None
+
+    @property
+    def is_test(self) -> bool:
+        return not self.hook_events.isdisjoint(_TEST_EVENTS)
 
     @property
     def documents(self) -> list[yaml.Document]:
         """The text, parsed on first use: CRD files are large, and often not needed."""
         if self._documents is None:
-            try:
-                self._documents = yaml.read_documents(
-                    self.text,
-                    yaml.RESOURCE,
-                    self.template,
-                    lambda key, line: self._repeated_keys.append(key),
-                )
-            except BuildError as error:
-                if self._first_line is None:
-                    raise
-                raise self._in_output(error) from None
+            self._documents = yaml.read_documents(
+                self.text, self._dialect, self.template, self._repeated_keys.__setitem__
+            )
         return self._documents
 
     def repeated_keys(self) -> list[str]:
-        return list(dict.fromkeys(self._repeated_keys)) if self.documents else []
+        return list(self._repeated_keys) if self.documents else []
 
-    def _in_output(self, error: BuildError) -> BuildError:
-        """Restate an error, as its line is not a line of the template."""
-        line = (self._first_line or 1) + (error.line or 1) - 1
-        message = f"its output is not valid YAML at output line {line}: {error.message}"
-        kind = ChartError if isinstance(error, InputError) else type(error)
-        return kind(message, self.template)
+    def line_in_output(self, line: int) -> int:
+        """Turn a line of the text, such as `Document.line`, into one of the template's output."""
+        return (self.first_line or 1) + line - 1
 
     def trimmed(self) -> Manifest:
-        return Manifest(self.template, self.text.rstrip() + "\n", self._first_line)
+        text = self.text.rstrip()
+        # Empty lines at the end count only in a block that keeps them, which is marked by a "+".
+        if text == self.text.rstrip("\n") and "+" not in text:
+            return self
+        return Manifest(self.name, self.template, text + "\n", self.first_line, self._dialect)
 
 
-def crd_files(root: Instance) -> list[Manifest]:
+def crd_files(root: Instance, dialect: yaml.Dialect) -> list[Manifest]:
     return [
-        Manifest(instance.chart.display(path), from_bytes(data) + "\n")
-        for instance in root.walk()
-        for path, data in instance.chart.files.items()
-        if path.startswith("crds/") and path.lower().endswith((".yaml", ".yml", ".json"))
+        Manifest(
+            f"{folder}/{path}", each.chart.display(path), from_bytes(data) + "\n", None, dialect
+        )
+        for folder, each in root.folders()
+        for path, data in each.chart.crds.items()
     ]
 
 
 def sort_manifests(
-    outputs: Iterable[Rendered], skip_tests: bool, warn: Callable[[str], None]
+    outputs: Iterable[Rendered], dialect: yaml.Dialect, warn: Callable[[str], None]
 ) -> tuple[list[Manifest], list[Manifest]]:
     """Return the ordinary manifests and the hooks in the templates' outputs, each by kind."""
     ordinary: list[tuple[str, Manifest]] = []
@@ -94,19 +123,21 @@ def sort_manifests(
     for output in outputs:
         if output.is_notes:
             continue
-        for manifest in _split(output.file, output.text):
-            kind, events = _read_head(manifest)
-            if events is None:
-                ordinary.append((kind, manifest))
-            elif unknown := events - _EVENTS:
+        for first_line, text in split_manifests(output.text):
+            manifest = Manifest(output.name, output.file, text + "\n", first_line, dialect)
+            kind, manifest.hook_events = _read_head(manifest)
+            if unknown := manifest.hook_events - _EVENTS:
                 warn(f"{output.file}: a {kind} is left out, as Helm has no hook {min(unknown)!r}")
-            elif not (skip_tests and events & _TEST_EVENTS):
-                hooks.append((kind, manifest))
+            else:
+                (hooks if manifest.hook_events else ordinary).append((kind, manifest))
     return _by_kind(ordinary), _by_kind(hooks)
 
 
-def _split(template: str, output: str) -> Iterator[Manifest]:
-    """Cut at every line that starts with `---`, even within a quoted string, as Helm does."""
+def split_manifests(output: str) -> Iterator[tuple[int, str]]:
+    """Yield each piece with its first line.
+
+    Helm cuts at every line that starts with `---`, even within a quoted string.
+    """
     body = output.lstrip()
     line = output.count("\n", 0, len(output) - len(body))
     pieces = _SEPARATOR.split("\n" + body)
@@ -115,13 +146,11 @@ def _split(template: str, output: str) -> Iterator[Manifest]:
         if text and index % 2 == 0:
             first_line = line + piece.count("\n", 0, len(piece) - len(text))
             # Only the last piece keeps its trailing space, which a block scalar may take in.
-            if index < len(pieces) - 1:
-                text = text.rstrip("\t\n\f\r ")
-            yield Manifest(template, text + "\n", first_line)
+            yield first_line, text if index == len(pieces) - 1 else text.rstrip("\t\n\f\r ")
         line += piece.count("\n")
 
 
-def _read_head(manifest: Manifest) -> tuple[str, set[str] | None]:
+def _read_head(manifest: Manifest) -> tuple[str, frozenset[str]]:
     """Return a manifest's kind and, if it is a hook, its events. Refuse what Helm refuses."""
 
     def mapping(node: Any, what: str) -> dict[str, Any]:
@@ -136,7 +165,11 @@ def _read_head(manifest: Manifest) -> tuple[str, set[str] | None]:
             raise ChartError(f"in its output, {what} is not a string", manifest.template)
         return yaml.text_at(node)
 
-    body = mapping(manifest.documents[0].value if manifest.documents else None, "a document")
+    try:
+        documents = manifest.documents
+    except BuildError as error:
+        raise InvalidOutput(manifest, manifest.line_in_output(error.line or 1), error) from None
+    body = mapping(documents[0].value if documents else None, "a document")
     metadata = mapping(body.get("metadata"), "metadata")
     text(body.get("apiVersion"), "apiVersion")
     text(metadata.get("name"), "metadata.name")
@@ -145,8 +178,8 @@ def _read_head(manifest: Manifest) -> tuple[str, set[str] | None]:
         for key, value in mapping(metadata.get("annotations"), "metadata.annotations").items()
     }
     hook = annotations.get("helm.sh/hook")
-    events = None if hook is None else {event.strip().lower() for event in hook.split(",")}
-    return text(body.get("kind"), "kind"), events
+    events = [] if hook is None else hook.split(",")
+    return text(body.get("kind"), "kind"), frozenset(event.strip().lower() for event in events)
 
 
 def _by_kind(entries: list[tuple[str, Manifest]]) -> list[Manifest]:

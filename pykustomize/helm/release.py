@@ -3,14 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from pykustomize.errors import ChartError, InputError
+from pykustomize import yaml
+from pykustomize.errors import BuildError, ChartError, InputError
 from pykustomize.helm.capabilities import Capabilities
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.coalesce import Coalescer
 from pykustomize.helm.context import make_contexts
 from pykustomize.helm.dependencies import resolve_dependencies, satisfies
-from pykustomize.helm.manifests import Manifest, crd_files, sort_manifests
-from pykustomize.helm.templates import Trace, render_templates
+from pykustomize.helm.manifests import InvalidOutput, Manifest, crd_files, sort_manifests
+from pykustomize.helm.templates import Rendered, Trace, render_templates
 from pykustomize.helm.values import Table, layer
 from pykustomize.options import option_name
 from pykustomize.template import Chance, TemplateSet
@@ -29,29 +30,55 @@ class ReleaseOptions(NamedTuple):
     include_crds: bool = False
     skip_hooks: bool = False
     skip_tests: bool = False
+    is_upgrade: bool = False
+    skip_schema_validation: bool = False
 
 
 class Rendering:
-    """`manifests` are in Helm's order. `crd_files` are given whether or not they are among them."""
+    """What Helm prints: `installed`, which is the CRD files and ordinary manifests, then `hooks`.
 
-    __slots__ = ("_compute_values", "crd_files", "manifests", "release_name")
+    `crd_files` are given whether or not they are among `installed`.
+    """
+
+    __slots__ = (
+        "_compute_values",
+        "crd_files",
+        "hooks",
+        "installed",
+        "manifests",
+        "notes",
+        "release_name",
+    )
 
     def __init__(
         self,
         release_name: str,
-        manifests: list[Manifest],
+        installed: list[Manifest],
+        hooks: list[Manifest],
         crd_files: list[Manifest],
+        notes: str,
         compute_values: Callable[[], Table],
     ) -> None:
         self.release_name = release_name
-        self.manifests = manifests
+        self.installed = installed
+        self.hooks = hooks
+        # Helm trims the space before the hooks, which can end a block scalar sooner.
+        self.manifests = [*installed[:-1], *(last.trimmed() for last in installed[-1:]), *hooks]
         self.crd_files = crd_files
+        self.notes = notes
         self._compute_values = compute_values
 
     @property
     def values(self) -> Table:
         """`.Values` as the templates were given it, before any of them changed it."""
         return self._compute_values()
+
+    def repeated_key_warnings(self) -> list[str]:
+        return [
+            f"{manifest.template}: its output repeats the key {key!r}; the last one wins"
+            for manifest in self.manifests
+            for key in manifest.repeated_keys()
+        ]
 
 
 def render(
@@ -63,8 +90,12 @@ def render(
     *,
     chance: Chance | None = None,
     trace: Trace | None = None,
+    dialect: yaml.Dialect = yaml.RESOURCE,
 ) -> Rendering:
-    """Render a chart with the contents of some values files. Neither is changed."""
+    """Render a chart with the contents of some values files. Neither is changed.
+
+    The output is read in `dialect`: kustomize's by default, and Helm's own with `yaml.CONFIG`.
+    """
     capabilities = Capabilities(options.kube_version, options.api_versions)
     name = _release_name(options)
     _check_installable(chart, capabilities)
@@ -72,28 +103,53 @@ def render(
     coalescer = Coalescer(chart.label)
     root = resolve_dependencies(chart, user_values, coalescer, warn)
     final_values = coalescer.coalesce(root, user_values)
-    if any(instance.chart.schema is not None for instance in root.walk()):
+    has_schema = any(instance.chart.schema is not None for instance in root.walk())
+    if has_schema and not options.skip_schema_validation:
         from pykustomize.helm.schema import check_values
 
         check_values(root, final_values, fetch_url, warn)
 
-    contexts = make_contexts(root, final_values, name, options.namespace or "default", capabilities)
-    outputs = render_templates(root, contexts, chance, trace)
-    manifests, hooks = sort_manifests(outputs, options.skip_tests, warn)
-    crds = crd_files(root)
-    if options.include_crds:
-        manifests = crds + manifests
-    # Helm trims the space after the last manifest, which can end a block scalar sooner.
-    if manifests:
-        manifests[-1] = manifests[-1].trimmed()
-    if not options.skip_hooks:
-        manifests += hooks
-    for manifest in manifests:
-        for key in manifest.repeated_keys():
-            warn(f"{manifest.template}: its output repeats the key {key!r}; the last one wins")
-    return Rendering(
-        name, manifests, crds, lambda: Coalescer(chart.label).coalesce(root, user_values)
+    def fresh_values() -> Table:
+        return Coalescer(chart.label).coalesce(root, user_values)
+
+    def run_templates(values: Table, chance: Chance | None, trace: Trace | None) -> list[Rendered]:
+        namespace = options.namespace or "default"
+        contexts = make_contexts(root, values, name, namespace, capabilities, options.is_upgrade)
+        return render_templates(root, contexts, chance, trace)
+
+    outputs = run_templates(final_values, chance, trace)
+    try:
+        ordinary, hooks = sort_manifests(outputs, dialect, warn)
+    except InvalidOutput as invalid:
+        # Tracing is slow, so it is done only now, to find the line of the template.
+        if trace is None:
+            run_templates(fresh_values(), None, trace := {})
+        raise _in_template(invalid, trace) from None
+    crds = crd_files(root, dialect)
+    rendering = Rendering(
+        name,
+        crds + ordinary if options.include_crds else ordinary,
+        [h for h in hooks if not (options.skip_hooks or (options.skip_tests and h.is_test))],
+        crds,
+        next((o.text for o in outputs if o.name == f"{root.name}/templates/NOTES.txt"), ""),
+        fresh_values,
     )
+    if dialect is yaml.RESOURCE:
+        for warning in rendering.repeated_key_warnings():
+            warn(warning)
+    return rendering
+
+
+def _in_template(invalid: InvalidOutput, trace: Trace) -> BuildError:
+    """Restate an error in a template's output as one in the line that printed it."""
+    manifest, line, cause = invalid.manifest, invalid.line, invalid.cause
+    sources = trace.get(manifest.name, [])[:line]
+    file, file_line = sources[-1][:2] if sources else (manifest.template, None)
+    output = "its output" if file == manifest.template else f"the output of {manifest.template}"
+    message = (
+        f"line {line} of {output} is invalid YAML: {cause.message.removeprefix('invalid YAML: ')}"
+    )
+    return (ChartError if isinstance(cause, InputError) else type(cause))(message, file, file_line)
 
 
 def _release_name(options: ReleaseOptions) -> str:

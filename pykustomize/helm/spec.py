@@ -3,9 +3,10 @@
 `helmCharts`, `render_chart`, the helm command, HelmReleases and Applications only make these.
 """
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple, Protocol, get_args
 
+from pykustomize.helm.assignments import SetFlag, assign
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.release import ReleaseOptions
 from pykustomize.helm.values import Table, layer, read_values
@@ -79,6 +80,29 @@ class ValuesFile(NamedTuple):
         return [WrittenValues(values, place)]
 
 
+class SetValues(NamedTuple):
+    """The text of one `--set` flag or its like. `read_file` serves `--set-file`.
+
+    It can change one item of a list, so it works on the layers below, and `read` returns them too.
+    """
+
+    flag: SetFlag
+    text: str
+    place: Place
+    read_file: Callable[[str], str] = str
+
+    def read(self, chart: Chart, below: Table, warn: Warn) -> Table:
+        with self.place:
+            return assign(below, self.flag, self.text, self.read_file)
+
+    def written(self, chart: Chart) -> list[WrittenValues]:
+        return [WrittenValues(self.read(chart, {}, lambda message: None), self.place)]
+
+
+def in_helms_order(flags: Iterable[SetValues]) -> list[SetValues]:
+    return sorted(flags, key=lambda each: get_args(SetFlag).index(each.flag))
+
+
 class ReleaseSpec(NamedTuple):
     """`layers` lie over the chart's defaults, the weakest first. `place` declares the release."""
 
@@ -92,5 +116,5 @@ class ReleaseSpec(NamedTuple):
         values: Table = {}
         for each in self.layers:
             table = each.read(chart, values, warn)
-            values = layer([values, table]) if values else table
+            values = table if isinstance(each, SetValues) or not values else layer([values, table])
         return values

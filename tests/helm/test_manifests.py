@@ -118,7 +118,7 @@ def test_of_a_repeated_key_the_last_wins_with_a_warning():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (f"\n{A}---\n{B}data: hunter2: x\n", "its output is not valid YAML at output line 11: "),
+        (f"\n{A}---\n{B}data: hunter2: x\n", "line 11 of its output is invalid YAML: "),
         ("hunter2", "a document is not a mapping"),
         ("- hunter2", "a document is not a mapping"),
         ("metadata: hunter2", "metadata is not a mapping"),
@@ -127,11 +127,11 @@ def test_of_a_repeated_key_the_last_wins_with_a_warning():
     ],
 )
 def test_bad_output_names_its_template_and_shows_no_data(text, message):
-    with pytest.raises(ChartError, match=f"demo/templates/a.yaml: .*{message}") as caught:
+    with pytest.raises(ChartError, match=f"demo/templates/a.yaml:.*{message}") as caught:
         render(templates(a=text))
     assert "hunter2" not in str(caught.value)
 
 
 def test_a_hook_that_is_skipped_must_still_be_yaml():
-    with pytest.raises(BuildError, match="not valid YAML"):
+    with pytest.raises(BuildError, match="invalid YAML"):
         render(templates(a=hook("a", "test") + "a: ["), skip_hooks=True)
