@@ -5,6 +5,7 @@ from functools import partial
 
 FLEET_SIZES = (100, 400, 1_000, 2_000, 4_000, 10_000, 40_000)
 RESOURCES_PER_APP = 4
+STAGES = ("dev", "test", "staging", "prod-eu", "prod-us")
 
 
 def _app(name):
@@ -198,6 +199,72 @@ PART:
     return {f"charts/shop/{path}": text for path, text in files.items()} | {
         "kustomization.yaml": "namespace: prod\nhelmCharts:\n- name: shop\n  releaseName: shop\n"
     }
+
+
+def _named_patches(names, target):
+    operation = '[{"op": "add", "path": "/metadata/labels/patched", "value": "yes"}]'
+    objects = (
+        f"apiVersion: example.com/v1\nkind: Thing\nmetadata:\n  name: {name}\n"
+        f"  labels: {{team: shop, app: {name}}}\n"
+        for name in names
+    )
+    patches = (f"- target: {target.format(name)}\n  patch: '{operation}'\n" for name in names)
+    return {
+        "things.yaml": "---\n".join(objects),
+        "kustomization.yaml": "resources: [things.yaml]\npatches:\n" + "".join(patches),
+    }
+
+
+def dotted_targets(size):
+    """A patch for each resource, by a name with dots, which match any character."""
+    names = [f"things{number}.group{number % 7}.example.com" for number in range(size)]
+    return _named_patches(names, "{{kind: Thing, name: {}}}")
+
+
+def second_label(size):
+    """A patch for each resource, by two labels of which only the second tells them apart."""
+    names = [f"app-{number}" for number in range(size)]
+    return _named_patches(names, "{{labelSelector: 'team=shop,app={}'}}")
+
+
+def image_components(size):
+    """A component for each app, which sets that app's image."""
+    names = [f"app-{number}" for number in range(size)]
+    head = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n"
+    return {
+        f"{name}/kustomization.yaml": f"{head}images: [{{name: example.com/{name}, newTag: v2}}]\n"
+        for name in names
+    } | {
+        "apps.yaml": "---\n".join(map(_app, names)),
+        "kustomization.yaml": f"resources: [apps.yaml]\ncomponents: [{', '.join(names)}]\n",
+    }
+
+
+def repository(roots=250):
+    """Apps with a base each and five overlays, all of which use one component."""
+    files = {
+        "common/kustomization.yaml": "apiVersion: kustomize.config.k8s.io/v1alpha1\n"
+        "kind: Component\nlabels:\n- pairs: {team: shop}\n"
+    }
+    for name in (f"app-{number}" for number in range(roots // len(STAGES))):
+        files[f"{name}/base/app.yaml"] = _app(name)
+        files[f"{name}/base/kustomization.yaml"] = (
+            f"resources: [app.yaml]\nconfigMapGenerator:\n{_generator(name)}"
+        )
+        for stage in STAGES:
+            patch = "patches:\n- path: patch.yaml\n" if stage.startswith("prod") else ""
+            files[f"{name}/{stage}/kustomization.yaml"] = (
+                f"namespace: {stage}\nresources: [../base]\ncomponents: [../../common]\n"
+                f"images:\n- name: example.com/{name}\n  newTag: {stage}\n{patch}"
+            )
+            files |= {f"{name}/{stage}/patch.yaml": _patch(name)} if patch else {}
+    return files
+
+
+def write_tree(files, folder):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
 
 
 WORKLOADS = {

@@ -1,28 +1,52 @@
-"""The resources of a kustomization, in order, indexed by identity, name, kind and label."""
+"""The resources of a kustomization, in order, indexed by identity, its parts, and metadata."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from operator import attrgetter
+from typing import Any
 
 from pykustomize.errors import ResourceError
+from pykustomize.kube.dotted import DottedIndex
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, NO_SCOPE, Resource, ResourceId
 
+Group = dict[Resource, None]
+"""The resources that have a term, or once had it: callers check what they get."""
+_TermsOf = Callable[[Resource], Iterable[Any]]
+
 
 class _Index:
-    """Finds the resources that have a term, or once had it: callers check what they get."""
-
-    def __init__(self, terms_of: Callable[[Resource], Iterable[Hashable]]) -> None:
+    def __init__(self, terms_of: _TermsOf) -> None:
         self._terms_of = terms_of
-        self._holders: dict[Hashable, dict[Resource, None]] = {}
+        self._groups: dict[Any, Group] = {}
+        self._texts_by_field: dict[str, DottedIndex] | None = None
 
     def add(self, resource: Resource) -> None:
         for term in self._terms_of(resource):
-            self._holders.setdefault(term, {})[resource] = None
+            if term not in self._groups:
+                self._groups[term] = {}
+                self._add_text(term)
+            self._groups[term][resource] = None
 
-    def get(self, term: Hashable) -> dict[Resource, None]:
-        return self._holders.get(term) or {}
+    def get(self, term: Hashable) -> Group:
+        return self._groups.get(term) or {}
+
+    def matching(self, field: str, pattern: str) -> list[Group]:
+        """Where each term is a field and a text, look one up by a pattern with dots."""
+        if self._texts_by_field is None:
+            self._texts_by_field = {}
+            for term in self._groups:
+                self._add_text(term)
+        texts = self._texts_by_field.get(field)
+        return [self._groups[field, text] for text in texts.matching(pattern)] if texts else []
+
+    def _add_text(self, term: tuple[str, str]) -> None:
+        if self._texts_by_field is not None:
+            field, text = term
+            if field not in self._texts_by_field:
+                self._texts_by_field[field] = DottedIndex()
+            self._texts_by_field[field].add(text)
 
 
 def _all_keys(resource: Resource) -> list[ResourceId]:
@@ -37,6 +61,7 @@ def _search_terms(resource: Resource) -> Iterator[tuple[str, str]]:
     for key in _all_keys(resource):
         yield "name", key.name
         yield "kind", key.kind
+        yield "group", key.group
         yield "namespace", key.namespace
     for namespace in (resource.id.namespace, *resource.aliases):
         yield "namespace", namespace
@@ -44,6 +69,10 @@ def _search_terms(resource: Resource) -> Iterator[tuple[str, str]]:
 
 def _label_terms(resource: Resource) -> Iterable[tuple[str, str]]:
     return resource.labels.items()
+
+
+def _annotation_terms(resource: Resource) -> Iterable[tuple[str, str]]:
+    return resource.annotations.items()
 
 
 class ResourceSet:
@@ -54,7 +83,10 @@ class ResourceSet:
         self._by_key: dict[ResourceId, list[Resource]] = {}
         self._clashes: dict[ResourceId, None] = {}
         # Made on first use: most kustomizations never look a resource up.
-        self._indexes: dict[Callable[[Resource], Iterable[Hashable]], _Index] = {}
+        self._indexes: dict[_TermsOf, _Index] = {}
+        self._followers: list[Callable[[Resource], object]] = []
+        self.memo: dict[Hashable, Any] = {}
+        """What one step worked out about the members, for a later one. See `follow`."""
 
     def __iter__(self) -> Iterator[Resource]:
         return iter(list(self._members))
@@ -121,34 +153,48 @@ class ResourceSet:
         ]
         return best_matches(matches, key.namespace)
 
-    def candidates(
-        self, fields: Iterable[tuple[str, str]], label: tuple[str, str] | None = None
-    ) -> list[Resource]:
+    def candidates(self, fields: Iterable[tuple[str, str]]) -> list[Resource]:
         """Return at least the resources that have, or had, these names, kinds and namespaces."""
-        groups = [self._find(_search_terms, term) for term in fields]
-        if label is not None:
-            groups.append(self._find(_label_terms, label))
-        if not groups:
-            return list(self._members)
-        smallest = min(groups, key=len)
-        return self._in_order(smallest)
+        return self.narrowed([[self._find(_search_terms, term)] for term in fields])
 
-    def _find(
-        self, terms_of: Callable[[Resource], Iterable[Hashable]], term: Hashable
-    ) -> dict[Resource, None]:
-        index = self._indexes.get(terms_of)
-        if index is None:
-            index = self._indexes[terms_of] = _Index(terms_of)
-            for resource in self._members:
-                index.add(resource)
-        return index.get(term)
+    def like(self, field: str, pattern: str) -> list[Group]:
+        """Look up a part of the identity, by a pattern whose only special character is `.`."""
+        if "." not in pattern:
+            return [self._find(_search_terms, (field, pattern))]
+        return self._index_by(_search_terms).matching(field, pattern)
+
+    def marked(self, section: str, key: str, value: str) -> Group:
+        """Look up an entry of `labels` or of `annotations`."""
+        return self._find(_label_terms if section == "labels" else _annotation_terms, (key, value))
+
+    def narrowed(self, conditions: list[list[Group]]) -> list[Resource]:
+        """Return at least the members that, for each condition, are in one of its groups."""
+        if not conditions:
+            return list(self._members)
+        smallest = min(conditions, key=lambda groups: sum(map(len, groups)))
+        return self._in_order({resource for group in smallest for resource in group})
+
+    def follow(self, follower: Callable[[Resource], object]) -> None:
+        """Call a function with each member, and from now on with each that is added or changed."""
+        self._followers.append(follower)
+        for resource in self._members:
+            follower(resource)
+
+    def _find(self, terms_of: _TermsOf, term: Hashable) -> Group:
+        return self._index_by(terms_of).get(term)
+
+    def _index_by(self, terms_of: _TermsOf) -> _Index:
+        if terms_of not in self._indexes:
+            self._indexes[terms_of] = _Index(terms_of)
+            self.follow(self._indexes[terms_of].add)
+        return self._indexes[terms_of]
 
     def _in_order(self, resources: Iterable[Resource]) -> list[Resource]:
         return sorted((r for r in resources if r in self._members), key=attrgetter("position"))
 
     def _index(self, resource: Resource) -> None:
-        for index in self._indexes.values():
-            index.add(resource)
+        for follower in self._followers:
+            follower(resource)
 
     def _claim_key(self, resource: Resource) -> None:
         if is_created_namespace(resource):

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pykustomize.errors import InputError
 from pykustomize.kube.nodes import parse_int64
 
-Selector = Callable[[Mapping[str, str]], bool]
+_Test = Callable[[Mapping[str, str]], bool]
 
 _END = ""
 _SYMBOLS = frozenset((_END, "==", "!=", *"=!(),<>"))
@@ -20,18 +20,37 @@ _DOMAIN_PART = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?"
 _DOMAIN_LENGTH = 253
 
 
+class _OneOf:
+    def __init__(self, key: str, values: set[str]) -> None:
+        self.key = key
+        self.values = values
+
+    def __call__(self, labels: Mapping[str, str]) -> bool:
+        return labels.get(self.key) in self.values
+
+
+class LabelSelector:
+    def __init__(self, requirements: list[_Test]) -> None:
+        self._requirements = requirements
+        self.required = [(r.key, r.values) for r in requirements if isinstance(r, _OneOf)]
+        """Each key that must have one of some values, which an index can look up."""
+
+    def __call__(self, labels: Mapping[str, str]) -> bool:
+        return all(holds(labels) for holds in self._requirements)
+
+
 @lru_cache(maxsize=256)
-def parse_label_selector(text: str) -> Selector:
+def parse_label_selector(text: str) -> LabelSelector:
     """selector = [requirement {"," requirement}]"""
     tokens = _Tokens(text)
     if tokens.peek() == _END:
-        return lambda labels: True
+        return LabelSelector([])
     requirements = [_parse_requirement(tokens)]
     while tokens.skip(","):
         requirements.append(_parse_requirement(tokens))
     if tokens.peek() != _END:
         raise tokens.expected("`,` or the end")
-    return lambda labels: all(holds(labels) for holds in requirements)
+    return LabelSelector(requirements)
 
 
 class _Tokens:
@@ -59,7 +78,7 @@ class _Tokens:
         return InputError(f"invalid selector {self._text!r}: {problem}")
 
 
-def _parse_requirement(tokens: _Tokens) -> Selector:
+def _parse_requirement(tokens: _Tokens) -> _Test:
     """requirement = ["!"] key | key ("=" | "==" | "!=" | "<" | ">") value | key set"""
     negated = tokens.skip("!")
     key = _parse_key(tokens)
@@ -75,10 +94,10 @@ def _parse_requirement(tokens: _Tokens) -> Selector:
     values = _parse_set(tokens) if operator in ("in", "notin") else {_parse_value(tokens)}
     if operator in ("!=", "notin"):
         return lambda labels: labels.get(key) not in values
-    return lambda labels: labels.get(key) in values
+    return _OneOf(key, values)
 
 
-def _parse_comparison(tokens: _Tokens, key: str, sign: int) -> Selector:
+def _parse_comparison(tokens: _Tokens, key: str, sign: int) -> _Test:
     bound = parse_int64(_parse_value(tokens))
     if bound is None:
         raise tokens.error("`<` and `>` need an integer")

@@ -4,30 +4,15 @@ import re
 from collections.abc import Callable, Iterator
 
 from pykustomize.errors import InputError
+from pykustomize.kube.dotted import is_dotted_literal as is_dotted_literal
+from pykustomize.kube.dotted import is_literal as is_literal
+from pykustomize.kube.dotted import matches_dotted
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.lazy import lazy
 from pykustomize.records import Record
 
-_PATTERN_CHARACTERS = frozenset("\\.+*?()|[]{}^$")
-
 TextTest = Callable[[str], object]
-
-
-def is_literal(pattern: str) -> bool:
-    return _PATTERN_CHARACTERS.isdisjoint(pattern)
-
-
-def is_dotted_literal(pattern: str) -> bool:
-    """Say whether the only special character is `.`, as in group and image names."""
-    return is_literal(pattern.replace(".", ""))
-
-
-def matches_dotted(pattern: str, text: str) -> bool:
-    """Match such a pattern, in far less time than compiling it would take."""
-    return len(text) == len(pattern) and (
-        text == pattern or all(p in (t, ".") for p, t in zip(pattern, text, strict=True))
-    )
 
 
 def compile_pattern(pattern: str) -> TextTest:
@@ -99,13 +84,30 @@ class Selector(Record):
 
     def candidates(self, resources: ResourceSet) -> list[Resource]:
         """Narrow the search through the indexes."""
-        fields = {"name": self.name, "kind": self.kind, "namespace": self.namespace}
         # A malformed selector is an error even if there turns out to be nothing to test.
         _ = self._tests, self._metadata_test
-        literals = [(field, text) for field, text in fields.items() if text and is_literal(text)]
-        key, equals, value = self.label_selector.partition(",")[0].partition("=")
-        is_plain_label = equals and " " not in key + value and "!" not in key and "=" not in value
-        return resources.candidates(literals, (key, value) if is_plain_label else None)
+        conditions = [
+            [group for choice in pattern.split("|") for group in resources.like(field, choice)]
+            for field, pattern in zip(ResourceId._fields, self.patterns, strict=True)
+            if pattern and field != "version" and is_dotted_literal(pattern.replace("|", ""))
+        ]
+        for section, key, values in self._required_metadata:
+            conditions.append([resources.marked(section, key, value) for value in values])
+        return resources.narrowed(conditions)
+
+    @lazy
+    def _required_metadata(self) -> list[tuple[str, str, set[str]]]:
+        """The labels and annotations that a match must have, each with the values allowed."""
+        if not (self.label_selector or self.annotation_selector):
+            return []
+        from pykustomize.kube.selectors import parse_label_selector
+
+        selectors = {"labels": self.label_selector, "annotations": self.annotation_selector}
+        return [
+            (section, key, values)
+            for section, text in selectors.items()
+            for key, values in parse_label_selector(text).required
+        ]
 
     def select(self, resources: ResourceSet) -> list[Resource]:
         """Match as patches do: the original or the current name, and likewise the namespace."""

@@ -6,11 +6,12 @@ from typing import Any
 
 from pykustomize import yaml
 from pykustomize.context import Context
+from pykustomize.kube.dotted import DottedIndex, is_dotted_literal
 from pykustomize.kube.field_specs import Field, FieldSpec, SpecsByKind
 from pykustomize.kube.fields import is_scalar, set_text
 from pykustomize.kube.resource import Resource
-from pykustomize.kube.resource_set import ResourceSet
-from pykustomize.kube.targets import TextTest, compile_pattern, is_dotted_literal
+from pykustomize.kube.resource_set import Group, ResourceSet
+from pykustomize.kube.targets import TextTest, compile_pattern
 from pykustomize.records import Record
 from pykustomize.transformers.base import Transformer
 from pykustomize.yaml import text_at
@@ -62,23 +63,68 @@ class Images(Transformer):
 
     def apply(self, resources: ResourceSet, context: Context) -> None:
         specs, entries = SpecsByKind(self.field_specs), _Entries(self.images)
-        for resource in resources:
-            if resource.id.kind == "CustomResourceDefinition":
-                continue
-            slots: list[Field] = []
-            _find_containers(resource.body, slots, resource)
-            for spec in specs[resource.id]:
-                slots += spec.scalar_slots(resource, create=False)
-            same_field: dict[tuple[int, str], list[Field]] = {}
-            for slot in slots:
-                same_field.setdefault((id(slot[0]), slot[1]), []).append(slot)
-            for (parent, key), *repeats in same_field.values():
+        users = _ImageUsers.of(resources, self.field_specs)
+        for resource in resources if users is None else users.candidates(self.images, resources):
+            for (parent, key), times in _image_fields(resource, specs):
                 image = text_at(parent, key)
-                rewritten = entries.rewrite(image, 1 + len(repeats))
+                rewritten = entries.rewrite(image, times)
                 if rewritten != image:
                     context.growth.spend(len(rewritten))
                     set_text(parent, key, rewritten)
                     resources.refresh(resource)
+                if users is not None:
+                    users.add(rewritten, resource)
+
+
+class _ImageUsers:
+    """Which resources use which image, so that each of many components need not search them all."""
+
+    def __init__(self, resources: ResourceSet) -> None:
+        self._names = DottedIndex()
+        self._by_name: dict[str, Group] = {}
+        self._unsearched: Group = {}
+        resources.follow(self._unsearched.setdefault)
+
+    @classmethod
+    def of(cls, resources: ResourceSet, specs: list[FieldSpec]) -> "_ImageUsers | None":
+        """Return None the first time, since most resources meet only one list of images."""
+        key = "images", tuple((*spec.gvk, spec.path) for spec in specs)
+        if key not in resources.memo:
+            resources.memo[key] = None
+        elif resources.memo[key] is None:
+            resources.memo[key] = cls(resources)
+        users: _ImageUsers | None = resources.memo[key]
+        return users
+
+    def add(self, image: str, user: Resource) -> None:
+        for name in _names_in(image):
+            if name not in self._by_name:
+                self._by_name[name] = {}
+                self._names.add(name)
+            self._by_name[name][user] = None
+
+    def candidates(self, images: list[Image], resources: ResourceSet) -> list[Resource]:
+        """Return the users of these images, and what changed since it was last searched."""
+        groups = [self._unsearched.copy()]
+        self._unsearched.clear()
+        if not all(is_dotted_literal(image.name) for image in images):
+            return list(resources)
+        groups += (self._by_name[n] for image in images for n in self._names.matching(image.name))
+        return resources.narrowed([groups])
+
+
+def _image_fields(resource: Resource, specs: SpecsByKind) -> list[tuple[Field, int]]:
+    """Return each field that holds an image, and how many times kustomize would reach it."""
+    if resource.id.kind == "CustomResourceDefinition":
+        return []
+    fields: list[Field] = []
+    _find_containers(resource.body, fields, resource)
+    for spec in specs[resource.id]:
+        fields += spec.scalar_slots(resource, create=False)
+    same_field: dict[tuple[int, str], list[Field]] = {}
+    for field in fields:
+        same_field.setdefault((id(field[0]), field[1]), []).append(field)
+    return [(repeats[0], len(repeats)) for repeats in same_field.values()]
 
 
 def _find_containers(node: Any, found: list[Field], owner: Resource) -> None:
@@ -99,6 +145,16 @@ def _find_containers(node: Any, found: list[Field], owner: Resource) -> None:
                 )
             if "image" in container:
                 found.append((container, "image"))
+
+
+def _names_in(image: str) -> set[str]:
+    """Return what an entry's name may match: the image with and without its tag and digest."""
+    names = {image}
+    for separator in ("@sha256:", ":"):
+        for name, found, ending in [name.rpartition(separator) for name in names]:
+            if found and re.fullmatch(_TAG, ending):
+                names.add(name)
+    return names
 
 
 class _Entries:
@@ -131,12 +187,7 @@ class _Entries:
         return image
 
     def _matching(self, image: str) -> Iterator[int]:
-        names = {image}
-        for separator in ("@sha256:", ":"):
-            for name, found, ending in [name.rpartition(separator) for name in names]:
-                if found and re.fullmatch(_TAG, ending):
-                    names.add(name)
-        for name in names:
+        for name in _names_in(image):
             # A dot in an entry's name matches any character.
             for dots in self._dots_by_length.get(len(name), ()):
                 characters = list(name)
