@@ -40,7 +40,7 @@ def thing(name, labels="{}"):
 )
 def test_a_target_selects_through_the_indexes(target, selected):
     things = thing("web.a", "{team: x, tier: '1'}") + thing("web.b", "{team: x, tier: '2'}")
-    patch = f"- target: {{{target}}}\n  patch: '[{{op: add, path: /hit, value: 1}}]'"
+    patch = f"- target: {{{target}}}\n  patch: '- {{op: add, path: /hit, value: 1}}'"
     files = {"r.yaml": things + thing("web-a") + thing("db")}
     result = build(f"resources: [r.yaml]\npatches:\n{patch}", files)
     assert [r["metadata"]["name"] for r in result.resources if "hit" in r] == selected
@@ -51,7 +51,7 @@ def test_each_component_sees_the_images_that_earlier_ones_left():
         "images: [{name: none, newTag: '1'}]",
         "images: [{name: a.io/web, newName: b.io/web}]",
         "patches: [{target: {name: db}, patch: "
-        "'[{op: add, path: /spec/containers/0/image, value: b-io/web}]'}]",
+        "'- {op: add, path: /spec/containers/0/image, value: b-io/web}'}]",
         "images: [{name: b.io/web, newTag: '2'}]",
         "images: [{name: 'b-.*', newName: c}]",
     ]
