@@ -239,13 +239,12 @@ class _Reader:
     def _unknown(self, wanted: type[Record], key: str, place: Place) -> None:
         from difflib import get_close_matches
 
-        message = f'unknown field "{key}"'
+        hint = yaml.typo_hint(key)
         for nearest in get_close_matches(key.lower(), wanted._fields, n=1, cutoff=0.4):
             first, *rest = wanted._fields[nearest][0].split("_")
             name = first + "".join(word[0].upper() + word[1:] for word in rest)
-            message += f'; the nearest known field is "{name}"'
-        if hint := yaml.typo_hint(key):
-            message = f'unknown field "{key}"{hint}'
+            hint = hint or f'; the nearest known field is "{name}"'
+        message = f'unknown field "{yaml.shown_key(key)}"{hint}'
         if self._on_unknown is None:
             raise place.error(message)
         self._on_unknown(f"{place}: ignored the {message}")

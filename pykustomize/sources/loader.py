@@ -20,9 +20,15 @@ def git_location(reference: str) -> GitLocation | None:
     # Most references are local paths, and need not pay for the import.
     if ":" not in reference and "@" not in reference and "github.com" not in reference.lower():
         return None
+    if _is_text(reference):
+        return None
     from pykustomize.sources.git_url import parse_git_url
 
     return parse_git_url(reference)
+
+
+def _is_text(reference: str) -> bool:
+    return "\n" in reference.strip() or ": " in reference or reference.startswith(("{", "["))
 
 
 class Loader:
@@ -83,10 +89,24 @@ class Loader:
             return self.workspace.fetch(reference)
         path = self.path_of(reference)
         if not self.is_file(reference):
-            cause = "is a folder, not a file" if self.files.is_folder(path) else "does not exist"
-            raise InputError(f"{self.display(reference)} {cause}")
+            if self.files.is_folder(path):
+                raise InputError(f"{self.display(reference)} is a folder, not a file")
+            raise self._missing(reference)
         self.check_bounds(reference)
         return self.files.read_bytes(path)
+
+    def _missing(self, reference: str) -> InputError:
+        """Text that stands where a path belongs may be a secret, so only a path is shown."""
+        if _is_text(reference):
+            return InputError("a path is expected here, but this is inline YAML or other text")
+        if "=" in reference:
+            return InputError("the path does not exist; if this is KEY=VALUE, it is a literal")
+        hint = ""
+        if "*" in reference or "?" in reference:
+            hint = "; wildcards are not expanded, so list each file"
+        elif not reference.isprintable():
+            hint = "; its name has a no-break space or another invisible character"
+        return InputError(f"{self.display(reference)} does not exist{hint}")
 
     def check_bounds(self, reference: str) -> None:
         if not self.restricted or is_http_url(reference):
@@ -129,8 +149,9 @@ class Loader:
     def _enter_folder(self, reference: str) -> Loader:
         folder = self.folder(reference)
         if not self.files.is_folder(folder):
-            cause = "is a file, not a folder" if self.files.is_file(folder) else "does not exist"
-            raise InputError(f"{self.display(reference)} {cause}")
+            if self.files.is_file(folder):
+                raise InputError(f"{self.display(reference)} is a file, not a folder")
+            raise self._missing(reference)
         return self.at(folder)
 
     def at(self, folder: str) -> Loader:
