@@ -22,6 +22,7 @@ COMMANDS = {
     "check": "find wrong namespaces, clashing objects and settings that do nothing",
     "edit": "change the kustomization in the working folder",
     "create": "write a new kustomization in the working folder",
+    "completion": "print a script that completes commands in bash, zsh or fish",
     "version": "print the version of kustomize that is matched, then our own",
 }
 _ALIASES = {"init": "create"}
