@@ -7,13 +7,16 @@ from typing import Any
 
 from pykustomize import yaml
 from pykustomize.context import Context
-from pykustomize.errors import InputError
+from pykustomize.errors import DownloadError, InputError
 from pykustomize.generators.base import BEHAVIORS, Generator
 from pykustomize.kube.fields import Tree, set_string, set_strings
 from pykustomize.kube.resource import Resource
 from pykustomize.records import Record
+from pykustomize.sources.loader import Loader
+from pykustomize.sources.urls import is_http_url
 
 _BASE64_WIDTH = 70
+_LITERALS = "a value itself goes under literals"
 
 
 class GeneratorOptions(Record):
@@ -86,16 +89,16 @@ class ConfigMapGenerator(Generator):
 
     def _pairs(self, context: Context) -> Iterator[tuple[str, bytes]]:
         loader = context.loader
-        for path in [*self.envs, self.env] if self.env else self.envs:
-            with self.place.child("envs"):
+        envs = [(path, self.place.child("envs", number)) for number, path in enumerate(self.envs)]
+        for path, place in [*envs, (self.env, self.place.child("env"))] if self.env else envs:
+            with place:
                 yield from _env_pairs(loader.read_bytes(path), loader.display(path))
         for number, literal in enumerate(self.literals):
             with self.place.child("literals", number):
                 yield _literal_pair(literal)
         for number, source in enumerate(self.files):
             with self.place.child("files", number):
-                key, path = _key_and_path(source)
-                yield key, loader.read_bytes(path)
+                yield _file_pair(source, loader)
 
 
 class SecretGenerator(ConfigMapGenerator):
@@ -143,10 +146,19 @@ def _literal_pair(literal: str) -> tuple[str, bytes]:
     return key, value.encode(errors="replace")
 
 
-def _key_and_path(source: str) -> tuple[str, str]:
-    if "=" not in source:
-        return posixpath.basename(source), source
-    key, _, path = source.partition("=")
+def _file_pair(source: str, loader: Loader) -> tuple[str, bytes]:
+    """No message shows what follows `=`, since the entry may be a literal in the wrong list."""
+    key, equals, path = source.partition("=")
+    if not equals:
+        return posixpath.basename(source), loader.read_bytes(source)
     if not key or not path or "=" in path:
-        raise InputError(f'"{source}" must have the form PATH or KEY=PATH, with no other =')
-    return key, path
+        raise InputError(
+            f"a file must have the form PATH or KEY=PATH, with no other =; {_LITERALS}"
+        )
+    if not (is_http_url(path) or loader.is_file(path)):
+        raise InputError(f"no file has the path after {yaml.shown_key(key)}=; {_LITERALS}")
+    try:
+        return key, loader.read_bytes(path)
+    except DownloadError as error:
+        cause = error.message.replace(loader.display(path), "the URL after =")
+        raise DownloadError(f"{cause}; {_LITERALS}") from None

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pykustomize.context import Context
-from pykustomize.errors import InputError, ResourceError
+from pykustomize.errors import ResourceError
 from pykustomize.kube.documents import (
     Parsed,
     is_inline,
     read_inline,
-    read_objects,
+    read_merge_patches,
 )
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
@@ -18,7 +18,6 @@ from pykustomize.records import Place, Record
 from pykustomize.reports import Mistake
 from pykustomize.transformers.base import Transformer
 from pykustomize.transformers.patching import MergePatch, apply_json_patch, merge_into
-from pykustomize.transformers.repeated_keys import mark_repeats
 
 if TYPE_CHECKING:
     from pykustomize.kube.json_patch import JsonPatch
@@ -126,18 +125,14 @@ class _Source:
         return cls(text, Place(context.loader.display(path)), is_inline=False)
 
     def merge_patches(self, context: Context) -> list[MergePatch]:
-        repeated: list[str] = []
-        try:
-            objects = self._parse(read_objects)
-        except InputError:
-            self.text, repeated = self._parse(mark_repeats)
-            objects = self._parse(read_objects)
-        for key in repeated:
-            context.report.warn(f'{self.place}: the key "{key}" is repeated; only one counts')
-        return [
-            MergePatch(body, self.place if self._is_inline else place, place, bool(repeated))
-            for body, place in objects
-        ]
+        objects, repeats = self._parse(read_merge_patches)
+        for repeat in repeats:
+            place = self._in_file(Place(self.place.file, self.text, repeat.line))
+            context.report.warn(f"{place}: {repeat.message}; give it once")
+        return [MergePatch(body, self._in_file(place), repeats) for body, place in objects]
+
+    def _in_file(self, place: Place) -> Place:
+        return place.within(self.place) if self._is_inline else place
 
     def json_patch(self) -> "JsonPatch":
         from pykustomize.kube.json_patch import parse_json_patch

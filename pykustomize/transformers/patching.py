@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from pykustomize import yaml
 from pykustomize.context import Context
 from pykustomize.errors import BuildError, ResourceError
+from pykustomize.kube.documents import missing_field
 from pykustomize.kube.fields import Tree, set_strings, texts_in
+from pykustomize.kube.repeated_keys import repeats_in_copy, rewritten_block, settle_after_merge
 from pykustomize.kube.resource import Lineage, Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.records import Place
-from pykustomize.transformers.repeated_keys import refuse_surviving, take_repeats, unmarked
 
 if TYPE_CHECKING:
     from pykustomize.kube.json_patch import JsonPatch
@@ -23,18 +24,16 @@ _MARKER_KEY = "internal.config.kubernetes.io/previousNames"
 class MergePatch(NamedTuple):
     body: Tree
     place: Place
-    own_place: Place
-    """Where it is in its own text, which for an inline patch is not the file's."""
-    has_repeats: bool
+    repeats: list[yaml.Repeat]
 
     def fitted_to(self, target: Resource) -> "MergePatch":
         """Return the patch as kustomize applies it to a selected resource."""
-        metadata = self.body.get("metadata")
-        metadata = dict(metadata) if type(metadata) is dict else {}
+        own = self.body.get("metadata")
+        own = own if type(own) is dict else {}
+        metadata = dict(own)
         for key in ("labels", "annotations"):
             _refuse_list(metadata, key)
-            texts = texts_in(metadata.get(key))
-            set_strings(metadata, key, {unmarked(name): text for name, text in texts.items()})
+            set_strings(metadata, key, texts_in(rewritten_block(own, key, self.repeats)))
         fitted = {"apiVersion": target.id.api_version, "metadata": metadata}
         return self._replace(body=self.body | fitted)
 
@@ -55,15 +54,15 @@ def merge_into(
         target.remember_id()
     context.growth.add_tree(patch.body)
     changes = yaml.copy_tree(patch.body)
-    context.schema.comments.attach(changes, patch.own_place)
+    context.schema.comments.attach(changes, patch.place)
     context.schema.comments.attach_once(target, target.body, target.place)
-    repeats = take_repeats(changes) if patch.has_repeats else {}
+    repeats = repeats_in_copy(patch.repeats, patch.body, changes)
     _plant_marker(target)
     untyped = {number for scalars in target.quirks.untyped.values() for number in scalars}
     try:
         merged = strategic_merge(target.body, changes, context.schema, untyped)
         if repeats and merged:
-            refuse_surviving(repeats, merged)
+            settle_after_merge(repeats, merged)
     except BuildError as error:
         raise _naming(target, error) from None
     if not merged:
@@ -94,6 +93,7 @@ def apply_json_patch(
     try:
         target.body = patch.apply(target.body, context.growth)
         _refuse_list(target.metadata, "annotations")
+        _refuse_nameless(target.body)
     except BuildError as error:
         raise _naming(target, error) from None
     if not _take_marker(target):
@@ -106,6 +106,11 @@ def apply_json_patch(
 def _refuse_list(metadata: Tree, key: str) -> None:
     if type(metadata.get(key)) is list and metadata[key]:
         raise ResourceError(f"the patch makes metadata.{key} a list, but it must be a mapping")
+
+
+def _refuse_nameless(body: Tree) -> None:
+    if field := missing_field(body):
+        raise ResourceError(f"the patch leaves it with no {field}")
 
 
 def _plant_marker(resource: Resource) -> None:

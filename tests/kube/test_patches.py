@@ -95,6 +95,17 @@ def test_under_a_target_the_last_of_a_repeated_label_counts():
     assert built(document("{}"), patches=[patch])["metadata"]["labels"] == {"k": "z"}
 
 
+def test_under_a_target_two_blocks_of_labels_are_merged():
+    labels = "labels: {k: x}, labels: {k: z, m: z}"
+    patch = {"target": {"name": "it"}, "patch": f"{{kind: A, metadata: {{name: a, {labels}}}}}"}
+    assert built(document("{}"), patches=[patch])["metadata"]["labels"] == {"k": "x", "m": "z"}
+
+
+def test_of_a_repeated_annotation_that_a_patch_adds_the_last_counts():
+    patch = {"patch": document("{}", metadata="annotations: {k: x, k: z}")}
+    assert built(document("{}"), patches=[patch])["metadata"]["annotations"] == {"k": "z"}
+
+
 def test_replacing_a_whole_object_changes_nothing():
     patch = document("{b: 2}") + "$patch: replace"
     assert built(document("{a: 1}"), patches=[{"patch": patch}])["spec"] == {"a": 1}
