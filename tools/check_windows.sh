@@ -36,9 +36,11 @@ if [ "$requirements" != "$(cat "$folder/installed.txt" 2>/dev/null)" ]; then
     # micromamba on Linux leaves a lib/ beside Lib/, and wine would take either for the other.
     rm -rf "$folder/python/lib"
     echo "$requirements" > "$folder/wanted.txt"
-    python3 -m pip install --quiet --no-compile --only-binary :all: --platform win_amd64 \
-        --python-version "$python_version" --target "$folder/python/Lib/site-packages" \
-        --requirement "$folder/wanted.txt"
+    python3 -m pip install --quiet --no-compile --no-warn-conflicts --only-binary :all: \
+        --platform win_amd64 --python-version "$python_version" \
+        --target "$folder/python/Lib/site-packages" --requirement "$folder/wanted.txt"
+    # wine 8 crashes on CopyFile2, and shutil can do without it.
+    echo "import _winapi; del _winapi.CopyFile2" > "$folder/python/Lib/sitecustomize.py"
     wine wineboot --init
     mv "$folder/wanted.txt" "$folder/installed.txt"
 fi
