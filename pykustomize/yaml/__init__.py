@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from pykustomize.yaml.builder import Repeat
@@ -42,6 +42,7 @@ __all__ = [
     "last_wins",
     "locate",
     "locate_inner",
+    "odd_spaces",
     "read",
     "read_documents",
     "read_json",
@@ -102,6 +103,13 @@ def space_warnings(documents: Iterable[Document], text: str, file: str) -> list[
 
     paths = ((path, each.line) for each in documents for path in no_break_spaces(each.value))
     return [f"{file}:{locate(text, path, line)}: {ODD_SPACE}" for path, line in paths]
+
+
+def odd_spaces(tree: Any) -> Iterator[tuple[tuple[str | int, ...], str]]:
+    """Yield the path and a warning wherever a no-break space has changed what valid YAML means."""
+    from pykustomize.yaml.typos import ODD_SPACE, no_break_spaces
+
+    return ((path, ODD_SPACE) for path in no_break_spaces(tree))
 
 
 def write_pretty(tree: Any) -> str:
