@@ -93,12 +93,14 @@ class Accumulation:
         self._add_variables(own.vars)
 
     def _generate(self, layer: Layer, context: Context) -> None:
+        charts_to_come = sum(isinstance(step, ListedChart) for step in layer.generators)
         for step in layer.generators:
             if isinstance(step, ListedChart):
                 self.add_release(layer.releases[step], step.origin, context)
+                charts_to_come -= 1
                 continue
             with step.generator.place:
-                self._absorb_all(step.generator.generate(context), step.origin)
+                self._absorb_all(step.generator.generate(context), step.origin, charts_to_come > 0)
 
     def add_release(self, release: PlannedRelease, origin: Origin | None, context: Context) -> None:
         from pykustomize.generators.chart import generate_release
@@ -106,10 +108,12 @@ class Accumulation:
         with release.spec.place:
             self._absorb_all(generate_release(release, context), origin)
 
-    def _absorb_all(self, generated: list[Resource], origin: Origin | None) -> None:
+    def _absorb_all(
+        self, generated: list[Resource], origin: Origin | None, charts_follow: bool = False
+    ) -> None:
         for resource in generated:
             self._admit(resource, origin)
-            absorb(self.resources, resource)
+            absorb(self.resources, resource, charts_follow)
 
     def _note_neighbours(self, layer: Layer, move: NamespaceTransformer) -> None:
         """A layer that pins a release and itself sets another namespace means to split them."""

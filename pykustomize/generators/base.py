@@ -8,6 +8,10 @@ from pykustomize.kube.targets import nearest_resources
 from pykustomize.records import Record
 
 BEHAVIORS = ("create", "merge", "replace")
+_CHARTS_COME_LATER = (
+    "The charts beside this generator are rendered after it; "
+    "to change what a chart makes, move the generator to an overlay"
+)
 
 
 class Generator(Record):
@@ -17,7 +21,7 @@ class Generator(Record):
         raise NotImplementedError
 
 
-def absorb(resources: ResourceSet, new: Resource) -> None:
+def absorb(resources: ResourceSet, new: Resource, charts_follow: bool = False) -> None:
     """Add a generated resource, or merge it into or put it in place of the one that it names."""
     key = resources.key_of(new.id)
     behavior = new.lineage.behavior
@@ -37,7 +41,8 @@ def absorb(resources: ResourceSet, new: Resource) -> None:
     matches = resources.addressed_by(key)
     if not matches:
         nearest = nearest_resources(resources, new.id)
-        raise new.error(f"there is no {new.id} to {behavior}; {nearest}")
+        advice = f". {_CHARTS_COME_LATER}" if charts_follow else ""
+        raise new.error(f"there is no {new.id} to {behavior}; {nearest}{advice}")
     if len(matches) > 1:
         found = ", ".join(str(match.id) for match in matches[:3])
         raise new.error(f"cannot {behavior} {new.id}: it could be {found}")
