@@ -2,12 +2,28 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from pykustomize.helm import Chart, ReleaseSpec, Rendering, Trace
     from pykustomize.kube.resource import Resource
+    from pykustomize.kube.resource_set import ResourceSet
+    from pykustomize.records import Place
     from pykustomize.template import Chance
+
+
+class Actor(Protocol):
+    """What makes a step of a build: a transformer, one of its entries, a patch, or a `Chore`."""
+
+    @property
+    def place(self) -> Place: ...
+
+
+class Chore(NamedTuple):
+    """A step that is no transformer. `name` tells users what it is."""
+
+    name: str
+    place: Place
 
 
 class Observer:
@@ -28,6 +44,21 @@ class Observer:
         self, spec: ReleaseSpec, chart: Chart, rendering: Rendering, resources: list[Resource]
     ) -> None:
         """See a release before its resources join the build. Its layers can still be read."""
+
+    def watch(self, resources: ResourceSet) -> None:
+        """See a new set of resources, to `follow` its changes."""
+
+    def step(
+        self, actor: Actor | None, target: Resource | None = None, source: Resource | None = None
+    ) -> None:
+        """A step begins, and lasts until the next. With no actor, nothing changes until then.
+
+        `target` is a resource that it changes without a `refresh` of its own. `source` is the one
+        from which it copies a value.
+        """
+
+    def joining(self, resource: Resource, maker: Actor | None = None) -> None:
+        """A step begins that adds a resource, or merges it into one. A file's has no `maker`."""
 
 
 UNOBSERVED = Observer()
