@@ -24,7 +24,7 @@ FILES = {
     "pasted.yaml": "kind: Pod\nmetadata:\n\xa0\xa0name: a\n",
     "unseen.yaml": obj("Pod", "a", rest="spec:\n\xa0\xa0a: b\nstatus:\n  a:\xa0b"),
     "conflict.yaml": obj("Pod", "a", rest="<<<<<<< ours\na: 1\n=======\n>>>>>>> theirs"),
-    "rename.yaml": "- {op: move, from: /metadata/name, path: /metadata/generateName}\n",
+    "mv.yaml": "- {op: move, from: /metadata/name, path: /metadata/generateName}\n",
     "bad.env": b"A=1\nB=\xff\n",
     "part/kustomization.yaml": "kind: Component\nnamePrefix: a-\n",
     "base/kustomization.yaml": "resources: [../web.yaml]\n",
@@ -91,6 +91,13 @@ CASES = [
     ("resources:\n  -web.yaml", InputError, HERE, 1, "missing after the dash"),
     ("images:\n- name: a\n\xa0\xa0newTag: b", InputError, HERE, 3, "no-break space"),
     ("patches:\n- patch: |\n\n    kind:Pod\n    a: b", InputError, HERE, 4, "after the colon"),
+    ("resources: ['*.yaml']", InputError, HERE, 1, "wildcards are not expanded"),
+    ("resources: [web.yaml\xa0]", InputError, HERE, 1, "no-break space"),
+    ("resources:\n- |\n  kind: Pod\n  a: git@b:c", InputError, HERE, 2, "inline YAML"),
+    ("secretGenerator:\n- name: a\n  envs:\n  - a=b", InputError, HERE, 4, "it is a literal"),
+    ("secretGenerator: [{name: a, files: [a=b]}]", InputError, HERE, 1, "under literals"),
+    (WEB + "patches: [{path: mv.yaml, target: {}}]", ResourceError, "mv.yaml", None, "no metadata"),
+    ("patches:\n- patch: |\n    # a\n    kind: Pod", InputError, HERE, 4, "no metadata.name"),
     (config("LabelTransformers"), InputError, HERE, 2, "the nearest is LabelTransformer"),
     (config("Mine", api="example.com/v1"), InputError, HERE, 2, "found by folder are not"),
     (config("Mine", ", configFn: {container: {image: a}}", "a/v1"), InputError, HERE, 2, "contain"),
@@ -116,6 +123,12 @@ def test_a_template_error_names_the_file_the_line_and_the_includes():
     assert "all.yaml:3" in str(caught.value)
 
 
+def test_a_generator_beside_a_chart_is_sent_to_an_overlay():
+    kustomization = "helmCharts: [{name: app}]\nconfigMapGenerator: [{name: a, behavior: merge}]"
+    with pytest.raises(ResourceError, match="move the generator to an overlay"):
+        build(kustomization, chart(obj("ConfigMap", "a")))
+
+
 def test_a_validator_may_not_change_resources():
     validator = obj("PrefixTransformer", "a", api="builtin", rest="prefix: a-")
     files = FILES | {"check.yaml": validator + "fieldSpecs: [{path: metadata/name}]"}
@@ -131,6 +144,9 @@ SECRET = obj("Secret", "login", rest="stringData:\n  password: hunter2")
     [
         ("secretGenerator: [{name: a, literals: [hunter2]}]", ""),
         ("secretGenerator: [{name: a, literals: [{a: hunter2}]}]", ""),
+        ("secretGenerator: [{name: a, files: [a=hunter2==]}]", ""),
+        ("secretGenerator: [{name: a, password:hunter2}]", ""),
+        ("resources: [s.yaml]", obj("Secret", "a", rest="data: {a:hunter2, a:hunter2}")),
         ("resources: [s.yaml, s.yaml]", SECRET),
         ("resources: [s.yaml]", SECRET.replace("hunter2", '"hunter2')),
         ("resources: [s.yaml]", SECRET.replace("hunter2", "*hunter2")),

@@ -1,0 +1,6 @@
+apiVersion: v1
+kind: Secret
+metadata:
+  name: login
+data:
+  patched: dHIwdWI0ZG9y
