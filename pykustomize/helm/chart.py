@@ -9,16 +9,18 @@ from typing import Any
 class Chart:
     """A chart and the charts in its `charts/` folder.
 
-    `metadata` is Chart.yaml under the field names that templates use. `templates` and `files` go
-    by "/"-separated path within the chart. `label` is the chart's folder as messages show it.
-    `values_data` is values.yaml, even where .helmignore keeps it out of `values`. `compiled` keeps
-    what one render parsed, such as templates and the schema, for the next.
+    `metadata` is Chart.yaml under the field names that templates use, and `lock` is Chart.lock in
+    the same form. `templates` and `files` go by "/"-separated path within the chart. `label` is
+    the chart's folder as messages show it. `values_data` is values.yaml, even where .helmignore
+    keeps it out of `values`. `compiled` keeps what one render parsed, such as templates and the
+    schema, for the next.
     """
 
     __slots__ = (
         "compiled",
         "files",
         "label",
+        "lock",
         "metadata",
         "schema",
         "subcharts",
@@ -27,9 +29,10 @@ class Chart:
         "values_data",
     )
 
-    def __init__(self, label: str, metadata: dict[str, Any]) -> None:
+    def __init__(self, label: str, metadata: dict[str, Any], lock: dict[str, Any] | None) -> None:
         self.label = label
         self.metadata = metadata
+        self.lock = lock
         self.values: dict[str, Any] = {}
         self.values_data: bytes | None = None
         self.schema: bytes | None = None
@@ -57,6 +60,10 @@ class Chart:
             for path, data in self.files.items()
             if path.startswith("crds/") and path.lower().endswith((".yaml", ".yml", ".json"))
         }
+
+    @property
+    def lock_file(self) -> str:
+        return "requirements.lock" if self.metadata["APIVersion"] == "v1" else "Chart.lock"
 
     @property
     def values_file(self) -> str:

@@ -12,6 +12,7 @@ from pykustomize.helm.chart_size import ChartSize
 from pykustomize.helm.coalesce import Coalescer
 from pykustomize.helm.instance import Instance
 from pykustomize.helm.values import Table, value_at
+from pykustomize.options import option_name
 from pykustomize.template import StringMap, format_value
 from pykustomize.versions import parse_constraint, parse_version
 
@@ -41,14 +42,17 @@ def satisfies(version: str, constraint: str) -> bool:
         return False
 
 
-def _check_present(chart: Chart) -> None:
+def missing_dependencies(chart: Chart) -> list[Dependency]:
     """Helm checks only the names, and only for the top chart."""
     present = {subchart.name for subchart in chart.subcharts}
-    declared = dict.fromkeys(entry["Name"] for entry in chart.metadata["Dependencies"] or ())
-    if missing := [name for name in declared if name not in present]:
+    return [each for each in chart.metadata["Dependencies"] or () if each["Name"] not in present]
+
+
+def _check_present(chart: Chart) -> None:
+    if names := dict.fromkeys(each["Name"] for each in missing_dependencies(chart)):
         raise ChartError(
-            f"dependencies are missing from the chart's charts/ folder: {', '.join(missing)}; "
-            "put them there, as `helm dependency build` does",
+            f"dependencies are missing from the chart's charts/ folder: {', '.join(names)}; "
+            f"{option_name('helm_dependency_build')} fetches them",
             chart.display("Chart.yaml"),
         )
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 
 from pykustomize.errors import ChartError
 from pykustomize.helm.chart import Chart
-from pykustomize.helm.loader import chart_from_files, load_chart
+from pykustomize.helm.loader import LocalChart, chart_from_files, stand_in_chart
 from pykustomize.helm.spec import ChartSource
 from pykustomize.sources.paths import display_path
 from pykustomize.sources.workspace import Workspace
@@ -25,25 +24,34 @@ def download_together(sources: Iterable[ChartSource], workspace: Workspace) -> N
 
 
 def fetch_chart(source: ChartSource, workspace: Workspace) -> Chart:
-    files, parses = workspace.files, workspace.parses
-    if folder := stand_in_for(source, workspace):
-        boundary = files.enclosing_repository(folder) or os.path.dirname(folder)
-        return load_chart(files, folder, boundary, parses)
-    if not _is_local(source, workspace):
-        if source.download is None:
-            missing = display_path(source.path)
-            raise ChartError(f"there is no chart at {missing}, and no repo to download it from")
-        contents = workspace.chart_files(source.download)
-        if not source.path:
-            return chart_from_files(contents, source.download.name, parses)
-        workspace.mount_chart(source.path, contents)
-    return load_chart(files, source.path, source.link_boundary, parses)
+    local = source.download and stand_in_chart(source.download, workspace)
+    if not local and _is_local(source, workspace):
+        local = LocalChart(source.path, source.link_boundary)
+    chart = local.load(workspace) if local else _download(source, workspace)
+    if not source.build_dependencies:
+        return chart
+    from pykustomize.helm.dependency_build import DependencyBuild
+
+    in_folder = local and workspace.files.is_folder(local.path)
+    build = DependencyBuild(workspace, source.config_home)
+    return build.completed(chart, local if in_folder else None)
 
 
 def stand_in_for(source: ChartSource, workspace: Workspace) -> str | None:
     """Return the folder that `--source` gives for a chart."""
-    request = source.download
-    return request and workspace.stand_in(f"{request.repo.rstrip('/')}/{request.name}")
+    local = source.download and stand_in_chart(source.download, workspace)
+    return local and local.path
+
+
+def _download(source: ChartSource, workspace: Workspace) -> Chart:
+    if source.download is None:
+        missing = display_path(source.path)
+        raise ChartError(f"there is no chart at {missing}, and no repo to download it from")
+    contents = workspace.chart_files(source.download)
+    if not source.path:
+        return chart_from_files(contents, source.download.name, workspace.parses)
+    workspace.mount_chart(source.path, contents)
+    return LocalChart(source.path, source.link_boundary).load(workspace)
 
 
 def _is_local(source: ChartSource, workspace: Workspace) -> bool:

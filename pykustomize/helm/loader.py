@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
 from pykustomize import limits
 from pykustomize.errors import ChartError, LimitError
@@ -14,9 +16,33 @@ from pykustomize.helm.values import read_values
 from pykustomize.parses import ParseCache
 from pykustomize.sources.files import Files
 from pykustomize.sources.paths import display_path
+from pykustomize.sources.workspace import Workspace
+
+if TYPE_CHECKING:
+    from pykustomize.sources.chart_request import ChartRequest
 
 # Parsed values and templates take far more memory than parsed resources of the same length.
 _CACHE_WEIGHT = 4
+
+
+class LocalChart(NamedTuple):
+    """A folder or an archive, and the folder that no link in it may lead out of."""
+
+    path: str
+    link_boundary: str | None
+
+    def load(self, workspace: Workspace) -> Chart:
+        return load_chart(workspace.files, self.path, self.link_boundary, workspace.parses)
+
+
+def stand_in_chart(request: ChartRequest, workspace: Workspace) -> LocalChart | None:
+    """Return the folder that `--source` gives for a chart."""
+    folder = workspace.stand_in(f"{request.repo.rstrip('/')}/{request.name}")
+    if folder is None:
+        return None
+    return LocalChart(
+        folder, workspace.files.enclosing_repository(folder) or os.path.dirname(folder)
+    )
 
 
 def load_chart(
@@ -24,13 +50,16 @@ def load_chart(
 ) -> Chart:
     """Load a chart's folder or .tgz file. No link in it may lead out of `link_boundary`."""
     label = display_path(path)
-    size = ChartSize(label)
     if not files.is_folder(path):
-        return chart_from_files(_unpack(files.read_bytes(path), label, size), label, parses)
-    reader = ChartFolder(files, path, link_boundary, size)
+        return chart_from_archive(files.read_bytes(path), label, parses)
+    reader = ChartFolder(files, path, link_boundary, ChartSize(label))
     contents = reader.read()
     ignored_values = None if "values.yaml" in contents else reader.read_top_file("values.yaml")
     return chart_from_files(contents, label, parses, ignored_values)
+
+
+def chart_from_archive(data: bytes, label: str, parses: ParseCache | None = None) -> Chart:
+    return chart_from_files(_unpack(data, label, ChartSize(label)), label, parses)
 
 
 def chart_from_files(
@@ -66,7 +95,7 @@ def _unpack(data: bytes, file: str, size: ChartSize) -> dict[str, bytes]:
 def _assemble(contents: Mapping[str, bytes], label: str, size: ChartSize, depth: int = 0) -> Chart:
     if depth > limits.CHART_DEPTH:
         raise LimitError(f"the chart is nested past the limit of {limits.CHART_DEPTH}", label)
-    chart = Chart(label, read_metadata(contents, label))
+    chart = Chart(label, *read_metadata(contents, label))
     unlisted = {"Chart.yaml", "Chart.lock", "values.yaml", "values.schema.json"}
     if chart.metadata["APIVersion"] != "v1":
         unlisted |= {"requirements.yaml", "requirements.lock"}

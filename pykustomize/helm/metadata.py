@@ -47,6 +47,7 @@ _METADATA = {
     "Type": str,
 }
 _LOCK = {"Generated": str, "Digest": str, "Dependencies": [_DEPENDENCY]}
+_IRREGULAR_KEYS = {"APIVersion": "apiVersion", "URL": "url", "ImportValues": "import-values"}
 
 # Helm strips control characters from every string but these.
 _VERBATIM_FIELDS = {"Version", "APIVersion", "Type", "Alias"}
@@ -58,11 +59,16 @@ class _FieldError(Exception):
         self.problem = problem
 
 
-def read_metadata(files: Mapping[str, bytes], label: str) -> dict[str, Any]:
-    """Return a chart's metadata with every field present. A list or map left out is None."""
+def read_metadata(
+    files: Mapping[str, bytes], label: str
+) -> tuple[dict[str, Any], dict[str, Any] | None]:
+    """Return a chart's metadata, and its lock if it has one.
+
+    Every field is present. A list or map left out is None.
+    """
     if "Chart.yaml" not in files:
         raise ChartError("is not a chart: it has no Chart.yaml", label)
-    metadata = _blank(_METADATA)
+    metadata, lock = _blank(_METADATA), None
     # requirements.yaml, of charts with apiVersion v1, is read into the same record.
     for name in ("Chart.yaml", "requirements.yaml", "Chart.lock", "requirements.lock"):
         if name not in files:
@@ -72,7 +78,8 @@ def read_metadata(files: Mapping[str, bytes], label: str) -> dict[str, Any]:
         tree = yaml.read(text, yaml.CONFIG, file, yaml.last_wins)
         try:
             if name.endswith(".lock"):
-                _check_lock(_fields(tree, _LOCK, ()))
+                lock = _blank(_LOCK) | _fields(tree, _LOCK, ())
+                _check_lock(lock)
             else:
                 metadata.update(_fields(tree, _METADATA, ()))
                 _check(metadata)
@@ -80,7 +87,25 @@ def read_metadata(files: Mapping[str, bytes], label: str) -> dict[str, Any]:
             message = f"{dotted(error.path) or 'the file'} {error.problem}"
             raise ChartError(message, file, yaml.locate(text, error.path)) from None
     metadata["APIVersion"] = metadata["APIVersion"] or "v1"
-    return metadata
+    return metadata, lock
+
+
+def as_written(record: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a copy of metadata, a lock or a dependency, with the keys that Helm writes."""
+    is_dependency = "Repository" in record
+    return {
+        _key_of(field): (
+            list(map(as_written, value))
+            if field in ("Maintainers", "Dependencies")
+            else yaml.copy_tree(value)
+        )
+        for field, value in record.items()
+        if value or (is_dependency and field in ("Name", "Repository"))
+    }
+
+
+def _key_of(field: str) -> str:
+    return _IRREGULAR_KEYS.get(field) or field[0].lower() + field[1:]
 
 
 def _blank(shape: Mapping[str, Any]) -> dict[str, Any]:
@@ -93,7 +118,7 @@ def _fields(node: Any, shape: Mapping[str, Any], path: Path) -> dict[str, Any]:
         return {}
     if not isinstance(node, dict):
         raise _FieldError(path, "must be a mapping")
-    by_key = {field.lower().replace("importvalues", "import-values"): field for field in shape}
+    by_key = {_key_of(field).lower(): field for field in shape}
     fields = {}
     for key in sorted(node):
         field = by_key.get(key.lower())
@@ -171,5 +196,5 @@ def _check_dependencies(dependencies: Any) -> None:
 
 
 def _check_lock(lock: dict[str, Any]) -> None:
-    if "Generated" in lock and not re.match(r"\d{4}-\d\d-\d\dT\d\d?:\d\d:\d\d", lock["Generated"]):
+    if lock["Generated"] and not re.match(r"\d{4}-\d\d-\d\dT\d\d?:\d\d:\d\d", lock["Generated"]):
         raise _FieldError(("generated",), "must be a time such as 2024-05-01T12:00:00Z")

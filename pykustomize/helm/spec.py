@@ -31,6 +31,8 @@ class ChartSource(NamedTuple):
     version: str = ""
     version_place: Place | None = None
     """The version that was asked for, and where. A local chart is used whatever it says."""
+    config_home: str = ""
+    """A folder that takes the place of Helm's own, for the repositories of dependencies."""
 
 
 class WrittenValues(NamedTuple):
@@ -112,9 +114,13 @@ class ReleaseSpec(NamedTuple):
     place: Place
 
     def user_values(self, chart: Chart, warn: Warn) -> Table:
-        """Lay the layers over one another. The result may be shared, so do not change it."""
-        values: Table = {}
-        for each in self.layers:
-            table = each.read(chart, values, warn)
-            values = table if isinstance(each, SetValues) or not values else layer([values, table])
-        return values
+        return user_values(self.layers, chart, warn)
+
+
+def user_values(layers: Iterable[ValueLayer], chart: Chart, warn: Warn) -> Table:
+    """Lay the layers over one another. The result may be shared, so do not change it."""
+    values: Table = {}
+    for each in layers:
+        table = each.read(chart, values, warn)
+        values = table if isinstance(each, SetValues) or not values else layer([values, table])
+    return values
