@@ -12,7 +12,8 @@ import pytest
 from tests.support import COMMAND, ROOT, TESTDATA, environment
 
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
-STARTS_EMPTY = ("editing.md",)
+# The tree that a page's commands start in, where that is not the example.
+STARTS_IN = {"editing.md": None, "overrides.md": "golden/stages"}
 
 
 def blocks(page, language):
@@ -26,8 +27,8 @@ def pages_with(language):
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are for bash")
 @pytest.mark.parametrize("page", pages_with("console"))
 def test_the_commands_print_what_is_shown(page, empty_folder):
-    if page.name not in STARTS_EMPTY:
-        shutil.copytree(TESTDATA / "example", empty_folder, dirs_exist_ok=True)
+    if tree := STARTS_IN.get(page.name, "example"):
+        shutil.copytree(TESTDATA / tree, empty_folder, dirs_exist_ok=True)
     prelude = f'pykustomize() {{ {shlex.join(COMMAND)} "$@"; }}; exec 2>&1\n'
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, shown = re.fullmatch(r"([^\n]*\n(?:> [^\n]*\n)*)(.*)", example, re.S).groups()

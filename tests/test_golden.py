@@ -22,5 +22,7 @@ def test_a_golden_tree(tree, command):
 
 @pytest.mark.parametrize(("suite", "case"), CASES)
 def test_a_deliberate_difference(suite, case, command):
-    status, output, _ = command("build", *case["args"], suite / case["dir"])
-    assert (status, output) == (0, (suite / case["expected"]).read_text("utf-8"))
+    status, output, errors = command("build", *case["args"], suite / case["dir"])
+    expected = (1, "") if "fails" in case else (0, (suite / case["expected"]).read_text("utf-8"))
+    assert (status, output) == expected
+    assert [text for text in case.get("says", []) if text.lower() not in errors.lower()] == []

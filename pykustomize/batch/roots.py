@@ -74,7 +74,7 @@ def output_folders(roots: Sequence[Root]) -> list[str]:
     owners: dict[str, Root] = {}
     for root in roots:
         own = named[root.folder][shared:] if root.below == os.curdir else [root.below]
-        folder = posixpath.join(os.curdir, *own)
+        folder = posixpath.normpath(posixpath.join(os.curdir, *own))
         other = owners.setdefault(folder, root)
         if other is not root:
             raise InputError(

@@ -86,7 +86,7 @@ def _name_release(error: BuildError, spec: helm.ReleaseSpec) -> None:
 
 def _summary(spec: helm.ReleaseSpec, chart: helm.Chart) -> str:
     places = [written.place for layer in spec.layers for written in layer.written(chart)]
-    sources = [f"{place.field} ({place})" if place.path else place.file for place in places]
+    sources = [str(place) if place.path else place.file for place in places]
     namespace = spec.options.namespace or DEFAULT_NAMESPACE
     return (
         f"{spec.place}: chart {chart.name} {chart.version} from {chart.label}, "

@@ -43,7 +43,8 @@ class Workspace:
             return None
         given, folder = found
         if not self.files.is_folder(folder):
-            raise InputError(f"{option_name('source')} names {display_path(folder)}, no folder")
+            option = option_name("source")
+            raise InputError(f"{option} names {display_path(folder)}, which is no folder")
         self.stand_ins_used.add(given)
         return self.files.real_path(folder)
 

@@ -1,0 +1,6 @@
+namespace: staging
+resources:
+- ../base
+helmChartOverrides:
+- releaseName: shop
+  namespace: staging
