@@ -17,7 +17,7 @@ from pykustomize.kube.origin import Origin
 from pykustomize.kube.resource import Resource
 from pykustomize.sources.loader import Loader, git_location
 from pykustomize.sources.paths import is_within
-from pykustomize.sources.urls import is_http_url
+from pykustomize.sources.urls import display_url, is_http_url
 
 
 class Planner:
@@ -165,17 +165,18 @@ class Planner:
         if parent.is_in_folder and os.path.isabs(reference) and files.is_folder(reference):
             raise InputError(f"{reference} is an absolute path; a base must be a relative one")
         loader = parent.loader.enter(reference)
+        name = display_url(reference)
         if any(is_within(folder, loader.root) for folder in self._open_folders):
             raise InputError(
-                f"{reference} makes a cycle: it is, or holds, a kustomization that leads to it"
+                f"{name} makes a cycle: it is, or holds, a kustomization that leads to it"
             )
         if len(self._open_folders) >= limits.BASE_DEPTH:
             raise LimitError(f"bases are nested past the limit of {limits.BASE_DEPTH}")
         own, file_name = self._read(loader)
         if own.is_component and not is_component:
-            raise InputError(f"{reference} is a Component; list it under components")
+            raise InputError(f"{name} is a Component; list it under components")
         if is_component and not own.is_component:
-            raise InputError(f"{reference} is no Component; list it under resources")
+            raise InputError(f"{name} is no Component; list it under resources")
         return self._complete(Layer(own, file_name, loader, _below(parent.origin, reference)))
 
 

@@ -15,7 +15,7 @@ from pykustomize.generators.chart_entry import HelmChart
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.merge import merge_trees
 from pykustomize.parses import ParseCache
-from pykustomize.records import dotted
+from pykustomize.records import Place, dotted, warn_of_odd_spaces
 from pykustomize.yaml.nodes import ALIAS, MAPPING, Node, parse
 from pykustomize.yaml.reader import normalize
 
@@ -30,6 +30,8 @@ def merge_inline(
     entry: HelmChart, data: bytes, file: str, parses: ParseCache, warn: Callable[[str], None]
 ) -> Tree:
     in_file, nodes = parses.get(("merged values", data), len(data), lambda: _parse(data, file))
+    if entry.values_file:
+        warn_of_odd_spaces(in_file, Place(file, yaml.decode(data, file)), warn)
     inline = entry.values_inline
     unexpanded = _Unexpanded(entry, file, warn)
     if nodes is not None:
