@@ -42,6 +42,7 @@ def build(
     follow: bool = False,
     supply: Sequence[Path] = (),
     substitute: Mapping[str, str] | None = None,
+    keep_going: bool = False,
     source: Mapping[str, Path] | None = None,
     cache_dir: Path | None = None,
     offline: bool = False,
@@ -76,6 +77,8 @@ def build(
         follow: Also build what the Flux and Argo CD objects in the result would deploy.
         supply: With `follow`, files of objects that exist only in the cluster.
         substitute: With `follow`, more variables for Flux's `postBuild`.
+        keep_going: With `follow`, leave out what an object that fails would deploy, and put its
+            error in `Result.failures`.
         source: Local folders that stand for git repositories or for charts, by URL. A chart's URL
             is that of its repository, a slash, and its name.
         cache_dir: Where downloads are kept, in place of the user's cache folder.

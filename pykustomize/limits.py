@@ -7,6 +7,11 @@ BASE_DEPTH = 100
 # What a build may take in again because a base or a file is reached in several ways.
 REPEATED_BASES = 20_000
 REPEATED_BYTES = 64 * MIB
+# With --follow: objects that lead to one another, objects in all, and how often one is built again
+# because a ConfigMap or the like that it reads has changed.
+FOLLOW_DEPTH = 20
+FOLLOWED_OBJECTS = 10_000
+FOLLOW_ATTEMPTS = 10
 CRD_FIELDS = 100_000
 # The text whose parses a Builder keeps. A chart counts as four times its size.
 CACHED_PARSE_BYTES = 32 * MIB

@@ -79,6 +79,7 @@ class BuildOptions(TypedDict, total=False):
     substitute: Annotated[
         Mapping[str, str] | None, Pairs("with --follow: a variable for Flux", "NAME=VALUE")
     ]
+    keep_going: Annotated[bool, Switch(None)]
     source: Annotated[
         Mapping[str, Path] | None,
         Pairs("use a folder in place of a git repository or a chart", "URL=PATH"),

@@ -55,8 +55,8 @@ def parse(parser: ArgumentParser, arguments: list[str]) -> dict[str, Any]:
 
 
 def take_options(keywords: dict[str, Any]) -> dict[str, Any]:
-    """Take the options of a build out of the parsed arguments, leaving the command's own."""
-    return {name: keywords.pop(name) for name in OPTIONS if name in keywords}
+    """Return the options of a build that are among the parsed arguments."""
+    return {name: keywords[name] for name in OPTIONS if name in keywords}
 
 
 def parse_usual(arguments: list[str]) -> dict[str, Any] | None:

@@ -109,9 +109,11 @@ class Loader:
         return InputError(f"{self.display(reference)} does not exist{hint}")
 
     def check_bounds(self, reference: str) -> None:
-        if not self.restricted or is_http_url(reference):
+        if is_http_url(reference):
             return
-        if not is_within(self.files.real_path(self.path_of(reference)), self.root):
+        if not self.restricted:
+            self.folder(reference)  # A repository's own bounds hold even so.
+        elif not is_within(self.files.real_path(self.path_of(reference)), self.root):
             lifted = option_name("load_restrictor", "LoadRestrictionsNone")
             advice = "" if self.checkout else f"; {lifted} allows that"
             raise NotAllowedError(
