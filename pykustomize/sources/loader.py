@@ -101,6 +101,8 @@ class Loader:
             return InputError("a path is expected here, but this is inline YAML or other text")
         if "=" in reference:
             return InputError("the path does not exist; if this is KEY=VALUE, it is a literal")
+        if "@" in reference and (url := display_url(reference)) != reference:
+            return InputError(f"{url} is neither a path that exists nor a URL of a known form")
         hint = ""
         if "*" in reference or "?" in reference:
             hint = "; wildcards are not expanded, so list each file"
