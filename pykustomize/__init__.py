@@ -20,6 +20,7 @@ from pykustomize.result import Result
 
 if TYPE_CHECKING:
     from pykustomize.audit.api import check
+    from pykustomize.chart_api import Chart, RenderedChart, load_chart
 
 __version__ = "0.1.0"
 
@@ -27,6 +28,7 @@ __all__ = [
     "BuildError",
     "BuildOptions",
     "Builder",
+    "Chart",
     "ChartError",
     "DownloadError",
     "Finding",
@@ -34,16 +36,21 @@ __all__ = [
     "LimitError",
     "NotAllowedError",
     "Release",
+    "RenderedChart",
     "ResourceError",
     "Result",
     "build",
     "check",
+    "load_chart",
     "render_chart",
 ]
 
 # These are imported on first use, so that a plain build does not pay for them.
 _MODULES_OF_NAMES = {
+    "Chart": "chart_api",
+    "RenderedChart": "chart_api",
     "check": "audit.api",
+    "load_chart": "chart_api",
 }
 
 if not TYPE_CHECKING:

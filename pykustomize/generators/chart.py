@@ -20,6 +20,8 @@ def generate_release(release: PlannedRelease, context: Context) -> list[Resource
         chart = helm.fetch_chart(spec.chart, context.loader.workspace)
         rendering = _render(release, chart, context)
         resources = _resources_of(rendering)
+        for warning in rendering.repeated_key_warnings():
+            context.report.warn(warning)
     except BuildError as error:
         _name_release(error, spec)
         raise

@@ -24,13 +24,13 @@ def chart_source(
     home = globals_.chart_home or _DEFAULT_HOME
     versioned = f"{entry.name}-{entry.version}" if entry.repo and entry.version else ""
     folder = loader.folder(os.path.join(home, versioned, entry.name.lstrip("/")))
+    # A remote base does not choose whose credentials are used.
+    own_config = globals_.config_home if loader.checkout is None else ""
+    config_home = own_config and os.path.abspath(own_config)
     download = None
     if entry.repo:
         from pykustomize.sources.chart_request import ChartRequest
 
-        # A remote base does not choose whose credentials are used.
-        own_config = globals_.config_home if loader.checkout is None else ""
-        config_home = own_config and os.path.abspath(own_config)
         download = ChartRequest(entry.repo, entry.name, entry.version, entry.devel, config_home)
     return helm.ChartSource(
         folder,
@@ -39,6 +39,7 @@ def chart_source(
         options["helm_dependency_build"],
         entry.version,
         entry.place.child("version"),
+        config_home,
     )
 
 
