@@ -44,14 +44,25 @@ class Listing(NamedTuple):
     """The real paths of all that a kustomization lists where a folder may stand."""
 
 
+def folders_reached(top: Loader) -> set[str]:
+    """Return a kustomization's folder and the local paths that it lists, at any depth."""
+    reached: set[str] = set()
+    waiting = {top.root}
+    while waiting:
+        reached |= waiting
+        folders = filter(top.files.is_folder, waiting)
+        waiting = set().union(*(listing_of(top.at(f)).paths for f in folders)) - reached
+    return reached
+
+
 def listings(top: Loader) -> dict[str, Listing]:
     """Read each kustomization below a loader's folder. One that cannot be read lists nothing."""
     return {
-        folder: _listing(top.at(folder)) for folder in kustomization_folders(top.files, top.root)
+        folder: listing_of(top.at(folder)) for folder in kustomization_folders(top.files, top.root)
     }
 
 
-def _listing(loader: Loader) -> Listing:
+def listing_of(loader: Loader) -> Listing:
     try:
         own, _ = kustomization.load(loader, lambda warning: None)
         references = (each for field in _FIELDS_WITH_FOLDERS for each in getattr(own, field))

@@ -17,6 +17,8 @@ class Files:
 
     def __init__(self, tree: FileTree | None = None) -> None:
         self.read_from_tree: dict[str, None] = {}
+        self.all_read: set[str] = set()
+        """The real path of each file that was read, from memory too."""
         self._tree = tree or Disk()
         self._memory: dict[str, bytes] = {}
         self._memory_folders: dict[str, set[str]] = {}
@@ -59,6 +61,7 @@ class Files:
         return folder
 
     def read_bytes(self, path: str) -> bytes:
+        self.all_read.add(self.real_path(path))
         data = self._memory.get(self.real_path(path))
         if data is None:
             data = self._tree.read_bytes(path)
