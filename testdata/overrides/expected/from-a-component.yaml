@@ -1,0 +1,9 @@
+apiVersion: v1
+data:
+  at: default
+  values: '{"hosts":["a","b"],"image":{"name":"till","tag":"old"},"limits":{"cpu":1,"memory":2},"size":8}'
+  version: v1.0.0
+kind: ConfigMap
+metadata:
+  name: r
+  namespace: default

@@ -1,0 +1,5 @@
+helmCharts:
+- name: till
+  releaseName: r
+  repo: https://charts.invalid
+  version: 1.0.0

@@ -1,0 +1,3 @@
+resources: [base]
+helmChartOverrides:
+- {releaseName: r, version: 2.0.0}

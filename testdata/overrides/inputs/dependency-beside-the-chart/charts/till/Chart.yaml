@@ -1,0 +1,5 @@
+apiVersion: v2
+name: till
+version: 1.0.0
+dependencies:
+- {name: lib, version: ^1, repository: 'file://../../lib'}

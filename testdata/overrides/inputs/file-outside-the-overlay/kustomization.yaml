@@ -1,0 +1,3 @@
+resources: [base]
+helmChartOverrides:
+- {releaseName: r, valuesFiles: [../v.yaml]}

@@ -1,0 +1,3 @@
+resources: [base]
+helmChartOverrides:
+- {releaseName: r, valuesFiles: [one.yaml, two.yaml], valuesInline: {size: 9}}

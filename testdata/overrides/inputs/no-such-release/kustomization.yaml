@@ -1,0 +1,3 @@
+resources: [base]
+helmChartOverrides:
+- {releaseName: absent, valuesInline: {size: 2}}

@@ -1,0 +1,3 @@
+resources: [middle]
+helmChartOverrides:
+- {releaseName: r, valuesInline: {size: 4}}

@@ -1,0 +1,3 @@
+resources: [../base]
+helmChartOverrides:
+- {releaseName: r, valuesInline: {size: 3, extra: middle}}

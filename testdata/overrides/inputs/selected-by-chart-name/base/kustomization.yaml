@@ -1,0 +1,3 @@
+helmCharts:
+- name: till
+  releaseName: r

@@ -1,0 +1,3 @@
+resources: [base]
+helmChartOverrides:
+- {name: till, valuesInline: {hosts: [c]}}

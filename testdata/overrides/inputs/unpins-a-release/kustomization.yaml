@@ -1,0 +1,4 @@
+resources: [base]
+namespace: prod
+helmChartOverrides:
+- {releaseName: r, namespace: ''}
