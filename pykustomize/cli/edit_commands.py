@@ -121,7 +121,10 @@ _ADD = {
         _ADD_DATA
         | {
             "--type": _option(
-                "TYPE", "the type of a new entry", default="Opaque", dest="secret_type"
+                "TYPE",
+                "the type of a new entry (default: Opaque)",
+                default="Opaque",
+                dest="secret_type",
             )
         },
     ),
