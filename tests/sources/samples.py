@@ -7,10 +7,8 @@ import hashlib
 import io
 import ipaddress
 import json
-import shutil
 import ssl
 import subprocess
-import sys
 import tarfile
 
 import pytest
@@ -19,6 +17,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from pykustomize.sources.downloads import ChartRequest
+from tests.platforms import IS_WINDOWS, require_git
 
 PASSWORD = "s3cr3t-w0rd"
 MANIFEST_TYPE = "application/vnd.oci.image.manifest.v1+json"
@@ -128,13 +127,8 @@ def data_of(result):
     return {each["metadata"]["name"]: each.get("data") for each in result.resources}
 
 
-def require_program(name):
-    if shutil.which(name) is None:
-        pytest.skip(f"{name} is not on PATH")
-
-
 def write_script(folder, name, body):
-    if sys.platform == "win32":
+    if IS_WINDOWS:
         pytest.skip("Windows runs no shell script")
     write_files(folder, {name: f"#!/bin/sh\n{body}\n"})
     (folder / name).chmod(0o755)
@@ -153,7 +147,7 @@ class Repository:
     """A real git repository."""
 
     def __init__(self, folder):
-        require_program("git")
+        require_git()
         self.folder = folder
         self.url = folder.as_uri()
         folder.mkdir(parents=True)

@@ -6,6 +6,7 @@ import pytest
 import pykustomize
 from pykustomize.errors import DownloadError
 from pykustomize.sources.downloads import ChartRequest, Downloads
+from tests.platforms import IS_WINDOWS
 from tests.sources.samples import data_of, fetch_version, files_in, publish, write_files
 from tests.support import TESTDATA
 
@@ -88,7 +89,7 @@ def test_the_default_folder_is_private(site, home, monkeypatch, variable, folder
     site.routes["/a"] = b"x"
     Downloads().file(f"{site.url}/a")
     (entry,) = files_in(home / folder / "pykustomize")
-    assert entry.parent.stat().st_mode & 0o077 == 0
+    assert IS_WINDOWS or entry.parent.stat().st_mode & 0o077 == 0
 
 
 def test_a_cache_of_format_1_still_opens(tree):

@@ -1,10 +1,10 @@
 import os
-import sys
 
 import certifi
 import pytest
 
 from pykustomize.errors import DownloadError
+from tests.platforms import IS_WINDOWS, not_on_windows
 from tests.sources.samples import Certificate, write_files
 
 DAMAGED = "# Société\n-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n"
@@ -58,7 +58,7 @@ def test_folders_with_plain_file_names(ca, is_trusted, home, monkeypatch):
     assert is_trusted()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps its CAs in no folder")
+@not_on_windows("Windows keeps its CAs in no folder")
 def test_it_takes_both_variables_to_shut_out_the_system(
     chain, ca, is_trusted, system_cas, home, monkeypatch
 ):
@@ -73,4 +73,4 @@ def test_certifi_stands_in_where_the_system_has_no_cas(ca, is_trusted, system_ca
     write_files(home, {certifi.where(): ca})
     assert is_trusted()
     Certificate(system_cas)
-    assert is_trusted() == (sys.platform == "win32")
+    assert is_trusted() == IS_WINDOWS

@@ -6,6 +6,7 @@ import pytest
 
 from pykustomize.errors import BuildError
 from pykustomize.sources.output import write_atomically
+from tests.platforms import not_on_windows
 
 
 @pytest.fixture
@@ -21,6 +22,7 @@ def test_a_new_file_gets_the_usual_mode(old, tmp_path):
     assert (new.read_bytes(), new.stat().st_mode) == (b"new", old.stat().st_mode)
 
 
+@not_on_windows("Windows has no file modes")
 @pytest.mark.parametrize("mode", [0o600, 0o666, 0o750])
 def test_keeps_the_mode(old, mode):
     old.chmod(mode)
@@ -79,6 +81,7 @@ def test_names_a_path_that_cannot_be_written(tmp_path, name):
         write_atomically(str(tmp_path / name), b"new")
 
 
+@not_on_windows("Windows has no pipes among files")
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     pipe = tmp_path / "pipe"
     os.mkfifo(pipe)

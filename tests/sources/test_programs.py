@@ -1,14 +1,12 @@
 import os
-import sys
 
 import pytest
 
 from pykustomize.errors import DownloadError, InputError
 from pykustomize.sources.functions import run_function
 from pykustomize.sources.programs import run_program
+from tests.platforms import IS_WINDOWS
 from tests.sources.samples import write_files, write_script
-
-IS_WINDOWS = sys.platform == "win32"
 
 
 def install(folder, name, line):
