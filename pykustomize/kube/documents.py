@@ -10,7 +10,7 @@ from pykustomize import yaml
 from pykustomize.errors import BuildError
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.repeated_keys import keep_first_values, settle_in_resources
-from pykustomize.records import Place
+from pykustomize.records import Place, warn_of_odd_spaces
 from pykustomize.yaml import text_at
 
 Located = tuple[Tree, Place]
@@ -20,7 +20,7 @@ Parsed = TypeVar("Parsed")
 def read_objects(text: str, file: str, warn: Callable[[str], None] | None = None) -> list[Located]:
     """Read resources. `warn` is told of likely mistakes that kustomize builds all the same."""
     documents = yaml.read_documents(text, yaml.RESOURCE, file, yaml.last_wins)
-    warnings = yaml.space_warnings(documents, text, file)
+    warnings = []
     for document in documents:
         if document.repeats:
             body = document.value
@@ -30,6 +30,8 @@ def read_objects(text: str, file: str, warn: Callable[[str], None] | None = None
     if warn:
         for warning in warnings:
             warn(warning)
+        for body, place in objects:
+            warn_of_odd_spaces(body, place, warn)
     return objects
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from pykustomize.yaml.builder import Repeat
@@ -49,7 +49,6 @@ __all__ = [
     "read_scalar",
     "set_in_text",
     "shown_key",
-    "space_warnings",
     "text_at",
     "text_of",
     "to_plain",
@@ -93,16 +92,6 @@ def typo_hint(*nodes: Any) -> str:
 
     typos = (typo_in(node) for node in nodes if type(node) is str)
     return next((f"; it seems that {typo}" for typo in typos if typo), "")
-
-
-def space_warnings(documents: Iterable[Document], text: str, file: str) -> list[str]:
-    """Warn of valid YAML in which a no-break space, as pasted from a web page, changed the data."""
-    if "\xa0" not in text:
-        return []
-    from pykustomize.yaml.typos import ODD_SPACE, no_break_spaces
-
-    paths = ((path, each.line) for each in documents for path in no_break_spaces(each.value))
-    return [f"{file}:{locate(text, path, line)}: {ODD_SPACE}" for path, line in paths]
 
 
 def odd_spaces(tree: Any) -> Iterator[tuple[tuple[str | int, ...], str]]:

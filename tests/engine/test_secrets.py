@@ -85,9 +85,10 @@ def messages(files):
     try:
         result = pykustomize.build(TREE, **options)
         result.to_yaml()
+        findings = pykustomize.check(TREE, **options)
     except pykustomize.BuildError as error:
         return [f"Error: {error}", *getattr(error, "__notes__", [])]
-    return list(result.warnings)
+    return [*result.warnings, *map(repr, findings)]
 
 
 def test_the_whole_tree_builds_with_its_secrets():
