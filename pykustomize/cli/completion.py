@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from argparse import ArgumentParser
+from argparse import ArgumentParser, _SubParsersAction
 from importlib import import_module
 
 import shtab
@@ -47,7 +47,7 @@ def run(arguments: list[str]) -> int:
 def _mark_paths(command: ArgumentParser) -> None:
     """An argument's name in the help says whether it is a path."""
     for action in command._actions:
-        if isinstance(action.choices, dict):
+        if isinstance(action, _SubParsersAction):
             for inner in action.choices.values():
                 _mark_paths(inner)
         elif isinstance(action.metavar, str):
