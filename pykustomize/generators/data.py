@@ -11,7 +11,7 @@ from pykustomize.errors import DownloadError, InputError
 from pykustomize.generators.base import BEHAVIORS, Generator
 from pykustomize.kube.fields import Tree, set_string, set_strings
 from pykustomize.kube.resource import Resource
-from pykustomize.records import Record
+from pykustomize.records import Place, Record
 from pykustomize.sources.loader import Loader
 from pykustomize.sources.urls import is_http_url
 
@@ -55,9 +55,11 @@ class ConfigMapGenerator(Generator):
                 f"which is not one of {', '.join(BEHAVIORS)}"
             )
         data: dict[str, bytes] = {}
-        for key, value in self._pairs(context):
+        for key, value, _ in self.pairs(context):
             if key in data:
-                raise self.place.error(f'{self.name} is given the key "{key}" twice')
+                # A line of an env file that has no `=` is all key, and may be a secret.
+                what = f'the key "{yaml.shown_key(key)}"' if value else "a key with no value"
+                raise self.place.error(f"{self.name} is given {what} twice")
             context.growth.spend(len(value))
             data[key] = value
         body = {"apiVersion": "v1", "metadata": self._metadata()} | self._content(data)
@@ -87,18 +89,22 @@ class ConfigMapGenerator(Generator):
             _set_data(content.setdefault(field, {}), key, text)
         return content
 
-    def _pairs(self, context: Context) -> Iterator[tuple[str, bytes]]:
+    def pairs(self, context: Context) -> Iterator[tuple[str, bytes, Place]]:
+        """Yield each key with its value, and where that is written."""
         loader = context.loader
         envs = [(path, self.place.child("envs", number)) for number, path in enumerate(self.envs)]
         for path, place in [*envs, (self.env, self.place.child("env"))] if self.env else envs:
             with place:
                 yield from _env_pairs(loader.read_bytes(path), loader.display(path))
         for number, literal in enumerate(self.literals):
-            with self.place.child("literals", number):
-                yield _literal_pair(literal)
+            place = self.place.child("literals", number)
+            with place:
+                yield *_literal_pair(literal), place
         for number, source in enumerate(self.files):
-            with self.place.child("files", number):
-                yield _file_pair(source, loader)
+            place = self.place.child("files", number)
+            with place:
+                key, value = _file_pair(source, loader)
+            yield key, value, Place(loader.display(source.rpartition("=")[2])) if value else place
 
 
 class SecretGenerator(ConfigMapGenerator):
@@ -125,16 +131,16 @@ def _base64(value: bytes) -> str:
     return "".join(text[i : i + _BASE64_WIDTH] + "\n" for i in range(0, len(text), _BASE64_WIDTH))
 
 
-def _env_pairs(content: bytes, file: str) -> Iterator[tuple[str, bytes]]:
+def _env_pairs(content: bytes, file: str) -> Iterator[tuple[str, bytes, Place]]:
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError("the file is not valid UTF-8; save it as UTF-8", file, line) from None
-    for entry in text.split("\n"):
+    for line, entry in enumerate(text.split("\n"), 1):
         key, _, value = entry.removesuffix("\r").lstrip().partition("=")
         if key and not key.startswith("#"):
-            yield key, value.encode()
+            yield key, value.encode(), Place(file, text, line)
 
 
 def _literal_pair(literal: str) -> tuple[str, bytes]:

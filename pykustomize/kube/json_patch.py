@@ -6,6 +6,7 @@ missing key or `value` counts as null. Against it, only `replace` and `test` tak
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from pykustomize.errors import InputError, ResourceError
@@ -56,11 +57,17 @@ class JsonPatch:
     def __init__(self, operations: list[dict[str, Any]]) -> None:
         self.operations = operations
 
-    def apply(self, body: dict[str, Any], growth: Growth) -> dict[str, Any]:
-        """Return a patched copy of an object."""
+    def apply(
+        self,
+        body: dict[str, Any],
+        growth: Growth,
+        before_each: Callable[[int, dict[str, Any]], None] = lambda index, copy: None,
+    ) -> dict[str, Any]:
+        """Return a patched copy of an object. `before_each` sees it before each operation."""
         document = _Document(through_json(body), growth)
         for number, operation in enumerate(self.operations, 1):
             _check(operation, number)
+            before_each(number - 1, document.root)
             try:
                 document.perform(operation)
             except ResourceError as error:

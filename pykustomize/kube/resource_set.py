@@ -115,6 +115,7 @@ class ResourceSet:
     def remove(self, resource: Resource) -> None:
         del self._members[resource]
         self._release_key(resource)
+        self._index(resource)
 
     def replace_all(self, new_bodies: list[tuple[Resource, Tree]]) -> None:
         """Make these the members, in this order and with these bodies."""
@@ -175,7 +176,7 @@ class ResourceSet:
         return self._in_order({resource for group in smallest for resource in group})
 
     def follow(self, follower: Callable[[Resource], object]) -> None:
-        """Call a function with each member, and from now on with each that is added or changed."""
+        """Call a function with each member, and then with each that comes, changes or goes."""
         self._followers.append(follower)
         for resource in self._members:
             follower(resource)

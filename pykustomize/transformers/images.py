@@ -67,13 +67,14 @@ class Images(Transformer):
         for resource in resources if users is None else users.candidates(self.images, resources):
             for (parent, key), times in _image_fields(resource, specs):
                 image = text_at(parent, key)
-                rewritten = entries.rewrite(image, times)
-                if rewritten != image:
+                for entry, rewritten in entries.rewrites(image, times):
+                    context.observer.step(entry)
                     context.growth.spend(len(rewritten))
                     set_text(parent, key, rewritten)
                     resources.refresh(resource)
+                    image = rewritten
                 if users is not None:
-                    users.add(rewritten, resource)
+                    users.add(image, resource)
 
 
 class _ImageUsers:
@@ -176,15 +177,19 @@ class _Entries:
                     test = compile_pattern(f"^{name}(:{_TAG})?(@sha256:{_TAG})?$")
                 self._patterns.append((number, test))
 
-    def rewrite(self, image: str, times: int) -> str:
-        """Apply the entries in order, each as many `times` as kustomize would reach the field."""
+    def rewrites(self, image: str, times: int) -> Iterator[tuple[Image, str]]:
+        """Apply the entries in order, each as many `times` as kustomize would reach the field.
+
+        Yield each entry that changes the image, with what it makes of it.
+        """
         number = -1
         while later := [n for n in self._matching(image) if n > number]:
-            number = min(later)
+            number, before = min(later), image
             for repeat in range(times):
                 if not repeat or number in self._matching(image):
                     image = self._images[number].rewrite(image, add_suffix=not repeat)
-        return image
+            if image != before:
+                yield self._images[number], image
 
     def _matching(self, image: str) -> Iterator[int]:
         for name in _names_in(image):

@@ -1,6 +1,7 @@
 """Makes the fields that name another object follow its renames."""
 
 from collections.abc import Callable
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
@@ -24,7 +25,7 @@ class NameReferenceTransformer(Transformer):
     references: list[NameReference]
 
     def apply(self, resources: ResourceSet, context: Context) -> None:
-        renamed = _Renamed(resources)
+        renamed, announce = _Renamed(resources), partial(context.observer.step, self)
         fields_by_kind: dict[tuple[str, ...], list[tuple[FieldSpec, NameReference]]] = {}
         for resource in resources:
             first = resource.original_key
@@ -37,7 +38,7 @@ class NameReferenceTransformer(Transformer):
                     if spec.selects(first)
                 ]
             if fields:
-                referrer = _Referrer(resource, renamed)
+                referrer = _Referrer(resource, renamed, announce)
                 for spec, target in fields:
                     for parent, key in spec.slots(resource):
                         referrer.update(parent, key, spec, target)
@@ -61,7 +62,10 @@ class _Renamed:
 
 
 class _Referrer:
-    def __init__(self, resource: Resource, renamed: _Renamed) -> None:
+    def __init__(
+        self, resource: Resource, renamed: _Renamed, announce: Callable[[Resource, Resource], None]
+    ) -> None:
+        self._announce = announce
         self._resource = resource
         self._renamed = renamed
         self._visible: set[str] | None = None
@@ -89,6 +93,7 @@ class _Referrer:
             name = yaml.text_of(node)
             referent = self._choose(self._candidates(name, spec, target), name, spec, _NAME)
             if referent is not None and referent.id.name != name:
+                self._announce(self._resource, referent)
                 set_text(parent, key, referent.id.name)
             return
         if "name" not in node:
@@ -101,6 +106,7 @@ class _Referrer:
         if referent is not None:
             for field, text in (("name", referent.id.name), ("namespace", referent.id.namespace)):
                 if text and text != text_at(node, field):
+                    self._announce(self._resource, referent)
                     set_text(node, field, text)
 
     def _candidates(self, name: str, spec: FieldSpec, target: KindFilter) -> Pool:

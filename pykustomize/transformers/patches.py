@@ -14,7 +14,7 @@ from pykustomize.kube.documents import (
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kube.targets import Selector, nearest_resources
-from pykustomize.records import Place, Record
+from pykustomize.records import Place, Record, warn_of_odd_spaces
 from pykustomize.reports import Mistake
 from pykustomize.transformers.base import Transformer
 from pykustomize.transformers.patching import MergePatch, apply_json_patch, merge_into
@@ -50,7 +50,7 @@ class PatchTransformer(Transformer):
         for target in _select(self.target, resources, context):
             target.remember_id()
             with source.place:
-                apply_json_patch(resources, target, patch, context)
+                apply_json_patch(resources, target, patch, source.content, context)
 
     def _merge(self, patches: list[MergePatch], resources: ResourceSet, context: Context) -> None:
         if self.target is not None and len(patches) > 1:
@@ -103,7 +103,7 @@ class PatchJson6902Transformer(Transformer):
             raise source.place.error("the patch is empty")
         for target in _select(self.target, resources, context):
             with source.place:
-                apply_json_patch(resources, target, patch, context)
+                apply_json_patch(resources, target, patch, source.content, context)
 
 
 class _Source:
@@ -124,12 +124,19 @@ class _Source:
             text = context.loader.read_text(path)
         return cls(text, Place(context.loader.display(path)), is_inline=False)
 
+    @property
+    def content(self) -> Place:
+        return self._in_file(Place(self.place.file, self.text))
+
     def merge_patches(self, context: Context) -> list[MergePatch]:
         objects, repeats = self._parse(read_merge_patches)
         for repeat in repeats:
             place = self._in_file(Place(self.place.file, self.text, repeat.line))
             context.report.warn(f"{place}: {repeat.message}; give it once")
-        return [MergePatch(body, self._in_file(place), repeats) for body, place in objects]
+        patches = [MergePatch(body, self._in_file(place), repeats) for body, place in objects]
+        for patch in patches:
+            warn_of_odd_spaces(patch.body, patch.place, context.report.warn)
+        return patches
 
     def _in_file(self, place: Place) -> Place:
         return place.within(self.place) if self._is_inline else place

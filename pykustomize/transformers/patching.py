@@ -38,6 +38,11 @@ class MergePatch(NamedTuple):
         return self._replace(body=self.body | fitted)
 
 
+class JsonOperation(NamedTuple):
+    fields: Tree
+    place: Place
+
+
 def merge_into(
     resources: ResourceSet,
     target: Resource,
@@ -48,6 +53,7 @@ def merge_into(
 ) -> None:
     from pykustomize.kube.merge import strategic_merge
 
+    context.observer.step(patch)
     kind, name = target.body.get("kind"), target.metadata.get("name")
     namespace = target.metadata.get("namespace")
     if allow_name_change or allow_kind_change:
@@ -85,13 +91,17 @@ def merge_into(
 
 
 def apply_json_patch(
-    resources: ResourceSet, target: Resource, patch: "JsonPatch", context: Context
+    resources: ResourceSet, target: Resource, patch: "JsonPatch", place: Place, context: Context
 ) -> None:
+    def announce(index: int, body_so_far: Tree) -> None:
+        target.body = body_so_far
+        context.observer.step(JsonOperation(patch.operations[index], place.child(index)), target)
+
     # Comments stay behind with the old body: they do not survive the trip through JSON.
     context.schema.comments.attach_once(target, target.body, target.place)
     _plant_marker(target)
     try:
-        target.body = patch.apply(target.body, context.growth)
+        target.body = patch.apply(target.body, context.growth, announce)
         _refuse_list(target.metadata, "annotations")
         _refuse_nameless(target.body)
     except BuildError as error:

@@ -29,12 +29,15 @@ class Source(KindFilter):
     field_path: str
     options: FieldOptions
 
-    def reader(self, resources: ResourceSet) -> Callable[[], Any]:
+    @property
+    def path(self) -> str:
+        return self.field_path or _DEFAULT_PATH
+
+    def reader(self, source: Resource) -> Callable[[], Any]:
         """As in kustomize, if a target overwrites the source, later ones get the new text."""
         from pykustomize.kube.replace import read_field
 
-        source, how = self._resource(resources), self.options
-        path = self.field_path or _DEFAULT_PATH
+        path, how = self.path, self.options
         try:
             first = read_field(source.body, path, how.delimiter, how.index)
         except ResourceError as error:
@@ -48,7 +51,7 @@ class Source(KindFilter):
 
         return read_again
 
-    def _resource(self, resources: ResourceSet) -> Resource:
+    def find(self, resources: ResourceSet) -> Resource:
         terms = [term for term in (("name", self.name), ("kind", self.kind)) if term[1]]
         matches = best_matches(
             [
@@ -131,7 +134,11 @@ class Replacement(Record):
     def apply(self, resources: ResourceSet, context: Context) -> None:
         if (self.source is None) == (self.source_value is None) or not self.has("targets"):
             raise self.place.error("a replacement needs targets, and either source or sourceValue")
-        read = self._given_value if self.source is None else self.source.reader(resources)
+        source, read = None, self._given_value
+        if self.source is not None:
+            source = self.source.find(resources)
+            read = self.source.reader(source)
+        context.observer.step(self, source=source)
         for target in self.targets:
             with target.place:
                 target.write(read, resources, context)

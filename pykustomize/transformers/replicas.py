@@ -38,3 +38,4 @@ class ReplicaCountTransformer(Transformer):
             if spec.selects(resource.id):
                 for parent, key in spec.scalar_slots(resource):
                     parent[key] = self.replica.count
+                resources.refresh(resource)

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 import pykustomize
+from tests.platforms import require_git
 from tests.support import chart, obj, write
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
@@ -129,6 +130,7 @@ def test_objects_that_two_folders_make():
 
 
 def test_a_git_url_is_named_without_its_query(empty_folder):
+    require_git()
     write({"kustomization.yaml": "resources: [r.yaml]", "r.yaml": obj("Namespace", "a")})
     for arguments in ("init -b main", "add .", "-c user.name=a -c user.email=a commit -m a"):
         subprocess.run(["git", *arguments.split()], check=True, capture_output=True)
