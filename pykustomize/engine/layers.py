@@ -10,7 +10,9 @@ from pykustomize.generators.base import Generator
 from pykustomize.generators.chart_entry import HelmChart, HelmGlobals, PlannedRelease
 from pykustomize.kube.documents import Located, read_objects
 from pykustomize.kube.origin import Origin
+from pykustomize.options import option_name
 from pykustomize.parses import ParseCache
+from pykustomize.records import Place
 from pykustomize.sources.loader import Loader
 from pykustomize.transformers.base import Transformer
 
@@ -94,6 +96,13 @@ class Layer:
 
     def replace_namespace(self, namespace: str) -> None:
         self.kustomization = self.kustomization.replace(namespace=namespace)
+
+    @property
+    def namespace_place(self) -> Place:
+        """Where its namespace is given: in the file, or by the option that replaced it."""
+        if self.kustomization.namespace != self.written_namespace:
+            return Place(option_name("namespace"))
+        return self.kustomization.place.child("namespace")
 
     def builtin_origin(self, kind: str) -> Origin | None:
         return self.file_origin and self.file_origin.by("builtin", kind)

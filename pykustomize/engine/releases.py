@@ -36,6 +36,7 @@ class _Draft:
         """The entry's `namespace`, then each that an override gave. Empty means not pinned."""
         self.pinned_by = layer
         self.trail: list[str] = []
+        self.last_move: Place | None = None
         self._overrides: list[ChartOverride] = []
         self._nearest_namespace = nearest_namespace
 
@@ -97,10 +98,11 @@ class _Collector:
         for override in layer.kustomization.helm_chart_overrides:
             for draft in _selected(override, drafts):
                 draft.take(override, layer)
-        for namespace, unset_only in _moves_of(layer):
+        for namespace, place, unset_only in _moves_of(layer):
             for draft in drafts:
                 if namespace and not (unset_only and draft.trail):
                     draft.trail.append(namespace)
+                    draft.last_move = place
         return [*visible, (layer, len(drafts))]
 
 
@@ -131,15 +133,17 @@ def _planned(draft: _Draft, context: Context) -> PlannedRelease:
     spec = chart_spec.release_spec(entry, source, namespace, draft.values, context.options)
     aliases = draft.aliases if context.places_charts else ()
     new_namespace = chart_spec.namespace_to_create(entry, namespace, draft.place_of)
-    return PlannedRelease(spec, aliases, new_namespace, entry.debug)
+    namespace_place = draft.place_of("namespace") if draft.pins[-1] else draft.last_move
+    return PlannedRelease(spec, aliases, new_namespace, entry.debug, namespace_place)
 
 
-def _moves_of(layer: Layer) -> Iterator[tuple[str, bool]]:
-    """Yield each namespace that a layer sets, and whether only on resources that have none."""
-    yield layer.kustomization.namespace, False
+def _moves_of(layer: Layer) -> Iterator[tuple[str, Place, bool]]:
+    """Yield each namespace that a layer sets, its place, and whether only where none is set."""
+    yield layer.kustomization.namespace, layer.namespace_place, False
     for transformer, _ in layer.transformers:
         if isinstance(transformer, NamespaceTransformer):
-            yield transformer.metadata.namespace, transformer.unset_only
+            place = transformer.place.child("metadata", "namespace")
+            yield transformer.metadata.namespace, place, transformer.unset_only
 
 
 def _differ(namespace: str, other: str) -> bool:

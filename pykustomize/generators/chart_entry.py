@@ -126,6 +126,8 @@ class PlannedRelease(NamedTuple):
     new_namespace: NamespaceMetadata | None = None
     """The Namespace object that is to be added, as for `createNamespace`."""
     debug: bool = False
+    namespace_place: Place | None = None
+    """The field that gave the release its namespace."""
 
     @property
     def name(self) -> str:
