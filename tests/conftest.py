@@ -1,6 +1,14 @@
+import os
+
 import pytest
 
 from pykustomize import cli
+from tests.platforms import IS_WINDOWS, link_or_skip
+
+
+@pytest.fixture(autouse=IS_WINDOWS)
+def skip_without_links(monkeypatch):
+    monkeypatch.setattr(os, "symlink", link_or_skip)
 
 
 @pytest.fixture

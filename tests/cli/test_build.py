@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import pykustomize
+from tests.platforms import not_on_windows
 from tests.support import COMMAND, chart, environment, obj, run, write
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
@@ -155,7 +156,7 @@ def start(*arguments, **streams):
     return subprocess.Popen([*COMMAND, *arguments], env=environment(), **streams)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@not_on_windows("needs POSIX signals")
 @pytest.mark.parametrize("interrupt", [False, True])
 def test_a_closed_pipe_and_ctrl_c_end_quietly(interrupt):
     tree(POD + "text: " + "x" * 2_000_000)
@@ -189,6 +190,7 @@ def test_a_stream_that_was_closed_from_the_start(command, monkeypatch, closed, o
     assert command("build", *["--helm-command=warns"] * (closed == "stderr")) == outcome
 
 
+@not_on_windows("Windows cannot delete the working directory")
 @pytest.mark.parametrize("arguments", ["build", "create", "edit set namespace a"])
 def test_a_working_directory_that_was_deleted(command, empty_folder, arguments):
     empty_folder.rmdir()

@@ -13,6 +13,7 @@ import pytest
 
 import pykustomize
 from pykustomize import BuildError, InputError, LimitError, ResourceError
+from tests.platforms import not_on_windows
 from tests.support import TESTDATA, build, chart, namespaces, obj, write
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
@@ -86,6 +87,7 @@ def test_a_mapping_may_list_any_folder_as_a_base(base, empty_folder):
     assert namespaces(result) == {"a": "prod"}
 
 
+@not_on_windows("Windows cannot delete the working directory")
 def test_only_a_relative_path_needs_the_working_directory(empty_folder):
     empty_folder.rmdir()
     assert len(pykustomize.build(EXAMPLE / "overlay", enable_helm=True).resources) == 2
