@@ -23,5 +23,6 @@ def link_or_skip(target, link, *arguments, make_link=os.symlink, **options):
     try:
         make_link(target, link, *arguments, **options)
     finally:
-        if not os.path.islink(link):
+        # pytest tries to give each temporary folder a link, NAMEcurrent, and can do without.
+        if not os.path.islink(link) and not str(link).endswith("current"):
             pytest.skip("symbolic links cannot be made here")
