@@ -83,7 +83,7 @@ class Kustomization(Record):
 
 
 def find_file(loader: Loader) -> str:
-    names = [n for n in FILE_NAMES if loader.files.is_file(os.path.join(loader.root, n))]
+    names = [n for n in FILE_NAMES if loader.files.is_file(loader.path_of(n))]
     if len(names) == 1:
         return names[0]
     folder = loader.display(os.curdir)

@@ -23,7 +23,8 @@ from pykustomize.sources.workspace import Workspace
 class Session(NamedTuple):
     """One call of the library, or one command, in one thread.
 
-    Within it a branch or a version range is looked up once. `_replace` gives a session with other
+    Within it a file, a branch or a version range is looked up once.
+    `_replace` gives a session with other
     options or another file tree, which shares the downloads and the parses.
     """
 
@@ -35,7 +36,9 @@ class Session(NamedTuple):
     @classmethod
     def start(cls, options: BuildOptions, parses: ParseCache | None = None) -> "Session":
         """`options` come from `checked_options`. The caller closes the session."""
-        return cls(options, parses or ParseCache(), Disk(), Remotes(options))
+        # An exec function may write files.
+        disk = Disk(is_still=not options["enable_exec"])
+        return cls(options, parses or ParseCache(), disk, Remotes(options))
 
     def close(self) -> None:
         self.remotes.close()

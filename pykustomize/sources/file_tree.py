@@ -1,13 +1,17 @@
 """Where files come from: the disk, or anything else that answers the same five questions."""
 
-from __future__ import annotations
-
 import os
-from typing import Protocol
+from functools import lru_cache
+from stat import S_ISDIR, S_ISLNK, S_ISREG
+from typing import NamedTuple, Protocol
 
 from pykustomize import limits
 from pykustomize.errors import InputError, LimitError
 from pykustomize.sources.paths import display_path
+
+_REMEMBERED_PATHS = 16_384
+_REMEMBERED_FILES = 2048
+_SMALL_FILE_BYTES = 16_384
 
 
 class FileTree(Protocol):
@@ -28,26 +32,20 @@ class FileTree(Protocol):
 
 
 class Disk:
-    """Remembers the files and links that it has found, so make a new one for each run."""
+    """With `is_still`, it takes the files not to change, and asks the system once about each."""
 
-    def __init__(self) -> None:
-        self._known_files: set[str] = set()
-        self._real_paths: dict[str, str] = {}
+    def __init__(self, is_still: bool = False) -> None:
+        self._probe = lru_cache(_REMEMBERED_PATHS * is_still)(_probe)
+        self._read_small = lru_cache(_REMEMBERED_FILES * is_still)(_read)
 
     def is_file(self, path: str) -> bool:
-        if path not in self._known_files and os.path.isfile(path):
-            self._known_files.add(path)
-        return path in self._known_files
+        return S_ISREG(self._probe(path).mode)
 
     def is_folder(self, path: str) -> bool:
-        return path not in self._known_files and os.path.isdir(path)
+        return S_ISDIR(self._probe(path).mode)
 
     def follow_link(self, path: str) -> str:
-        real = self._real_paths.get(path)
-        if real is None:
-            real = os.path.realpath(path) if os.path.islink(path) else path
-            self._real_paths[path] = real
-        return real
+        return self._probe(path).real_path
 
     def names_in(self, folder: str) -> list[str]:
         try:
@@ -56,16 +54,41 @@ class Disk:
             raise InputError(f"cannot list it: {error.strerror}", display_path(folder)) from None
 
     def read_bytes(self, path: str) -> bytes:
+        mode, size, _ = self._probe(path)
         # A pipe or a device could block, or never end.
-        if not self.is_file(path):
-            cause = "is not a regular file" if os.path.exists(path) else "no such file"
-            raise InputError(cause, display_path(path))
-        try:
-            with open(path, "rb", buffering=0) as file:
-                check_size(path, os.fstat(file.fileno()).st_size)
-                return file.readall()
-        except OSError as error:
-            raise InputError(f"cannot read it: {error.strerror}", display_path(path)) from None
+        if not S_ISREG(mode):
+            raise InputError(
+                "is not a regular file" if mode else "no such file", display_path(path)
+            )
+        check_size(path, size)
+        return self._read_small(path) if size < _SMALL_FILE_BYTES else _read(path)
+
+
+class _Entry(NamedTuple):
+    mode: int
+    """0 if there is nothing at the path."""
+    size: int
+    real_path: str
+
+
+def _probe(path: str) -> _Entry:
+    real_path = path
+    try:
+        status = os.lstat(path)
+        if S_ISLNK(status.st_mode):
+            real_path = os.path.realpath(path)
+            status = os.stat(path)
+    except (OSError, ValueError):
+        return _Entry(0, 0, real_path)
+    return _Entry(status.st_mode, status.st_size, real_path)
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}", display_path(path)) from None
 
 
 def check_size(path: str, size: int) -> None:

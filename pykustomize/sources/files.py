@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from pykustomize.sources.file_tree import Disk, FileTree, check_size
 from pykustomize.sources.paths import absolute_path as absolute_path
 from pykustomize.sources.paths import display_path as display_path
 from pykustomize.sources.paths import is_within as is_within
 from pykustomize.sources.paths import system_path as system_path
+
+# The builds of a repository ask about the same few paths again and again.
+_split: Callable[[str], tuple[str, str]] = lru_cache(4096)(os.path.split)
 
 
 class Files:
@@ -38,16 +42,20 @@ class Files:
         """Resolve the symbolic links in a path, which need not exist."""
         real = self._real_paths.get(path)
         if real is None:
-            folder, name = os.path.split(path)
-            in_real_folder = os.path.join(self.real_path(folder), name) if name else path
+            folder, name = _split(path)
+            real_folder = self.real_path(folder) if name else folder
+            in_real_folder = path if real_folder == folder else os.path.join(real_folder, name)
             real = self._real_paths[path] = self._tree.follow_link(in_real_folder)
         return real
 
     def is_file(self, path: str) -> bool:
-        return self.real_path(path) in self._memory or self._tree.is_file(path)
+        return self._tree.is_file(path) or self._is_among(self._memory, path)
 
     def is_folder(self, path: str) -> bool:
-        return self.real_path(path) in self._memory_folders or self._tree.is_folder(path)
+        return self._tree.is_folder(path) or self._is_among(self._memory_folders, path)
+
+    def _is_among(self, in_memory: Mapping[str, object], path: str) -> bool:
+        return bool(in_memory) and self.real_path(path) in in_memory
 
     def names_in(self, folder: str) -> list[str]:
         in_memory = self._memory_folders.get(self.real_path(folder), set())
@@ -61,8 +69,9 @@ class Files:
         return folder
 
     def read_bytes(self, path: str) -> bytes:
-        self.all_read.add(self.real_path(path))
-        data = self._memory.get(self.real_path(path))
+        real = self.real_path(path)
+        self.all_read.add(real)
+        data = self._memory.get(real)
         if data is None:
             data = self._tree.read_bytes(path)
             self.read_from_tree[path] = None

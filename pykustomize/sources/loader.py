@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from pykustomize import yaml
@@ -31,6 +32,13 @@ def _is_text(reference: str) -> bool:
     return "\n" in reference.strip() or ": " in reference or reference.startswith(("{", "["))
 
 
+@lru_cache(4096)
+def _path_from(folder: str, reference: str) -> str:
+    if "\0" in reference:
+        raise InputError("a path cannot hold a NUL character")
+    return os.path.normpath(os.path.join(folder, system_path(reference)))
+
+
 class Loader:
     """Resolves the references of one kustomization, and holds them to their bounds."""
 
@@ -54,9 +62,7 @@ class Loader:
         self._is_stand_in = is_stand_in
 
     def path_of(self, reference: str) -> str:
-        if "\0" in reference:
-            raise InputError("a path cannot hold a NUL character")
-        return os.path.normpath(os.path.join(self.root, system_path(reference)))
+        return _path_from(self.root, reference)
 
     def display(self, reference: str) -> str:
         """Name a file as messages do."""
