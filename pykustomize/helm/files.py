@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 from pykustomize.helm.functions import to_yaml
 from pykustomize.helm.globs import parse_files_pattern
+from pykustomize.steps import spend
 from pykustomize.template import EvaluationError, FunctionTable, Map, Strings, from_bytes
-from pykustomize.template.budget import reserve_items, spend
+from pykustomize.template.budget import reserve_items
 
 
 class ChartFiles(Map):

@@ -6,8 +6,9 @@ from typing import Any
 
 from pykustomize import yaml
 from pykustomize.errors import InputError
+from pykustomize.steps import spend
 from pykustomize.template import EvaluationError, FunctionTable, NilList, NilMap, to_tree, type_of
-from pykustomize.template.budget import descend, spend
+from pykustomize.template.budget import descend
 from pykustomize.template.chance import leave_to_chance
 
 FUNCTIONS = FunctionTable()
@@ -116,7 +117,7 @@ def _read_json(text: str, nil: Any) -> Any:
     except InputError as error:
         from pykustomize.helm.json_errors import syntax_error
 
-        spend(4 * len(text))
+        spend(len(text) // 8)
         raise EvaluationError(syntax_error(text) or error.message) from None
 
 

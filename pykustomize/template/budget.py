@@ -1,17 +1,16 @@
-"""What a set of templates may cost.
+"""What the work of template functions costs, in steps.
 
-Work is counted in steps, not seconds, so that a chart builds on every machine or on none. A step
-is about half a word of an action, half an item of a collection, or 32 bytes of a large string.
+A step is about half a word of an action, half an item of a collection, or 32 bytes of a large
+string.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
-from contextvars import ContextVar
 
 from pykustomize import limits
-from pykustomize.budget import Budget
 from pykustomize.errors import LimitError
+from pykustomize.steps import spend
 
 BYTES_PER_STEP = 32
 COMPARED_BYTES_PER_STEP = 1024
@@ -19,16 +18,6 @@ LARGE_TEXT = 256
 _STEPS_PER_ITEM = 2
 _STEPS_PER_DISTINCT_CHARACTER = 8
 _CHARACTERS_WRITTEN_PER_STEP = 8
-
-
-ACTIVE_BUDGET: ContextVar[Budget] = ContextVar("budget")
-"""The steps that functions and regular expressions draw on in this thread."""
-
-
-def spend(steps: int) -> None:
-    budget = ACTIVE_BUDGET.get(None)
-    if budget is not None:
-        budget.spend(steps)
 
 
 def reserve_text(length: int) -> None:

@@ -8,9 +8,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from pykustomize.steps import spend
 from pykustomize.template.actions import Evaluator, Variables
 from pykustomize.template.arguments import EXACT_TYPES, fit_value
-from pykustomize.template.budget import BYTES_PER_STEP, LARGE_TEXT, reserve_text, spend
+from pykustomize.template.budget import BYTES_PER_STEP, LARGE_TEXT, reserve_text
 from pykustomize.template.errors import EvaluationError
 
 Command = Callable[..., Any]

@@ -5,12 +5,12 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
+from pykustomize.steps import spend
 from pykustomize.template.budget import (
     BYTES_PER_STEP,
     descend,
     join_text,
     reserve_text,
-    spend,
     translate_text,
 )
 from pykustomize.template.values import Struct, Typed, from_bytes, to_bytes

@@ -6,7 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from pykustomize.template.budget import BYTES_PER_STEP, descend, join_text, spend
+from pykustomize.steps import spend
+from pykustomize.template.budget import BYTES_PER_STEP, descend, join_text
 from pykustomize.template.formatting import format_value, own_text
 from pykustomize.template.values import (
     Struct,

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from pykustomize import limits
-from pykustomize.budget import Budget
 from pykustomize.errors import BuildError, ChartError, LimitError
+from pykustomize.steps import ACTIVE_STEPS, Steps
 from pykustomize.template.actions import Variables
-from pykustomize.template.budget import ACTIVE_BUDGET, reserve_text, sort_texts
+from pykustomize.template.budget import reserve_text, sort_texts
 from pykustomize.template.errors import EvaluationError
 from pykustomize.template.expressions import Compiler, end_scope
 from pykustomize.template.formatting import format_result
@@ -36,7 +36,7 @@ class Runner:
 
     def __init__(self, compiler: Compiler) -> None:
         limit = limits.TEMPLATE_STEPS
-        self._budget = Budget(limit, f"the templates take more than the limit of {limit:,} steps")
+        self._budget = Steps(limit, f"the templates take more than the limit of {limit:,} steps")
         self._compiler = compiler
         self._templates: dict[str, Template] = {}
         self._running: list[str] = []
@@ -63,7 +63,7 @@ class Runner:
         return text if text.isascii() else from_bytes(to_bytes(text))
 
     def _call_outermost(self, name: str, template: Template, data: Any, output: list[str]) -> None:
-        token = ACTIVE_BUDGET.set(self._budget)
+        token = ACTIVE_STEPS.set(self._budget)
         try:
             self._call(name, template, data, output)
             self._rendered_length += sum(map(len, output))
@@ -74,7 +74,7 @@ class Runner:
             calls = [Call(*call) for call in self._failed_calls]
             raise place_error(error, calls)._at(template.source.file) from None
         finally:
-            ACTIVE_BUDGET.reset(token)
+            ACTIVE_STEPS.reset(token)
             self._failed_calls = []
             if self._has_headroom:
                 self._has_headroom = False

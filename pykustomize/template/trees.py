@@ -6,12 +6,12 @@ import math
 from binascii import b2a_base64
 from typing import Any
 
+from pykustomize.steps import spend
 from pykustomize.template.budget import (
     COMPARED_BYTES_PER_STEP,
     descend,
     reserve_writing,
     sort_texts,
-    spend,
 )
 from pykustomize.template.errors import EvaluationError
 from pykustomize.template.formatting import format_value

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from pykustomize.errors import ChartError, LimitError
-from pykustomize.template.re2 import compile_regex
-from pykustomize.template.re2.machine import Machine
-from pykustomize.template.re2.syntax import Parser
+from pykustomize.re2 import compile_regex
+from pykustomize.re2.machine import Machine
+from pykustomize.re2.syntax import Parser
 from tests.template.support import render
 
 

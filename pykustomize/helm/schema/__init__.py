@@ -12,12 +12,15 @@ from collections.abc import Callable
 from pykustomize import limits
 from pykustomize.budget import Budget
 from pykustomize.errors import BuildError, ChartError
+from pykustomize.helm.chart import Chart
 from pykustomize.helm.instance import Instance
+from pykustomize.helm.schema.index import compile_pattern
 from pykustomize.helm.schema.registry import Registry
 from pykustomize.helm.schema.validator import Path, Validator, Violation
 from pykustomize.helm.values import Table
-from pykustomize.template.budget import ACTIVE_BUDGET
+from pykustomize.steps import ACTIVE_STEPS, Steps
 
+_FILE = "values.schema.json"
 _VIOLATIONS_SHOWN = 10
 
 
@@ -25,32 +28,54 @@ def check_values(
     root: Instance, values: Table, fetch_url: Callable[[str], bytes], warn: Callable[[str], None]
 ) -> None:
     """Hold each chart's values to its schema. Messages give paths, and never a value."""
-    limit = limits.SCHEMA_STEPS
-    steps = Budget(limit, f"checking the values takes more than the limit of {limit:,} steps")
-    # Aliases and vendored copies of a chart have the same schema.
-    validators: dict[bytes, Validator] = {}
-
-    def check(instance: Instance, own_values: Table, path: Path) -> None:
-        schema, file = instance.chart.schema, instance.chart.display("values.schema.json")
-        try:
-            if schema is not None:
-                if schema not in validators:
-                    registry = Registry(schema, fetch_url, lambda text: warn(f"{file}: {text}"))
-                    validators[schema] = Validator(registry, steps)
-                if violations := validators[schema].validate(own_values, path):
-                    raise ChartError(_describe(violations, instance.name))
-        except BuildError as error:
-            raise error._at(file, error.line) from None
-        for subchart in instance.subcharts:
-            check(subchart, own_values[subchart.name], (*path, subchart.name))
-
+    checker = _Checker(fetch_url, warn)
     limit = limits.SCHEMA_PATTERN_STEPS
     excess = f"the schema's patterns take more than the limit of {limit:,} steps"
-    token = ACTIVE_BUDGET.set(Budget(limit, excess))
+    token = ACTIVE_STEPS.set(Steps(limit, excess))
     try:
-        check(root, values, ())
+        checker.check(root, values, ())
     finally:
-        ACTIVE_BUDGET.reset(token)
+        ACTIVE_STEPS.reset(token)
+
+
+class _Checker:
+    __slots__ = ("_fetch_url", "_registries", "_steps", "_warn")
+
+    def __init__(self, fetch_url: Callable[[str], bytes], warn: Callable[[str], None]) -> None:
+        self._fetch_url = fetch_url
+        self._warn = warn
+        limit = limits.SCHEMA_STEPS
+        excess = f"checking the values takes more than the limit of {limit:,} steps"
+        self._steps = Budget(limit, excess)
+        # Aliases and vendored copies of a chart have the same schema.
+        self._registries: dict[bytes, Registry] = {}
+
+    def check(self, instance: Instance, values: Table, path: Path) -> None:
+        chart = instance.chart
+        if (schema := chart.schema) is not None:
+            try:
+                if schema not in self._registries:
+                    self._registries[schema] = self._read(chart, schema)
+                validator = Validator(self._registries[schema], self._steps)
+                if violations := validator.validate(values, path):
+                    raise ChartError(_describe(violations, instance.name))
+            except BuildError as error:
+                raise error._at(chart.display(_FILE), error.line) from None
+        for subchart in instance.subcharts:
+            self.check(subchart, values[subchart.name], (*path, subchart.name))
+
+    def _read(self, chart: Chart, schema: bytes) -> Registry:
+        registry: Registry | None = chart.compiled.get(_FILE)
+        if registry:
+            # Pay for the patterns, so that no limit depends on what was kept.
+            for pattern in registry.index.patterns:
+                compile_pattern(pattern)
+            return registry
+        file = chart.display(_FILE)
+        registry = Registry(schema, self._fetch_url, lambda text: self._warn(f"{file}: {text}"))
+        if registry.is_self_contained:
+            chart.compiled[_FILE] = registry
+        return registry
 
 
 def _describe(violations: list[Violation], chart_name: str) -> str:

@@ -10,6 +10,8 @@ import operator
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
+from pykustomize.template import Int64
+
 Assertion = Callable[[Any, Any], str | None]
 
 _TYPE_NAMES = {
@@ -18,13 +20,14 @@ _TYPE_NAMES = {
     str: "string",
     bool: "boolean",
     int: "number",
+    Int64: "number",
     float: "number",
     type(None): "null",
 }
 
 
 def is_number(value: Any) -> bool:
-    return type(value) is float or type(value) is int
+    return type(value) in (float, int, Int64)
 
 
 def is_integer(value: Any) -> bool:

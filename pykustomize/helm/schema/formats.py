@@ -110,7 +110,7 @@ def _is_uri_template(text: str) -> bool:
 
 
 def _is_regex(text: str) -> bool:
-    from pykustomize.template.re2 import compile_regex
+    from pykustomize.re2 import compile_regex
 
     return _succeeds(compile_regex, text)
 

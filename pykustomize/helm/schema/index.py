@@ -13,7 +13,7 @@ from pykustomize.errors import LimitError
 from pykustomize.helm.schema.dialects import LATEST, Dialect
 
 if TYPE_CHECKING:
-    from pykustomize.template.re2 import Regex
+    from pykustomize.re2 import Regex
 
 _REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 _NEVER_APPLIED = ("definitions", "$defs", "contentSchema")
@@ -50,7 +50,7 @@ class Index:
     """What one walk over some schemas finds: faults, resources, anchors, patterns, references."""
 
     def __init__(self, dialect_at: Callable[[str], Dialect]) -> None:
-        self._dialect_at = dialect_at
+        self.dialect_at = dialect_at
         self.by_url: dict[str, Resource] = {}
         self.resource_of: dict[int, Resource] = {}
         self.referrers_within: dict[int, list[dict[str, Any]]] = {}
@@ -106,7 +106,7 @@ class Index:
 
     def _own_dialect(self, schema: Any) -> Dialect | None:
         url = schema.get("$schema") if type(schema) is dict else None
-        return self._dialect_at(url) if type(url) is str else None
+        return self.dialect_at(url) if type(url) is str else None
 
     def _enter_resource(self, schema: dict[str, Any], outer: Resource) -> Resource:
         """Return the resource that a schema begins, or else the one that it lies in."""
@@ -125,13 +125,17 @@ class Index:
         if "pattern" in schema:
             patterns.append(schema["pattern"])
         for pattern in (each for each in patterns if each not in self.patterns):
-            from pykustomize.template.re2 import compile_regex
+            self.patterns[pattern] = compile_pattern(pattern)
 
-            try:
-                self.patterns[pattern] = compile_regex(pattern)
-            except ValueError as error:
-                problem = f"has the pattern {pattern!r}, which Go's syntax does not allow: {error}"
-                raise InvalidSchemaError(problem) from None
+
+def compile_pattern(pattern: str) -> Regex:
+    from pykustomize.re2 import compile_regex
+
+    try:
+        return compile_regex(pattern)
+    except ValueError as error:
+        problem = f"has the pattern {pattern!r}, which Go's syntax does not allow: {error}"
+        raise InvalidSchemaError(problem) from None
 
 
 def hides_siblings(schema: dict[str, Any], dialect: Dialect) -> bool:

@@ -17,6 +17,7 @@ from pykustomize.helm.schema.index import (
     reference_keywords,
     too_deep,
 )
+from pykustomize.pointers import read_pointer
 from pykustomize.sources.urls import display_url, is_http_url
 
 _ROOT_URL = "file:///values.schema.json"
@@ -34,6 +35,13 @@ class Registry:
         self.targets: dict[tuple[int, str], Any] = {}
         """The schema that a keyword of a schema refers to. A Dialect stands for a meta-schema."""
         self._link()
+        # A registry may outlive its render. It must not keep that alive, nor refer to itself.
+        del self._fetch_url, self._warn, self.index.dialect_at
+
+    @property
+    def is_self_contained(self) -> bool:
+        """Whether the schema needed no other document, so that it can serve another render."""
+        return len(self._documents) == 1
 
     def _link(self) -> None:
         """Like Helm, resolve references that no value needs, but none in unused definitions."""
@@ -75,12 +83,12 @@ class Registry:
 
     def _follow_pointer(self, pointer: str, resource: Resource) -> Any:
         node = resource.root
-        for step in pointer.split("/")[1:]:
+        for step in read_pointer(pointer):
             if type(node) is list and step.isdecimal() and len(step) < 10:
                 node = node[int(step)]
             elif type(node) is dict:
                 resource = self.index.resource_of.get(id(node), resource)
-                node = node[step.replace("~1", "/").replace("~0", "~")]
+                node = node[step]
             else:
                 raise LookupError
         # A reference may lead to a place that the draft does not know to hold schemas.

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from pykustomize import limits
-from pykustomize.template.budget import spend
+from pykustomize.steps import spend
 from pykustomize.template.chance import leave_to_chance
 from pykustomize.template.errors import EvaluationError
 from pykustomize.template.signatures import FunctionTable

@@ -6,17 +6,11 @@ import re
 import time as clock
 from typing import Any
 
+from pykustomize.durations import DAY, HOUR, MINUTE, SECOND, read_duration
 from pykustomize.template.chance import by_chance
 from pykustomize.template.errors import EvaluationError
 from pykustomize.template.gotime.clocks import LOCAL, UTC, load_zone
-from pykustomize.template.gotime.durations import (
-    DAY,
-    HOUR,
-    MINUTE,
-    SECOND,
-    Duration,
-    parse_duration,
-)
+from pykustomize.template.gotime.durations import Duration, parse_duration
 from pykustomize.template.gotime.parsing import parse_time
 from pykustomize.template.gotime.times import ZERO_INSTANT, Time
 from pykustomize.template.signatures import FunctionTable
@@ -81,14 +75,7 @@ def must_date_modify(change: str, time: Time) -> Time:
 
 @FUNCTIONS.define("dateModify date_modify", "string, time.Time")
 def date_modify(change: str, time: Time) -> Time:
-    return time.add(_duration_or_zero(change))
-
-
-def _duration_or_zero(text: str) -> int:
-    try:
-        return parse_duration(text)
-    except EvaluationError:
-        return 0
+    return time.add(read_duration(change) or 0)
 
 
 @FUNCTIONS.define("ago", "any")
@@ -108,7 +95,7 @@ def duration(value: Any) -> str:
 @FUNCTIONS.define("durationRound", "any")
 def duration_round(value: Any) -> str:
     if type(value) is str:
-        size = abs(_duration_or_zero(value))
+        size = abs(read_duration(value) or 0)
     elif isinstance(value, Time):
         size = abs(now().since(value))
     else:

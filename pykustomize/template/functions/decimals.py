@@ -8,7 +8,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from pykustomize.template.budget import spend
+from pykustomize.steps import spend
 from pykustomize.template.errors import EvaluationError
 from pykustomize.template.functions.numbers import to_float64
 from pykustomize.template.signatures import FunctionTable

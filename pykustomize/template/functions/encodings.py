@@ -6,7 +6,8 @@ from binascii import a2b_base64, b2a_base64
 from typing import Any
 
 from pykustomize.errors import InputError
-from pykustomize.template.budget import reserve_text, spend
+from pykustomize.steps import spend
+from pykustomize.template.budget import reserve_text
 from pykustomize.template.errors import EvaluationError
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.trees import to_tree

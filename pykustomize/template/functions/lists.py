@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from pykustomize.template.budget import COMPARED_BYTES_PER_STEP, reserve_items, spend
+from pykustomize.steps import spend
+from pykustomize.template.budget import COMPARED_BYTES_PER_STEP, reserve_items
 from pykustomize.template.errors import EvaluationError
 from pykustomize.template.functions.numbers import to_int
 from pykustomize.template.signatures import FunctionTable

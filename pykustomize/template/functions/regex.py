@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable
 from io import StringIO
 from itertools import islice
 
-from pykustomize.template.budget import BYTES_PER_STEP, reserve_text, spend
+from pykustomize.re2 import Match, Regex, compile_regex
+from pykustomize.steps import spend
+from pykustomize.template.budget import BYTES_PER_STEP, reserve_text
 from pykustomize.template.errors import EvaluationError
-from pykustomize.template.re2 import Match, Regex, compile_regex
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.values import NilStrings, Strings
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from pykustomize.steps import spend
 from pykustomize.template.budget import (
     join_text,
     reserve_items,
     reserve_text,
     sort_texts,
-    spend,
     translate_text,
 )
 from pykustomize.template.errors import EvaluationError

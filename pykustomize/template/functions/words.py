@@ -6,7 +6,8 @@ import re
 from itertools import groupby
 from unicodedata import category
 
-from pykustomize.template.budget import join_text, spend
+from pykustomize.steps import spend
+from pykustomize.template.budget import join_text
 from pykustomize.template.functions.strings import lower, upper
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.values import UNICODE_SPACE, from_bytes, to_bytes

@@ -8,7 +8,7 @@ from datetime import UTC as _UTC
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from pykustomize.template.gotime.durations import DAY, SECOND
+from pykustomize.durations import DAY, SECOND
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.values import Struct
 

@@ -2,31 +2,19 @@
 
 from __future__ import annotations
 
-import re
-
+from pykustomize.durations import (
+    HOUR,
+    MICROSECOND,
+    MILLISECOND,
+    MINUTE,
+    SECOND,
+    UNITS,
+    read_duration,
+)
 from pykustomize.template.errors import EvaluationError
 from pykustomize.template.signatures import FunctionTable
 from pykustomize.template.values import Int64
 from pykustomize.yaml.numbers import INT64_MAX, INT64_MIN
-
-MICROSECOND = 1000
-MILLISECOND = 1000 * MICROSECOND
-SECOND = 1000 * MILLISECOND
-MINUTE = 60 * SECOND
-HOUR = 60 * MINUTE
-DAY = 24 * HOUR
-
-_UNITS = {
-    "ns": 1,
-    "us": MICROSECOND,
-    "\u00b5s": MICROSECOND,
-    "\u03bcs": MICROSECOND,
-    "ms": MILLISECOND,
-    "s": SECOND,
-    "m": MINUTE,
-    "h": HOUR,
-}
-_AMOUNT = r"(?=\.?[0-9])0*+([0-9]{0,19})(?:\.([0-9]*))?([^0-9.]+)"
 
 
 class Duration(Int64):
@@ -42,8 +30,8 @@ class Duration(Int64):
     def text(self) -> str:
         sign, size = "-" * (self < 0), abs(self)
         if 0 < size < SECOND:
-            unit = next(name for name in ("ms", "\u00b5s", "ns") if size >= _UNITS[name])
-            return f"{sign}{_decimal(size, _UNITS[unit])}{unit}"
+            unit = next(name for name in ("ms", "\u00b5s", "ns") if size >= UNITS[name])
+            return f"{sign}{_decimal(size, UNITS[unit])}{unit}"
         hours = f"{size // HOUR}h" * (size >= HOUR)
         minutes = f"{size % HOUR // MINUTE}m" * (size >= MINUTE)
         return f"{sign}{hours}{minutes}{_decimal(size % MINUTE, SECOND)}s"
@@ -101,16 +89,7 @@ def _decimal(amount: int, unit: int) -> str:
 
 
 def parse_duration(text: str) -> Duration:
-    """duration = ["+" | "-"] ("0" | number unit {number unit})"""
-    negative = text.startswith("-")
-    position = int(negative or text.startswith("+"))
-    if text[position:] == "0":
-        return Duration(0)
-    total = 0
-    while (amount := re.compile(_AMOUNT).match(text, position)) and amount[3] in _UNITS:
-        whole, fraction, unit = amount[1], (amount[2] or "")[:18], _UNITS[amount[3]]
-        total += int(whole or 0) * unit + int(int(fraction or 0) * (unit / 10 ** len(fraction)))
-        position = amount.end()
-        if position == len(text) and total <= INT64_MAX + negative:
-            return Duration(-total if negative else total)
-    raise EvaluationError("invalid duration: write one such as 1h30m, of at most 292 years")
+    nanoseconds = read_duration(text)
+    if nanoseconds is None:
+        raise EvaluationError("invalid duration: write one such as 1h30m, of at most 292 years")
+    return Duration(nanoseconds)

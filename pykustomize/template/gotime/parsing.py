@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from pykustomize.durations import DAY, SECOND
 from pykustomize.template.errors import EvaluationError
 from pykustomize.template.gotime.clocks import (
     LOCAL,
@@ -13,7 +14,6 @@ from pykustomize.template.gotime.clocks import (
     fixed_zone,
     read_clock,
 )
-from pykustomize.template.gotime.durations import DAY, SECOND
 from pykustomize.template.gotime.layouts import MONTHS, WEEKDAYS, is_fraction, split_layout
 
 _ONE_OR_TWO = "[0-9]{1,2}"

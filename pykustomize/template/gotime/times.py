@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from pykustomize.durations import MICROSECOND, MILLISECOND, SECOND
 from pykustomize.template.gotime.clocks import LOCAL, UTC, Reading, Zone, find_instant, read_clock
-from pykustomize.template.gotime.durations import MICROSECOND, MILLISECOND, SECOND, Duration
+from pykustomize.template.gotime.durations import Duration
 from pykustomize.template.gotime.layouts import MONTHS, WEEKDAYS, format_time
 from pykustomize.template.signatures import Function, FunctionTable
 from pykustomize.template.values import Int64, Struct, Typed

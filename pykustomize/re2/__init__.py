@@ -11,11 +11,13 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Protocol
 
-from pykustomize.template.budget import spend
-from pykustomize.template.re2.syntax import Parser
-from pykustomize.template.re2.tree import MOST_WAYS
+from pykustomize.re2.syntax import Parser
+from pykustomize.re2.tree import MOST_WAYS
+from pykustomize.steps import ACTIVE_STEPS, spend
 
 _STEPS_PER_MATCH = 4
+_STEPS_TO_COMPILE = 20
+"""For each character of a pattern, and each instruction of a machine."""
 _REFERENCE = r"\$(?:(\$)|(\w+)|\{(\w+)\})"
 
 
@@ -31,18 +33,25 @@ class _Search(Protocol):
 
 
 class Regex:
-    __slots__ = ("_group_names", "search")
+    __slots__ = ("_group_names", "search", "size")
 
     def __init__(self, pattern: str) -> None:
         parser = Parser(pattern)
-        tree = parser.parse()
+        try:
+            tree = parser.parse()
+        except ValueError:
+            spend(parser.size * _STEPS_TO_COMPILE)
+            raise
+        self.size = parser.size
         self._group_names = parser.group_names
         if tree.ways < MOST_WAYS:
             self.search: _Search = re.compile(tree.text, re.ASCII).search
         else:
-            from pykustomize.template.re2.machine import Machine
+            from pykustomize.re2.machine import Machine
 
-            self.search = Machine(tree).search
+            machine = Machine(tree)
+            self.search = machine.search
+            self.size += machine.size
 
     def matches(self, text: str) -> Iterator[Match]:
         """Unlike `finditer`, pass over an empty match that touches the match before it."""
@@ -79,7 +88,19 @@ def _first_that_matched(match: Match, groups: list[int]) -> str:
     return next((match[group] for group in groups if match.span(group)[0] >= 0), "")
 
 
-@lru_cache(maxsize=256)
+_cached_regex = lru_cache(maxsize=256)(Regex)
+
+
 def compile_regex(pattern: str) -> Regex:
-    """Raises ValueError for a pattern that Go refuses."""
-    return Regex(pattern)
+    """Raises ValueError for a pattern that Go refuses.
+
+    A render pays once for each pattern, whether or not an earlier render has compiled it.
+    """
+    steps = ACTIVE_STEPS.get()
+    if steps is None:
+        return _cached_regex(pattern)
+    regex: Regex | None = steps.patterns.get(pattern)
+    if regex is None:
+        regex = steps.patterns[pattern] = _cached_regex(pattern)
+        steps.spend(regex.size * _STEPS_TO_COMPILE)
+    return regex

@@ -10,11 +10,9 @@ import sys
 
 from pykustomize import limits
 from pykustomize.errors import LimitError
-from pykustomize.template.budget import spend
-from pykustomize.template.re2 import classes
-from pykustomize.template.re2.classes import Ranges
-from pykustomize.template.re2.tree import (
-    STEPS_TO_COMPILE,
+from pykustomize.re2 import classes
+from pykustomize.re2.classes import Ranges
+from pykustomize.re2.tree import (
     Capture,
     Choice,
     Node,
@@ -36,13 +34,13 @@ _ASSERTIONS = {"A": r"\A", "z": r"\Z", "b": r"\b", "B": r"(?!\b)"}
 class Parser:
     """Each method reads one piece of grammar at the current position. Raises ValueError."""
 
-    __slots__ = ("_flags", "_pattern", "_position", "_size", "group_names")
+    __slots__ = ("_flags", "_pattern", "_position", "group_names", "size")
 
     def __init__(self, pattern: str) -> None:
         self._pattern = pattern
         self._position = 0
         self._flags: set[str] = set()
-        self._size = 0
+        self.size = 0
         self.group_names: list[str | None] = [None]
         """By group number."""
 
@@ -179,7 +177,7 @@ class Parser:
         self._position += 2
         if letter not in "pP":
             return self._named(classes.perl_class(letter.lower()), letter.isupper())
-        from pykustomize.template.re2.properties import unicode_class
+        from pykustomize.re2.properties import unicode_class
 
         name = (self._until("}") or "") if self._take("{") else self._next()
         negated = letter.isupper() != name.startswith("^")
@@ -224,12 +222,11 @@ class Parser:
         return text
 
     def _grow(self, characters: int) -> None:
-        self._size += characters
-        if self._size > limits.REGEX_CHARACTERS:
+        self.size += characters
+        if self.size > limits.REGEX_CHARACTERS:
             raise LimitError(
                 f"the pattern is past the regex size limit of {limits.REGEX_CHARACTERS} characters"
             )
-        spend(characters * STEPS_TO_COMPILE)
 
     def _peek(self, ahead: int = 0) -> str:
         return self._pattern[self._position + ahead : self._position + ahead + 1]

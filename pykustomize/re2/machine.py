@@ -10,8 +10,8 @@ from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import LimitError
-from pykustomize.template.budget import spend
-from pykustomize.template.re2.tree import STEPS_TO_COMPILE, Capture, Choice, Node, Repeat, Sequence
+from pykustomize.re2.tree import Capture, Choice, Node, Repeat, Sequence
+from pykustomize.steps import spend
 
 # An instruction is (operation, operand, next). A fork's operand is the way it tries second.
 _TEST, _FORK, _MARK, _DONE = range(4)
@@ -47,7 +47,10 @@ class Machine:
     def __init__(self, pattern: Node) -> None:
         self._program: list[tuple[int, Any, int]] = [(_DONE, None, 0)]
         self._entry = self._add(_MARK, 0, self._compile(pattern, self._add(_MARK, 1, 0)))
-        spend(len(self._program) * STEPS_TO_COMPILE)
+
+    @property
+    def size(self) -> int:
+        return len(self._program)
 
     def search(self, text: str, position: int = 0, /) -> Found | None:
         program, size = self._program, len(self._program)

@@ -11,7 +11,6 @@ from pykustomize.errors import LimitError
 MOST_WAYS = 100_000
 """A pattern with this many `ways` is not given to `re`, which may try every one of them."""
 
-STEPS_TO_COMPILE = 20
 """What one character of a pattern, or one instruction, takes from the templates' budget."""
 
 # So four `*` or `+` in a row stay below MOST_WAYS, and five do not.

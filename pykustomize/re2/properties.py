@@ -8,7 +8,7 @@ import unicodedata
 from functools import cache
 from itertools import groupby
 
-from pykustomize.template.re2.classes import Ranges, complement, posix_class
+from pykustomize.re2.classes import Ranges, complement, posix_class
 
 # The other names of categories in Unicode's PropertyValueAliases.txt.
 _ALIASES = """
