@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from pykustomize.kube.resource import Resource
     from pykustomize.kube.resource_set import ResourceSet
     from pykustomize.records import Place
+    from pykustomize.sources.loader import Loader
     from pykustomize.template import Chance
 
 
@@ -44,6 +45,12 @@ class Observer:
         self, spec: ReleaseSpec, chart: Chart, rendering: Rendering, resources: list[Resource]
     ) -> None:
         """See a release before its resources join the build. Its layers can still be read."""
+
+    def entered(self, folder: Loader, kustomization: Place) -> None:
+        """See a kustomization's folder, before its resources are gathered."""
+
+    def transforming(self, transformer: Actor, resources: ResourceSet) -> None:
+        """See a transformer, and the resources that it is about to be given."""
 
     def watch(self, resources: ResourceSet) -> None:
         """See a new set of resources, to `follow` its changes."""

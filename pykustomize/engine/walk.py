@@ -69,6 +69,7 @@ class Accumulation:
     def add_layer(self, layer: Layer) -> None:
         own = layer.kustomization
         context = self._context._replace(loader=layer.loader, moved_releases=layer.moved_releases)
+        context.observer.entered(layer.loader, own.place)
         if "path" in own.openapi:
             with own.place.child("openapi", "path"):
                 _adopt_schema(own.openapi["path"], context)
@@ -127,6 +128,7 @@ class Accumulation:
         self.neighbours += find_neighbours(pinned, self.resources, move.place, all_in)
 
     def transform(self, step: TransformerStep, context: Context) -> None:
+        context.observer.transforming(step.transformer, self.resources)
         with step.transformer.place:
             step.transformer.apply(self.resources, context)
         for origin in step.origins:
