@@ -52,6 +52,13 @@ class _SharedMap(Map):
         return dict.pop(self, key, *default)
 
 
+def original_of(value: Any) -> Any:
+    """Return the map of which a value is a view, or else the value itself."""
+    while isinstance(value, _SharedMap) and value._viewed is not None:
+        value = value._viewed
+    return value
+
+
 class Values(_SharedMap):
     go_type = "common.Values"
     methods = FunctionTable()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pykustomize import limits
 from pykustomize.budget import Budget
@@ -14,6 +14,9 @@ from pykustomize.helm.instance import Instance
 from pykustomize.template import Chance, Function, TemplateSet, from_bytes
 from pykustomize.template.parser import Parsed
 from pykustomize.template.templates import ACTIVE_SET, ParsedStrings
+
+if TYPE_CHECKING:
+    from pykustomize.helm.tracing import TracingSet
 
 _NO_VALUE = "<no value>"
 
@@ -38,7 +41,11 @@ class LineSource(NamedTuple):
     file: str
     line: int
     values: tuple[tuple[str | int, ...], ...]
-    """The keys that the line printed, as paths from the top chart's values."""
+    """The keys that the line printed, as paths from the top chart's values.
+
+    A key also stands for all that lies below it, as when a list is printed on one line. Each line
+    of a string that `toYaml` wrote has the keys of the whole string.
+    """
     complete: bool
     """False if the line may also have printed values that could not be followed."""
 
@@ -70,8 +77,8 @@ def render_templates(
     sources = {f"{source.folder}/{source.path}": source for source in _sources(root, root.name)}
     # Deepest first: the last definition of a name wins, so a parent overrides its subcharts.
     order = sorted(sources, key=lambda name: (name.count("/"), name), reverse=True)
-    strings = root.chart.compiled.setdefault(ParsedStrings, ParsedStrings())
-    templates = TemplateSet(_FUNCTIONS, chance, strings)
+    tracer = None if trace is None else _new_tracer(root, contexts, chance)
+    templates = tracer or TemplateSet(_FUNCTIONS, chance, _strings_of(root.chart, TemplateSet))
     for name in order:
         _add_file(templates, name, sources[name].instance.chart, sources[name].path)
 
@@ -86,7 +93,32 @@ def render_templates(
             outputs[name] = templates.execute(name, context).replace(_NO_VALUE, "")
             length.spend(len(outputs[name]))
             documents.spend(outputs[name].count("\n---"))
+            if tracer and trace is not None:
+                trace[name] = _line_sources(tracer, source.file)
     return [Rendered(name, sources[name].file, outputs[name]) for name in sorted(outputs)]
+
+
+def _new_tracer(
+    root: Instance, contexts: Mapping[Instance, Values], chance: Chance | None
+) -> TracingSet:
+    from pykustomize.helm.tracing import TracingSet
+
+    tracer = TracingSet(_FUNCTIONS, chance, _strings_of(root.chart, TracingSet))
+    tracer.add_values(root, contexts)
+    return tracer
+
+
+def _line_sources(tracer: TracingSet, file: str) -> list[LineSource]:
+    start = file, 1
+    return [
+        LineSource._make((*(line.place or start), line.keys, line.complete))
+        for line in tracer.last_lines()
+    ]
+
+
+def _strings_of(chart: Chart, kind: type[TemplateSet]) -> ParsedStrings:
+    strings: ParsedStrings = chart.compiled.setdefault((kind.__name__, "tpl"), ParsedStrings())
+    return strings
 
 
 def parsed_templates(chart: Chart) -> dict[str, Parsed]:
@@ -97,12 +129,13 @@ def parsed_templates(chart: Chart) -> dict[str, Parsed]:
 
 def _add_file(templates: TemplateSet, name: str, chart: Chart, path: str) -> Parsed:
     """Add one of a chart's templates to a set. It is parsed once, and then kept with the chart."""
-    parsed: Parsed | None = chart.compiled.get((Parsed, path))
+    key = type(templates).__name__, path
+    parsed: Parsed | None = chart.compiled.get(key)
     if parsed:
         templates.reuse(name, parsed)
     else:
         parsed = templates.parse(name, from_bytes(chart.templates[path]), chart.display(path))
-        chart.compiled[Parsed, path] = parsed
+        chart.compiled[key] = parsed
     return parsed
 
 
