@@ -93,3 +93,15 @@ def test_a_line_of_an_env_file_may_be_of_any_length():
     value = "x" * 70_000
     [config_map, *_] = output({"app.env": f"A={value}\nB=1"}).resources
     assert config_map["data"] == {"A": value, "B": "1"}
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [("kustomization.yaml", 20), ("größe.yaml", 10), ("merge.yaml", 7), ("values.yaml", 3)],
+)
+def test_a_line_indented_with_no_break_spaces_gets_a_warning(name, line):
+    pasted = "a:\n\xa0\xa0b: 1\n"
+    if name == "kustomization.yaml":
+        pasted = "commonAnnotations:\n  \xa0b: c\n"
+    [warning] = output({name: YAML_FILES[name] + pasted}).warnings
+    assert warning.startswith(f"{name}:{line}: a no-break space")
