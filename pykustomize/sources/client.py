@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -81,7 +82,8 @@ class Client:
                     self._indexes[key] = error
             index = self._indexes[key]
             if isinstance(index, BuildError):
-                raise index
+                # A copy, since each build gives the error the place of its own entry.
+                raise copy.copy(index)
             return index.find(request.name, request.wanted)
 
     def _download(self, request: ChartRequest, entry: IndexEntry) -> FetchedChart:

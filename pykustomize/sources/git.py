@@ -12,7 +12,7 @@ from pykustomize.errors import DownloadError, InputError
 from pykustomize.sources.git_url import GitLocation
 from pykustomize.sources.programs import has_terminal, run_program, summary_of
 from pykustomize.sources.retries import PassingFault, with_retries
-from pykustomize.sources.urls import display_url, github_user, has_bad_login, split_login
+from pykustomize.sources.urls import display_url, github_user, split_login
 
 # A build inside a git hook inherits these, and they would turn our commands on that repository.
 _REPOSITORY_VARIABLES = {
@@ -146,8 +146,7 @@ def _check_location(location: GitLocation) -> None:
         raise InputError(f"{ref!r} is not the name of a branch, a tag or a commit")
     # git takes NAME::ADDRESS for a program to run, and ssh takes -HOST for an option.
     is_command = re.match(r"[\w+.-]*::|(?:ssh://)?(?:[^/@]*@)?\[?-", unquote(repository))
-    # git would take part of a password with an unescaped "/" for the host, and print it.
-    if is_command or has_bad_login(repository) or not repository.isprintable():
+    if is_command or not repository.isprintable():
         raise InputError(f"{display_url(repository)!r} is not the URL of a git repository")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 
-from pykustomize.sources.urls import display_url, has_bad_login, is_http_url
+from pykustomize.sources.urls import display_url, has_bad_login
 
 DEFAULT_TIMEOUT = 27.0
 _LONGEST_TIMEOUT = 86400.0
@@ -56,8 +56,8 @@ def parse_git_url(text: str) -> GitLocation | None:
     if address[:5].lower() == "git::":
         address = address[5:]
     host, path = _split_host(address)
-    # Part of a password with an unescaped "/" would become the subfolder, which messages show.
-    if not host or (is_http_url(host) and has_bad_login(host + path)):
+    # Part of a password with an unescaped "/" would become the repository, which messages show.
+    if not host or has_bad_login(text):
         return None
     name, subfolder = _split_path(path, is_local=host == "file://")
     subfolder = posixpath.normpath(subfolder.lstrip("/"))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import subprocess
 import sys
 
@@ -205,3 +206,22 @@ def test_a_stale_digest_names_the_flag_and_its_variable_works(site, tree, monkey
     assert "use --ignore-index-digest" in run_command(tree).stderr
     monkeypatch.setenv("PYKUSTOMIZE_IGNORE_INDEX_DIGEST", "true")
     assert "name: db" in run_command(tree).stdout
+
+
+def test_no_message_shows_a_login_however_it_is_spelled(build):
+    rng = random.Random(1)
+    starts = ["https://", "http://", "HTTPS://", "oci://", "ssh://", "git::https://", "s3://"]
+    ends = ["", "/a.yaml", "/org/repo//base?ref=v1", "/org/repo.git", f"/a?token={PASSWORD}"]
+    fields = [
+        lambda url: {"resources": [url]},
+        lambda url: {"components": [url]},
+        lambda url: {"patches": [{"path": url}]},
+        lambda url: {"configMapGenerator": [{"name": "a", "envs": [url]}]},
+        with_chart,
+    ]
+    for _ in range(300):
+        password = PASSWORD.join(["", *rng.choices([*"/?#:%[ é", "//", "%2F", ""], k=3), ""])
+        url = f"{rng.choice(starts)}me:{password}@a.test{rng.choice(ends)}"
+        with pytest.raises(BuildError) as caught:
+            build(rng.choice(fields)(url), offline=True)
+        assert PASSWORD not in str(caught.value), url

@@ -234,3 +234,12 @@ def test_the_first_failure_in_order_is_reported(site, downloads):
     publish(site)
     with pytest.raises(DownloadError, match="named first"):
         downloads().charts([ChartRequest(site.url, name) for name in ("web", "first", "second")])
+
+
+def test_a_failed_index_is_asked_for_once_and_is_each_callers_own_error(site, downloads):
+    run, places = downloads(), []
+    for root in ("first", "second"):
+        with pytest.raises(DownloadError, match="404") as caught:
+            fetch_version(run, site.url)
+        places.append(caught.value._at(root).file)
+    assert (places, site.paths) == (["first", "second"], ["/index.yaml"])

@@ -25,6 +25,7 @@ from pykustomize.sources.urls import display_url
         ("GitHub.com:org/repo", "https://github.com/org/repo", ""),
         ("http://github.com/org/repo", "https://github.com/org/repo", ""),
         ("ssh://git@github.com/org/repo", "git@github.com:org/repo", ""),
+        ("ssh://git@git.test:22/org/repo?ref=a@1", "ssh://git@git.test:22/org/repo", ""),
         ("https://me@github.com/org/repo", "me@github.com:org/repo", ""),
         ("file:///srv/a/b/c", "file:///srv/a/b/c", ""),
         ("file:///srv/dépôt//é", "file:///srv/dépôt", "é"),
