@@ -1,7 +1,7 @@
 """One build, from its target to its finished resources."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pykustomize.context import Context, RenderedRelease
@@ -12,48 +12,107 @@ from pykustomize.engine.layers import Layer, TransformerStep
 from pykustomize.engine.plan import Planner
 from pykustomize.engine.session import Session
 from pykustomize.engine.walk import Accumulation
+from pykustomize.errors import BuildError
 from pykustomize.generators.chart_entry import PlannedRelease
 from pykustomize.kube.origin import Origin
-from pykustomize.kube.resource import Resource
-from pykustomize.observer import UNOBSERVED, Observer
+from pykustomize.kube.quirks import Quirks
+from pykustomize.kube.resource import Lineage, Resource
 from pykustomize.records import Place, plain_tree
 from pykustomize.reports import Report
+from pykustomize.sources.loader import Loader
+from pykustomize.transformers.base import Transformer
 
 Target = str | Mapping[str, Any]
 
 
+class Part(NamedTuple):
+    """What one followed object deploys. `cluster` is empty for the target's own cluster."""
+
+    owner: Resource
+    resources: list[Resource]
+    cluster: str
+    rendered: list[RenderedRelease]
+
+    @property
+    def label(self) -> str:
+        """The followed object as messages name it: `Kustomization flux-system/apps`."""
+        return str(self.owner.id)
+
+
 class Built(NamedTuple):
+    """With `follow`, the first five fields cover the parts as well as the target itself."""
+
     resources: list[Resource]
     report: Report
     rendered: list[RenderedRelease]
     files_read: list[str]
     stand_ins_used: set[str]
+    parts: Sequence[Part] = ()
+    failures: Sequence[BuildError] = ()
+    """With `keep_going`, an error for each followed object that failed, and so has no part."""
+
+    @property
+    def own_resources(self) -> list[Resource]:
+        """The resources that are in no part."""
+        followed = {resource for part in self.parts for resource in part.resources}
+        return [resource for resource in self.resources if resource not in followed]
 
 
-def build_target(session: Session, target: Target, observer: Observer = UNOBSERVED) -> Built:
-    """Build a folder, a git URL, or a kustomization that stands for one in the working folder."""
-    start = target if isinstance(target, str) and os.path.isabs(target) else os.curdir
-    with session.new_build(session.new_loader(start), observer) as context:
-        if isinstance(target, str):
-            context = context._replace(loader=context.loader.enter(target))
-            root, file_name = kustomization.load(context.loader, context.report.warn)
-            return build_root(root, file_name, context)
-        place = Place("<kustomization>")
-        root = kustomization.from_tree(plain_tree(target, place), place, context.report.warn)
-        return build_root(root, kustomization.FILE_NAMES[0], context, is_in_folder=False)
+def enter_target(session: Session, target: Target) -> Loader:
+    """Return a loader in a target's folder. A mapping stands in the working folder."""
+    if not isinstance(target, str):
+        return session.new_loader()
+    return session.new_loader(target if os.path.isabs(target) else os.curdir).enter(target)
+
+
+def build_target(target: Target, context: Context) -> Built:
+    """Build a folder, a git URL or a mapping. The context's loader is that of `enter_target`."""
+    if isinstance(target, str):
+        root, file_name = kustomization.load(context.loader, context.report.warn)
+        return build_root(root, file_name, context)
+    place = Place("<kustomization>")
+    root = kustomization.from_tree(plain_tree(target, place), place, context.report.warn)
+    return build_root(root, kustomization.FILE_NAMES[0], context, is_in_folder=False)
 
 
 def build_root(
-    root: Kustomization, file_name: str, context: Context, is_in_folder: bool = True
+    root: Kustomization,
+    file_name: str,
+    context: Context,
+    is_in_folder: bool = True,
+    start_with: Iterable[Resource] = (),
 ) -> Built:
-    """Build a kustomization whose paths start from the folder of `context.loader`."""
+    """Build a kustomization whose paths start from the folder of `context.loader`.
+
+    `start_with` are the resources of an earlier build, which it works on as if it listed them.
+    """
     origin = Origin() if root.build_metadata else None
     layer = Layer(root, file_name, context.loader, origin, is_in_folder)
     if namespace := context.options["namespace"]:
         layer.replace_namespace(namespace)
-    gathered = Accumulation(context)
+    gathered = _gathered_again(start_with, context)
     gathered.add_layer(Planner(context).plan(layer))
     return _finished(gathered, layer.kustomization, context)
+
+
+def transform_finished(
+    resources: Iterable[Resource], transformers: Iterable[Transformer], context: Context
+) -> list[Resource]:
+    """Run more steps on the resources of a finished build, as a controller does."""
+    gathered = _gathered_again(resources, context)
+    for transformer in transformers:
+        gathered.transform(TransformerStep(transformer, ()), context)
+    gathered.resources.check_unique()
+    return list(gathered.resources)
+
+
+def _gathered_again(resources: Iterable[Resource], context: Context) -> Accumulation:
+    """Finished resources start afresh, as if they had been printed and read again."""
+    gathered = Accumulation(context)
+    for resource in resources:
+        resource.lineage, resource.quirks = Lineage(), Quirks()
+        gathered.resources.add(resource)
+    return gathered
 
 
 def build_release(release: PlannedRelease, context: Context) -> Built:

@@ -1,0 +1,1 @@
+"""`--follow`: turns Flux and Argo CD objects into kustomizations and release specs."""

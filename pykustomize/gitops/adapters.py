@@ -1,0 +1,8 @@
+"""The kinds of object that are followed, by group and kind."""
+
+from pykustomize.gitops.flux.kustomization import follow_kustomization
+from pykustomize.gitops.following import Adapter
+
+ADAPTERS: dict[tuple[str, str], Adapter] = {
+    ("kustomize.toolkit.fluxcd.io", "Kustomization"): follow_kustomization,
+}

@@ -1,0 +1,1 @@
+"""What Flux's controllers make of a Kustomization and of a HelmRelease."""

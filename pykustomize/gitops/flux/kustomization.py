@@ -1,0 +1,72 @@
+"""A Flux Kustomization, built as kustomize-controller builds it."""
+
+import os
+
+from pykustomize.engine import kustomization
+from pykustomize.engine.kustomization import FILE_NAMES, Kustomization
+from pykustomize.gitops.flux.edits import CommonMetadata, Edits, KubeConfig, owner_labels
+from pykustomize.gitops.flux.sources import SourceReference, open_source
+from pykustomize.gitops.following import Deployment, Following
+from pykustomize.gitops.kustomizations import edited, has_kustomization, listing, manifests_below
+from pykustomize.gitops.specs import read_spec
+from pykustomize.kube.resource import Resource
+from pykustomize.sources.loader import Loader, git_location
+
+
+class _Spec(Edits):
+    source_ref: SourceReference
+    path: str
+    target_namespace: str
+    name_prefix: str
+    name_suffix: str
+    components: list[str]
+    ignore_missing_components: bool
+    build_metadata: list[str]
+    common_metadata: CommonMetadata
+    kube_config: KubeConfig
+
+
+def follow_kustomization(owner: Resource, following: Following) -> Deployment:
+    spec = read_spec(_Spec, owner)
+    top = open_source(spec.source_ref, owner, following)
+    with spec.place.child("path"):
+        loader = top.enter(f"./{spec.path}")
+        root, file_name = _root_at(loader, spec, following)
+    root = _with_components(_with_names(spec.added_to(root), spec), spec, loader)
+    resources = following.build(
+        root, loader, file_name, reorder=None if root.sort_options else "none"
+    )
+    steps = [owner_labels(owner), *spec.common_metadata.steps()]
+    return Deployment(following.transform(resources, steps), spec.kube_config.cluster(owner))
+
+
+def _root_at(loader: Loader, spec: _Spec, following: Following) -> tuple[Kustomization, str]:
+    if has_kustomization(loader):
+        return kustomization.load(loader, following.report.warn)
+    paths = manifests_below(loader, (".yaml", ".yml"))
+    return listing(list(paths), spec.place.child("path")), FILE_NAMES[0]
+
+
+def _with_names(root: Kustomization, spec: _Spec) -> Kustomization:
+    """These fields take the place of the kustomization's own, so prefixes do not add up."""
+    if spec.has("target_namespace"):
+        place = spec.place.child("targetNamespace")
+        root = edited(root, {("namespace",): place}, namespace=spec.target_namespace)
+    if spec.has("name_prefix"):
+        place = spec.place.child("namePrefix")
+        root = edited(root, {("namePrefix",): place}, name_prefix=spec.name_prefix)
+    if spec.has("name_suffix"):
+        place = spec.place.child("nameSuffix")
+        root = edited(root, {("nameSuffix",): place}, name_suffix=spec.name_suffix)
+    return root.replace(build_metadata=spec.build_metadata or root.build_metadata)
+
+
+def _with_components(root: Kustomization, spec: _Spec, loader: Loader) -> Kustomization:
+    for number, path in enumerate(spec.components):
+        place = spec.place.child("components", number)
+        if os.path.isabs(path) or git_location(path):
+            raise place.error("a component must be a relative path within the source")
+        if not spec.ignore_missing_components or loader.files.is_folder(loader.path_of(path)):
+            places = {("components", len(root.components)): place}
+            root = edited(root, places, components=[*root.components, path])
+    return root

@@ -1,0 +1,174 @@
+"""Follows a target's objects in rounds, until each has been built with all that it looks up.
+
+One object's values may come from any other's output. So a round first gathers what is known so
+far, and then builds the objects that are new, or whose lookups have a different answer now.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from pykustomize import limits
+from pykustomize.engine.run import Built, Part, Target
+from pykustomize.engine.session import Session
+from pykustomize.errors import BuildError, LimitError
+from pykustomize.gitops.adapters import ADAPTERS
+from pykustomize.gitops.following import Deployment, Following, NotYet, Surroundings
+from pykustomize.gitops.inventory import Address, Entry, Inventory
+from pykustomize.gitops.start import build_start
+from pykustomize.gitops.working_tree import WorkingTree
+from pykustomize.kube.documents import read_objects
+from pykustomize.kube.resource import Resource
+from pykustomize.observer import Observer
+from pykustomize.options import BuildOptions
+from pykustomize.reports import Report
+from pykustomize.sources.loader import Loader
+
+# These options are about the target. A controller knows nothing of them.
+_FOR_FOLLOWED_OBJECTS: BuildOptions = {
+    "namespace": None,
+    "transformers": (),
+    "reorder": None,
+    "enable_managedby_label": False,
+    "enable_helm": False,
+    "enable_alpha_plugins": False,
+    "enable_exec": False,
+}
+
+
+class _Outcome(NamedTuple):
+    following: Following
+    deployment: Deployment
+    failure: BuildError | None = None
+
+
+def follow(session: Session, target: Target, observer: Observer) -> Built:
+    start, loader = build_start(session, target, observer)
+    anywhere = Loader(loader.workspace, session.new_loader().root, restricted=False)
+    supplied = list(_read_supplied(anywhere, session.options, start.report))
+    inner = session._replace(options=session.options | _FOR_FOLLOWED_OBJECTS)
+    rounds = _Rounds(Surroundings(inner, observer, WorkingTree(loader)), start.resources, supplied)
+    rounds.run()
+    return rounds.joined_to(start._replace(files_read=loader.workspace.local_files_read()))
+
+
+def _read_supplied(loader: Loader, options: BuildOptions, report: Report) -> Iterator[Resource]:
+    for path in map(str, options["supply"]):
+        for body, place in read_objects(loader.read_text(path), loader.display(path), report.warn):
+            yield Resource(body, place)
+
+
+class _Rounds:
+    def __init__(
+        self, surroundings: Surroundings, start: list[Resource], supplied: list[Resource]
+    ) -> None:
+        self._surroundings = surroundings
+        self._start = start
+        self._supplied = supplied
+        self._inventory = Inventory(supplied)
+        self._reached: list[Address] = []
+        self._outcomes: dict[Address, _Outcome] = {}
+        self._attempts = Counter[Address]()
+
+    def run(self) -> None:
+        while due := self._gather():
+            waiting = [address for address in due if not self._attempt(address, may_wait=True)]
+            # If all wait, nothing more will turn up until they go on without it.
+            for address in waiting if waiting == due else ():
+                self._attempt(address, may_wait=False)
+
+    def _gather(self) -> list[Address]:
+        """Take stock anew, and return the objects that are still to be built."""
+        self._inventory, self._reached = Inventory(self._supplied), []
+        self._add(Entry(resource) for resource in self._start)
+        if len(self._reached) > limits.FOLLOWED_OBJECTS:
+            raise LimitError(
+                f"more objects are followed than the limit of {limits.FOLLOWED_OBJECTS:,}"
+            )
+        return [address for address in self._reached if self._is_due(address)]
+
+    def _add(self, entries: Iterable[Entry]) -> None:
+        new = [entry for entry in entries if self._inventory.add(entry)]
+        for entry in new:
+            address = entry.address
+            if (address.group, address.kind) not in ADAPTERS:
+                continue
+            self._reached.append(address)
+            if outcome := self._outcomes.get(address):
+                resources, cluster = outcome.deployment
+                below = cluster or entry.cluster, entry.depth + 1, outcome.following.is_remote
+                self._add(Entry(resource, *below) for resource in resources)
+
+    def _is_due(self, address: Address) -> bool:
+        if address not in self._outcomes:
+            return True
+        has_given_up = self._attempts[address] > limits.FOLLOW_ATTEMPTS
+        return not has_given_up and self._outcomes[address].following.is_outdated(self._inventory)
+
+    def _attempt(self, address: Address, may_wait: bool) -> bool:
+        """Follow one object, and say whether that came to an end, good or bad."""
+        entry = self._inventory[address]
+        following = Following(entry, self._surroundings, self._inventory, may_wait)
+        try:
+            with entry.resource.place:
+                self._check_limits(entry)
+                deployment = ADAPTERS[address.group, address.kind](entry.resource, following)
+            self._outcomes[address] = _Outcome(following, deployment)
+        except NotYet:
+            return False
+        except BuildError as error:
+            failure = _named(error, entry.resource, following.report)
+            self._outcomes[address] = _Outcome(following, Deployment([]), failure)
+        self._attempts[address] += 1
+        return True
+
+    def _check_limits(self, entry: Entry) -> None:
+        if entry.depth >= limits.FOLLOW_DEPTH:
+            raise LimitError(f"followed objects are nested past the limit of {limits.FOLLOW_DEPTH}")
+        if self._attempts[entry.address] >= limits.FOLLOW_ATTEMPTS:
+            raise LimitError(
+                "it depends on its own output, which still changes after the limit of "
+                f"{limits.FOLLOW_ATTEMPTS} builds"
+            )
+
+    def joined_to(self, start: Built) -> Built:
+        """An object of the target that a bootstrap applies again stays in its place, as applied."""
+        outcomes = [self._outcomes[address] for address in self._reached]
+        parts = [self._part(at) for at in self._reached if not self._outcomes[at].failure]
+        own = (self._inventory.applied_again.get(each, each) for each in start.resources)
+        resources = dict.fromkeys([*own, *(each for part in parts for each in part.resources)])
+        followings = [outcome.following for outcome in outcomes]
+        for following in (outcome.following for outcome in outcomes if not outcome.failure):
+            for report in (following.report, *following.build_reports):
+                _add_report(start.report, report)
+        files_read = [*start.files_read, *(path for each in followings for path in each.files_read)]
+        return Built(
+            list(resources),
+            start.report,
+            [*start.rendered, *(release for part in parts for release in part.rendered)],
+            list(dict.fromkeys(files_read)),
+            start.stand_ins_used.union(*(each.stand_ins_used for each in followings)),
+            parts,
+            [outcome.failure for outcome in outcomes if outcome.failure],
+        )
+
+    def _part(self, address: Address) -> Part:
+        following, (resources, cluster), _ = self._outcomes[address]
+        owner = self._inventory[address].resource
+        return Part(owner, resources, cluster or address.cluster, following.rendered)
+
+
+def _named(error: BuildError, owner: Resource, report: Report) -> BuildError:
+    """Say which object failed. A warning about a placeholder may well explain why."""
+    error.message = f"{owner.id}: {error.message}"
+    for warning in report.warnings:
+        error.add_note(f"Warning: {warning}")
+    # Its traceback would keep the whole build in memory.
+    return error.with_traceback(None)
+
+
+def _add_report(report: Report, more: Report) -> None:
+    report.warnings |= more.warnings
+    report.debug_lines += more.debug_lines
+    report.mistakes += more.mistakes
+    report.used_settings += more.used_settings

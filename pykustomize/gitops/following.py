@@ -1,0 +1,184 @@
+"""What an adapter is given to follow one object, and what it returns."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
+from typing import NamedTuple, Unpack
+
+from pykustomize.context import Context, RenderedRelease
+from pykustomize.engine import run
+from pykustomize.engine.kustomization import FILE_NAMES, Kustomization
+from pykustomize.engine.session import Session
+from pykustomize.errors import NotAllowedError
+from pykustomize.generators.chart_entry import PlannedRelease
+from pykustomize.gitops.inventory import Address, Entry, Inventory, say_the_same
+from pykustomize.gitops.working_tree import Source, WorkingTree
+from pykustomize.kube.resource import Resource
+from pykustomize.observer import Observer
+from pykustomize.options import BuildOptions, option_name
+from pykustomize.reports import Report
+from pykustomize.sources.file_tree import FileTree
+from pykustomize.sources.git_url import GitLocation
+from pykustomize.sources.loader import Loader
+from pykustomize.sources.paths import display_path, is_within
+from pykustomize.sources.workspace import Workspace
+from pykustomize.transformers.base import Transformer
+
+
+class Deployment(NamedTuple):
+    """What a controller applies for an object. `cluster` is empty for the object's own."""
+
+    resources: list[Resource]
+    cluster: str = ""
+
+
+Adapter = Callable[[Resource, "Following"], Deployment]
+
+
+class NotYet(Exception):
+    """An object that was looked for may still come from another followed object."""
+
+
+class Surroundings(NamedTuple):
+    """What is the same for all the followed objects of one target."""
+
+    session: Session
+    observer: Observer
+    working_tree: WorkingTree
+
+
+class Following:
+    """One attempt at one object. It remembers what was looked up, read, rendered and reported.
+
+    An adapter should look objects up before it builds: `find` may end the attempt, and the adapter
+    is then called again later. It is also called again if an object that it found has changed.
+    """
+
+    def __init__(
+        self, entry: Entry, surroundings: Surroundings, inventory: Inventory, may_wait: bool
+    ) -> None:
+        self.session, self._observer, self._working_tree = surroundings
+        self.options = self.session.options
+        self.report = Report()
+        """For the adapter's own warnings and mistakes. A failure shows these warnings too."""
+        self.build_reports: list[Report] = []
+        self.rendered: list[RenderedRelease] = []
+        self.is_remote = entry.is_remote
+        self._cluster = entry.cluster
+        self._inventory = inventory
+        self._may_wait = may_wait
+        self._answers = {entry.address: inventory.look_up(entry.address)}
+        self._workspaces: list[Workspace] = []
+        self._clones: list[str] = []
+        self.loader = self._new_loader(self.session.tree)
+        """A loader in the working directory, for a release whose chart is downloaded."""
+
+    def find(self, group: str, kind: str, namespace: str, name: str) -> Resource | None:
+        """Return an object of the same cluster, from anywhere in the tree or from `supply`."""
+        address = Address(self._cluster, group, kind, namespace, name)
+        found = self._look_up(address) if name else []
+        if not found and self._may_wait:
+            raise NotYet
+        return found[0] if found else None
+
+    def find_all(self, group: str, kind: str) -> list[Resource]:
+        return self._look_up(Address(self._cluster, group, kind))
+
+    def _look_up(self, address: Address) -> list[Resource]:
+        entries = self._answers[address] = self._inventory.look_up(address)
+        self.is_remote |= any(entry.is_remote for entry in entries)
+        return [entry.resource for entry in entries]
+
+    def is_outdated(self, inventory: Inventory) -> bool:
+        """Say whether the object, or something that was looked up for it, is different now."""
+        answers = self._answers.items()
+        return not all(say_the_same(old, inventory.look_up(at)) for at, old in answers)
+
+    def working_tree(self) -> Source:
+        tree = self._working_tree
+        if not tree.is_repository:
+            self.report.warn(
+                f"there is no git repository here, so {display_path(tree.source.folder)} is taken "
+                f"for the top of the source; {option_name('source')} can name another folder"
+            )
+        return tree.source
+
+    def local_repository(self, url: str) -> Source | None:
+        """Return the folder that `source` gives for a URL, or the working tree if it is that."""
+        if folder := self.loader.workspace.stand_in(url):
+            return Source(folder, GitLocation(url))
+        return self.working_tree() if self._working_tree.has_url(url) else None
+
+    def repository(self, location: GitLocation) -> Source:
+        """Return a git repository's files. They are downloaded if no local folder stands for it."""
+        if source := self.local_repository(location.repository):
+            return source
+        if not _is_on_this_machine(location):
+            self.is_remote = True
+        elif self.is_remote:
+            raise NotAllowedError(f"a remote source may not read the local repository {location}")
+        self._clones.append(self.loader.workspace.checkout(location))
+        return Source(self._clones[-1], location, is_download=True)
+
+    def open(self, source: Source, restricted: bool = True, tree: FileTree | None = None) -> Loader:
+        """Return a loader at the top of a source, which nothing may lead out of."""
+        workspace = self._new_loader(tree or self.session.tree).workspace
+        folder, location, is_download = source
+        return Loader(workspace, folder, restricted, folder, location, not is_download)
+
+    def _new_loader(self, tree: FileTree) -> Loader:
+        loader = self.session._replace(tree=tree).new_loader()
+        self._workspaces.append(loader.workspace)
+        return loader
+
+    def build(
+        self,
+        root: Kustomization,
+        loader: Loader,
+        file_name: str = FILE_NAMES[0],
+        start_with: Sequence[Resource] = (),
+        **options: Unpack[BuildOptions],
+    ) -> list[Resource]:
+        """Build a kustomization in the loader's folder, with some options changed."""
+        with self._new_build(loader, options) as context:
+            built = run.build_root(root, file_name, context, start_with=start_with)
+        return self._take(built)
+
+    def render(
+        self, release: PlannedRelease, loader: Loader, **options: Unpack[BuildOptions]
+    ) -> list[Resource]:
+        with self._new_build(loader, options) as context:
+            built = run.build_release(release, context)
+        return self._take(built)
+
+    def transform(self, resources: list[Resource], steps: Iterable[Transformer]) -> list[Resource]:
+        """Change finished resources. Each step's place is the field that asks for it."""
+        with self._new_build(self.loader, {}) as context:
+            resources = run.transform_finished(resources, steps, context)
+        self.build_reports.append(context.report)
+        return resources
+
+    def _new_build(self, loader: Loader, options: BuildOptions) -> AbstractContextManager[Context]:
+        return self.session._replace(options=self.options | options).new_build(
+            loader, self._observer
+        )
+
+    def _take(self, built: run.Built) -> list[Resource]:
+        self.build_reports.append(built.report)
+        self.rendered += built.rendered
+        self.is_remote |= any(release.repository for release in built.rendered)
+        return built.resources
+
+    @property
+    def files_read(self) -> list[str]:
+        paths = (path for workspace in self._workspaces for path in workspace.local_files_read())
+        return [path for path in paths if not any(is_within(path, c) for c in self._clones)]
+
+    @property
+    def stand_ins_used(self) -> set[str]:
+        return set().union(*(workspace.stand_ins_used for workspace in self._workspaces))
+
+
+def _is_on_this_machine(location: GitLocation) -> bool:
+    """git reads a URL as a path unless it has a scheme, or a colon before its first slash."""
+    url = location.repository
+    return url.lower().startswith("file:") or ":" not in url.partition("/")[0][2:]

@@ -1,0 +1,92 @@
+"""The objects that are known to be in each cluster, for controllers to look up."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from pykustomize import yaml
+from pykustomize.kube.fields import Tree
+from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
+
+OWN_CLUSTER = ""
+"""The cluster that the target's own objects are applied to."""
+
+
+class Address(NamedTuple):
+    """Names one object or, with no `namespace` and `name`, every object of a kind."""
+
+    cluster: str
+    group: str
+    kind: str
+    namespace: str = ""
+    name: str = ""
+
+    @classmethod
+    def of(cls, resource: Resource, cluster: str) -> Self:
+        group, _, kind, name, namespace = resource.id
+        return cls(cluster, group, kind, namespace or DEFAULT_NAMESPACE, name)
+
+
+class Entry(NamedTuple):
+    resource: Resource
+    cluster: str = OWN_CLUSTER
+    depth: int = 0
+    """How many followed objects lead to it. The target's own objects have none."""
+    is_remote: bool = False
+    """Whether something downloaded had a say in it."""
+
+    @property
+    def address(self) -> Address:
+        return Address.of(self.resource, self.cluster)
+
+
+class Inventory:
+    """`supplied` objects count in every cluster, and in every namespace if they name none."""
+
+    def __init__(self, supplied: Sequence[Resource]) -> None:
+        self._supplied = supplied
+        self._entries: dict[Address, Entry] = {}
+        self.applied_again: dict[Resource, Resource] = {}
+        """For an object of the target that a followed object applies too: the applied form."""
+
+    def __getitem__(self, address: Address) -> Entry:
+        return self._entries[address]
+
+    def add(self, entry: Entry) -> bool:
+        """Say whether the address is new. Otherwise the earlier object stands, with one exception.
+
+        A bootstrap applies the target's own files, and its patches and variables count for them.
+        """
+        earlier = self._entries.setdefault(entry.address, entry)
+        if earlier is entry:
+            return True
+        old, new = earlier.resource, entry.resource
+        if earlier.depth == 0 and old.place.file == new.place.file:
+            self.applied_again[old] = new
+            self._entries[entry.address] = entry
+        return False
+
+    def look_up(self, address: Address) -> list[Entry]:
+        """A supplied object hides one in the tree, which may be encrypted."""
+        supplied = [Entry(r, address.cluster) for r in self._supplied if _is_at(r, address)]
+        if address.name:
+            return supplied[-1:] or ([self._entries[address]] if address in self._entries else [])
+        of_kind = {at: entry for at, entry in self._entries.items() if at[:3] == address[:3]}
+        return list((of_kind | {entry.address: entry for entry in supplied}).values())
+
+
+def _is_at(supplied: Resource, address: Address) -> bool:
+    group, _, kind, name, namespace = supplied.id
+    is_named = name == address.name and namespace in ("", address.namespace)
+    return (group, kind) == (address.group, address.kind) and (is_named or not address.name)
+
+
+def say_the_same(entries: Sequence[Entry], others: Sequence[Entry]) -> bool:
+    """Compare objects apart from their metadata, which a controller adds its labels to."""
+    return len(entries) == len(others) and all(
+        one.resource is other.resource or _content(one.resource) == _content(other.resource)
+        for one, other in zip(entries, others, strict=True)
+    )
+
+
+def _content(resource: Resource) -> Tree:
+    return {key: yaml.to_plain(node) for key, node in resource.body.items() if key != "metadata"}

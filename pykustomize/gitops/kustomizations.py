@@ -1,0 +1,72 @@
+"""Makes and edits kustomizations in memory, as the controllers do on their disks."""
+
+import os
+import posixpath
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from pykustomize.engine.kustomization import FILE_NAMES, Kustomization
+from pykustomize.records import Place
+from pykustomize.sources.loader import Loader
+
+_Places = Mapping[Any, Place]
+"""Places by their paths in a kustomization, such as `("components", 2)`."""
+
+
+def has_kustomization(loader: Loader, folder: str = os.curdir) -> bool:
+    return any(loader.is_file(os.path.join(folder, name)) for name in FILE_NAMES)
+
+
+def manifests_below(
+    loader: Loader,
+    suffixes: tuple[str, ...],
+    is_wanted: Callable[[str], bool] = lambda path: True,
+    folder: str = os.curdir,
+) -> Iterator[str]:
+    """Yield, in lexical order, the files with these suffixes and the folders with a kustomization.
+
+    Those folders are not entered, and nor are links to folders.
+    """
+    for name in loader.files.names_in(loader.path_of(folder)):
+        path = posixpath.normpath(posixpath.join(folder, name))
+        absolute = loader.path_of(path)
+        if not is_wanted(path):
+            continue
+        if not loader.files.is_folder(absolute):
+            yield from [path] if name.endswith(suffixes) else []
+        elif loader.files.real_path(absolute) != absolute:
+            continue
+        elif has_kustomization(loader, path):
+            yield path
+        else:
+            yield from manifests_below(loader, suffixes, is_wanted, path)
+
+
+def listing(paths: Sequence[str], place: Place) -> Kustomization:
+    """Return a kustomization that lists these paths, and whose errors point at `place`."""
+    return Kustomization(_Patchwork(place, {("resources",): place}), resources=list(paths))
+
+
+def edited(root: Kustomization, places: _Places, **fields: Any) -> Kustomization:
+    """Replace some fields. `places` says where a key or an item, by its path, is written now.
+
+    Example: `edited(root, {("namespace",): spec.child("targetNamespace")}, namespace="prod")`.
+    An item that is a record, such as a patch, carries its own place.
+    """
+    return root.replace(place=_Patchwork(root.place, places), **fields)
+
+
+class _Patchwork(Place):
+    """The place of a kustomization of which some fields are written in another file."""
+
+    __slots__ = ("_elsewhere", "_own")
+
+    def __init__(self, own: Place, elsewhere: _Places) -> None:
+        super().__init__(own.file, own.text, own.start_line, own.path, own.outer)
+        self._own = own
+        self._elsewhere = elsewhere
+
+    def child(self, *steps: str | int) -> Place:
+        return (
+            self._elsewhere.get(steps) or self._elsewhere.get(steps[:1]) or self._own.child(*steps)
+        )

@@ -1,0 +1,71 @@
+"""The target of `--follow`, which may also be a chart or a folder of plain manifests."""
+
+import os
+from collections.abc import Iterator
+
+from pykustomize import helm
+from pykustomize.context import Context
+from pykustomize.engine.kustomization import FILE_NAMES
+from pykustomize.engine.run import (
+    Built,
+    Target,
+    build_release,
+    build_root,
+    build_target,
+    enter_target,
+)
+from pykustomize.engine.session import Session
+from pykustomize.errors import InputError
+from pykustomize.generators.chart_entry import HelmChart, PlannedRelease
+from pykustomize.generators.chart_spec import link_boundary, release_spec
+from pykustomize.gitops.kustomizations import has_kustomization, listing, manifests_below
+from pykustomize.observer import Observer
+from pykustomize.records import Place
+from pykustomize.sources.loader import Loader
+
+_CHART_FILE = "Chart.yaml"
+
+
+def build_start(session: Session, target: Target, observer: Observer) -> tuple[Built, Loader]:
+    """Return the target's own objects, and a loader in its folder."""
+    loader = enter_target(session, target)
+    with session.new_build(loader, observer) as context:
+        if not isinstance(target, str) or has_kustomization(loader):
+            return build_target(target, context), loader
+        if loader.is_file(_CHART_FILE):
+            return build_release(_chart_release(context), context), loader
+        paths = list(_manifests(context))
+        if not paths:
+            folder = loader.display(os.curdir)
+            raise InputError(f"{folder} holds no kustomization.yaml, no chart and no manifests")
+        root = listing(paths, Place(loader.display(os.curdir)))
+        return build_root(root, FILE_NAMES[0], context), loader
+
+
+def _chart_release(context: Context) -> PlannedRelease:
+    loader, options = context.loader, context.options
+    boundary = link_boundary(loader.root, os.pardir, loader)
+    source = helm.ChartSource(loader.root, None, boundary, options["helm_dependency_build"])
+    entry = HelmChart(Place(loader.display(_CHART_FILE)))
+    return PlannedRelease(release_spec(entry, source, options["namespace"] or "", (), options))
+
+
+def _manifests(context: Context) -> Iterator[str]:
+    """Leave out what is hidden, charts, and YAML that is not meant for Kubernetes."""
+    loader = context.loader
+
+    def is_wanted(path: str) -> bool:
+        is_hidden = os.path.basename(path).startswith(".")
+        return not (is_hidden or loader.is_file(os.path.join(path, _CHART_FILE)))
+
+    for path in manifests_below(loader, (".yaml", ".yml", ".json"), is_wanted):
+        if not loader.is_file(path) or _holds_objects(path, loader):
+            yield path
+        else:
+            context.report.warn(f"{loader.display(path)}: left out, as it is no Kubernetes object")
+
+
+def _holds_objects(path: str, loader: Loader) -> bool:
+    """A broken manifest counts, so that the build says what is wrong with it."""
+    text = loader.read_text(path)
+    return "apiVersion" in text and "metadata" in text

@@ -1,0 +1,9 @@
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def repository(empty_folder):
+    """The working directory looks like the top of a git repository."""
+    Path(".git").mkdir()

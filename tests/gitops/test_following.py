@@ -1,0 +1,93 @@
+"""What `follow` does whatever the controller: order, cycles, failures, bounds and output."""
+
+from pathlib import Path
+
+import pytest
+
+import pykustomize
+from pykustomize import limits
+from tests.gitops.support import config_map, flux, follow, kustomization, named, names
+from tests.support import chart, obj, write
+
+OWNER = "kustomize.toolkit.fluxcd.io/name"
+
+
+def test_the_targets_objects_come_first_and_then_each_ones_in_turn():
+    files = {"a/x.yaml": kustomization("inner") + config_map("a1"), "inner/x.yaml": config_map("i")}
+    result = follow(kustomization("a") + kustomization("b"), files | {"b/x.yml": config_map("b1")})
+    assert names(result) == ["a", "b", "inner", "a1", "i", "b1"]
+    assert result.warnings == []
+    assert result.origin(named(result, "i")) == "inner/x.yaml"
+
+
+def test_a_bootstrap_is_rendered_once_and_its_patches_count():
+    patch = {
+        "patch": "- {op: add, path: /spec/targetNamespace, value: patched}",
+        "target": {"name": "apps"},
+    }
+    cluster = kustomization("apps") + kustomization("flux-system", "cluster", patches=[patch])
+    result = follow(cluster, {"apps/x.yaml": config_map("web")})
+    assert names(result) == ["apps", "flux-system", "web"]
+    assert named(result, "apps")["metadata"]["labels"][OWNER] == "flux-system"
+    assert named(result, "web")["metadata"]["namespace"] == "patched"
+
+
+def test_runaway_nesting_meets_the_limit():
+    files = {f"d{n}/x.yaml": kustomization(f"d{n + 1}") for n in range(limits.FOLLOW_DEPTH)}
+    with pytest.raises(pykustomize.LimitError, match="nested past the limit of 20"):
+        follow(kustomization("d0"), files)
+
+
+def test_a_source_is_found_in_the_output_of_a_later_object():
+    reference = {"kind": "GitRepository", "name": "other"}
+    files = {
+        "z/x.yaml": flux("GitRepository", "other", url="https://git.example/other"),
+        "elsewhere/a/x.yaml": config_map("far"),
+    }
+    cluster = kustomization("a", sourceRef=reference) + kustomization("z")
+    result = follow(cluster, files, source={"git@git.example:other.git": "elsewhere"})
+    assert names(result) == ["a", "z", "far", "other"]
+    assert result.warnings == []
+
+
+def test_every_failure_names_its_object():
+    with pytest.raises(pykustomize.InputError) as raised:
+        follow(kustomization("a") + kustomization("b"))
+    assert str(raised.value) == "cluster/all.yaml:7: Kustomization flux-system/a: a does not exist"
+    assert raised.value.__notes__ == [
+        "Error: cluster/all.yaml:14: Kustomization flux-system/b: b does not exist"
+    ]
+
+
+@pytest.mark.parametrize("option", [{"supply": ["x.yaml"]}, {"substitute": {"a": "b"}}])
+def test_options_that_need_follow(option):
+    with pytest.raises(pykustomize.InputError, match="needs follow=True"):
+        pykustomize.build({"resources": []}, **option)
+
+
+@pytest.mark.parametrize("listed", ["resources: [../../secret.yaml]", "resources: [../..]"])
+def test_nothing_outside_the_source_is_read(listed):
+    files = {"a/kustomization.yaml": listed, "../secret.yaml": config_map("s")}
+    with pytest.raises(pykustomize.NotAllowedError, match="lies outside the repository"):
+        follow(kustomization("a"), files)
+
+
+def test_the_target_may_be_a_chart():
+    files = chart(kustomization("{{ .Values.app }}").replace('"', "'"), "root", "app: web")
+    result = pykustomize.build("root", follow=True, files=files | {"web/x.yaml": obj("Pod", "p")})
+    assert names(result) == ["web", "p"]
+
+
+def test_a_plain_target_leaves_out_other_yaml():
+    result = follow(obj("Pod", "p"), {"cluster/values.yaml": "a: 1", "cluster/.x/a.yaml": "a: 1"})
+    assert names(result) == ["p"]
+    assert result.warnings == ["cluster/values.yaml: left out, as it is no Kubernetes object"]
+
+
+def test_an_output_folder_gets_a_file_for_each_followed_object():
+    write({"apps/x.yaml": config_map("web")})
+    result = follow(kustomization("apps"), output="out")
+    texts = {path.name: path.read_text() for path in Path("out").iterdir()}
+    parts = texts.pop("manifests.yaml"), texts.pop("kustomization_flux-system_apps.yaml")
+    assert ("---\n".join(parts), texts) == (result.to_yaml(), {})
+    assert result.files_read == [str(Path("apps/x.yaml").resolve())]
