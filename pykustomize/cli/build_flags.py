@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Container
 from typing import TYPE_CHECKING, Any
 
 from pykustomize.cli.printing import print_note
@@ -85,16 +86,20 @@ def parse_usual(arguments: list[str]) -> dict[str, Any] | None:
     return _from_surroundings(arguments) | keywords
 
 
-def _from_surroundings(arguments: list[str]) -> dict[str, Any]:
-    """Return the options that the environment and the terminal give. A flag beats a variable."""
-    given = {argument.partition("=")[0] for argument in arguments}
-    keywords: dict[str, Any] = {
+def from_environment(given_flags: Container[str] = ()) -> dict[str, Any]:
+    """Return the options that variables give. A flag beats a variable."""
+    return {
         name: _read_variable(variable_of(name), option)
         for name, option in OPTIONS.items()
         if option.from_environment
         and os.environ.get(variable_of(name))
-        and flag_of(name) not in given
+        and flag_of(name) not in given_flags
     }
+
+
+def _from_surroundings(arguments: list[str]) -> dict[str, Any]:
+    """Return the options that the environment and the terminal give."""
+    keywords = from_environment({argument.partition("=")[0] for argument in arguments})
     if os.environ.get("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL") == "on":
         keywords["enable_managedby_label"] = True
     if sys.stderr and sys.stderr.isatty():
