@@ -92,14 +92,16 @@ class Coalescer:
         kind = type(node)
         if kind is dict:
             depth = self._enter(node, depth)
-            return {
-                key: self.copy(value, keep_nulls, depth) if type(value) in _NOT_SHARED else value
-                for key, value in node.items()
-                if keep_nulls or value is not None
-            }
+            table = node.copy()
+            for key, value in node.items():
+                if type(value) in _NOT_SHARED:
+                    table[key] = self.copy(value, keep_nulls, depth)
+                elif value is None and not keep_nulls:
+                    del table[key]
+            return table
         if kind is list:
             depth = self._enter(node, depth)
-            return [self.copy(v, True, depth) if type(v) in _NOT_SHARED else v for v in node]
+            return [self.copy(item, True, depth) for item in node] if node else []
         return float(node) if kind is int else node
 
     def _enter(self, collection: Table | list[Any], depth: int) -> int:

@@ -18,6 +18,9 @@ from pykustomize.template.functions import load_function
 from pykustomize.template.signatures import Function
 from pykustomize.template.values import NIL_ELEMENT, Map, Struct, Typed, type_of
 
+Head = Evaluator | str | None
+"""What fields are followed from: a closure, the name of a variable, or the dot."""
+
 
 class Compiler:
     """Makes closures that hold nothing of a render, so that all renders can share them.
@@ -89,10 +92,8 @@ class Compiler:
 
     def _lookup(self, operand: Operand, fields: list[str], nil_element: Any) -> Evaluator:
         """Follow fields from the operand's head. A nil found in a collection is `nil_element`."""
-        if operand.kind == "variable":
-            return self._follow(_variable(operand.head), fields, nil_element)
-        if operand.kind == "dot":
-            return self._follow(None, fields, nil_element)
+        if operand.kind in ("variable", "dot"):
+            return self._follow(operand.head, fields, nil_element)
         if operand.kind == "group":
             head = self._pipeline(operand.head)
         else:
@@ -174,12 +175,16 @@ class Compiler:
         return evaluate
 
     @staticmethod
-    def _follow(head: Evaluator | None, fields: list[str], nil_element: Any) -> Evaluator:
-        """Return what follows the fields from a head or, without one, from the dot."""
+    def _follow(head: Head, fields: list[str], nil_element: Any) -> Evaluator:
+        variable, start = (head, None) if isinstance(head, str) else (None, head)
 
         def evaluate(value: Any, variables: Variables) -> Any:
-            if head is not None:
-                value = head(value, variables)
+            if variable:
+                if variable not in variables:
+                    raise _undefined(variable)
+                value = variables[variable]
+            elif start:
+                value = start(value, variables)
             if value is None:
                 return None
             for name in fields:
@@ -201,16 +206,6 @@ def end_scope(variables: Variables, mark: int) -> None:
         if type(key) is int:
             name, hidden = entry
             variables[name] = hidden
-
-
-def _variable(name: str) -> Evaluator:
-    def evaluate(dot: Any, variables: Variables) -> Any:
-        try:
-            return variables[name]
-        except KeyError:
-            raise _undefined(name) from None
-
-    return evaluate
 
 
 def member(value: Any, name: str) -> Any:

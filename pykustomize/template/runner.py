@@ -55,7 +55,8 @@ class Runner:
         output: list[str] = []
         if self._running:
             self._call(name, template, data, output)
-            reserve_text(sum(map(len, output)))
+            if len(output) > 1:
+                reserve_text(sum(map(len, output)))
         else:
             self._call_outermost(name, template, data, output)
         text = "".join(output)

@@ -9,6 +9,7 @@ from typing import Any
 from pykustomize.steps import spend
 from pykustomize.template.budget import (
     COMPARED_BYTES_PER_STEP,
+    LARGE_TEXT,
     descend,
     reserve_writing,
     sort_texts,
@@ -18,22 +19,31 @@ from pykustomize.template.formatting import format_value
 from pykustomize.template.values import Struct, is_nil
 
 _JSON_SCALARS = frozenset((int, bool, type(None)))
+_UNCHANGEABLE = _JSON_SCALARS | {str, float}
 _WRITING_TO_WALKING = 5
 """A tree is made to be written, which takes this many times as long as the walk."""
 
 
 def to_tree(value: Any, depth: int = 0) -> Any:
     """Return a copy in builtin types, as Go's JSON sees it: maps sorted, structs in order."""
-    if type(value) is str:
+    kind = type(value)
+    if kind is str:
         reserve_writing(value)
         return value
-    if type(value) in _JSON_SCALARS:
+    if kind in _JSON_SCALARS:
         return value
-    if is_nil(value):
+    if kind is not dict and is_nil(value):
         return None
     if isinstance(value, dict):
         depth = descend(depth, len(value) * _WRITING_TO_WALKING)
-        return {to_tree(key): to_tree(value[key], depth) for key in sort_texts(value)}
+        tree = {}
+        for key in sort_texts(value) if value else ():
+            if len(key) > LARGE_TEXT or not key.isascii():
+                reserve_writing(key)
+            item = value[key]
+            is_free = type(item) is str and len(item) <= LARGE_TEXT and item.isascii()
+            tree[key] = item if is_free or type(item) is bool else to_tree(item, depth)
+        return tree
     if isinstance(value, list):
         depth = descend(depth, len(value) * _WRITING_TO_WALKING)
         return [to_tree(item, depth) for item in value]
@@ -56,10 +66,10 @@ def deep_copy(value: Any, depth: int = 0) -> Any:
     copy: Any
     if isinstance(value, dict):
         depth = descend(depth, len(value))
-        copy = {
-            key: item if type(item) is str else deep_copy(item, depth)
-            for key, item in value.items()
-        }
+        copy = dict(value)
+        for key, item in value.items():
+            if type(item) not in _UNCHANGEABLE:
+                copy[key] = deep_copy(item, depth)
     elif isinstance(value, list):
         depth = descend(depth, len(value))
         copy = [deep_copy(item, depth) for item in value]

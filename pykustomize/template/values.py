@@ -140,11 +140,15 @@ _BUILTIN_TYPES: dict[type, tuple[str, str]] = {
 
 
 def type_of(value: Any) -> str:
-    return value.go_type if isinstance(value, Typed) else _BUILTIN_TYPES[type(value)][0]
+    builtin = _BUILTIN_TYPES.get(type(value))
+    name: str = builtin[0] if builtin else value.go_type
+    return name
 
 
 def kind_of(value: Any) -> str:
-    return value.go_kind if isinstance(value, Typed) else _BUILTIN_TYPES[type(value)][1]
+    builtin = _BUILTIN_TYPES.get(type(value))
+    kind: str = builtin[1] if builtin else value.go_kind
+    return kind
 
 
 def is_nil(value: Any) -> bool:

@@ -14,7 +14,7 @@ from pykustomize.helm.tracing.rules import OVERWRITES, RULES, made_of_all, note_
 from pykustomize.template import Chance, Function, TemplateSet
 from pykustomize.template.actions import Evaluator, Variables
 from pykustomize.template.calls import Command, fit, invoke
-from pykustomize.template.expressions import Compiler, member
+from pykustomize.template.expressions import Compiler, Head, member
 from pykustomize.template.formatting import format_result
 from pykustomize.template.parser import Node, Source, Template
 from pykustomize.template.templates import ACTIVE_SET, ParsedStrings
@@ -78,9 +78,11 @@ class _TracingCompiler(Compiler):
         return lambda dot, variables: _fit(lookup(dot, variables), parameter, function)
 
     @staticmethod
-    def _follow(head: Evaluator | None, fields: list[str], nil_element: Any) -> Evaluator:
+    def _follow(head: Head, fields: list[str], nil_element: Any) -> Evaluator:
+        start = Compiler._follow(head, [], None)
+
         def evaluate(dot: Traced, variables: Variables) -> Traced:
-            found: Traced = head(dot, variables) if head else dot
+            found: Traced = dot if head is None else start(dot, variables)
             if found.value is None:
                 return found
             for name in fields:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from pykustomize.template.budget import join_text
+from pykustomize.template.budget import LARGE_TEXT, join_text
 from pykustomize.template.errors import EvaluationError
 from pykustomize.template.formatting import format_value
 from pykustomize.template.signatures import FunctionTable
@@ -85,7 +85,7 @@ def equals_any(value: Any, *others: Any) -> bool:
 
 @FUNCTIONS.define("ne", "any, any")
 def differs(left: Any, right: Any) -> bool:
-    return not equals_any(left, right)
+    return left != right if type(left) is type(right) is str else not _equal(left, right)
 
 
 def _equal(left: Any, right: Any) -> bool:
@@ -166,6 +166,8 @@ def print_line(*values: Any) -> str:
 def print_formatted(layout: str, *values: Any) -> str:
     """Nearly every format in a chart has only a bare %s, %d or %v for each value."""
     if layout.count("%") == len(values):
+        if layout.count("%s") == len(values) and _are_short_strings(values):
+            return layout % values
         parts = _PLAIN_DIRECTIVE.split(layout)
         if len(parts) == 2 * len(values) + 1 and all(map(_prints_plainly, parts[1::2], values)):
             parts[1::2] = map(format_value, values)
@@ -173,6 +175,13 @@ def print_formatted(layout: str, *values: Any) -> str:
     from pykustomize.template.printf import sprintf
 
     return sprintf(layout, values)
+
+
+def _are_short_strings(values: tuple[Any, ...]) -> bool:
+    for value in values:  # noqa: SIM110 (a generator takes twice as long)
+        if type(value) is not str or len(value) > LARGE_TEXT:
+            return False
+    return True
 
 
 def _prints_plainly(verb: str, value: Any) -> bool:

@@ -22,7 +22,11 @@ def _as_result(mapping: _Dict) -> _Dict:
 
 @FUNCTIONS.define("dict", "...any")
 def make_dict(*pairs: Any) -> _Dict:
-    return dict(zip(map(to_text, pairs[::2]), (*pairs[1::2], ""), strict=False))
+    made = {}
+    items = iter(pairs)
+    for key in items:
+        made[key if type(key) is str else to_text(key)] = next(items, "")
+    return made
 
 
 @FUNCTIONS.define("get", "map, string")

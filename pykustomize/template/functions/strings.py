@@ -37,6 +37,8 @@ def hello() -> str:
 
 @FUNCTIONS.define("trunc", "int, string")
 def truncate(count: int, text: str) -> str:
+    if count >= 0 and text.isascii():
+        return text[:count]
     data = to_bytes(text)
     return from_bytes(data[count:] if count < 0 else data[:count])
 
@@ -142,7 +144,8 @@ def concatenate(*values: Any) -> str:
 @FUNCTIONS.define("indent", "int, string")
 def indent(width: int, text: str) -> str:
     margin = repeat(width, " ")
-    return margin + replace("\n", "\n" + margin, text)
+    reserve_text(len(text) + text.count("\n") * width)
+    return margin + text.replace("\n", "\n" + margin)
 
 
 @FUNCTIONS.define("nindent", "int, string")
