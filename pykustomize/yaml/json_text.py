@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from functools import cache
 from itertools import accumulate
 from typing import Any
 
@@ -14,8 +15,8 @@ from pykustomize.yaml.dialects import replace_invalid_bytes
 from pykustomize.yaml.numbers import format_json_float
 from pykustomize.yaml.output import OutputLimits, to_builtin
 
-_COMMON_ESCAPES = (("\\", "\\\\"), ('"', '\\"'), ("\n", "\\n"))
-_HTML_ESCAPES = (*_COMMON_ESCAPES, ("<", "\\u003c"), (">", "\\u003e"), ("&", "\\u0026"))
+_READY = frozenset((str, dict, list, float, bool))
+_HTML_ESCAPES = (("<", "\\u003c"), (">", "\\u003e"), ("&", "\\u0026"))
 _RARE_ESCAPES = (
     {code: f"\\u{code:04x}" for code in (*range(0x20), 0x2028, 0x2029)}
     | str.maketrans({"\b": "\\b", "\t": "\\t", "\f": "\\f", "\r": "\\r"})
@@ -41,34 +42,54 @@ def write_json(
     tree: Any, indent: str = "", escape_html: bool = True, sort_keys: bool = True
 ) -> str:
     """Go's `json.Marshal`, or `json.MarshalIndent` if there is an indent."""
-    escapes = _HTML_ESCAPES if escape_html else _COMMON_ESCAPES
-    colon = ": " if indent else ":"
-    output_limits = OutputLimits()
-    parts: list[str] = []
+    writer = _Writer(indent, sort_keys)
+    writer.add(tree, "", 0)
+    text = "".join(writer.parts)
+    # These characters stand only within strings.
+    for character, escape in _HTML_ESCAPES if escape_html else ():
+        text = text.replace(character, escape)
+    return text
 
-    def add(node: Any, lead: str, depth: int) -> None:
-        node = to_builtin(node)
-        kind = type(node)
-        if (kind is dict or kind is list) and node:
-            output_limits.enter(len(node), depth)
-            margin = "\n" + indent * depth if indent else ""
-            opener, closer = "{}" if kind is dict else "[]"
-            lead += opener + margin + indent
-            separator = "," + margin + indent
-            for entry in sorted(node) if kind is dict and sort_keys else node:
-                if kind is dict:
-                    add(node[entry], lead + _string(entry, escapes) + colon, depth + 1)
-                else:
-                    add(entry, lead, depth + 1)
-                lead = separator
-            text = margin + closer
+
+class _Writer:
+    __slots__ = ("_indent", "_limits", "_sort_keys", "parts")
+
+    def __init__(self, indent: str, sort_keys: bool) -> None:
+        self._indent = indent
+        self._sort_keys = sort_keys
+        self._limits = OutputLimits()
+        self.parts: list[str] = []
+
+    def add(self, node: Any, lead: str, depth: int) -> None:
+        """Write `lead`, and then the node."""
+        if type(node) not in _READY:
+            node = to_builtin(node)
+        if type(node) is str:
+            text = lead + _string(node)
+        elif node and (type(node) is dict or type(node) is list):
+            text = self._add_entries(node, lead, depth)
         else:
-            text = lead + (_string(node, escapes) if kind is str else _other_scalar(node))
-        output_limits.characters.spend(len(text))
-        parts.append(text)
+            text = lead + _other_scalar(node)
+        self._limits.characters.spend(len(text))
+        self.parts.append(text)
 
-    add(tree, "", 0)
-    return "".join(parts)
+    def _add_entries(self, node: dict[str, Any] | list[Any], lead: str, depth: int) -> str:
+        """Write a collection but for its end, which is returned."""
+        self._limits.enter(len(node), depth)
+        margin = self._indent and "\n" + self._indent * depth
+        separator = f",{margin}{self._indent}"
+        if isinstance(node, list):
+            lead += "[" + separator[1:]
+            for item in node:
+                self.add(item, lead, depth + 1)
+                lead = separator
+            return margin + "]"
+        lead += "{" + separator[1:]
+        colon = ": " if margin else ":"
+        for key in sorted(node) if self._sort_keys else node:
+            self.add(node[key], f"{lead}{_string(key)}{colon}", depth + 1)
+            lead = separator
+        return margin + "}"
 
 
 def _other_scalar(value: Any) -> str:
@@ -77,11 +98,13 @@ def _other_scalar(value: Any) -> str:
     return format_json_float(value) if type(value) is float else str(value).lower()
 
 
-def _string(text: str, escapes: tuple[tuple[str, str], ...]) -> str:
-    for character, escape in escapes:
-        text = text.replace(character, escape)
+def _string(text: str) -> str:
+    if "\\" in text or '"' in text:
+        text = text.replace("\\", "\\\\").replace('"', '\\"')
     if not text.isprintable():
-        text = text.translate(_RARE_ESCAPES)
+        text = text.replace("\n", "\\n")
+        if not text.isprintable():
+            text = text.translate(_RARE_ESCAPES)
     return f'"{text}"'
 
 
@@ -91,13 +114,20 @@ def read_json(text: str, file: str | None = None) -> Any:
 
     try:
         _check_depth(text)
-        tree = json.loads(text, parse_int=_finite, parse_float=_finite, parse_constant=_finite)
+        tree = _decoder().decode(text)
         return _with_valid_text(tree) if "\\u" in text or not text.isascii() else tree
     except json.JSONDecodeError as error:
         cause = next((ours for words, ours in _CAUSES.items() if words in error.msg), "bad syntax")
         raise InputError(f"invalid JSON: {cause}", file, error.lineno) from None
     except BuildError as error:
         raise error._at(file) from None
+
+
+@cache
+def _decoder() -> Any:
+    import json
+
+    return json.JSONDecoder(parse_int=_finite, parse_float=_finite, parse_constant=_finite)
 
 
 def _check_depth(text: str) -> None:

@@ -71,7 +71,7 @@ def format_float(number: float) -> str:
     """Go's `strconv.FormatFloat(number, 'g', -1, 64)`."""
     if not math.isfinite(number):
         return "NaN" if math.isnan(number) else "+Inf" if number > 0 else "-Inf"
-    if number == 0:
+    if number.is_integer() and abs(number) < 1e6:
         return f"{number:.0f}"
     sign, digits, power = _shortest_digits(float.__repr__(number))
     if -4 <= power < 6:
@@ -97,7 +97,7 @@ def format_json_float(number: float) -> str:
     """A float64 as Go's encoding/json prints it."""
     if not math.isfinite(number):
         raise InputError("JSON has no infinity and no NaN; if this is text, put it in quotes")
-    if number == 0:
+    if number.is_integer() and abs(number) < 1e15:
         return f"{number:.0f}"
     sign, digits, power = _shortest_digits(float.__repr__(number))
     if -6 <= power < 21:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any
 
 from pykustomize import limits
@@ -33,6 +34,15 @@ def to_builtin(node: Any) -> Any:
     raise InputError(f"a value of type {type(node).__name__} cannot be written")
 
 
+@cache
+def _messages(nodes: int, size: int) -> tuple[str, str]:
+    """Charts write many tiny documents, which take less time than making these texts."""
+    return (
+        f"one document would have more than {nodes:,} nodes",
+        f"one document would be larger than {size // limits.MIB} MiB",
+    )
+
+
 class OutputLimits:
     """Stops a writer whose tree shares nodes, and so may be far larger than its memory."""
 
@@ -40,9 +50,9 @@ class OutputLimits:
 
     def __init__(self) -> None:
         nodes, size = limits.WRITTEN_NODES, limits.WRITTEN_CHARACTERS
-        in_mib = size // limits.MIB
-        self._nodes = Budget(nodes, f"one document would have more than {nodes:,} nodes")
-        self.characters = Budget(size, f"one document would be larger than {in_mib} MiB")
+        too_many, too_large = _messages(nodes, size)
+        self._nodes = Budget(nodes, too_many)
+        self.characters = Budget(size, too_large)
 
     def enter(self, size: int, depth: int) -> None:
         """Account for a collection of `size` entries that is inside `depth` others."""
