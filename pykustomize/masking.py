@@ -6,11 +6,10 @@ import base64
 import re
 from typing import Any
 
-from pykustomize.compare import Difference, differences, value_at
+from pykustomize.compare import Difference, Indexes, differences, value_at
 
 MASK = "(hidden)"
 
-SECRET_FIELDS = ("data", "stringData", "binaryData")
 _COPIES_OF_AN_OBJECT = (
     "kubectl.kubernetes.io/last-applied-configuration",
     "kapp.k14s.io/original",
@@ -18,6 +17,10 @@ _COPIES_OF_AN_OBJECT = (
     "objectset.rio.cattle.io/applied",
     "banzaicloud.com/last-applied",
 )
+SECRET_PATHS: list[tuple[str, ...]] = [
+    *((key,) for key in ("data", "stringData", "binaryData")),
+    *(("metadata", "annotations", key) for key in _COPIES_OF_AN_OBJECT),
+]
 _KEY_MARK = r"[A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----"
 _PEM_KEY = re.compile(rf"-----BEGIN {_KEY_MARK}.*?(?:-----END {_KEY_MARK}|\Z)", re.DOTALL)
 _LINE_BREAKS = re.compile(r"(?:\s|\\[rn])+")
@@ -34,9 +37,21 @@ def masked(tree: Any) -> Any:
         return tree
     copy = {key: masked(value) for key, value in tree.items()}
     if tree.get("kind") == "Secret":
-        _hide(copy, SECRET_FIELDS)
-        _hide(value_at(copy, ("metadata", "annotations")), _COPIES_OF_AN_OBJECT)
+        for *above, key in SECRET_PATHS:
+            holder = value_at(copy, tuple(above))
+            if type(holder) is dict and key in holder:
+                holder[key] = all_hidden(holder[key])
     return copy
+
+
+def is_secret_data(tree: Any, path: Indexes) -> bool:
+    """Say whether a path leads to, or into, the data of a Secret that is anywhere in a tree."""
+    for depth, step in enumerate(path):
+        is_secret = type(tree) is dict and tree.get("kind") == "Secret"
+        if is_secret and any(path[depth : depth + len(each)] == each for each in SECRET_PATHS):
+            return True
+        tree = value_at(tree, (step,))
+    return False
 
 
 def masked_differences(old: Any, new: Any) -> list[Difference]:
@@ -77,8 +92,3 @@ def _encodes_private_key(run: str) -> bool:
         if without_private_keys(decoded) != decoded:
             return True
     return False
-
-
-def _hide(mapping: Any, keys: tuple[str, ...]) -> None:
-    if type(mapping) is dict:
-        mapping.update({key: all_hidden(mapping[key]) for key in keys if key in mapping})

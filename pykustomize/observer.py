@@ -51,6 +51,7 @@ class Observer:
 
     def transforming(self, transformer: Actor, resources: ResourceSet) -> None:
         """See a transformer, and the resources that it is about to be given."""
+        self.step(transformer)
 
     def watch(self, resources: ResourceSet) -> None:
         """See a new set of resources, to `follow` its changes."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from pykustomize.context import Context
 from pykustomize.engine.kustomization import BUILD_METADATA, Kustomization
 from pykustomize.engine.walk import Accumulation
@@ -10,7 +12,9 @@ from pykustomize.kube.fields import set_strings
 from pykustomize.kube.internal_annotations import KEYS as INTERNAL_KEYS
 from pykustomize.kube.origin import ORIGIN_KEY, TRANSFORMATIONS_KEY, list_to_yaml
 from pykustomize.kube.resource import Resource
+from pykustomize.observer import Chore
 from pykustomize.options import KUSTOMIZE_VERSION, option_name
+from pykustomize.records import Place
 from pykustomize.transformers.labels import OWN_LABELS, LabelTransformer
 from pykustomize.transformers.name_hash import HashTransformer
 from pykustomize.transformers.name_references import NameReferenceTransformer
@@ -20,12 +24,19 @@ from pykustomize.transformers.variables import VariableTransformer
 _LOCAL_CONFIG = "config.kubernetes.io/local-config"
 
 
+class Settling(NamedTuple):
+    """The step that settles the namespaces of charts, as an observer sees it."""
+
+    place: Place
+
+
 def finish(built: Accumulation, root: Kustomization, context: Context) -> list[Resource]:
-    resources, place = built.resources, root.place
+    resources, place, observer = built.resources, root.place, context.observer
     if context.rendered:
         from pykustomize.engine.splits import report_splits
         from pykustomize.generators.placement import settle
 
+        observer.step(Settling(place))
         settle(resources, context.report)
         report_splits(built.neighbours, resources, context.report)
     variables = list(built.variables.values())
@@ -34,21 +45,27 @@ def finish(built: Accumulation, root: Kustomization, context: Context) -> list[R
         NameReferenceTransformer(place, references=built.fields.name_reference),
         VariableTransformer(place, variables=variables, field_specs=built.fields.var_reference),
     ):
+        observer.step(transformer)
         transformer.apply(resources, context)
     for resource in resources:
         checked_kind(resource.body, resource.place)
         if resource.annotations.get(_LOCAL_CONFIG, "false") != "false":
+            observer.step(Chore(_LOCAL_CONFIG, resource.place))
             resources.remove(resource)
     resources.check_unique()
 
-    asked = root.build_metadata
+    asked, asked_at = root.build_metadata, place.child("buildMetadata")
     for unknown in sorted(set(asked) - set(BUILD_METADATA)):
         context.report.warn(f'{place.file}: ignored the unknown buildMetadata "{unknown}"')
     if context.options["enable_managedby_label"] or "managedByLabel" in asked:
         label = {"app.kubernetes.io/managed-by": f"kustomize-{KUSTOMIZE_VERSION}"}
+        observer.step(Chore("managed-by label", asked_at))
         LabelTransformer(place, labels=label, field_specs=[OWN_LABELS]).apply(resources, context)
+    annotating = Chore("buildMetadata", asked_at)
     for resource in resources:
+        observer.step(annotating, resource)
         _finish_annotations(resource, asked)
+    observer.step(None)
     return _order(root, context).sort(list(resources))
 
 

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from pykustomize.context import Context
+from pykustomize.engine.kustomization import Kustomization
 from pykustomize.engine.layers import GeneratorStep, Layer, ListedChart, TransformerStep
 from pykustomize.errors import NotAllowedError
+from pykustomize.generators.base import Generator
 from pykustomize.generators.chart_entry import HelmChart, HelmGlobals
 from pykustomize.kube.field_config import FieldConfig
 from pykustomize.kube.origin import Origin
 from pykustomize.options import option_name
+from pykustomize.records import Place
 from pykustomize.transformers.affixes import PrefixTransformer, SuffixTransformer
 from pykustomize.transformers.base import ObjectMeta, Transformer
 from pykustomize.transformers.images import Images
@@ -24,6 +28,18 @@ from pykustomize.transformers.replacements import ReplacementTransformer
 from pykustomize.transformers.replicas import ReplicaCountTransformer
 
 CHART_KIND = "HelmChartInflationGenerator"
+
+
+class Generation(NamedTuple):
+    """One run of a generator, as an observer sees it. `kustomization` lists the generator."""
+
+    generator: Generator
+    kustomization: Kustomization
+    context: Context
+
+    @property
+    def place(self) -> Place:
+        return self.generator.place
 
 
 def own_generators(layer: Layer, context: Context) -> Iterator[GeneratorStep | ListedChart]:
@@ -79,20 +95,28 @@ def _transformers(layer: Layer, fields: FieldConfig) -> Iterator[Transformer]:
         )
     yield from own.patches
     if own.namespace:
-        metadata = ObjectMeta(place, namespace=own.namespace)
+        metadata = ObjectMeta(layer.namespace_place, namespace=own.namespace)
         yield NamespaceTransformer(
             place.child("namespace"), metadata=metadata, field_specs=fields.namespace
         )
     if own.name_prefix:
-        yield PrefixTransformer(place, prefix=own.name_prefix, field_specs=fields.name_prefix)
+        yield PrefixTransformer(
+            place.child("namePrefix"), prefix=own.name_prefix, field_specs=fields.name_prefix
+        )
     if own.name_suffix:
-        yield SuffixTransformer(place, suffix=own.name_suffix, field_specs=fields.name_suffix)
+        yield SuffixTransformer(
+            place.child("nameSuffix"), suffix=own.name_suffix, field_specs=fields.name_suffix
+        )
     if own.labels or own.common_labels:
         yield from (entry.transformer(fields) for entry in own.labels)
-        yield LabelTransformer(place, labels=own.common_labels, field_specs=fields.common_labels)
+        yield LabelTransformer(
+            place.child("commonLabels"), labels=own.common_labels, field_specs=fields.common_labels
+        )
     if own.common_annotations:
         yield AnnotationsTransformer(
-            place, annotations=own.common_annotations, field_specs=fields.common_annotations
+            place.child("commonAnnotations"),
+            annotations=own.common_annotations,
+            field_specs=fields.common_annotations,
         )
     for patch in own.patches_json6902:
         target = {"target": patch.target} if patch.target else {}
@@ -102,4 +126,4 @@ def _transformers(layer: Layer, fields: FieldConfig) -> Iterator[Transformer]:
     if images := own.images + own.image_tags:
         yield Images(place, images=images, field_specs=fields.images)
     if own.replacements:
-        yield ReplacementTransformer(place, replacements=own.replacements)
+        yield ReplacementTransformer(place.child("replacements"), replacements=own.replacements)

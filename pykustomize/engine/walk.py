@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pykustomize import yaml
 from pykustomize.context import Context
 from pykustomize.engine.layers import FileUse, Layer, ListedChart, TransformerStep
-from pykustomize.engine.steps import own_transformers
+from pykustomize.engine.steps import Generation, own_transformers
 from pykustomize.errors import ResourceError
 from pykustomize.generators.base import absorb
 from pykustomize.generators.chart_entry import PlannedRelease
@@ -20,6 +20,7 @@ from pykustomize.kube.fields import Tree, is_scalar, set_strings
 from pykustomize.kube.origin import Origin
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.observer import Actor, Chore
 from pykustomize.records import Place
 from pykustomize.reports import Report
 from pykustomize.transformers.namespace import NamespaceTransformer
@@ -37,6 +38,7 @@ class Accumulation:
     def __init__(self, context: Context) -> None:
         self._context = context
         self.resources = ResourceSet(context.schema.is_cluster_scoped)
+        context.observer.watch(self.resources)
         self.fields = NO_FIELDS
         self.variables: dict[str, Var] = {}
         self.neighbours: list[Neighbours] = []
@@ -48,7 +50,8 @@ class Accumulation:
             self._admit(resource, origin)
             self.resources.add(resource)
 
-    def _admit(self, resource: Resource, origin: Origin | None) -> None:
+    def _admit(self, resource: Resource, origin: Origin | None, maker: Actor | None = None) -> None:
+        self._context.observer.joining(resource, maker)
         resource.lineage.origin = origin
         _check_annotations(resource, self._context.report)
         internal_annotations.obey(resource)
@@ -92,6 +95,7 @@ class Accumulation:
         for var in own.vars:
             var.bind(self.resources)
         self._add_variables(own.vars)
+        context.observer.step(None)
 
     def _generate(self, layer: Layer, context: Context) -> None:
         charts_to_come = sum(isinstance(step, ListedChart) for step in layer.generators)
@@ -101,20 +105,19 @@ class Accumulation:
                 charts_to_come -= 1
                 continue
             with step.generator.place:
-                self._absorb_all(step.generator.generate(context), step.origin, charts_to_come > 0)
+                maker = Generation(step.generator, layer.kustomization, context)
+                for resource in step.generator.generate(context):
+                    self._admit(resource, step.origin, maker)
+                    absorb(self.resources, resource, charts_follow=charts_to_come > 0)
 
     def add_release(self, release: PlannedRelease, origin: Origin | None, context: Context) -> None:
         from pykustomize.generators.chart import generate_release
 
+        placing = Chore("release namespace", release.namespace_place or release.spec.place)
         with release.spec.place:
-            self._absorb_all(generate_release(release, context), origin)
-
-    def _absorb_all(
-        self, generated: list[Resource], origin: Origin | None, charts_follow: bool = False
-    ) -> None:
-        for resource in generated:
-            self._admit(resource, origin)
-            absorb(self.resources, resource, charts_follow)
+            for resource in generate_release(release, context):
+                self._admit(resource, origin, placing)
+                absorb(self.resources, resource)
 
     def _note_neighbours(self, layer: Layer, move: NamespaceTransformer) -> None:
         """A layer that pins a release and itself sets another namespace means to split them."""

@@ -1,0 +1,115 @@
+"""The histories of fields, as the command prints them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import Any
+
+from pykustomize import yaml
+from pykustomize.compare import Indexes
+from pykustomize.explaining.results import FieldHistory, Step, ValueSource
+
+_COMMENT_COLUMN = 48
+
+
+def as_json(histories: Iterable[FieldHistory]) -> list[dict[str, Any]]:
+    return [
+        {"field": each.field, "value": each.value, "steps": list(map(_json_step, each.steps))}
+        for each in histories
+    ]
+
+
+def _json_step(step: Step) -> dict[str, Any]:
+    fields = {"file": step.file, "line": step.line, "by": _by(step), "value": step.value}
+    if step.values is not None:
+        fields["values"] = [source._asdict() for source in step.values]
+    return fields
+
+
+def as_steps(histories: Iterable[FieldHistory]) -> str:
+    return "\n".join("".join(f"{line}\n" for line in _step_lines(each)) for each in histories)
+
+
+def _step_lines(history: FieldHistory) -> Iterator[str]:
+    yield history.field
+    for number, step in enumerate(history.steps, 1):
+        label = f"  {number}. "
+        indent = " " * len(label)
+        first, *rest = ["(removed)"] if step.removed else _value_lines(step.value)
+        yield label + first
+        yield from (f"{indent}  {line}".rstrip() for line in rest)
+        yield indent + _origin(step)
+        yield from (f"{indent}  with {_value_origin(each)}" for each in step.values or ())
+
+
+def _value_lines(value: Any) -> list[str]:
+    if isinstance(value, str) and "\n" in value and value.replace("\n", "").isprintable():
+        return ["|", *value.splitlines()]
+    return [_inline(value)]
+
+
+def as_blame(fields: list[tuple[Indexes, FieldHistory]]) -> str:
+    """Return the fields as YAML, with the last step of each as a comment on its line."""
+    lines: list[str] = []
+    previous: Indexes = ()
+    for path, history in fields:
+        shared = next(depth for depth in count() if path[: depth + 1] != previous[: depth + 1])
+        lines += _field_lines(path, shared, history)
+        previous = path
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _field_lines(path: Indexes, shared: int, history: FieldHistory) -> Iterator[str]:
+    """Yield a field's lines, after those of the keys above it that the last field did not have."""
+    start = ""
+    for depth in range(shared, len(path)):
+        step = path[depth]
+        start = start or "  " * depth
+        if isinstance(step, int):
+            start += "- "
+        elif depth < len(path) - 1:
+            yield f"{start}{_inline(step)}:"
+            start = ""
+        else:
+            start += f"{_inline(step)}: "
+    last = history.steps[-1]
+    first, *rest = _scalar_lines(history.value)
+    comment = ", with ".join([_origin(last), *map(_value_origin, last.values or ())])
+    yield f"{start + first:{_COMMENT_COLUMN - 2}}  # {_on_one_line(comment)}"
+    yield from (line and "  " * (len(path) - 1) + line for line in rest)
+
+
+def _scalar_lines(value: Any) -> list[str]:
+    """Text of several lines is a block, whose first line can take a comment."""
+    if isinstance(value, str) and "\n" in value:
+        lines = yaml.write({"key": value}).removeprefix("key: ").removesuffix("\n").split("\n")
+        if lines[0] in ("|", "|-"):
+            return lines
+    return [_inline(value)]
+
+
+def _inline(value: Any) -> str:
+    """Return a value as YAML on one line."""
+    text = yaml.write_pretty([value]).removeprefix("- ").rstrip("\n")
+    return text if text.isprintable() else json.dumps(value)
+
+
+def _by(step: Step) -> str:
+    return f"removed by {step.by}" if step.removed else step.by
+
+
+def _origin(step: Step) -> str:
+    return _by(step) if step.file is None else f"{step.file}:{step.line}: {_by(step)}"
+
+
+def _value_origin(source: ValueSource) -> str:
+    place = (
+        "a source that cannot be traced" if source.file is None else f"{source.file}:{source.line}"
+    )
+    return f"{source.key} from {place}"
+
+
+def _on_one_line(text: str) -> str:
+    return text if text.isprintable() else json.dumps(text)[1:-1]

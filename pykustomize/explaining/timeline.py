@@ -1,0 +1,131 @@
+"""Compares the versions of a resource, and keeps with each field the changes made to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pykustomize.compare import ABSENT, Indexes, Item, match_items, same, shape_below, shape_of
+from pykustomize.explaining.causes import At, Merge
+from pykustomize.explaining.versions import Change, Version
+from pykustomize.kube.resource import Resource
+from pykustomize.kube.schema import Shape
+from pykustomize.records import Place
+
+
+class Field:
+    """A field through time. A mapping or a list changes when it comes, goes or is reordered."""
+
+    __slots__ = ("changes", "gone_items", "items", "keys", "value")
+
+    def __init__(self) -> None:
+        self.value: Any = ABSENT
+        self.changes: list[Change] = []
+        self.keys: dict[str, Field] = {}
+        """The field of each key that it has, or once had."""
+        self.items: list[Field] = []
+        self.gone_items: list[Field] = []
+
+    @property
+    def last_value(self) -> Any:
+        """Its value or, if it is gone, the last that it had."""
+        return self.changes[-1].old if self.value is ABSENT else self.value
+
+
+def fields_of(versions: Iterable[Version]) -> Field:
+    """Return the field that is the whole resource."""
+    root = Field()
+    for version in versions:
+        shape = shape_of(root.value if version.body is ABSENT else version.body)
+        _Comparison(root.value, version).update(root, version.body, (), (), shape)
+    return root
+
+
+def fields_of_trees(trees: Iterable[Any]) -> Field:
+    """Like `fields_of`, where only the fields matter and not what changed them."""
+    nobody = Resource({}, Place(""))
+    return fields_of(Version(nobody, tree, At(None, ""), time) for time, tree in enumerate(trees))
+
+
+class _Comparison:
+    def __init__(self, before: Any, version: Version) -> None:
+        self._before = before
+        self._version = version
+
+    def update(
+        self, field: Field, new: Any, old_path: Indexes, path: Indexes, shape: Shape | None
+    ) -> None:
+        old, field.value = field.value, new
+        if new is old:
+            return
+        kinds = type(old), type(new)
+        if _differ_at_top(old, new):
+            self._note(field, old, old_path, path)
+        if dict in kinds:
+            mapping = new if type(new) is dict else {}
+            for key in field.keys | mapping:
+                inner = field.keys.get(key) or field.keys.setdefault(key, Field())
+                value, below = mapping.get(key, ABSENT), shape_below(shape, key)
+                self.update(inner, value, (*old_path, key), (*path, key), below)
+        if list in kinds:
+            self._update_items(field, old, old_path, path, shape)
+
+    def _update_items(
+        self, field: Field, old: Any, old_path: Indexes, path: Indexes, shape: Shape | None
+    ) -> None:
+        new = field.value if type(field.value) is list else []
+        pairs = list(self._pairs(old if type(old) is list else [], new, shape))
+        earlier, items, below = field.items, {}, shape_below(shape, 0)
+        for before, after, _ in pairs:
+            item = Field() if before is None else earlier[before]
+            if after is None:
+                field.gone_items.append(item)
+            else:
+                items[after] = item
+            value = ABSENT if after is None else new[after]
+            self.update(item, value, (*old_path, before or 0), (*path, after or 0), below)
+        field.items = [items[index] for index in range(len(new))]
+        kept = sorted((a, b) for a, b, _ in pairs if a is not None and b is not None)
+        if kept != sorted(kept, key=lambda pair: pair[1]):
+            self._note(field, old, old_path, path)
+
+    def _pairs(self, old: list[Any], new: list[Any], shape: Shape | None) -> Iterator[Item]:
+        """Only a merge patch goes by keys. Other steps can rename an item where it stands."""
+        if not (old and new):
+            yield from (Item(index, None) for index in range(len(old)))
+            yield from (Item(None, index) for index in range(len(new)))
+            return
+        items = match_items(old, new, shape)
+        renamed = set()
+        if not isinstance(self._version.cause, Merge):
+            gone = {item.old for item in items if item.new is None}
+            renamed = gone.intersection(item.new for item in items if item.old is None)
+        for item in items:
+            if item.old is None and item.new in renamed:
+                yield Item(item.new, item.new)
+            elif item.new is not None or item.old not in renamed:
+                yield item
+
+    def _note(self, field: Field, old: Any, old_path: Indexes, path: Indexes) -> None:
+        version, new = self._version, field.value
+        body, path = (self._before, old_path) if new is ABSENT else (version.body, path)
+        field.changes.append(Change(version, body, path, old, new))
+
+
+def is_leaf(value: Any) -> bool:
+    """Say whether a value has no fields below it. An empty mapping or list has none."""
+    return not (isinstance(value, dict | list) and value)
+
+
+def leaf_paths(value: Any, path: Indexes = ()) -> Iterator[Indexes]:
+    if is_leaf(value):
+        yield path
+        return
+    for step, inner in sorted(value.items()) if type(value) is dict else enumerate(value):
+        yield from leaf_paths(inner, (*path, step))
+
+
+def _differ_at_top(old: Any, new: Any) -> bool:
+    if is_leaf(old) and is_leaf(new):
+        return not same(old, new)
+    return is_leaf(old) or is_leaf(new) or type(old) is not type(new)

@@ -1,0 +1,142 @@
+"""Which of a release's layers, and of its charts' defaults, gave each value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from pykustomize import helm, yaml
+from pykustomize.compare import ABSENT, FieldPath, Indexes, same, value_at
+from pykustomize.explaining.results import Step, ValueSource
+from pykustomize.explaining.timeline import leaf_paths
+from pykustomize.explaining.versions import step_at, with_value
+from pykustomize.helm.coalesce import Coalescer
+from pykustomize.helm.dependencies import resolve_dependencies
+from pykustomize.helm.instance import Instance
+from pykustomize.records import Place
+
+_UNKNOWN = "a source that cannot be traced"
+
+
+class Setting(NamedTuple):
+    """What one file or layer says of one key. A `value` of ABSENT takes the key away."""
+
+    value: Any
+    place: Place
+    by: str
+    is_default: bool
+
+
+class ReleaseValues:
+    def __init__(self, spec: helm.ReleaseSpec, chart: helm.Chart, merged: dict[str, Any]) -> None:
+        self.merged = _with_integers(merged)
+        self.layers = [written for layer in spec.layers for written in layer.written(chart)]
+        user_values = spec.user_values(chart, _ignore)
+        self._root = resolve_dependencies(chart, user_values, Coalescer(chart.label), _ignore)
+        self._texts_of_defaults: dict[helm.Chart, str] = {}
+
+    def defaults(self) -> Any:
+        return _with_integers(Coalescer(self._root.chart.label).coalesce(self._root, {}))
+
+    def sources(self, key: Indexes) -> Iterator[ValueSource]:
+        """Yield where each value at or below a key was set last."""
+        for path in leaf_paths(value_at(self.merged, key), key):
+            step = self.steps(path)[-1]
+            yield ValueSource(spelled(path), step.file, step.line)
+
+    def steps(self, key: Indexes) -> list[Step]:
+        settings, value = self.settings(key), value_at(self.merged, key)
+        steps = [with_value(step_at(s.place, s.by), s.value) for s in settings]
+        if not settings or not same(settings[-1].value, value):
+            steps.append(with_value(step_at(None, _UNKNOWN), value))
+        return steps
+
+    def settings(self, key: Indexes) -> list[Setting]:
+        """Return what is said of a key, the weakest first, up to what gave its final value."""
+        final = value_at(self.merged, key)
+        settings: list[Setting] = []
+        for setting in (s for path in self._sharing(key) for s in self._settings_at(path)):
+            if setting.value is None and final is ABSENT:
+                setting = setting._replace(value=ABSENT)
+            if setting.value is not ABSENT or (settings and settings[-1].value is not ABSENT):
+                settings.append(setting)
+        # A later layer can lose, as inline values do to the defaults with `valuesMerge: merge`.
+        winners = [count for count, each in enumerate(settings, 1) if same(each.value, final)]
+        return settings[: winners[-1]] if winners else settings
+
+    def _sharing(self, key: Indexes) -> Iterator[Indexes]:
+        """Yield a key and, for a subchart's global, the same global of each chart above."""
+        yield key
+        instance: Instance | None = self._root
+        depth = 0
+        while depth < len(key) and instance and (instance := _subchart(instance, key[depth])):
+            depth += 1
+        if key[depth : depth + 1] == ("global",):
+            yield from (key[:above] + key[depth:] for above in reversed(range(depth)))
+
+    def _settings_at(self, key: Indexes) -> Iterator[Setting]:
+        yield from self._defaults_at(self._root, key)
+        for values, place in self.layers:
+            names = [step for step in place.path if isinstance(step, str)]
+            yield from _setting_in(values, key, place, names[-1] if names else "values file", False)
+
+    def _defaults_at(self, instance: Instance, key: Indexes) -> Iterator[Setting]:
+        for name, imported in _imported_keys(instance, key):
+            exporter = _subchart(instance, name)
+            settings = [*self._defaults_at(exporter, imported)] if exporter else []
+            settings += self._own_default(instance.chart, (name, *imported))
+            yield from (each._replace(by=f"import-values of {instance.name}") for each in settings)
+        if key and (subchart := _subchart(instance, key[0])):
+            yield from self._defaults_at(subchart, key[1:])
+        yield from self._own_default(instance.chart, key)
+
+    def _own_default(self, chart: helm.Chart, key: Indexes) -> Iterator[Setting]:
+        if chart not in self._texts_of_defaults:
+            self._texts_of_defaults[chart] = yaml.decode(chart.values_data or b"", None)
+        place = Place(chart.values_file, self._texts_of_defaults[chart])
+        return _setting_in(chart.values, key, place, f"default of {chart.name}", True)
+
+
+def _setting_in(
+    node: Any, key: Indexes, place: Place, by: str, is_default: bool
+) -> Iterator[Setting]:
+    """Mappings merge, so one that lacks the key says nothing. Any other value replaces it whole."""
+    replaces = False
+    for depth, step in enumerate(key):
+        replaces = replaces or type(node) is not dict
+        node = value_at(node, (step,))
+        if node is ABSENT:
+            if replaces:
+                yield Setting(ABSENT, place.child(*key[:depth]), by, is_default)
+            return
+    yield Setting(_with_integers(node), place.child(*key), by, is_default)
+
+
+def _subchart(instance: Instance, name: str | int) -> Instance | None:
+    return next((each for each in instance.subcharts if each.name == name), None)
+
+
+def _imported_keys(instance: Instance, key: Indexes) -> Iterator[tuple[str, Indexes]]:
+    """Yield each subchart and key that `import-values` copies to a key, the weakest first."""
+    for dependency in reversed(instance.dependencies or ()):
+        for entry in reversed(dependency["ImportValues"]):
+            parent = tuple(filter(None, entry["parent"].split(".")))
+            if key[: len(parent)] == parent:
+                yield dependency["Name"], (*entry["child"].split("."), *key[len(parent) :])
+
+
+def spelled(key: Indexes) -> str:
+    return str(FieldPath(map(str, key)))
+
+
+def _with_integers(node: Any) -> Any:
+    """Helm holds every number as a float, but users wrote `3` and not `3.0`."""
+    if isinstance(node, dict):
+        return {key: _with_integers(value) for key, value in node.items()}
+    if isinstance(node, list):
+        return [_with_integers(item) for item in node]
+    return int(node) if type(node) is float and node.is_integer() else yaml.to_plain(node)
+
+
+def _ignore(warning: str) -> None:
+    """The build has warned already."""
