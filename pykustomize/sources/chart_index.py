@@ -43,8 +43,12 @@ class ChartIndex:
         digest = read_index_digest(yaml.text_at(entries[version], "digest"))
         return IndexEntry(version, url, digest)
 
+    def names(self) -> list[str]:
+        """Return the names of the charts, or raise if this is no index."""
+        return list(self._sections or self._read_all_charts())
+
     def _entries_of(self, name: str) -> list[Any]:
-        names = self._sections or self._read_all_charts()
+        names = self.names()
         if name not in names:
             similar = difflib.get_close_matches(name, names, n=1)
             advice = f"; did you mean {similar[0]}?" if similar else ""

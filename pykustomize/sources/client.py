@@ -36,6 +36,8 @@ class Client:
         self._ignore_index_digest = ignore_index_digest
         self._indexes: dict[tuple[str, Access], ChartIndex | BuildError] = {}
         self._index_locks: dict[tuple[str, Access], threading.Lock] = {}
+        # What index() downloaded, by URL, since its caller goes on to ask for a chart in it.
+        self._index_files: dict[str, bytes] = {}
 
     def file(self, url: str, access: Access | None) -> bytes:
         if access is None:
@@ -43,6 +45,10 @@ class Client:
         return self._get(Request(url, limits.FILE_BYTES), url, access)
 
     def index(self, repo: str, access: Access) -> bytes:
+        data = self._index_files[index_url(repo)] = self._download_index(repo, access)
+        return data
+
+    def _download_index(self, repo: str, access: Access) -> bytes:
         if not is_http_url(repo):
             raise InputError(
                 f"the repo {display_url(repo)!r} must be an https://, http:// or oci:// URL"
@@ -71,20 +77,23 @@ class Client:
 
     def _find(self, request: ChartRequest) -> IndexEntry:
         """Look a chart up. Charts of one repository share one download of its index."""
-        url = index_url(request.repo)
-        key = (url, request.access)
+        key = (index_url(request.repo), request.access)
         with self._index_locks.setdefault(key, threading.Lock()):
             if key not in self._indexes:
-                try:
-                    data = self.index(request.repo, request.access)
-                    self._indexes[key] = ChartIndex(data, display_url(url))
-                except BuildError as error:
-                    self._indexes[key] = error
+                self._indexes[key] = self._read_index(request.repo, request.access)
             index = self._indexes[key]
             if isinstance(index, BuildError):
                 # A copy, since each build gives the error the place of its own entry.
                 raise copy.copy(index)
             return index.find(request.name, request.wanted)
+
+    def _read_index(self, repo: str, access: Access) -> ChartIndex | BuildError:
+        url = index_url(repo)
+        try:
+            data = self._index_files.pop(url, None) or self._download_index(repo, access)
+            return ChartIndex(data, display_url(url))
+        except BuildError as error:
+            return error
 
     def _download(self, request: ChartRequest, entry: IndexEntry) -> FetchedChart:
         if archive := self._cached(request, entry.version, entry.digest):

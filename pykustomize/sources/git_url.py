@@ -5,12 +5,12 @@ from __future__ import annotations
 import posixpath
 import re
 
+from pykustomize.durations import SECOND, read_duration
 from pykustomize.sources.urls import display_url, has_bad_login
 
 DEFAULT_TIMEOUT = 27.0
 _LONGEST_TIMEOUT = 86400.0
 _SCHEMES = ("https://", "http://", "ssh://", "file://")
-_SECONDS_IN = {"h": 3600, "m": 60, "s": 1, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9}
 
 
 class GitLocation:
@@ -129,15 +129,7 @@ def _read_query(query: str) -> dict[str, str]:
 
 def _read_seconds(text: str) -> float:
     """Read whole seconds, or a Go duration such as `1m30s`. Anything else is zero."""
-    text = text.removeprefix("+")
-    if text.isascii() and text.isdigit():
-        return float(text)
-    # Numbers and units alternate; nothing may follow the last unit.
-    *parts, rest = re.split(r"([a-zµ]+)", text)
-    seconds = 0.0
-    for number, unit in zip(parts[::2], parts[1::2], strict=True):
-        digits = number.replace(".", "", 1)
-        if rest or unit not in _SECONDS_IN or not (digits.isascii() and digits.isdigit()):
-            return 0.0
-        seconds += float(number) * _SECONDS_IN[unit]
-    return seconds
+    digits = text.removeprefix("+")
+    if digits.isascii() and digits.isdigit():
+        return float(digits)
+    return max(read_duration(text) or 0, 0) / SECOND

@@ -200,6 +200,7 @@ def test_raw_indexes_and_archives(site, downloads):
     for each in (downloads(), downloads(offline=True)):
         assert each.index(site.url, Access()) == site.routes["/index.yaml"]
         assert each.archive(ChartRequest(site.url, "web", "^1")) == FetchedChart("1.0.0", archive)
+    assert site.paths == ["/index.yaml", "/a.tgz"]
 
 
 def test_only_the_latest_charts_stay_unpacked(site, downloads, monkeypatch):
