@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from pykustomize.api import build, render_chart
-from pykustomize.builder import Builder
 from pykustomize.errors import (
     BuildError,
     ChartError,
@@ -14,13 +12,16 @@ from pykustomize.errors import (
     NotAllowedError,
     ResourceError,
 )
-from pykustomize.options import BuildOptions
-from pykustomize.reports import Finding, Release
-from pykustomize.result import Result
+from pykustomize.forking import guard_forks as _guard_forks
 
 if TYPE_CHECKING:
+    from pykustomize.api import build, render_chart
     from pykustomize.audit.api import check
+    from pykustomize.builder import Builder
     from pykustomize.chart_api import Chart, RenderedChart, load_chart
+    from pykustomize.options import BuildOptions
+    from pykustomize.reports import Finding, Release
+    from pykustomize.result import Result
 
 __version__ = "0.1.0"
 
@@ -45,13 +46,22 @@ __all__ = [
     "render_chart",
 ]
 
-# These are imported on first use, so that a plain build does not pay for them.
+# Each is imported on first use, so that a program or a command pays only for what it needs.
 _MODULES_OF_NAMES = {
+    "BuildOptions": "options",
+    "Builder": "builder",
     "Chart": "chart_api",
+    "Finding": "reports",
+    "Release": "reports",
     "RenderedChart": "chart_api",
+    "Result": "result",
+    "build": "api",
     "check": "audit.api",
     "load_chart": "chart_api",
+    "render_chart": "api",
 }
+
+_guard_forks()
 
 if not TYPE_CHECKING:
 

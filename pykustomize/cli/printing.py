@@ -5,10 +5,12 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
-from pykustomize.building import Remarks
 from pykustomize.errors import BuildError
+
+if TYPE_CHECKING:
+    from pykustomize.building import Remarks
 
 _PROGRESS_WIDTH = 24
 

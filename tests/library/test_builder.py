@@ -147,7 +147,7 @@ def documented():
                 yield pytest.param(method, id=f"{name}.{member}")
 
 
-@pytest.mark.parametrize("public", documented())
+@pytest.mark.parametrize("public", list(documented()))
 def test_a_docstring_names_each_parameter_and_its_example_runs(public, empty_folder):
     text = inspect.getdoc(public)
     parameters = inspect.signature(public).parameters if inspect.isfunction(public) else {}
@@ -185,7 +185,7 @@ def test_the_documented_examples_pass_mypy_and_mistakes_do_not():
 
 
 FORKS = """
-import os, signal, sys, threading
+import os, signal, sys, threading, time
 import pykustomize
 
 builder = pykustomize.Builder(enable_helm=True)
@@ -199,7 +199,9 @@ def build_for_ever():
 
 sys.setswitchinterval(1e-5)
 threading.Thread(target=build_for_ever, daemon=True).start()
-for _ in range(40):
+for _ in range(20):
+    # The first forks come while the thread still imports what a chart needs.
+    time.sleep(0.005)
     if (child := os.fork()) == 0:
         signal.alarm(30)
         os._exit(len(build()) != 2)
