@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from pykustomize.audit.api import check
     from pykustomize.builder import Builder
     from pykustomize.chart_api import Chart, RenderedChart, load_chart
+    from pykustomize.explaining.api import explain
+    from pykustomize.explaining.results import FieldHistory, Step, ValueSource
     from pykustomize.options import BuildOptions
     from pykustomize.reports import Finding, Release
     from pykustomize.result import Result
@@ -32,6 +34,7 @@ __all__ = [
     "Chart",
     "ChartError",
     "DownloadError",
+    "FieldHistory",
     "Finding",
     "InputError",
     "LimitError",
@@ -40,8 +43,11 @@ __all__ = [
     "RenderedChart",
     "ResourceError",
     "Result",
+    "Step",
+    "ValueSource",
     "build",
     "check",
+    "explain",
     "load_chart",
     "render_chart",
 ]
@@ -51,12 +57,16 @@ _MODULES_OF_NAMES = {
     "BuildOptions": "options",
     "Builder": "builder",
     "Chart": "chart_api",
+    "FieldHistory": "explaining.results",
     "Finding": "reports",
     "Release": "reports",
     "RenderedChart": "chart_api",
     "Result": "result",
+    "Step": "explaining.results",
+    "ValueSource": "explaining.results",
     "build": "api",
     "check": "audit.api",
+    "explain": "explaining.api",
     "load_chart": "chart_api",
     "render_chart": "api",
 }

@@ -20,6 +20,7 @@ COMMANDS = {
     "build": "print the resources of a kustomization, or of many",
     "releases": "list the Helm releases in a build, and their namespaces",
     "check": "find wrong namespaces, clashing objects and settings that do nothing",
+    "explain": "show the files and lines that gave a field its value",
     "edit": "change the kustomization in the working folder",
     "create": "write a new kustomization in the working folder",
     "completion": "print a script that completes commands in bash, zsh or fish",
