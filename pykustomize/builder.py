@@ -82,6 +82,7 @@ class Builder:
                 tried first. The error is that of the first failure, with a note for each.
         """
         from pykustomize.batch import output, roots, workers
+        from pykustomize.engine.output import texts_by_file
 
         with closing(Session.start(self._options, self._parses)) as session:
             found = roots.roots_in(session, [checked_text("the folder", folder)], recursive=True)
@@ -94,7 +95,7 @@ class Builder:
             root: Result(built, building.Remarks.of(built)) for root, built in builds.items()
         }
         if path := self._options["output"]:
-            texts = [(root.below, result.to_yaml()) for root, result in results.items()]
+            texts = [(root.below, texts_by_file(built)) for root, built in builds.items()]
             output.write_each(os.fspath(path), texts)
         return {root.name: result for root, result in results.items()}
 

@@ -8,7 +8,7 @@ from typing import Any
 from pykustomize import yaml
 from pykustomize.building import Remarks
 from pykustomize.engine.run import Built
-from pykustomize.errors import InputError, ResourceError
+from pykustomize.errors import BuildError, InputError, ResourceError
 from pykustomize.kube.resource import ResourceId, to_yaml
 from pykustomize.lazy import lazy
 from pykustomize.records import Place, plain_tree
@@ -22,6 +22,7 @@ class Result:
         warnings: What the command would print as warnings.
         debug: With `helm_debug`, a line on how each chart was rendered.
         files_read: The absolute path of each local file that was read, for watchers and caches.
+        failures: With `follow` and `keep_going`, the error of each followed object that failed.
     """
 
     def __init__(self, built: Built, remarks: Remarks) -> None:
@@ -30,6 +31,7 @@ class Result:
         self.warnings: list[str] = remarks.warnings
         self.debug: list[str] = remarks.debug_lines
         self.files_read: list[str] = built.files_read
+        self.failures: list[BuildError] = list(built.failures)
 
     def __repr__(self) -> str:
         counts = {"resource": len(self._built.resources), "warning": len(self.warnings)}

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 
-from pykustomize.batch.roots import OUTPUT_FILE
 from pykustomize.sources.output import write_below
 
 
@@ -14,10 +13,11 @@ def joined(texts: Mapping[str, str]) -> str:
     return "".join(f"---\n# Root: {_one_line(name)}\n{text}" for name, text in texts.items())
 
 
-def write_each(output: str, texts: Iterable[tuple[str, str]]) -> None:
-    """Write each text to its folder below `output`."""
-    for folder, text in texts:
-        write_below(output, os.path.normpath(os.path.join(folder, OUTPUT_FILE)), text.encode())
+def write_each(output: str, roots: Iterable[tuple[str, Mapping[str, str]]]) -> None:
+    """Write each root's texts, by file name, into its folder below `output`."""
+    for folder, texts in roots:
+        for name, text in texts.items():
+            write_below(output, os.path.normpath(os.path.join(folder, name)), text.encode())
 
 
 def _one_line(name: str) -> str:

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from pykustomize.engine.output import OWN_FILE
 from pykustomize.engine.roots import find_roots
 from pykustomize.engine.session import Session
 from pykustomize.errors import InputError
 from pykustomize.sources.loader import git_location
 from pykustomize.sources.paths import absolute_path
 from pykustomize.sources.urls import display_url
-
-OUTPUT_FILE = "manifests.yaml"
 
 
 class Root(NamedTuple):
@@ -78,7 +77,7 @@ def output_folders(roots: Sequence[Root]) -> list[str]:
         other = owners.setdefault(folder, root)
         if other is not root:
             raise InputError(
-                f"{other.name} and {root.name} would both be written to {folder}/{OUTPUT_FILE}; "
+                f"{other.name} and {root.name} would both be written to {folder}/{OWN_FILE}; "
                 "name the folder that holds them both"
             )
     return list(owners)

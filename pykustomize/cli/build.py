@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pykustomize import building
 from pykustomize.builder import build_one
 from pykustomize.cli.build_flags import parse, parse_usual, take_options
-from pykustomize.cli.printing import print_output, print_remarks
+from pykustomize.cli.printing import print_error, print_output, print_remarks
 from pykustomize.kube.resource import to_yaml
 from pykustomize.options import checked_options
 
@@ -45,22 +45,24 @@ def run(arguments: list[str]) -> int:
     text = "" if options["output"] else result.to_yaml()
     print_remarks(building.Remarks(result.warnings, result.debug, set()), keywords.get("quiet"))
     print_output(text)
-    return 0
+    for failure in result.failures:
+        print_error(failure)
+    return 1 if result.failures else 0
 
 
 def _build_many(keywords: dict[str, Any]) -> int:
     from pykustomize.batch.output import joined, write_each
     from pykustomize.batch.roots import output_folders
-    from pykustomize.cli.many_roots import run_on_roots
+    from pykustomize.cli.many_roots import Outcome, run_on_roots
 
     output = keywords.pop("output")
-    outcome = run_on_roots(keywords, _build_text)
+    outcome: Outcome[Any] = run_on_roots(keywords, _build_files if output else _build_text)
     outcome.print_failures()
     if outcome.failures and not keywords["keep_going"]:
         return 1
     if output:
         folders = dict(zip(outcome.roots, output_folders(outcome.roots), strict=True))
-        write_each(output, [(folders[root], text) for root, text in outcome.done.items()])
+        write_each(output, [(folders[root], files) for root, files in outcome.done.items()])
     else:
         print_output(joined({root.name: text for root, text in outcome.done.items()}))
     return 1 if outcome.failures else 0
@@ -69,3 +71,10 @@ def _build_many(keywords: dict[str, Any]) -> int:
 def _build_text(session: Session, root: Root) -> tuple[str, building.Remarks]:
     built = building.build(session, root.target)
     return to_yaml(built.resources), building.Remarks.of(built)
+
+
+def _build_files(session: Session, root: Root) -> tuple[dict[str, str], building.Remarks]:
+    from pykustomize.engine.output import texts_by_file
+
+    built = building.build(session, root.target)
+    return texts_by_file(built), building.Remarks.of(built)

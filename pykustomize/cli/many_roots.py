@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from pykustomize.batch.roots import Root, roots_in
 from pykustomize.batch.workers import usable_cores, work_on_each
-from pykustomize.building import Remarks
+from pykustomize.building import Remarks, joined_failures
 from pykustomize.cli.build_flags import add_build_flags, take_options
 from pykustomize.cli.printing import print_error, print_progress, print_remarks
 from pykustomize.engine.session import Session
@@ -26,7 +26,12 @@ def add_root_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("folders", metavar="DIR", nargs="*", help="folders or git URLs (default: .)")
     add("-r", "--recursive", action="store_true", help="take every root below each folder")
-    add("-k", "--keep-going", action="store_true", help="if a root fails, give the others' output")
+    add(
+        "-k",
+        "--keep-going",
+        action="store_true",
+        help="go past roots and followed objects that fail",
+    )
     add("-j", "--jobs", metavar="N", type=_job_count, help="use N processes (default: the cores)")
     add("-q", "--quiet", action="store_true", help="print no warnings")
     add_build_flags(parser)
@@ -47,6 +52,7 @@ class Outcome(Generic[_Done]):
         """Whether output and errors say which root they are of, as they need not for one folder."""
         self.done: dict[Root, _Done] = {}
         self.failures: dict[Root, BuildError] = {}
+        """With `--keep-going`, a root that is done is here too if a followed object failed."""
 
     def print_failures(self) -> None:
         for root, error in self.failures.items():
@@ -74,6 +80,8 @@ def run_on_roots(
             else:
                 outcome.done[root] = result[0]
                 remarks.append(result[1])
+                if result[1].failures:
+                    outcome.failures[root] = joined_failures(result[1].failures)
     if remarks:
         print_remarks(Remarks.of_run(remarks, options), keywords["quiet"])
     return outcome
