@@ -9,14 +9,17 @@ import plot
 import pytest
 import report
 from launcher import Launcher
-from workloads import WORKLOADS
+from workloads import WORKLOADS, write_tree
 
 ROWS = pytest.StashKey[list]()
+FIGURES = pytest.StashKey[list]()
 
 
 def pytest_addoption(parser):
     add = parser.getgroup("pykustomize").addoption
     add("--folder", action="append", default=[], help="measure this tree, not the generated ones")
+    add("--repository", action="append", default=[], help="also build all roots of this folder")
+    add("--chart", action="append", default=[], help="also measure the chart in this folder")
     add("--load-restrictor", default="LoadRestrictionsRootOnly", help="passed to both programs")
     add("--cap", type=int, default=180, help="stop kustomize after this many seconds")
     add("--rounds", type=int, default=9, help="the most runs of each program on a tree")
@@ -26,10 +29,14 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.stash[ROWS] = []
+    config.stash[FIGURES] = []
 
 
 def pytest_generate_tests(metafunc):
-    metafunc.parametrize("tree", metafunc.config.getoption("folder") or WORKLOADS, indirect=True)
+    if "tree" in metafunc.fixturenames:
+        metafunc.parametrize(
+            "tree", metafunc.config.getoption("folder") or WORKLOADS, indirect=True
+        )
 
 
 @pytest.fixture
@@ -38,9 +45,7 @@ def tree(request, tmp_path):
     if request.config.getoption("folder"):
         folder = os.path.abspath(request.param)
         return folder, folder
-    for name, text in WORKLOADS[request.param]().items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
+    write_tree(WORKLOADS[request.param](), tmp_path)
     return request.param, str(tmp_path)
 
 
@@ -65,10 +70,20 @@ def rows(pytestconfig):
     return pytestconfig.stash[ROWS]
 
 
+@pytest.fixture
+def figures(pytestconfig):
+    """Lines of text for the summary."""
+    return pytestconfig.stash[FIGURES]
+
+
 def pytest_terminal_summary(terminalreporter, config):
     rows = config.stash[ROWS]
-    terminalreporter.section("pykustomize against kustomize")
-    terminalreporter.write_line("\n".join(report.table(rows)))
+    if rows:
+        terminalreporter.section("pykustomize against kustomize")
+        terminalreporter.write_line("\n".join(report.table(rows)))
+    if figures := config.stash[FIGURES]:
+        terminalreporter.section("figures")
+        terminalreporter.write_line("\n".join(figures))
     if path := config.getoption("results"):
         path.write_text(report.as_json(rows))
     if path := config.getoption("plot"):
