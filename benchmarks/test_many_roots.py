@@ -35,7 +35,7 @@ def test_all_roots_against_kustomize_on_each(programs, launcher, figures, pytest
         one, all_cores = seconds(launcher, [*ONE_CORE, *ours]), seconds(launcher, ours)
         figures.append(
             f"{Path(folder).name}: {len(results)} roots, {same} with kustomize's bytes; kustomize "
-            f"{theirs:.3g} s, one core {one:.3g} s ({one / theirs:.2g}), all cores {all_cores:.3g} s"
+            f"{theirs:.3g} s, one core {one:.3g} s ({one / theirs:.2g}), all {all_cores:.3g} s"
         )
 
 

@@ -26,9 +26,13 @@ def pages_with(language):
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are for bash")
 @pytest.mark.parametrize("page", pages_with("console"))
-def test_the_commands_print_what_is_shown(page, empty_folder):
+def test_the_commands_print_what_is_shown(page, tmp_path, monkeypatch):
+    # `edit fix` looks for overlays from two folders up, where other tests' trees must not be.
+    folder = tmp_path / "a" / "b"
+    folder.mkdir(parents=True)
+    monkeypatch.chdir(folder)
     if tree := STARTS_IN.get(page.name, "example"):
-        shutil.copytree(TESTDATA / tree, empty_folder, dirs_exist_ok=True)
+        shutil.copytree(TESTDATA / tree, folder, dirs_exist_ok=True)
     prelude = f'pykustomize() {{ {shlex.join(COMMAND)} "$@"; }}; exec 2>&1\n'
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, shown = re.fullmatch(r"([^\n]*\n(?:> [^\n]*\n)*)(.*)", example, re.S).groups()
