@@ -27,6 +27,7 @@ RuleName = Literal[
     "unlisted-file",
 ]
 
+_NAMES_IN_A_MESSAGE = 3
 _IGNORE_COMMENT = r"#\s*pykustomize:\s*ignore\[([^]]*)\]"
 
 
@@ -113,6 +114,12 @@ def is_ignored(rule: RuleName, place: Place) -> bool:
     above, own = lines.get(line - 1, ""), lines.get(line, "")
     comments = f"{above}\n{own}" if above.lstrip().startswith("#") else own
     return rule in " ".join(re.findall(_IGNORE_COMMENT, comments)).replace(",", " ").split()
+
+
+def few_of(names: list[str]) -> str:
+    """Join names for a message, which has room for only the first few."""
+    rest = len(names) - _NAMES_IN_A_MESSAGE
+    return ", ".join(names[:_NAMES_IN_A_MESSAGE]) + (f" and {rest} more" if rest > 0 else "")
 
 
 class Report:

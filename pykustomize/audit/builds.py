@@ -2,23 +2,86 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pykustomize.audit.hosts import hosts_in
+from pykustomize.audit.inventory import Inventory
+from pykustomize.audit.references import Reference, References
+from pykustomize.audit.patchings import Patching
+from pykustomize.audit.trees import same_path_in
+from pykustomize.audit.unlisted import Folder, UnlistedFile, unlisted_files
 from pykustomize.building import Remarks
-from pykustomize.engine.run import Built
-from pykustomize.kube.resource import ResourceId
+from pykustomize.kube.fields import Steps
+from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource, ResourceId
 from pykustomize.kube.scopes import GroupKind
+from pykustomize.lazy import lazy
 from pykustomize.records import Place
 from pykustomize.reports import Finding
+from pykustomize.sources.paths import absolute_path
 
 Setting = tuple[str, int | None, str]
 """The file, line and field of a patch's target, an image entry or the like."""
 
 
 class FinishedBuild:
-    def __init__(self, built: Built) -> None:
-        self.resources = built.resources
+    """A build's resources, and how they came to be."""
+
+    def __init__(self) -> None:
+        self.resources: list[Resource] = []
+        self.folders: dict[str, Folder] = {}
+        self.patchings: dict[Resource, list[Patching]] = {}
+        self.release_places: dict[Resource, Place] = {}
+
+    def __contains__(self, resource: Resource) -> bool:
+        return resource in self._members
+
+    @lazy
+    def _members(self) -> set[Resource]:
+        return set(self.resources)
+
+    @lazy
+    def unlisted_files(self) -> list[UnlistedFile]:
+        return unlisted_files(list(self.folders.values()), self.resources)
+
+    @lazy
+    def unlisted_objects(self) -> dict[tuple[str, str], UnlistedFile]:
+        """The files of `unlisted_files`, by the kind and name of each object in them."""
+        return {(id_.kind, id_.name): f for f in self.unlisted_files for id_, _ in f.objects}
+
+    @lazy
+    def inventory(self) -> Inventory:
+        return Inventory(self.resources)
+
+    @lazy
+    def references(self) -> list[tuple[Resource, Reference]]:
+        """Each reference, after the resource that makes it."""
+        ids = [resource.id for resource in self.resources]
+        finder = References([*(id_.kind for id_ in ids), *(k for k, _ in self.unlisted_objects)])
+        namespaces = {DEFAULT_NAMESPACE, *(id_.namespace for id_ in ids)}
+        return [
+            (resource, reference)
+            for resource in self.resources
+            for reference in (*finder.made_by(resource), *hosts_in(resource, namespaces))
+        ]
+
+    def is_from_chart(self, resource: Resource, path: Steps) -> bool:
+        return resource in self.release_places and not self._patch_that_sets(resource, path)
+
+    def _patch_that_sets(self, resource: Resource, path: Steps) -> Place | None:
+        patchings = reversed(self.patchings.get(resource, ()))
+        return next(filter(None, (each.place_that_sets(path) for each in patchings)), None)
+
+    def place_of(self, resource: Resource, path: Steps) -> Place:
+        """Return where a field is written: in a patch, a file, or a chart's or generator's entry."""
+        if place := self._patch_that_sets(resource, path) or self.release_places.get(resource):
+            return place
+        if resource.lineage.behavior is not None:
+            return resource.place
+        if patchings := self.patchings.get(resource):
+            path = same_path_in(patchings[0].before, resource.body, path)
+        return resource.place.child(*path)
 
 
 class Examination(NamedTuple):
@@ -29,6 +92,11 @@ class Examination(NamedTuple):
     used_settings: set[Setting]
     objects: list[tuple[ResourceId, Place]]
     scopes: dict[GroupKind, bool]
+    folder: str
+    """The root's real path. It is empty for a git URL or a mapping."""
+    bases: set[str]
+    """The real paths of the folders below the root that the build entered."""
+    files_read: set[str]
     remarks: Remarks
 
 
@@ -38,8 +106,13 @@ class Run(NamedTuple):
     examinations: list[Examination]
     is_one_cluster: bool
     """Roots that were found, not named, may be for different clusters."""
+    folders_of_failures: frozenset[str] = frozenset()
+    """The real paths of the roots that failed, and of what they list."""
 
     def used_nowhere(self, findings: list[Finding]) -> Iterator[Finding]:
-        """Of findings about unused settings, keep those that no other build uses either."""
+        """Of findings about unused settings, keep those that no other root uses, or might."""
         used = set().union(*(each.used_settings for each in self.examinations))
-        return (each for each in findings if (each.file, each.line, each.field) not in used)
+        for each in findings:
+            folder = os.path.dirname(absolute_path(each.file))
+            if (each.file, each.line, each.field) not in used:
+                yield from () if folder in self.folders_of_failures else [each]

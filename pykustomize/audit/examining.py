@@ -2,66 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
 
 from pykustomize import building
-from pykustomize.audit.builds import Examination, FinishedBuild, Run
+from pykustomize.audit.builds import Examination, Run
 from pykustomize.audit.rule import Rule
+from pykustomize.audit.unlisted import files_read
+from pykustomize.audit.watcher import Watcher
+from pykustomize.engine.roots import folders_reached, listing_of
 from pykustomize.engine.run import Target
 from pykustomize.engine.session import Session
-from pykustomize.kube.resource import Resource
+from pykustomize.errors import BuildError
 from pykustomize.kube.scopes import scopes_in_crds
-from pykustomize.observer import Observer
 from pykustomize.reports import Finding
-
-if TYPE_CHECKING:
-    from pykustomize.helm import Chart, ReleaseSpec, Rendering, Trace
-    from pykustomize.template import Chance
-
-
-class _Watcher(Observer):
-    """Passes each hook on to every rule."""
-
-    wants_every_mistake = True
-
-    def __init__(self, rules: Sequence[type[Rule]]) -> None:
-        self.rules = [rule() for rule in rules]
-
-    def chance_for(self, spec: ReleaseSpec) -> Chance | None:
-        offers = (rule.chance_for(spec) for rule in self.rules)
-        return next((offer for offer in offers if offer is not None), None)
-
-    def trace_for(self, spec: ReleaseSpec) -> Trace | None:
-        offers = (rule.trace_for(spec) for rule in self.rules)
-        return next((offer for offer in offers if offer is not None), None)
-
-    def rendered(
-        self, spec: ReleaseSpec, chart: Chart, rendering: Rendering, resources: list[Resource]
-    ) -> None:
-        for rule in self.rules:
-            rule.rendered(spec, chart, rendering, resources)
+from pykustomize.sources.loader import Loader, git_location
 
 
 def examine(
     rules: Sequence[type[Rule]], session: Session, target: Target, name: str
 ) -> Examination:
-    watcher = _Watcher(rules)
+    root = _local_folder(session, target)
+    if root is not None and listing_of(root).is_component:
+        rules = [rule for rule in rules if not rule.needs_whole_build]
+    watcher = Watcher(rules)
     built = building.build(session, target, watcher)
     building.write_if_asked(built, session.options)
-    build, report = FinishedBuild(built), built.report
-    for rule in watcher.rules:
-        rule.finished(build)
-        for mistake in rule.mistakes:
-            report.add(mistake)
+    # Taken first, as the search for unlisted files reads them.
+    read = files_read(list(watcher.build.folders.values()))
+    watcher.finish(built)
+    report, names = built.report, {rule.name for rule in rules}
     return Examination(
         name,
-        [mistake.as_finding() for mistake in report.mistakes],
+        [mistake.as_finding() for mistake in report.mistakes if mistake.rule in names],
         {(place.file, place.line, place.field) for place in report.used_settings},
-        [(resource.id, resource.place) for resource in built.resources],
+        [(r.id, watcher.build.place_of(r, ())) for r in built.resources],
         scopes_in_crds(resource.body for resource in built.resources),
+        root.root if root else "",
+        set(watcher.build.folders) - {root.root if root else ""},
+        read,
         building.Remarks.of(built)._replace(warnings=[]),
     )
+
+
+def folders_listed(session: Session, targets: Iterable[Target]) -> frozenset[str]:
+    """Return the folders that these targets would enter, without building them."""
+    roots = filter(None, (_local_folder(session, target) for target in targets))
+    return frozenset().union(*map(folders_reached, roots))
+
+
+def _local_folder(session: Session, target: Target) -> Loader | None:
+    try:
+        if isinstance(target, str) and git_location(target) is None:
+            return session.new_loader(target)
+    except BuildError:
+        pass  # The build says what is wrong with it.
+    return None
 
 
 def conclude(rules: Sequence[type[Rule]], run: Run) -> list[Finding]:

@@ -1,105 +1,126 @@
-"""Finds the places where a resource names another object together with its namespace."""
+"""Finds the places where a resource names another object, in Kubernetes' kinds and in others."""
 
 from __future__ import annotations
 
-import binascii
 import re
-from collections.abc import Container, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from pykustomize.kube.resource import Resource
+from pykustomize.audit.trees import mappings_in
+from pykustomize.kube.fields import Steps, Tree
+from pykustomize.kube.resource import Resource, split_api_version
 from pykustomize.yaml import text_at
 
-Path = tuple[str | int, ...]
-
-_LABEL = "[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
-_SERVICE_NAME = re.compile(rf"(?<![\w-])({_LABEL})\.({_LABEL})\.svc(?![\w-])", re.ASCII)
-# Without `.svc`, only the host of a URL or of `host:port`, or a whole value, counts as a name.
-_SHORT_NAME = re.compile(
-    rf"(?:^|//|@|(?<![\w./-])(?=[\w.-]{{3,127}}:\d))({_LABEL})\.({_LABEL})(?=$|[:/])", re.ASCII
-)
-_BACKENDS = {
-    "ValidatingWebhookConfiguration": ("webhooks", "clientConfig", "service"),
-    "MutatingWebhookConfiguration": ("webhooks", "clientConfig", "service"),
-    "APIService": ("spec", "service"),
-    "CustomResourceDefinition": ("spec", "conversion", "webhook", "clientConfig", "service"),
+# Keys that name a kind without spelling it, as `_stem` leaves them.
+_KINDS_BY_KEY = {
+    "backend": "Service",
+    "certificate": "Secret",
+    "claim": "PersistentVolumeClaim",
+    "configmapkey": "ConfigMap",
+    "credential": "Secret",
+    "parent": "Gateway",
+    "secretkey": "Secret",
 }
+# What stands under these keys describes objects, or selects them before they are changed.
+_NO_REFERENCES = frozenset(
+    "metadata labels matchLabels selector patches postRenderers status data stringData "
+    "match exclude ignoreDifferences volumeClaimTemplates".split()
+)
 _CA_ANNOTATIONS = {
     "cert-manager.io/inject-ca-from": "Certificate",
     "cert-manager.io/inject-ca-from-secret": "Secret",
 }
 _ACCOUNT_USER = "system:serviceaccount:"
+_FLAG = re.compile(r"--?([\w.-]+)=(?:[^/\s]+/)?([a-z0-9.-]+)")
 
 
 class Reference(NamedTuple):
-    path: Path
+    """`path` leads to the name. What the reference leaves unsaid is empty."""
+
+    path: Steps
     kind: str
     name: str
-    namespace: str
+    namespace: str = ""
+    namespace_path: Steps = ()
+    group: str = ""
     host: str = ""
+    """The DNS name, for a Service that is named in text."""
 
 
-def references_in(resource: Resource, namespaces: Container[str]) -> Iterator[Reference]:
-    """`namespaces` are those known to exist, which tells `web.prod` from `web.conf`."""
-    kind, body = resource.id.kind, resource.body
-    if kind in ("RoleBinding", "ClusterRoleBinding"):
-        yield from _subjects(resource)
-    if kind in _BACKENDS:
-        for path, service in _below(body, _BACKENDS[kind], ()):
-            name, namespace = text_at(service, "name"), text_at(service, "namespace")
-            yield Reference((*path, "namespace"), "Service", name, namespace)
-    for key, target_kind in _CA_ANNOTATIONS.items():
-        namespace, _, name = resource.annotations.get(key, "").partition("/")
-        yield Reference(("metadata", "annotations", key), target_kind, name, namespace)
-    # The names in a CRD are examples in its descriptions.
-    if kind != "CustomResourceDefinition":
-        for path, text in _texts(body, ()):
-            is_encoded = kind == "Secret" and path[0] == "data"
-            yield from _service_names(path, _decoded(text) if is_encoded else text, namespaces)
+class References:
+    """Tells references by their shape: a `kind` beside a `name`, or a key such as `secretRef`."""
 
+    def __init__(self, kinds: Iterable[str]) -> None:
+        self._kinds = {kind.lower(): kind for kind in (*kinds, "Secret")} | _KINDS_BY_KEY
+        self._kinds_of_keys: dict[str, str] = {}
 
-def _subjects(binding: Resource) -> Iterator[Reference]:
-    for path, subject in _below(binding.body, ("subjects",), ()):
-        kind, name = text_at(subject, "kind"), text_at(subject, "name")
-        if kind == "ServiceAccount":
-            namespace = text_at(subject, "namespace") or binding.id.namespace
-            yield Reference((*path, "namespace"), kind, name, namespace)
-        elif kind == "User" and name.startswith(_ACCOUNT_USER):
+    def made_by(self, resource: Resource) -> Iterator[Reference]:
+        for key, kind in _CA_ANNOTATIONS.items():
+            namespace, _, name = resource.annotations.get(key, "").partition("/")
+            path = ("metadata", "annotations", key)
+            yield from [Reference(path, kind, name, namespace, path)] if name else ()
+        is_crd = resource.id.kind == "CustomResourceDefinition"
+        for path, mapping in mappings_in(resource.body):
+            if path and _NO_REFERENCES.isdisjoint(path) and (not is_crd or "conversion" in path):
+                yield from self._as_a_whole(path, mapping, resource)
+                yield from self._in_fields(path, mapping)
+
+    def _as_a_whole(self, path: Steps, mapping: Tree, owner: Resource) -> Iterator[Reference]:
+        name, namespace = text_at(mapping, "name"), text_at(mapping, "namespace")
+        key = next(step for step in reversed(path) if type(step) is str)
+        if not name:
+            if key == "destination" and "." not in (host := text_at(mapping, "host")) and host:
+                yield Reference((*path, "host"), "Service", host)
+            return
+        kind = text_at(mapping, "kind") or self._kind_of(key)
+        if key == "dependsOn":
+            kind = kind or owner.id.kind
+        elif key == "env" and (named := self._kind_of_text(name)):
+            yield Reference((*path, "value"), named, text_at(mapping, "value"))
+        elif key == "subjects" and kind == "User" and name.startswith(_ACCOUNT_USER):
             namespace, _, name = name.removeprefix(_ACCOUNT_USER).partition(":")
-            yield Reference((*path, "name"), "ServiceAccount", name, namespace)
+            yield Reference((*path, "name"), "ServiceAccount", name, namespace, (*path, "name"))
+            return
+        elif key == "subjects" and kind == "ServiceAccount":
+            namespace = namespace or owner.id.namespace
+        if kind or namespace:
+            group = text_at(mapping, "group") or text_at(mapping, "apiGroup")
+            group = group or split_api_version(text_at(mapping, "apiVersion"))[0]
+            yield Reference((*path, "name"), kind, name, namespace, (*path, "namespace"), group)
+
+    def _in_fields(self, path: Steps, mapping: Tree) -> Iterator[Reference]:
+        for key, value in mapping.items():
+            if isinstance(value, str) and (kind := self._kind_of_text(key)):
+                has_one = key.endswith("Name") and f"{key[:-4]}Namespace" in mapping
+                sibling = f"{key[:-4]}Namespace" if has_one else "namespace"
+                namespace = text_at(mapping, sibling)
+                yield Reference((*path, key), kind, value, namespace, (*path, sibling))
+            elif type(value) is list:
+                for number, item in enumerate(value):
+                    if isinstance(item, str):
+                        yield from self._in_item((*path, key, number), key, item)
+
+    def _in_item(self, path: Steps, key: str, text: str) -> Iterator[Reference]:
+        if key in ("args", "command") and (flag := _FLAG.fullmatch(text)):
+            key, text = flag.groups()
+        if kind := self._kind_of_text(key):
+            yield Reference(path, kind, text)
+
+    def _kind_of_text(self, key: str) -> str:
+        """`serviceName: db` is a reference. `service: db` may be anything, unlike `secret: db`."""
+        kind = self._kind_of(key)
+        if kind in ("Secret", "ConfigMap") and not _stem(key).endswith(tuple(_KINDS_BY_KEY)):
+            return kind
+        return kind if key.lower().endswith(("name", "ref")) or key == "existingClaim" else ""
+
+    def _kind_of(self, key: str) -> str:
+        if key not in self._kinds_of_keys:
+            stem = _stem(key)
+            endings = (self._kinds.get(stem[start:]) for start in range(len(stem)))
+            self._kinds_of_keys[key] = next(filter(None, endings), "")
+        return self._kinds_of_keys[key]
 
 
-def _service_names(path: Path, text: str, namespaces: Container[str]) -> Iterator[Reference]:
-    for line in text.splitlines():
-        if "." in line and not line.lstrip().startswith("#"):
-            for name, namespace in _SERVICE_NAME.findall(line):
-                yield Reference(path, "Service", name, namespace, f"{name}.{namespace}.svc")
-            for name, namespace in _SHORT_NAME.findall(line):
-                if namespace in namespaces:
-                    yield Reference(path, "Service", name, namespace, f"{name}.{namespace}")
-
-
-def _below(node: Any, keys: tuple[str, ...], path: Path) -> Iterator[tuple[Path, Any]]:
-    """Follow keys, through any lists on the way."""
-    if type(node) is list:
-        for number, item in enumerate(node):
-            yield from _below(item, keys, (*path, number))
-    elif not keys:
-        yield path, node
-    elif type(node) is dict and keys[0] in node:
-        yield from _below(node[keys[0]], keys[1:], (*path, keys[0]))
-
-
-def _texts(node: Any, path: Path) -> Iterator[tuple[Path, str]]:
-    if isinstance(node, str):
-        yield path, node
-    elif type(node) is dict or type(node) is list:
-        for step, child in node.items() if type(node) is dict else enumerate(node):
-            yield from _texts(child, (*path, step))
-
-
-def _decoded(text: str) -> str:
-    try:
-        return binascii.a2b_base64(text).decode(errors="replace")
-    except ValueError:
-        return ""
+def _stem(key: str) -> str:
+    """Make `tlsSecretRefs` and `TLS_SECRET_NAME` into `tlssecret`."""
+    return re.sub(r"(name|ref|reference)?(?<!s)s?$|[^a-z]", "", key.lower())

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from pykustomize.audit.builds import FinishedBuild, Run
+from pykustomize.audit.patchings import Patching
 from pykustomize.observer import Observer
 from pykustomize.records import Place
 from pykustomize.reports import Finding, Mistake, RuleName
@@ -14,22 +15,30 @@ from pykustomize.reports import Finding, Mistake, RuleName
 class Rule(Observer):
     """One kind of mistake. Each build gets an instance of its own.
 
-    A rule overrides the hooks that it needs: those of `Observer`, `finished` and `across`. One
-    that overrides none describes what a generator or a transformer reports.
+    A rule overrides the hooks that it needs: `chance_for`, `trace_for`, `rendered`, `transforming`
+    and `step` of `Observer`, and those below. One that overrides none describes what a generator
+    or a transformer reports.
     """
 
     name: ClassVar[RuleName]
     summary: ClassVar[str]
     is_hint: ClassVar[bool] = False
     """A hint is often meant, so it is shown only on request."""
+    needs_whole_build: ClassVar[bool] = False
+    """Whether to leave it out for a Component alone, which lacks the resources that it is for."""
 
     def __init__(self) -> None:
         self.mistakes: list[Mistake] = []
+        self.used_settings: list[Place] = []
+        """The settings that had an effect in this build. See `Run.used_nowhere`."""
 
     def report(
         self, subject: str, place: Place, message: str, advice: str, field: str | None = None
     ) -> None:
         self.mistakes.append(Mistake(self.name, subject, place, message, advice, field))
+
+    def patched(self, patching: Patching) -> None:
+        """See a resource just after a patch."""
 
     def finished(self, build: FinishedBuild) -> None:
         """See the finished build."""

@@ -8,9 +8,7 @@ from pykustomize.generators.chart_entry import PlannedRelease
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.records import Place
-from pykustomize.reports import Mistake, Report
-
-_NAMED_RESOURCES = 3
+from pykustomize.reports import Mistake, Report, few_of
 
 
 class Neighbours(NamedTuple):
@@ -44,9 +42,7 @@ def report_splits(candidates: list[Neighbours], resources: ResourceSet, report: 
         if not moved:
             continue
         destination = _namespace_of(moved[0])
-        names = ", ".join(f"{r.id.kind} {r.id.name}" for r in moved[:_NAMED_RESOURCES])
-        if len(moved) > _NAMED_RESOURCES:
-            names += f" and {len(moved) - _NAMED_RESOURCES} more"
+        names = few_of([f"{r.id.kind} {r.id.name}" for r in moved])
         message = (
             f"{names} moved to the namespace {destination}, but the release {release.name} "
             f"({spec.place}) is pinned to {namespace} and was split from them"

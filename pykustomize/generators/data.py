@@ -94,8 +94,11 @@ class ConfigMapGenerator(Generator):
         loader = context.loader
         envs = [(path, self.place.child("envs", number)) for number, path in enumerate(self.envs)]
         for path, place in [*envs, (self.env, self.place.child("env"))] if self.env else envs:
+            from pykustomize.generators.env_files import env_pairs
+
             with place:
-                yield from _env_pairs(loader.read_bytes(path), loader.display(path))
+                content, file = loader.read_bytes(path), loader.display(path)
+                yield from env_pairs(content, file, place, self.name, context.report)
         for number, literal in enumerate(self.literals):
             place = self.place.child("literals", number)
             with place:
@@ -129,18 +132,6 @@ def _base64(value: bytes) -> str:
     if len(text) < _BASE64_WIDTH:
         return text
     return "".join(text[i : i + _BASE64_WIDTH] + "\n" for i in range(0, len(text), _BASE64_WIDTH))
-
-
-def _env_pairs(content: bytes, file: str) -> Iterator[tuple[str, bytes, Place]]:
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise InputError("the file is not valid UTF-8; save it as UTF-8", file, line) from None
-    for line, entry in enumerate(text.split("\n"), 1):
-        key, _, value = entry.removesuffix("\r").lstrip().partition("=")
-        if key and not key.startswith("#"):
-            yield key, value.encode(), Place(file, text, line)
 
 
 def _literal_pair(literal: str) -> tuple[str, bytes]:

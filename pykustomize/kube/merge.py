@@ -10,7 +10,7 @@ value is dropped, and merged lists lose their repeats. Lists that are replaced w
 from __future__ import annotations
 
 from collections.abc import Container
-from typing import Any
+from typing import Any, NamedTuple
 
 from pykustomize.errors import ResourceError
 from pykustomize.kube.keyed_list import merge_by_keys, split_off_bystanders
@@ -28,7 +28,7 @@ from pykustomize.yaml import (
     text_of,
 )
 
-_DIRECTIVE = "$patch"
+DIRECTIVE = "$patch"
 _DIRECTIVES = ("merge", "replace", "delete")
 _OLD_BOOLEANS = frozenset(
     spelling
@@ -37,17 +37,30 @@ _OLD_BOOLEANS = frozenset(
 )
 
 
+class ListMerge(NamedTuple):
+    """What became of a list that a patch has. `keys` is None if the list was replaced whole."""
+
+    old: list[Any]
+    new: list[Any]
+    keys: tuple[str, ...] | None
+
+
+ListMerges = dict[int, ListMerge]
+"""By the `id` of the new list."""
+
+
 def strategic_merge(
     target: dict[str, Any], patch: dict[str, Any], schema: Schema, untyped: Container[int] = ()
-) -> dict[str, Any] | None:
+) -> tuple[dict[str, Any] | None, ListMerges]:
     """Return the patched object, or None if the patch deletes it. Both trees are used up.
 
     `untyped` has the `id` of each scalar that a replacement created. A merge takes those for text.
     """
-    is_replacement = text_at(patch, _DIRECTIVE) == "replace"
-    merged: dict[str, Any] | None = _Merger(schema, True, untyped).run(target, patch)
+    is_replacement = text_at(patch, DIRECTIVE) == "replace"
+    merger = _Merger(schema, True, untyped)
+    merged: dict[str, Any] | None = merger.run(target, patch)
     # kustomize works out the replacement of a whole object, and then loses it.
-    return target if is_replacement else merged
+    return target if is_replacement else merged, merger.lists
 
 
 def merge_trees(base: Any, over: Any) -> Any:
@@ -69,12 +82,13 @@ class _Merger:
     In a patch, new elements come first in their list and a scalar keeps the target's quoting.
     """
 
-    __slots__ = ("_is_patch", "_schema", "_untyped")
+    __slots__ = ("_is_patch", "_schema", "_untyped", "lists")
 
     def __init__(self, schema: Schema, is_patch: bool, untyped: Container[int] = ()) -> None:
         self._schema = schema
         self._is_patch = is_patch
         self._untyped = untyped
+        self.lists: ListMerges = {}
 
     def run(self, target: Any, patch: Any) -> Any:
         try:
@@ -97,9 +111,11 @@ class _Merger:
         if type(patch) is dict:
             return self._merge_mappings(target, patch, shape)
         if type(patch) is list:
-            if shape is None or shape.merge_keys is None:
-                return patch
-            return self._merge_lists(target, patch, shape)
+            keys = shape.merge_keys if shape else None
+            merged = self._merge_lists(target, patch, shape) if shape and keys is not None else patch
+            if merged is not None:
+                self.lists[id(merged)] = ListMerge(target or [], merged, keys)
+            return merged
         return patch
 
     def _merge_mappings(
@@ -216,27 +232,27 @@ class _Merger:
 
 
 def _take_directive(patch: dict[str, Any], strict: bool) -> str | None:
-    if _DIRECTIVE not in patch:
+    if DIRECTIVE not in patch:
         return None
-    directive = text_of(patch[_DIRECTIVE])
+    directive = text_of(patch[DIRECTIVE])
     if directive in _DIRECTIVES:
-        del patch[_DIRECTIVE]
+        del patch[DIRECTIVE]
         return directive
     if strict:
-        raise _Conflict(f"`{_DIRECTIVE}` must be merge, replace or delete")
+        raise _Conflict(f"`{DIRECTIVE}` must be merge, replace or delete")
     return None
 
 
 def _take_list_directive(patch: list[Any]) -> str | None:
     """The first element with a directive speaks for the whole list, if it has no other key."""
-    first = next((each for each in patch if type(each) is dict and _DIRECTIVE in each), {})
+    first = next((each for each in patch if type(each) is dict and DIRECTIVE in each), {})
     if len(first) != 1:
         return None
     directive = _take_directive(first, strict=True)
     patch[:] = [
         each
         for each in patch
-        if each != {} and not is_null(each) and text_at(each, _DIRECTIVE) != directive
+        if each != {} and not is_null(each) and text_at(each, DIRECTIVE) != directive
     ]
     return directive
 

@@ -84,6 +84,10 @@ class Schema:
                 return self.resolve(api.definitions.get(api.kinds[key]))
         return None
 
+    def displaces_builtin(self, key: KindKey) -> bool:
+        """Say whether a kind has lost its built-in merge keys to a custom schema."""
+        return key in openapi.builtin_api().kinds and self.shape_of_kind(key) is None
+
     def shape_of_field(self, shape: Shape | None, key: str, *mappings: Any) -> Shape | None:
         """A comment on the key, in the first of the mappings that has one, beats the schema."""
         if commented := self.comments.fields:

@@ -50,9 +50,10 @@ class ImageTagTransformer(Transformer):
     field_specs: list[FieldSpec]
 
     def apply(self, resources: ResourceSet, context: Context) -> None:
-        Images(self.place, images=[self.image_tag], field_specs=self.field_specs).apply(
-            resources, context
-        )
+        self.as_list().apply(resources, context)
+
+    def as_list(self) -> "Images":
+        return Images(self.place, images=[self.image_tag], field_specs=self.field_specs)
 
 
 class Images(Transformer):
@@ -75,6 +76,14 @@ class Images(Transformer):
                     image = rewritten
                 if users is not None:
                     users.add(image, resource)
+
+    def survey(self, resources: ResourceSet) -> tuple[set[int], set[str]]:
+        """Without a change, return the indexes of the entries that match, and all the images."""
+        specs, entries = SpecsByKind(self.field_specs), _Entries(self.images)
+        fields = (field for resource in resources for field, _ in _image_fields(resource, specs))
+        images = {text_at(*field) for field in fields}
+        rewritten = {new for image in images for _, new in entries.rewrites(image, 1)}
+        return {n for image in images | rewritten for n in entries.matching(image)}, images
 
 
 class _ImageUsers:
@@ -183,15 +192,15 @@ class _Entries:
         Yield each entry that changes the image, with what it makes of it.
         """
         number = -1
-        while later := [n for n in self._matching(image) if n > number]:
+        while later := [n for n in self.matching(image) if n > number]:
             number, before = min(later), image
             for repeat in range(times):
-                if not repeat or number in self._matching(image):
+                if not repeat or number in self.matching(image):
                     image = self._images[number].rewrite(image, add_suffix=not repeat)
             if image != before:
                 yield self._images[number], image
 
-    def _matching(self, image: str) -> Iterator[int]:
+    def matching(self, image: str) -> Iterator[int]:
         for name in _names_in(image):
             # A dot in an entry's name matches any character.
             for dots in self._dots_by_length.get(len(name), ()):

@@ -46,7 +46,7 @@ class NamespaceTransformer(Transformer):
         if resource.key.namespace != NO_SCOPE:
             slots.append((resource.metadata, "namespace"))
         if resource.id.kind in _BINDINGS:
-            slots += self._subjects(resource)
+            slots += self.moved_subjects(resource)
         for spec in specs:
             if _applies(spec, resource):
                 slots += spec.scalar_slots(resource)
@@ -56,7 +56,7 @@ class NamespaceTransformer(Transformer):
             if not (self.unset_only and text_at(parent, key)):
                 set_string(parent, key, self.metadata.namespace)
 
-    def _subjects(self, binding: Resource) -> list[Field]:
+    def moved_subjects(self, binding: Resource) -> list[Field]:
         mode = _SUBJECT_MODES[self.set_role_binding_subjects or "defaultOnly"]
         subjects = binding.body.get("subjects")
         if mode is None or yaml.is_null(subjects):

@@ -62,8 +62,9 @@ class PatchTransformer(Transformer):
                     target = _addressed(patch, resources, context)
                     merge_into(resources, target, patch, context, *allowed)
                     continue
-                for target in _select(self.target, resources, context):
-                    fitted = patch.fitted_to(target)
+                targets = _select(self.target, resources, context)
+                for target in targets:
+                    fitted = patch.fitted_to(target)._replace(has_several_targets=len(targets) > 1)
                     merge_into(resources, target, fitted, context, *allowed)
                 resources.check_unique(f"after the patch in {patch.place.file}")
 
@@ -132,8 +133,9 @@ class _Source:
         objects, repeats = self._parse(read_merge_patches)
         for repeat in repeats:
             place = self._in_file(Place(self.place.file, self.text, repeat.line))
-            context.report.warn(f"{place}: {repeat.message}; give it once")
-        patches = [MergePatch(body, self._in_file(place), repeats) for body, place in objects]
+            mistake = Mistake("ignored-patch", "patch", place, repeat.message, "give it once")
+            context.report.add(mistake, warn=True)
+        patches = [MergePatch(body, self._in_file(place), repeats, body) for body, place in objects]
         for patch in patches:
             warn_of_odd_spaces(patch.body, patch.place, context.report.warn)
         return patches

@@ -25,6 +25,9 @@ class MergePatch(NamedTuple):
     body: Tree
     place: Place
     repeats: list[yaml.Repeat]
+    written: Tree
+    """The body before it was fitted to a target."""
+    has_several_targets: bool = False
 
     def fitted_to(self, target: Resource) -> "MergePatch":
         """Return the patch as kustomize applies it to a selected resource."""
@@ -52,8 +55,9 @@ def merge_into(
     allow_kind_change: bool = False,
 ) -> None:
     from pykustomize.kube.merge import strategic_merge
+    from pykustomize.transformers.patch_effects import PatchReview
 
-    context.observer.step(patch)
+    context.observer.step(patch, target)
     kind, name = target.body.get("kind"), target.metadata.get("name")
     namespace = target.metadata.get("namespace")
     if allow_name_change or allow_kind_change:
@@ -66,7 +70,7 @@ def merge_into(
     _plant_marker(target)
     untyped = {number for scalars in target.quirks.untyped.values() for number in scalars}
     try:
-        merged = strategic_merge(target.body, changes, context.schema, untyped)
+        merged, lists = strategic_merge(target.body, changes, context.schema, untyped)
         if repeats and merged:
             settle_after_merge(repeats, merged)
     except BuildError as error:
@@ -88,6 +92,9 @@ def merge_into(
     else:
         target.metadata.pop("namespace", None)
     resources.refresh(target)
+    if not patch.repeats:
+        review = PatchReview(target, lists, context, patch.has_several_targets)
+        review.report_on(patch.written, patch.place)
 
 
 def apply_json_patch(

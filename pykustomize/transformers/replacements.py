@@ -1,6 +1,6 @@
 """`replacements`: copies a value from one resource into fields of others."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from pykustomize import yaml
@@ -86,17 +86,22 @@ class Target(Record):
     options: FieldOptions
 
     def write(self, read: Callable[[], Any], resources: ResourceSet, context: Context) -> None:
-        if self.select is None:
+        for resource in self.selected(resources):
+            for path in self.field_paths or [_DEFAULT_PATH]:
+                self._write_field(read(), resource, path, context)
+                resources.refresh(resource)
+
+    def selected(self, resources: ResourceSet) -> Iterator[Resource]:
+        select = self.select
+        if select is None:
             raise self.place.error("a replacement target needs `select`")
-        for resource in self.select.candidates(resources):
-            if (
-                self.select.matches_any_id(resource)
-                and self.select.matches_metadata(resource)
-                and not any(_rejects(selector, resource) for selector in self.reject)
-            ):
-                for path in self.field_paths or [_DEFAULT_PATH]:
-                    self._write_field(read(), resource, path, context)
-                    resources.refresh(resource)
+        return (
+            resource
+            for resource in select.candidates(resources)
+            if select.matches_any_id(resource)
+            and select.matches_metadata(resource)
+            and not any(_rejects(selector, resource) for selector in self.reject)
+        )
 
     def _write_field(self, value: Any, resource: Resource, path: str, context: Context) -> None:
         from pykustomize.kube.replace import FieldWrite

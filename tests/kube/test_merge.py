@@ -184,7 +184,7 @@ def test_a_keyed_list_is_the_union_with_the_patchs_elements_first(old, data):
         elements = [{"name": name, "x": x} for name, x in volumes.items()]
         return {"apiVersion": "v1", "kind": "Pod", "spec": {"volumes": elements}}
 
-    assert strategic_merge(pod(old), pod(new), Schema()) == pod(new | old | new)
+    assert strategic_merge(pod(old), pod(new), Schema())[0] == pod(new | old | new)
 
 
 @seeded
@@ -194,7 +194,7 @@ def test_any_merge_keeps_the_rest_or_is_refused(old, new):
         return {"apiVersion": "v1", "kind": "Pod", "spec": {"volumes": tree}}
 
     try:
-        result = strategic_merge(pod(old) | {"other": 1}, pod(new), Schema())
+        result, _ = strategic_merge(pod(old) | {"other": 1}, pod(new), Schema())
     except ResourceError as error:
         assert error.message.startswith("cannot merge at spec.volumes")
     else:

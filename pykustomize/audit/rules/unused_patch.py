@@ -12,6 +12,7 @@ from pykustomize.reports import Finding
 class UnusedPatch(Rule):
     name = "unused-patch"
     summary = "A patch's target selects nothing"
+    needs_whole_build = True
 
     @classmethod
     def across(cls, findings: list[Finding], run: Run) -> Iterable[Finding]:

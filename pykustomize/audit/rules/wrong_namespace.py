@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from pykustomize.audit.builds import FinishedBuild
-from pykustomize.audit.references import Reference, references_in
+from pykustomize.audit.inventory import Entry
+from pykustomize.audit.references import Reference
 from pykustomize.audit.rule import Rule
-from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
+from pykustomize.kube.resource import Resource
 from pykustomize.records import dotted
-from pykustomize.yaml import text_at
 
-_MADE_BY_THE_CLUSTER = (("ServiceAccount", "default"), ("Service", "kubernetes"))
-
-_Homes = dict[tuple[str, str], set[str]]
+# With no namespace these mean the referrer's own, and their objects are not copied to it.
+_LOCAL_BY_DEFAULT = frozenset(("backendRefs", "parentRefs", "sourceRef", "chartRef", "dependsOn"))
 
 
 class WrongNamespace(Rule):
@@ -19,56 +18,42 @@ class WrongNamespace(Rule):
     summary = "A reference names a namespace that its object is not in"
 
     def finished(self, build: FinishedBuild) -> None:
-        homes = _homes(build.resources)
-        namespaces = {DEFAULT_NAMESPACE, *(resource.id.namespace for resource in build.resources)}
-        for resource in build.resources:
-            for reference in references_in(resource, namespaces):
-                found_in = homes.get((reference.kind, reference.name), set())
-                if (
-                    reference.path == ("spec", "externalName")
-                    and reference.name == resource.id.name
-                ):
-                    # It stands in for a Service of the same name elsewhere.
-                    found_in = found_in - {resource.id.namespace}
-                # An object with no namespace may be applied into any.
-                if (
-                    found_in
-                    and reference.namespace
-                    and found_in.isdisjoint((reference.namespace, ""))
-                ):
-                    self._report(resource, reference, " or ".join(sorted(found_in)))
+        for resource, reference in build.references:
+            if not reference.namespace and not _LOCAL_BY_DEFAULT.isdisjoint(reference.path[-3:]):
+                reference = reference._replace(namespace=resource.id.namespace)
+            # A variable is filled in later.
+            if not reference.namespace or not set("${").isdisjoint(reference.namespace):
+                continue
+            found = [e for e in build.inventory.named(reference) if _counts(e, resource, reference)]
+            homes = {entry.resource.id.namespace for entry in found}
+            # An object with no namespace may be applied into any.
+            is_elsewhere = found and homes.isdisjoint((reference.namespace, ""))
+            if is_elsewhere and (reference.kind or _any_was_in(reference.namespace, found)):
+                reference = reference._replace(kind=reference.kind or found[0].kind)
+                self._report(build, resource, reference, " or ".join(sorted(homes)))
 
-    def _report(self, resource: Resource, reference: Reference, found_in: str) -> None:
-        wanted = f"{reference.kind} {reference.name}"
+    def _report(
+        self, build: FinishedBuild, resource: Resource, reference: Reference, homes: str
+    ) -> None:
+        path, wanted = reference.namespace_path, f"{reference.kind} {reference.name}"
         # Even the namespace is part of a Secret's value.
-        is_secret = resource.id.kind == "Secret" and reference.path[0] != "metadata"
+        is_secret = resource.id.kind == "Secret" and path[0] != "metadata"
         where = "another namespace" if is_secret else f"the namespace {reference.namespace}"
         subject = reference.host if reference.host and not is_secret else "it"
-        if resource.placement is not None:
-            advice = f"set the chart's value for it to use {found_in}, or patch the field"
+        message = f"{subject} refers to {wanted} in {where}, but the build has that only in {homes}"
+        if build.is_from_chart(resource, path):
+            advice = f"set the chart's value for it to use {homes}, or patch the field"
         else:
-            advice = f"make it say {found_in}, with a replacement if overlays change the namespace"
-        place = (
-            resource.place.child(*reference.path)
-            if resource.lineage.behavior is None
-            else resource.place
-        )
-        message = (
-            f"{subject} refers to {wanted} in {where}, but the build has that only in {found_in}"
-        )
-        self.report(str(resource.id), place, message, advice, dotted(reference.path))
+            advice = f"make it say {homes}, with a replacement if overlays change the namespace"
+        self.report(str(resource.id), build.place_of(resource, path), message, advice, dotted(path))
 
 
-def _homes(resources: list[Resource]) -> _Homes:
-    """Map each kind and name to the namespaces that have such an object."""
-    homes: _Homes = {}
-    for resource in resources:
-        group, _, kind, name, namespace = resource.id
-        if (group, kind) == ("cert-manager.io", "Certificate"):
-            secret = text_at(resource.body, "spec", "secretName")
-            homes.setdefault(("Secret", secret), set()).add(namespace)
-        elif group:
-            continue
-        if (kind, name) not in _MADE_BY_THE_CLUSTER:
-            homes.setdefault((kind, name), set()).add(namespace)
-    return homes
+def _counts(entry: Entry, referrer: Resource, reference: Reference) -> bool:
+    """An object does not refer to itself, as an ExternalName Service to its namesake elsewhere."""
+    is_itself = entry.resource is referrer and (not reference.host or "externalName" in reference.path)
+    return entry.resource.is_namespaced and not is_itself
+
+
+def _any_was_in(namespace: str, entries: list[Entry]) -> bool:
+    earlier = (id_ for entry in entries for id_ in entry.resource.lineage.earlier_ids)
+    return any(id_.namespace == namespace for id_ in earlier)

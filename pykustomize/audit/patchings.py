@@ -1,0 +1,46 @@
+"""What one patch did to one resource."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from pykustomize.audit.trees import node_at, same_path_in
+from pykustomize.kube.field_specs import split_path
+from pykustomize.kube.fields import Steps, Tree
+from pykustomize.kube.resource import Resource
+from pykustomize.records import Place
+from pykustomize.transformers.patching import JsonOperation, MergePatch
+from pykustomize.yaml import text_at, text_of
+
+
+class Patching(NamedTuple):
+    """A merge patch, or one operation of a JSON patch. `before` is a copy of the body."""
+
+    patch: MergePatch | JsonOperation
+    resource: Resource
+    before: Tree
+
+    def place_nearest(self, path: Steps) -> Place:
+        """Return the part of the patch that is nearest to a field of the resource."""
+        if isinstance(self.patch, JsonOperation):
+            return self.patch.place
+        return self.patch.place.child(*same_path_in(self.patch.body, self.resource.body, path))
+
+    def place_that_sets(self, path: Steps) -> Place | None:
+        """Return the part of the patch that gives a field its present value, if any does."""
+        body, patch = self.resource.body, self.patch
+        if isinstance(patch, MergePatch):
+            given, place, depth = patch.body, patch.place, 0
+        else:
+            pointer = split_path(text_at(patch.fields, "path"))
+            given, place, depth = patch.fields.get("value"), patch.place.child("value"), len(pointer)
+            if depth > len(path) or not all(map(_is_same_step, pointer, path)):
+                return None
+        steps = same_path_in(given, node_at(body, path[:depth]), path[depth:])
+        is_same = text_of(node_at(given, steps)) == text_of(node_at(body, path))
+        return place.child(*steps) if is_same and len(steps) == len(path) - depth else None
+
+
+def _is_same_step(pointed: str, step: str | int) -> bool:
+    """Any index will do, since later patches move items."""
+    return type(step) is int or pointed == str(step).replace("~", "~0").replace("/", "~1")

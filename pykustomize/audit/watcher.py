@@ -1,0 +1,83 @@
+"""The observer of a build that is being checked."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pykustomize import yaml
+from pykustomize.audit.builds import FinishedBuild
+from pykustomize.audit.patchings import Patching
+from pykustomize.audit.rule import Rule
+from pykustomize.audit.unlisted import Folder
+from pykustomize.engine.run import Built
+from pykustomize.kube.resource import Resource
+from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.observer import Actor, Observer
+from pykustomize.records import Place
+from pykustomize.sources.loader import Loader
+from pykustomize.transformers.patching import JsonOperation, MergePatch
+
+if TYPE_CHECKING:
+    from pykustomize.helm import Chart, ReleaseSpec, Rendering, Trace
+    from pykustomize.template import Chance
+
+
+class Watcher(Observer):
+    """Passes the hooks on to every rule, and notes what `FinishedBuild` needs."""
+
+    wants_every_mistake = True
+
+    def __init__(self, rules: Sequence[type[Rule]]) -> None:
+        self.build = FinishedBuild()
+        self._rules = [rule() for rule in rules]
+        self._under_way: Patching | None = None
+
+    def chance_for(self, spec: ReleaseSpec) -> Chance | None:
+        offers = (rule.chance_for(spec) for rule in self._rules)
+        return next((offer for offer in offers if offer is not None), None)
+
+    def trace_for(self, spec: ReleaseSpec) -> Trace | None:
+        offers = (rule.trace_for(spec) for rule in self._rules)
+        return next((offer for offer in offers if offer is not None), None)
+
+    def rendered(
+        self, spec: ReleaseSpec, chart: Chart, rendering: Rendering, resources: list[Resource]
+    ) -> None:
+        self.build.release_places |= dict.fromkeys(resources, spec.place)
+        for rule in self._rules:
+            rule.rendered(spec, chart, rendering, resources)
+
+    def entered(self, folder: Loader, kustomization: Place) -> None:
+        self.build.folders.setdefault(folder.root, Folder(folder, kustomization))
+
+    def transforming(self, transformer: Actor, resources: ResourceSet) -> None:
+        self._end_patching()
+        for rule in self._rules:
+            rule.transforming(transformer, resources)
+
+    def step(
+        self, actor: Actor | None, target: Resource | None = None, source: Resource | None = None
+    ) -> None:
+        self._end_patching()
+        if target is not None and isinstance(actor, MergePatch | JsonOperation):
+            self._under_way = Patching(actor, target, yaml.copy_tree(target.body))
+        for rule in self._rules:
+            rule.step(actor, target, source)
+
+    def _end_patching(self) -> None:
+        patching, self._under_way = self._under_way, None
+        if patching is not None:
+            self.build.patchings.setdefault(patching.resource, []).append(patching)
+            for rule in self._rules:
+                rule.patched(patching)
+
+    def finish(self, built: Built) -> None:
+        """Show the rules the finished build, and add what they found to its report."""
+        self._end_patching()
+        self.build.resources = built.resources
+        for rule in self._rules:
+            rule.finished(self.build)
+            built.report.used_settings += rule.used_settings
+            for mistake in rule.mistakes:
+                built.report.add(mistake)

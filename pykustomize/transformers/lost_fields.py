@@ -1,0 +1,66 @@
+"""Says what a patch drops when it replaces a list of named items, where a merge was expected."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from pykustomize.kube.fields import Steps, Tree
+from pykustomize.kube.merge import ListMerge
+from pykustomize.kube.resource import ResourceId
+from pykustomize.kube.schema import Schema
+from pykustomize.reports import few_of
+from pykustomize.yaml import is_null, shown_key, text_at
+
+# The lists that merge in Kubernetes' own kinds, so that a patch is written with only the changes.
+_USUAL_KEYS = {
+    **dict.fromkeys(("containers", "initContainers", "env", "volumes"), ("name",)),
+    **dict.fromkeys(("imagePullSecrets", "webhooks"), ("name",)),
+    "volumeMounts": ("mountPath",),
+    "ports": ("containerPort", "port"),
+}
+# An item of these has one source, and a patch that gives another means to drop the old one.
+_WITH_ONE_SOURCE = ("env", "volumes")
+
+
+def describe_losses(
+    merge: ListMerge, path: Steps, id_: ResourceId, schema: Schema
+) -> tuple[str, str] | None:
+    """Return a message and advice, or None if the patch drops nothing that it seems to keep."""
+    field = str(path[-1])
+    lost = list(_lost_in_list(field, merge.old, merge.new)) if merge.new else []
+    if not lost:
+        return None
+    advice = "repeat them in the patch, or use a JSON patch"
+    if schema.displaces_builtin((id_.api_version, id_.kind)):
+        cause = "an `openapi` file in this build displaced the built-in schema"
+        advice = f"add Kubernetes' own definitions to that file, {advice}"
+    else:
+        cause = f"kustomize knows no merge key for it in a {id_.kind}"
+    return f"the patch replaces all of {field}, as {cause}, and drops {few_of(lost)}", advice
+
+
+def _lost_in_list(field: str, old: list[Any], new: list[Any]) -> Iterator[str]:
+    before, after = _by_name(field, old), _by_name(field, new)
+    for name, item in before.items():
+        if name not in after:
+            if field in _USUAL_KEYS:
+                yield f"the item {name}"
+        elif not (field in _WITH_ONE_SOURCE and after[name].keys() - item.keys()):
+            yield from (f"{lost} of {name}" for lost in _lost_in_mapping(item, after[name]))
+
+
+def _lost_in_mapping(old: Tree, new: Tree) -> Iterator[str]:
+    for key, value in old.items():
+        if key not in new:
+            yield from () if is_null(value) or value in ({}, []) else [shown_key(key)]
+        elif type(value) is dict and type(new[key]) is dict:
+            yield from (f"{shown_key(key)}.{lost}" for lost in _lost_in_mapping(value, new[key]))
+        elif type(value) is list and type(new[key]) is list and new[key]:
+            yield from (f"{lost} in {key}" for lost in _lost_in_list(key, value, new[key]))
+
+
+def _by_name(field: str, items: list[Any]) -> dict[str, Tree]:
+    paths = [*((key,) for key in _USUAL_KEYS.get(field, ())), ("name",), ("metadata", "name")]
+    named = ((next(filter(None, (text_at(i, *path) for path in paths)), ""), i) for i in items)
+    return {name: item for name, item in named if name}

@@ -1,0 +1,219 @@
+"""Compares a merge patch with its result, and reports each part that did not take effect."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from pykustomize.context import Context
+from pykustomize.kube.fields import Steps, Tree, is_scalar
+from pykustomize.kube.merge import DIRECTIVE, ListMerge, ListMerges
+from pykustomize.kube.resource import Resource, ResourceId
+from pykustomize.kube.targets import ids_of
+from pykustomize.records import Place
+from pykustomize.reports import Mistake, RuleName
+from pykustomize.yaml import is_null, text_at, text_of
+
+_DIRECTIVES = (DIRECTIVE, "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/")
+_IDENTITY = {("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")}
+_USE_JSON = "use a JSON patch"
+_NO_EFFECT = "this field of the patch has no effect"
+_RENAMING = {
+    "namespace": _USE_JSON,
+    "name": "add `options: {allowNameChange: true}` to its entry",
+    "kind": "add `options: {allowKindChange: true}` to its entry",
+    "api_version": _USE_JSON,
+}
+
+
+class _Fault(NamedTuple):
+    path: Steps
+    message: str
+    advice: str
+    rule: RuleName = "ignored-patch"
+    is_warning: bool = True
+
+
+class PatchReview:
+    """`target` has just been patched, and `lists` says how its lists were merged.
+
+    A patch `with_other_targets` may be meant to delete what only some of them have.
+    """
+
+    def __init__(
+        self, target: Resource, lists: ListMerges, context: Context, with_other_targets: bool
+    ) -> None:
+        self._target = target
+        self._lists = lists
+        self._context = context
+        self._with_other_targets = with_other_targets
+        self._deletions: list[Steps] = []
+
+    def report_on(self, patch: Tree, place: Place) -> None:
+        report, subject = self._context.report, str(self._target.id)
+        faults = [*self._mapping(patch, self._target.body, ()), *self._renaming(patch)]
+        for path, message, advice, rule, is_warning in faults:
+            report.add(Mistake(rule, subject, place.child(*path), message, advice), warn=is_warning)
+        report.used_settings += (place.child(*path) for path in self._deletions)
+
+    def _renaming(self, patch: Tree) -> Iterator[_Fault]:
+        """Under a target a patch's name is often a dummy, but not if that is all that it holds."""
+        if any(key not in ("apiVersion", "kind", "metadata") for key in patch):
+            return
+        if any(key not in ("name", "namespace") for key in patch.get("metadata") or ()):
+            return
+        wanted, ids = ResourceId.of(patch), [ResourceId.of(self._target.body), *ids_of(self._target)]
+        for field, advice in _RENAMING.items():
+            if getattr(wanted, field) not in ("", *(getattr(id_, field) for id_ in ids)):
+                key = field.replace("_v", "V")
+                path = ("metadata", key) if key.startswith("name") else (key,)
+                yield _Fault(path, f"a merge patch does not change an object's {key}", advice)
+                return
+
+    def _node(self, patch: Any, merged: Any, path: Steps) -> Iterator[_Fault]:
+        if is_null(patch) or text_at(patch, DIRECTIVE) == "delete":
+            if not is_null(merged):
+                yield _not_removed(path)
+        elif type(patch) is dict and type(merged) is dict:
+            yield from self._mapping(patch, merged, path)
+        elif type(patch) is list and id(merged) in self._lists:
+            yield from self._list(patch, self._lists[id(merged)], path)
+        elif is_scalar(patch) and (merged is None or text_of(patch) != text_of(merged)):
+            yield _Fault(path, _NO_EFFECT, _USE_JSON)
+
+    def _mapping(self, patch: Tree, merged: Tree, path: Steps) -> Iterator[_Fault]:
+        if text_at(patch, DIRECTIVE) == "replace" and not path:
+            advice = f"take it out, put it under `spec`, or {_USE_JSON}"
+            yield _Fault((DIRECTIVE,), "`$patch: replace` on a whole object voids the patch", advice)
+            return
+        if not patch and merged and len(path) > 1 and "metadata" not in path:
+            advice = "to empty it, write `{$patch: replace}`; to remove it, null"
+            yield _Fault(path, f"`{path[-1]}: {{}}` leaves the fields that are there", advice)
+        for key, value in patch.items():
+            if key.startswith(_DIRECTIVES):
+                yield from [_leak((*path, key))] if key in merged else ()
+            elif len(path) > 1 or (*path, key) not in _IDENTITY:
+                yield from self._node(value, merged.get(key), (*path, key))
+
+    def _list(self, patch: list[Any], merge: ListMerge, path: Steps) -> Iterator[_Fault]:
+        whole = [each[DIRECTIVE] for each in patch if type(each) is dict and [*each] == [DIRECTIVE]]
+        if merge.keys is None:
+            yield from _leaks(patch, path)
+            yield from () if "replace" in whole else self._losses(merge, path)
+        elif not patch and merge.new:
+            advice = "to remove them, write null"
+            yield _Fault(path, f"`{path[-1]}: []` leaves the items that are there", advice)
+        elif merge.keys:
+            for number, item in enumerate(patch):
+                if type(item) is dict and item.keys() - {DIRECTIVE}:
+                    yield from self._item(item, merge, merge.keys, (*path, number))
+            if not all(text_at(item, merge.keys[0]) for item in merge.old) and not whole:
+                yield from _wiped_by_keyless(merge, merge.keys[0], path)
+
+    def _losses(self, merge: ListMerge, path: Steps) -> Iterator[_Fault]:
+        if merge.old and type(merge.old[0]) is dict:
+            from pykustomize.transformers.lost_fields import describe_losses
+
+            if loss := describe_losses(merge, path, self._target.id, self._context.schema):
+                yield _Fault(path, *loss, "lost-fields")
+
+    def _item(
+        self, item: Tree, merge: ListMerge, keys: tuple[str, ...], path: Steps
+    ) -> Iterator[_Fault]:
+        directive = text_at(item, DIRECTIVE)
+        if not text_at(item, keys[0]):
+            yield from _keyless(merge, keys[0], path, is_deletion=directive == "delete")
+            return
+        twins = _twins(item, merge.new, keys)
+        if directive == "delete":
+            yield from self._deletion(item, twins, merge, keys, path)
+        elif not twins:
+            yield _dropped(keys, path)
+        elif directive == "replace" and _differs(item, twins[0]):
+            message = "`$patch: replace` on an item of a list leaves the item as it was"
+            advice = "take it out and set the unwanted fields to null, or " + _USE_JSON
+            yield _Fault((*path, DIRECTIVE), message, advice)
+        else:
+            faults = list(self._mapping(item, twins[0], path))
+            is_untouched = any(fault.message == _NO_EFFECT for fault in faults)
+            yield from [_dropped(keys, path)] if is_untouched else faults
+
+    def _deletion(
+        self, item: Tree, twins: list[Tree], merge: ListMerge, keys: tuple[str, ...], path: Steps
+    ) -> Iterator[_Fault]:
+        if len(_twins(item, merge.old, keys)) > len(twins):
+            self._deletions.append(path)
+        elif twins:
+            yield _dropped(keys, path)
+        else:
+            message = f"there is no item with this `{keys[0]}` to delete"
+            advice = "correct it, or take it out"
+            yield _Fault(path, message, advice, is_warning=not self._with_other_targets)
+
+
+def _twins(item: Tree, items: list[Any], keys: tuple[str, ...]) -> list[Tree]:
+    """Return the items that Kubernetes takes for the same one. A port's protocol is TCP unsaid."""
+    text = text_at(item, keys[0])
+    return [
+        other
+        for other in items
+        if text_at(other, keys[0]) == text
+        and all((text_at(other, k) or "TCP") == (text_at(item, k) or "TCP") for k in keys[1:])
+    ]
+
+
+def _differs(item: Tree, merged: Tree) -> bool:
+    return {key: value for key, value in item.items() if key != DIRECTIVE} != merged
+
+
+def _dropped(keys: tuple[str, ...], path: Steps) -> _Fault:
+    if len(keys) == 1:
+        message = f"this item has no effect, as another has the same `{keys[0]}`"
+        return _Fault(path, message, "give each item once, in the patch and in the object")
+    message = f"this item has no effect, as some items have a `{keys[1]}` and some do not"
+    advice = f"give `{keys[1]}` on every item, in the patch and in the object, or {_USE_JSON}"
+    return _Fault(path, message, advice)
+
+
+def _keyless(merge: ListMerge, key: str, path: Steps, is_deletion: bool) -> Iterator[_Fault]:
+    gone = _gone(merge, key)
+    message = f"this item has no `{key}`, by which {path[-2]} merge, so it is dropped"
+    advice = f"give its `{key}`"
+    yield _Fault(path, f"{message}, and so are the object's own" if gone else message, advice)
+    if is_deletion and len(gone) > 1:
+        message = f"a delete with no `{key}` removes {len(gone)} items of {path[-2]}"
+        yield _Fault(path, message, advice, "overreach", is_warning=False)
+
+
+def _wiped_by_keyless(merge: ListMerge, key: str, path: Steps) -> Iterator[_Fault]:
+    if len(merge.new) < len(merge.old) or _gone(merge, key):
+        message = f"items of {path[-1]} vanish, as one of the object's own has no `{key}`"
+        yield _Fault(path, message, f"give each item its `{key}`", "lost-fields")
+
+
+def _gone(merge: ListMerge, key: str) -> set[str]:
+    return {text_at(item, key) for item in merge.old} - {text_at(item, key) for item in merge.new}
+
+
+def _not_removed(path: Steps) -> _Fault:
+    if path[0] != "metadata":
+        return _Fault(path, _NO_EFFECT, _USE_JSON)
+    message = "under a target or in patchesStrategicMerge, null removes no label or annotation"
+    return _Fault(path, message, f"list the patch under `patches` with no target, or {_USE_JSON}")
+
+
+def _leaks(node: Any, path: Steps) -> Iterator[_Fault]:
+    """A list that is replaced is copied as it stands. It may hold patches for another program."""
+    if is_scalar(node) or "patch" in str(path[-1]).lower():
+        return
+    for step, child in node.items() if type(node) is dict else enumerate(node):
+        if type(step) is str and step.startswith(_DIRECTIVES):
+            yield _leak((*path, step))
+        elif type(child) is not str:
+            yield from _leaks(child, (*path, step))
+
+
+def _leak(path: Steps) -> _Fault:
+    directive = str(path[-1]).partition("/")[0]
+    message = f"kustomize does not obey `{directive}` here, and prints it as a field"
+    return _Fault(path, message, f"take it out, or {_USE_JSON}")
