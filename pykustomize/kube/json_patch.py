@@ -12,6 +12,7 @@ from typing import Any
 from pykustomize.errors import InputError, ResourceError
 from pykustomize.kube.growth import Growth
 from pykustomize.kube.nodes import describe, is_collection, parse_int64
+from pykustomize.pointers import read_pointer, write_pointer
 from pykustomize.yaml import (
     CONFIG,
     RESOURCE,
@@ -135,7 +136,7 @@ class _Document:
     def _resolve(self, path: str, adding: bool) -> tuple[Any, list[str | int]]:
         """Return the collection that holds the path's end, and the exact keys that lead there."""
         # kustomize ignores whatever stands before the first slash.
-        steps = [step.replace("~1", "/").replace("~0", "~") for step in path.split("/")[1:]]
+        steps = read_pointer(path)
         if not steps:
             raise ResourceError("a path must start with `/`")
         holder: Any = self.root
@@ -146,7 +147,7 @@ class _Document:
                 raise _missing_key(holder, keys)
             holder = holder[keys[-1]]
             if not is_collection(holder):
-                raise ResourceError(f"{_pointer(keys)} is {describe(holder)}")
+                raise ResourceError(f"{write_pointer(keys)} is {describe(holder)}")
         keys.append(_key_in(holder, steps[-1], keys, adding))
         return holder, keys
 
@@ -157,21 +158,19 @@ def _key_in(holder: Any, step: str, above: list[str | int], adding: bool) -> str
     places = len(holder) + 1 if adding else len(holder)
     index = len(holder) if adding and step == "-" else parse_int64(step)
     if index is None:
-        raise ResourceError(f"{_pointer(above)} is a list, and {step!r} is not an index")
+        raise ResourceError(f"{write_pointer(above)} is a list, and {step!r} is not an index")
     if not -places <= index < places:
-        raise ResourceError(f"{_pointer(above)} is a list of {len(holder)}, with no index {index}")
+        raise ResourceError(
+            f"{write_pointer(above)} is a list of {len(holder)}, with no index {index}"
+        )
     return index % places
 
 
 def _missing_key(holder: dict[str, Any], keys: list[str | int]) -> ResourceError:
-    message = f"the object has no {_pointer(keys)}"
+    message = f"the object has no {write_pointer(keys)}"
     if any(key.startswith(f"{keys[-1]}/") for key in holder):
         message += "; write a `/` inside a key as `~1`"
     return ResourceError(message)
-
-
-def _pointer(keys: list[str | int]) -> str:
-    return "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in keys)
 
 
 def through_json(node: Any, exact_integers: bool = True) -> Any:

@@ -193,8 +193,8 @@ class Resource:
         return self.place.error(message, ResourceError)
 
 
-def to_yaml(resources: list[Resource]) -> str:
-    writer, documents = yaml.Writer(), []
+def to_yaml(resources: list[Resource], writer: yaml.Writer | None = None) -> str:
+    writer, documents = writer or yaml.Writer(), []
     for resource in resources:
         with resource.place:
             documents.append(writer.write(resource.body))

@@ -7,6 +7,7 @@ from typing import Any
 from pykustomize.kube import openapi
 from pykustomize.kube.openapi import Api, Definition, KindKey
 from pykustomize.kube.schema_comments import SchemaComments
+from pykustomize.pointers import read_pointer
 
 # kustomize knows its own kind under any schema.
 _KUSTOMIZATION_KIND = ("kustomize.config.k8s.io/v1beta1", "Kustomization")
@@ -113,7 +114,7 @@ class Schema:
 
     def _look_up(self, reference: str) -> Definition | None:
         pointer = reference.partition(openapi.REFERENCE_PREFIX)[2]
-        name, *steps = (step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/"))
+        name, *steps = read_pointer(f"/{pointer}")
         for api in self._apis():
             if name in api.definitions:
                 definition = api.definitions[name]

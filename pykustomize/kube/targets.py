@@ -16,7 +16,7 @@ TextTest = Callable[[str], object]
 
 
 def compile_pattern(pattern: str) -> TextTest:
-    from pykustomize.template.re2 import compile_regex
+    from pykustomize.re2 import compile_regex
 
     try:
         return compile_regex(pattern).search

@@ -1,7 +1,7 @@
 """Makes the fields that name another object follow its renames."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from operator import attrgetter
 from typing import Any
 
@@ -26,23 +26,23 @@ class NameReferenceTransformer(Transformer):
 
     def apply(self, resources: ResourceSet, context: Context) -> None:
         renamed, announce = _Renamed(resources), partial(context.observer.step, self)
-        fields_by_kind: dict[tuple[str, ...], list[tuple[FieldSpec, NameReference]]] = {}
+        references = tuple(self.references)
         for resource in resources:
-            first = resource.original_key
-            fields = fields_by_kind.get(first[:3])
-            if fields is None:
-                fields = fields_by_kind[first[:3]] = [
-                    (spec, target)
-                    for target in self.references
-                    for spec in target.field_specs
-                    if spec.selects(first)
-                ]
-            if fields:
+            if fields := _fields_of_kind(references, *resource.original_key[:3]):
                 referrer = _Referrer(resource, renamed, announce)
                 for spec, target in fields:
                     for parent, key in spec.slots(resource):
                         referrer.update(parent, key, spec, target)
                 resources.refresh(resource)
+
+
+@lru_cache(1024)
+def _fields_of_kind(
+    references: tuple[NameReference, ...], group: str, version: str, kind: str
+) -> list[tuple[FieldSpec, NameReference]]:
+    """Most builds have the default references, so a whole repository works this out once."""
+    id_ = ResourceId(group, version, kind, "", "")
+    return [(spec, each) for each in references for spec in each.field_specs if spec.selects(id_)]
 
 
 class _Renamed:

@@ -42,7 +42,7 @@ class PatchTransformer(Transformer):
             self._merge(source.merge_patches(context), resources, context)
 
     def _apply_json(self, source: "_Source", resources: ResourceSet, context: Context) -> None:
-        patch = source.json_patch()
+        patch = source.json_patch(context)
         if not patch.operations:
             return
         if self.target is None:
@@ -99,7 +99,7 @@ class PatchJson6902Transformer(Transformer):
         if not self.target.name:
             raise self.place.error("the patch needs a target with a name")
         source = _Source.of(self.path, self.json_op, self.place, context)
-        patch = source.json_patch()
+        patch = source.json_patch(context)
         if not patch.operations:
             raise source.place.error("the patch is empty")
         for target in _select(self.target, resources, context):
@@ -130,7 +130,7 @@ class _Source:
         return self._in_file(Place(self.place.file, self.text))
 
     def merge_patches(self, context: Context) -> list[MergePatch]:
-        objects, repeats = self._parse(read_merge_patches)
+        objects, repeats = self._parse(read_merge_patches, context)
         for repeat in repeats:
             place = self._in_file(Place(self.place.file, self.text, repeat.line))
             mistake = Mistake("ignored-patch", "patch", place, repeat.message, "give it once")
@@ -143,12 +143,20 @@ class _Source:
     def _in_file(self, place: Place) -> Place:
         return place.within(self.place) if self._is_inline else place
 
-    def json_patch(self) -> "JsonPatch":
+    def json_patch(self, context: Context) -> "JsonPatch":
         from pykustomize.kube.json_patch import parse_json_patch
 
-        return self._parse(parse_json_patch)
+        return self._parse(parse_json_patch, context)
 
-    def _parse(self, read: Callable[[str, str], Parsed]) -> Parsed:
+    def _parse(self, read: Callable[[str, str], Parsed], context: Context) -> Parsed:
+        """The result may be shared with other builds, so it must not be changed."""
+        parses = context.loader.workspace.parses
+        if not parses.serves_many_builds:
+            return self._read(read)
+        key = read, self.place.file, self.text
+        return parses.get(key, len(self.text), lambda: self._read(read))
+
+    def _read(self, read: Callable[[str, str], Parsed]) -> Parsed:
         if self._is_inline:
             return read_inline(read, self.text, self.place)
         return read(self.text, self.place.file)
