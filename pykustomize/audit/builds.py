@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from pykustomize.audit.hosts import hosts_in
 from pykustomize.audit.inventory import Inventory
-from pykustomize.audit.references import Reference, References
 from pykustomize.audit.patchings import Patching
+from pykustomize.audit.references import Reference, References
 from pykustomize.audit.trees import same_path_in
 from pykustomize.audit.unlisted import Folder, UnlistedFile, unlisted_files
 from pykustomize.building import Remarks
@@ -74,7 +74,7 @@ class FinishedBuild:
         return next(filter(None, (each.place_that_sets(path) for each in patchings)), None)
 
     def place_of(self, resource: Resource, path: Steps) -> Place:
-        """Return where a field is written: in a patch, a file, or a chart's or generator's entry."""
+        """Return where a field is written: in a patch, a file, or its chart's entry."""
         if place := self._patch_that_sets(resource, path) or self.release_places.get(resource):
             return place
         if resource.lineage.behavior is not None:

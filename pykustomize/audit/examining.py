@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 
 from pykustomize import building
 from pykustomize.audit.builds import Examination, Run
@@ -14,6 +15,7 @@ from pykustomize.engine.run import Target
 from pykustomize.engine.session import Session
 from pykustomize.errors import BuildError
 from pykustomize.kube.scopes import scopes_in_crds
+from pykustomize.options import checked_options
 from pykustomize.reports import Finding
 from pykustomize.sources.loader import Loader, git_location
 
@@ -44,10 +46,11 @@ def examine(
     )
 
 
-def folders_listed(session: Session, targets: Iterable[Target]) -> frozenset[str]:
-    """Return the folders that these targets would enter, without building them."""
-    roots = filter(None, (_local_folder(session, target) for target in targets))
-    return frozenset().union(*map(folders_reached, roots))
+def folders_listed(targets: Iterable[str]) -> frozenset[str]:
+    """Return the folders on disk that these targets would enter, without building them."""
+    with closing(Session.start(checked_options({}))) as session:
+        roots = filter(None, (_local_folder(session, target) for target in targets))
+        return frozenset().union(*map(folders_reached, roots))
 
 
 def _local_folder(session: Session, target: Target) -> Loader | None:

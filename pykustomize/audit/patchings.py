@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from pykustomize.audit.trees import node_at, same_path_in
-from pykustomize.kube.field_specs import split_path
 from pykustomize.kube.fields import Steps, Tree
 from pykustomize.kube.resource import Resource
 from pykustomize.records import Place
@@ -30,12 +29,13 @@ class Patching(NamedTuple):
         """Return the part of the patch that gives a field its present value, if any does."""
         body, patch = self.resource.body, self.patch
         if isinstance(patch, MergePatch):
-            given, place, depth = patch.body, patch.place, 0
+            given, place, pointer = patch.body, patch.place, []
         else:
-            pointer = split_path(text_at(patch.fields, "path"))
-            given, place, depth = patch.fields.get("value"), patch.place.child("value"), len(pointer)
-            if depth > len(path) or not all(map(_is_same_step, pointer, path)):
-                return None
+            given, place = patch.fields.get("value", {}), patch.place.child("value")
+            pointer = text_at(patch.fields, "path").split("/")[1:]
+        depth = len(pointer)
+        if depth > len(path) or not all(map(_is_same_step, pointer, path)):
+            return None
         steps = same_path_in(given, node_at(body, path[:depth]), path[depth:])
         is_same = text_of(node_at(given, steps)) == text_of(node_at(body, path))
         return place.child(*steps) if is_same and len(steps) == len(path) - depth else None

@@ -22,10 +22,10 @@ _KINDS_BY_KEY = {
     "secretkey": "Secret",
 }
 # What stands under these keys describes objects, or selects them before they are changed.
-_NO_REFERENCES = frozenset(
-    "metadata labels matchLabels selector patches postRenderers status data stringData "
-    "match exclude ignoreDifferences volumeClaimTemplates".split()
-)
+_NO_REFERENCES = {
+    *("metadata", "labels", "matchLabels", "selector", "status", "patches", "postRenderers"),
+    *("match", "exclude", "ignoreDifferences"),
+}
 _CA_ANNOTATIONS = {
     "cert-manager.io/inject-ca-from": "Certificate",
     "cert-manager.io/inject-ca-from-secret": "Secret",
@@ -57,8 +57,10 @@ class References:
     def made_by(self, resource: Resource) -> Iterator[Reference]:
         for key, kind in _CA_ANNOTATIONS.items():
             namespace, _, name = resource.annotations.get(key, "").partition("/")
-            path = ("metadata", "annotations", key)
+            path: Steps = ("metadata", "annotations", key)
             yield from [Reference(path, kind, name, namespace, path)] if name else ()
+        if resource.id.kind in ("ConfigMap", "Secret"):
+            return
         is_crd = resource.id.kind == "CustomResourceDefinition"
         for path, mapping in mappings_in(resource.body):
             if path and _NO_REFERENCES.isdisjoint(path) and (not is_crd or "conversion" in path):

@@ -9,7 +9,7 @@ from functools import partial
 from pykustomize import __version__
 from pykustomize.audit import formats
 from pykustomize.audit.builds import Examination, Run
-from pykustomize.audit.examining import conclude, examine
+from pykustomize.audit.examining import conclude, examine, folders_listed
 from pykustomize.audit.rule import Rule
 from pykustomize.audit.rules import RULES, chosen_rules
 from pykustomize.batch.roots import Root
@@ -47,7 +47,8 @@ def run(arguments: list[str]) -> int:
     keywords = parse(parser(), arguments)
     rules = chosen_rules(keywords["select"], keywords["ignore"], with_hints=keywords["all"])
     outcome = run_on_roots(keywords, partial(_examine, rules))
-    findings = conclude(rules, Run(list(outcome.done.values()), not keywords["recursive"]))
+    unknown = folders_listed(root.target for root in outcome.failures)
+    findings = conclude(rules, Run(list(outcome.done.values()), not keywords["recursive"], unknown))
     failures = list(outcome.failures.values())
     match keywords["format"]:
         case "text":

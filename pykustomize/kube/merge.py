@@ -112,7 +112,7 @@ class _Merger:
             return self._merge_mappings(target, patch, shape)
         if type(patch) is list:
             keys = shape.merge_keys if shape else None
-            merged = self._merge_lists(target, patch, shape) if shape and keys is not None else patch
+            merged = patch if not shape or keys is None else self._merge_lists(target, patch, shape)
             if merged is not None:
                 self.lists[id(merged)] = ListMerge(target or [], merged, keys)
             return merged

@@ -62,7 +62,7 @@ class PatchReview:
             return
         if any(key not in ("name", "namespace") for key in patch.get("metadata") or ()):
             return
-        wanted, ids = ResourceId.of(patch), [ResourceId.of(self._target.body), *ids_of(self._target)]
+        wanted, ids = ResourceId.of(patch), list(ids_of(self._target))
         for field, advice in _RENAMING.items():
             if getattr(wanted, field) not in ("", *(getattr(id_, field) for id_ in ids)):
                 key = field.replace("_v", "V")
@@ -83,8 +83,8 @@ class PatchReview:
 
     def _mapping(self, patch: Tree, merged: Tree, path: Steps) -> Iterator[_Fault]:
         if text_at(patch, DIRECTIVE) == "replace" and not path:
-            advice = f"take it out, put it under `spec`, or {_USE_JSON}"
-            yield _Fault((DIRECTIVE,), "`$patch: replace` on a whole object voids the patch", advice)
+            message = "with `$patch: replace` on a whole object, the patch has no effect"
+            yield _Fault((DIRECTIVE,), message, f"take it out, put it under `spec`, or {_USE_JSON}")
             return
         if not patch and merged and len(path) > 1 and "metadata" not in path:
             advice = "to empty it, write `{$patch: replace}`; to remove it, null"

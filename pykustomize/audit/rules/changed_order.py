@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pykustomize.audit.builds import FinishedBuild
 from pykustomize.audit.patchings import Patching
 from pykustomize.audit.rule import Rule
-from pykustomize.audit.trees import containers_of, items_at, node_at, pod_specs_in
+from pykustomize.audit.trees import containers_of, items_at, pod_specs_in
 from pykustomize.kube.fields import Steps, Tree
 from pykustomize.kube.resource import Resource
 from pykustomize.records import Place, dotted

@@ -1,9 +1,10 @@
 """`ignored-patch`, which transformers/patch_effects.py reports."""
 
 from collections.abc import Iterable
+
 from pykustomize.audit.builds import Run
-from pykustomize.reports import Finding
 from pykustomize.audit.rule import Rule
+from pykustomize.reports import Finding
 
 
 class IgnoredPatch(Rule):

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from pykustomize.audit.builds import Examination, Run
+from pykustomize.audit.builds import Run
 from pykustomize.audit.rule import Rule
 from pykustomize.kube.resource import NO_SCOPE, ResourceId
 from pykustomize.kube.scopes import GroupKind, is_cluster_scoped
@@ -35,7 +34,8 @@ def _installs(run: Run) -> Installs:
     for number, each in enumerate(run.examinations, 1):
         if each.folder not in bases:
             # Two refs of one git URL are shown alike.
-            installs[f"{each.name} ({number})" if each.name in installs else each.name] = each.objects
+            name = f"{each.name} ({number})" if each.name in installs else each.name
+            installs[name] = each.objects
     return installs
 
 

@@ -12,6 +12,7 @@ from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.observer import Actor
 from pykustomize.reports import Finding
 from pykustomize.transformers.images import Image, Images, ImageTagTransformer, split_image
+from pykustomize.yaml import text_of
 
 
 class UnusedImage(Rule):
@@ -53,6 +54,6 @@ def _field_with(name: str, resources: ResourceSet) -> tuple[str, str] | None:
     for resource in resources:
         for path, mapping in mappings_in(resource.body) if resource.id.kind != "Secret" else ():
             for key, value in mapping.items():
-                if "image" in key.lower() and isinstance(value, str) and split_image(value)[0] == name:
+                if "image" in key.lower() and split_image(text_of(value))[0] == name:
                     return resource.id.kind, "/".join(s for s in (*path, key) if type(s) is str)
     return None

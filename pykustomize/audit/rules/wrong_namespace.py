@@ -50,8 +50,8 @@ class WrongNamespace(Rule):
 
 def _counts(entry: Entry, referrer: Resource, reference: Reference) -> bool:
     """An object does not refer to itself, as an ExternalName Service to its namesake elsewhere."""
-    is_itself = entry.resource is referrer and (not reference.host or "externalName" in reference.path)
-    return entry.resource.is_namespaced and not is_itself
+    may_be_itself = bool(reference.host) and "externalName" not in reference.path
+    return entry.resource.is_namespaced and (may_be_itself or entry.resource is not referrer)
 
 
 def _any_was_in(namespace: str, entries: list[Entry]) -> bool:
