@@ -6,11 +6,12 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple, Protocol, get_args
 
+from pykustomize import yaml
 from pykustomize.helm.assignments import SetFlag, assign
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.release import ReleaseOptions
 from pykustomize.helm.values import Table, layer, read_values
-from pykustomize.records import Place
+from pykustomize.records import Place, warn_of_odd_spaces
 from pykustomize.sources.loader import Loader
 
 if TYPE_CHECKING:
@@ -74,7 +75,9 @@ class ValuesFile(NamedTuple):
         with self.place:
             data, file = self.loader.read_bytes(self.reference), self.loader.display(self.reference)
         parses = self.loader.workspace.parses
-        return parses.get(("values", data), len(data), lambda: read_values(data, file))
+        values = parses.get(("values", data), len(data), lambda: read_values(data, file))
+        warn_of_odd_spaces(values, Place(file, yaml.decode(data, file)), warn)
+        return values
 
     def written(self, chart: Chart) -> list[WrittenValues]:
         values = self.read(chart, {}, lambda message: None)
