@@ -76,13 +76,16 @@ class _APIVersions(Strings):
         return version in self
 
 
-class _HelmVersion(Struct):
-    __slots__ = ()
+class HelmVersion(Struct):
+    __slots__ = ("_build",)
     go_type = "version.BuildInfo"
+
+    def __init__(self, build: str = "") -> None:
+        self._build = build
 
     def fields(self) -> Mapping[str, Any]:
         return {
-            "Version": "v4.2.0",
+            "Version": f"v4.2.0{self._build}",
             "GitCommit": "",
             "GitTreeState": "clean",
             "GoVersion": "go1.26.3",
@@ -110,7 +113,7 @@ class Capabilities(Struct):
         self._fields = {
             "KubeVersion": self.kube_version,
             "APIVersions": versions,
-            "HelmVersion": _HelmVersion(),
+            "HelmVersion": HelmVersion(),
         }
 
     def fields(self) -> Mapping[str, Any]:

@@ -91,10 +91,12 @@ def render(
     chance: Chance | None = None,
     trace: Trace | None = None,
     dialect: yaml.Dialect = yaml.RESOURCE,
+    outputs: list[Rendered] | None = None,
 ) -> Rendering:
     """Render a chart with the contents of some values files. Neither is changed.
 
     The output is read in `dialect`: kustomize's by default, and Helm's own with `yaml.CONFIG`.
+    `outputs` gains what each template printed, even if that turns out to be invalid.
     """
     capabilities = Capabilities(options.kube_version, options.api_versions)
     name = _release_name(options)
@@ -117,7 +119,8 @@ def render(
         contexts = make_contexts(root, values, name, namespace, capabilities, options.is_upgrade)
         return render_templates(root, contexts, chance, trace)
 
-    outputs = run_templates(final_values, chance, trace)
+    outputs = [] if outputs is None else outputs
+    outputs += run_templates(final_values, chance, trace)
     try:
         ordinary, hooks = sort_manifests(outputs, dialect, warn)
     except InvalidOutput as invalid:
@@ -126,7 +129,7 @@ def render(
             run_templates(fresh_values(), None, trace := {})
         raise _in_template(invalid, trace) from None
     crds = crd_files(root, dialect)
-    rendering = Rendering(
+    return Rendering(
         name,
         crds + ordinary if options.include_crds else ordinary,
         [h for h in hooks if not (options.skip_hooks or (options.skip_tests and h.is_test))],
@@ -134,10 +137,6 @@ def render(
         next((o.text for o in outputs if o.name == f"{root.name}/templates/NOTES.txt"), ""),
         fresh_values,
     )
-    if dialect is yaml.RESOURCE:
-        for warning in rendering.repeated_key_warnings():
-            warn(warning)
-    return rendering
 
 
 def _in_template(invalid: InvalidOutput, trace: Trace) -> BuildError:

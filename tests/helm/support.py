@@ -60,13 +60,16 @@ def in_memory(files):
 def render(files, *values, warnings=None, fetch_url=no_network, **options):
     """Render with some values files, each given as its text or its tree."""
     texts = [each if isinstance(each, str | bytes) else json.dumps(each) for each in values]
-    return helm.render(
+    warnings = [] if warnings is None else warnings
+    rendering = helm.render(
         in_memory(files),
         [helm.read_values(to_bytes(text), "user.yaml") for text in texts],
         helm.ReleaseOptions(**options),
         fetch_url,
-        (warnings if warnings is not None else []).append,
+        warnings.append,
     )
+    warnings += rendering.repeated_key_warnings()
+    return rendering
 
 
 def bodies(rendering):

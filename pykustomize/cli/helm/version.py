@@ -1,0 +1,32 @@
+"""`helm version`."""
+
+from __future__ import annotations
+
+from pykustomize.cli.helm.arguments import Arguments, Command, Flag
+from pykustomize.cli.printing import print_output
+from pykustomize.helm.capabilities import HelmVersion
+from pykustomize.template import TemplateSet
+
+
+def _run(given: Arguments) -> None:
+    version = HelmVersion("+pykustomize")
+    if template := given.text("template"):
+        templates = TemplateSet({})
+        templates.parse("--template", template)
+        print_output(templates.execute("--template", version))
+    elif given.is_on("short"):
+        print_output(f"{version.fields()['Version']}\n")
+    else:
+        fields = ", ".join(f'{name}:"{value}"' for name, value in version.fields().items())
+        print_output(f"{version.go_type}{{{fields}}}\n")
+
+
+COMMAND = Command(
+    "Print the version of Helm that is matched.",
+    _run,
+    (
+        Flag("short", help="print only the number"),
+        Flag("template", "TEXT", "print this, with {{ .Version }} and the like filled in"),
+    ),
+    example="--short",
+)
