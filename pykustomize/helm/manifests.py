@@ -160,6 +160,11 @@ def _read_head(manifest: Manifest) -> tuple[str, frozenset[str]]:
             return {}
         raise ChartError(f"in its output, {what} is not a mapping", manifest.template)
 
+    def record(node: Any, what: str) -> dict[str, Any]:
+        """Go matches the fields of a record in any letter case."""
+        fields = mapping(node, what)
+        return {key.lower(): fields[key] for key in sorted(fields)}
+
     def text(node: Any, what: str) -> str:
         if isinstance(node, dict | list):
             raise ChartError(f"in its output, {what} is not a string", manifest.template)
@@ -169,9 +174,9 @@ def _read_head(manifest: Manifest) -> tuple[str, frozenset[str]]:
         documents = manifest.documents
     except BuildError as error:
         raise InvalidOutput(manifest, manifest.line_in_output(error.line or 1), error) from None
-    body = mapping(documents[0].value if documents else None, "a document")
-    metadata = mapping(body.get("metadata"), "metadata")
-    text(body.get("apiVersion"), "apiVersion")
+    body = record(documents[0].value if documents else None, "a document")
+    metadata = record(body.get("metadata"), "metadata")
+    text(body.get("apiversion"), "apiVersion")
     text(metadata.get("name"), "metadata.name")
     annotations = {
         key: text(value, f"the annotation {key}")

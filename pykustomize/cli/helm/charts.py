@@ -15,6 +15,7 @@ from pykustomize.helm.loader import LocalChart
 from pykustomize.helm.references import ChartReference
 from pykustomize.options import checked_options
 from pykustomize.sources.chart_request import Access
+from pykustomize.sources.file_tree import Disk
 from pykustomize.sources.workspace import Workspace
 
 LOGIN_FLAGS = (
@@ -46,7 +47,8 @@ def new_workspace() -> Iterator[Workspace]:
     # Helm never checks an archive against the digest in a repository's index.
     options = checked_options(from_environment() | {"ignore_index_digest": True})
     with closing(Session.start(options)) as session:
-        loader = session.new_loader()
+        # Commands write files and then read them, so the disk must not be remembered.
+        loader = session._replace(tree=Disk()).new_loader()
         with session.new_build(loader):
             yield loader.workspace
 
