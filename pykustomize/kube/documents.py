@@ -75,7 +75,9 @@ def inline_objects(text: str, place: Place) -> list[Located]:
     return [(body, inner.within(place)) for body, inner in read_inline(read_objects, text, place)]
 
 
-def objects_in(documents: Iterable[tuple[Any, Place]], alone: bool = False) -> list[Located]:
+def objects_in(
+    documents: Iterable[tuple[Any, Place]], alone: bool = False, allow_generate_name: bool = False
+) -> list[Located]:
     """Return the Kubernetes objects in some documents. The items of lists come last.
 
     kustomize keeps the spelling of a list's items only if the List is `alone` in its file.
@@ -86,7 +88,7 @@ def objects_in(documents: Iterable[tuple[Any, Place]], alone: bool = False) -> l
         body, place = waiting.popleft()
         if yaml.is_null(body) or body in ({}, []):
             continue
-        kind = checked_kind(body, place)
+        kind = checked_kind(body, place, allow_generate_name)
         if not (kind.endswith("List") and "items" in body):
             objects.append((body, place))
             continue
@@ -104,11 +106,14 @@ def objects_in(documents: Iterable[tuple[Any, Place]], alone: bool = False) -> l
     return objects
 
 
-def checked_kind(body: Any, place: Place) -> str:
+def checked_kind(body: Any, place: Place, allow_generate_name: bool = False) -> str:
+    """Kubernetes takes `generateName` in place of a name, but kustomize does not."""
     if type(body) is not dict:
         found = "a list" if type(body) is list else "plain text"
         raise place.error(f"expected a Kubernetes object, but found {found}{yaml.typo_hint(body)}")
     kind = text_at(body, "kind")
+    if allow_generate_name and kind and text_at(body, "metadata", "generateName"):
+        return kind
     if field := missing_field(body):
         metadata = body.get("metadata")
         hint = yaml.typo_hint(*body, *(metadata if type(metadata) is dict else [metadata]))

@@ -26,8 +26,8 @@ class ResourceId(NamedTuple):
     def of(cls, body: Tree) -> Self:
         group, version = split_api_version(text_at(body, "apiVersion"))
         metadata = body.get("metadata")
-        name, namespace = text_at(metadata, "name"), text_at(metadata, "namespace")
-        return cls(group, version, text_at(body, "kind"), name, namespace)
+        name = text_at(metadata, "name") or text_at(metadata, "generateName")
+        return cls(group, version, text_at(body, "kind"), name, text_at(metadata, "namespace"))
 
     @property
     def api_version(self) -> str:
