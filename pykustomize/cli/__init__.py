@@ -21,6 +21,7 @@ COMMANDS = {
     "releases": "list the Helm releases in a build, and their namespaces",
     "check": "find wrong namespaces, clashing objects and settings that do nothing",
     "explain": "show the files and lines that gave a field its value",
+    "helm": "render, show and fetch charts, as the helm program does",
     "edit": "change the kustomization in the working folder",
     "create": "write a new kustomization in the working folder",
     "completion": "print a script that completes commands in bash, zsh or fish",
@@ -36,7 +37,8 @@ def main() -> NoReturn:
     # A build makes millions of objects and few cycles, so the collector need seldom run. Freeing
     # them one by one on the way out would be wasted time too. All output is flushed by then.
     gc.set_threshold(*_COLLECTOR_THRESHOLDS)
-    os._exit(run(sys.argv[1:]))
+    is_helm = os.path.basename(sys.argv[0]).lower() in ("helm", "helm.exe")
+    os._exit(run(["helm", *sys.argv[1:]] if is_helm else sys.argv[1:]))
 
 
 def run(arguments: list[str]) -> int:
