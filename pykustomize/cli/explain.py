@@ -7,7 +7,7 @@ from contextlib import closing
 
 from pykustomize.cli.build_flags import add_build_flags, parse, take_options
 from pykustomize.cli.parsing import new_parser
-from pykustomize.cli.printing import print_json, print_output, print_remarks
+from pykustomize.cli.printing import print_error, print_json, print_output, print_remarks
 from pykustomize.engine.session import Session
 from pykustomize.explaining import formats
 from pykustomize.explaining.answers import Question, answer
@@ -44,6 +44,9 @@ def parser() -> ArgumentParser:
     parser.add_argument(
         "--show-secrets", action="store_true", help="print the data of Secrets, and private keys"
     )
+    parser.add_argument(
+        "-k", "--keep-going", action="store_true", help="with --follow, go past objects that fail"
+    )
     parser.add_argument("-q", "--quiet", action="store_true", help="print no warnings")
     add_build_flags(parser)
     return parser
@@ -65,4 +68,6 @@ def run(arguments: list[str]) -> int:
         print_json(formats.as_json(histories))
     else:
         print_output(formats.as_steps(histories) if field else formats.as_blame(fields))
-    return 0
+    for failure in remarks.failures:
+        print_error(failure)
+    return 1 if remarks.failures else 0

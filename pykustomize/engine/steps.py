@@ -124,6 +124,10 @@ def _transformers(layer: Layer, fields: FieldConfig) -> Iterator[Transformer]:
     for replica in own.replicas:
         yield ReplicaCountTransformer(replica.place, replica=replica, field_specs=fields.replicas)
     if images := own.images + own.image_tags:
-        yield Images(place, images=images, field_specs=fields.images)
+        yield Images(
+            place.child("images" if own.images else "imageTags"),
+            images=images,
+            field_specs=fields.images,
+        )
     if own.replacements:
         yield ReplacementTransformer(place.child("replacements"), replacements=own.replacements)

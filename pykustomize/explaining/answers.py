@@ -42,7 +42,8 @@ def answer(session: Session, target: Target, question: Question) -> Answer:
         fields = _explain_values(recorder, built, question)
     else:
         fields = explain_resource(recorder, name.find(built.resources, recorder), question)
-    return Answer(fields, building.Remarks.of_run([building.Remarks.of(built)], session.options))
+    remarks = building.Remarks.of_run([building.Remarks.of(built)], session.options)
+    return Answer(fields, remarks._replace(failures=built.failures))
 
 
 def explain_resource(
@@ -79,6 +80,8 @@ def _explain_values(
     root = Found.root(fields_of_trees([*earlier, values.merged]))
     for found in _leaves(root, question.field, f"the release {release.name}"):
         key = found.indexes
+        if values.is_helms_own(key):
+            continue
         steps = values.steps(key)
         if not question.show_secrets:
             steps = _masked(steps, secrets.include(key, [step.value for step in steps]))

@@ -14,7 +14,7 @@ from pykustomize.helm.templates import LineSource
 from pykustomize.kube.documents import objects_in
 from pykustomize.records import Place
 
-_PARTLY_TRACED = "template, with values that cannot be traced"
+_PARTLY_TRACED = "template (not all of its values can be traced)"
 
 
 class TracedRelease:

@@ -45,7 +45,7 @@ def _step_lines(history: FieldHistory) -> Iterator[str]:
 
 
 def _value_lines(value: Any) -> list[str]:
-    if isinstance(value, str) and "\n" in value and value.replace("\n", "").isprintable():
+    if isinstance(value, str) and "\n" in value and "".join(value.split()).isprintable():
         return ["|", *value.splitlines()]
     return [_inline(value)]
 
@@ -76,7 +76,8 @@ def _field_lines(path: Indexes, shared: int, history: FieldHistory) -> Iterator[
             start += f"{_inline(step)}: "
     last = history.steps[-1]
     first, *rest = _scalar_lines(history.value)
-    comment = ", with ".join([_origin(last), *map(_value_origin, last.values or ())])
+    values = ", ".join(map(_value_origin, last.values or ()))
+    comment = _origin(last) + (values and f", with {values}")
     yield f"{start + first:{_COMMENT_COLUMN - 2}}  # {_on_one_line(comment)}"
     yield from (line and "  " * (len(path) - 1) + line for line in rest)
 
@@ -92,8 +93,8 @@ def _scalar_lines(value: Any) -> list[str]:
 
 def _inline(value: Any) -> str:
     """Return a value as YAML on one line."""
-    text = yaml.write_pretty([value]).removeprefix("- ").rstrip("\n")
-    return text if text.isprintable() else json.dumps(value)
+    text = yaml.write_pretty([value]).removeprefix("- ").removesuffix("\n")
+    return text if text.isprintable() and not text.startswith("|") else json.dumps(value)
 
 
 def _by(step: Step) -> str:

@@ -41,8 +41,13 @@ class ReleaseValues:
     def sources(self, key: Indexes) -> Iterator[ValueSource]:
         """Yield where each value at or below a key was set last."""
         for path in leaf_paths(value_at(self.merged, key), key):
-            step = self.steps(path)[-1]
-            yield ValueSource(spelled(path), step.file, step.line)
+            if not self.is_helms_own(path):
+                step = self.steps(path)[-1]
+                yield ValueSource(spelled(path), step.file, step.line)
+
+    def is_helms_own(self, key: Indexes) -> bool:
+        """Helm gives each subchart a mapping of globals, even if nobody wrote any."""
+        return key[-1:] == ("global",) and not (value_at(self.merged, key) or self.settings(key))
 
     def steps(self, key: Indexes) -> list[Step]:
         settings, value = self.settings(key), value_at(self.merged, key)
@@ -57,9 +62,11 @@ class ReleaseValues:
         settings: list[Setting] = []
         for setting in (s for path in self._sharing(key) for s in self._settings_at(path)):
             if setting.value is None and final is ABSENT:
-                setting = setting._replace(value=ABSENT)
-            if setting.value is not ABSENT or (settings and settings[-1].value is not ABSENT):
+                settings.append(setting._replace(value=ABSENT))
+            elif setting.value is not ABSENT or (settings and settings[-1].value is not ABSENT):
                 settings.append(setting)
+        if final == {} and settings and type(settings[-1].value) is dict:
+            settings[-1] = settings[-1]._replace(value={})  # all that it had was null
         # A later layer can lose, as inline values do to the defaults with `valuesMerge: merge`.
         winners = [count for count, each in enumerate(settings, 1) if same(each.value, final)]
         return settings[: winners[-1]] if winners else settings
