@@ -10,6 +10,7 @@ from pykustomize.yaml.builder import MERGE, UNFINISHED, Builder, Unsupported, to
 from pykustomize.yaml.flow_reader import NAME, TAG, FlowReader
 from pykustomize.yaml.lines import (
     BLANK,
+    INDICATORS,
     ITEM,
     NOTHING,
     SCALAR,
@@ -146,7 +147,7 @@ class BlockReader:
     ) -> Any:
         """Read a node that starts with `text`, the rest of the current line."""
         first = text[0]
-        if starts_plain(text):
+        if first not in INDICATORS or starts_plain(text):
             scalar = self._plain(text, parent)
             return self._dialect.tagged(tag, scalar) if tag else self._dialect.plain(scalar)
         if first in "|>":

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from pykustomize.yaml.builder import Builder, Unsupported
+from pykustomize.yaml.dialects import NUMBER_STARTS
 from pykustomize.yaml.quotes import find_closing_quote, is_document_marker, unescape
 
 # A line's shape is (indent, key, form, content). The key is None unless the line is `key: ...`.
@@ -21,6 +22,7 @@ BLANK = 1 << 60
 MAX_KEY_LENGTH = 1024
 INDICATORS = frozenset("-?:,[]{}#&*!|>'\"%@`\t")
 
+_STARTS_OF_NO_TEXT = INDICATORS | NUMBER_STARTS | {" "}
 _LONG_LINE = 200
 _BLANK_LINE: Shape = (BLANK, None, NOTHING, None)
 _DOCUMENT_MARKER: Shape = (-1, None, NOTHING, None)
@@ -59,8 +61,28 @@ class Shapes(dict[str, Shape]):
     def __missing__(self, line: str) -> Shape:
         text = line.lstrip(" ")
         indent = len(line) - len(text)
-        if text[:1] in "#":
-            shape = _BLANK_LINE
+        if not text or text[0] == "#":
+            self[line] = _BLANK_LINE
+            return _BLANK_LINE
+        key, colon, rest = text.partition(": ")
+        if not colon:
+            key = text[:-1] if text[-1] == ":" else ""
+        # Most lines are `name:` or `name: some text`, and need no closer look.
+        is_name = key.isidentifier() or (key[:1].isalpha() and " " not in key and "\t" not in key)
+        if is_name and key not in self._words and len(key) <= MAX_KEY_LENGTH:
+            if not rest:
+                shape: Shape = (indent, key, NOTHING, None)
+            elif (
+                rest[0] in _STARTS_OF_NO_TEXT
+                or rest[-1] in ": "
+                or rest in self._words
+                or ": " in rest
+                or "#" in rest
+                or "\t" in rest
+            ):
+                shape = self._entry(indent, key, rest)
+            else:
+                shape = (indent, key, SCALAR, rest)
         elif text[:2] in ("-", "- ", "-\t"):
             shape = (indent, None, ITEM, None)
             if len(line) > _LONG_LINE:  # `- - - a` is looked up once per dash; save memory.
@@ -71,10 +93,6 @@ class Shapes(dict[str, Shape]):
         return shape
 
     def _shape_of(self, line: str, text: str, indent: int) -> Shape:
-        key, colon, rest = text.partition(":")
-        is_name = key.isidentifier() and key not in self._words and len(key) <= MAX_KEY_LENGTH
-        if is_name and colon and rest[:1] in " ":  # Most lines are so, and need no closer look.
-            return self._entry(indent, key, rest)
         first = text[0]
         if first in "-." and is_document_marker(line):
             return _DOCUMENT_MARKER

@@ -103,7 +103,7 @@ def normalize(text: str, file: str | None) -> str:
     if "\r" in text or "\x85" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\x85", "\n")
     unusual = text.encode("utf-8", "surrogatepass").translate(None, _ALLOWED_ASCII)
-    for character in dict.fromkeys(unusual.decode("utf-8", "surrogatepass")):
+    for character in dict.fromkeys(unusual.decode("utf-8", "surrogatepass")) if unusual else ():
         code = ord(character)
         is_byte = 0xD800 <= code < 0xE000
         if is_byte or code < 0xA0 or code in (0xFFFE, 0xFFFF):
@@ -150,7 +150,8 @@ class Reader:
             raise type(cause)(cause.message, self._file, line) from None
         except RecursionError:  # A deeply nested template may have left little stack.
             raise too_deep()._at(self._file, first_line) from None
-        repeats = [r._replace(line=first_line + r.line - 1) for r in self._builder.repeats]
+        if repeats := self._builder.repeats:
+            repeats = [each._replace(line=first_line + each.line - 1) for each in repeats]
         return Document(value, first_line + first_row, repeats)
 
     def _value_and_row(self, text: str, on_slow_work: OnWork | None) -> tuple[Any, int]:
