@@ -66,6 +66,8 @@ class Images(Transformer):
         specs, entries = SpecsByKind(self.field_specs), _Entries(self.images)
         users = _ImageUsers.of(resources, self.field_specs)
         for resource in resources if users is None else users.candidates(self.images, resources):
+            # The search alone can change a resource: it turns `containers: null` into `[]`.
+            context.observer.step(self, resource)
             for (parent, key), times in _image_fields(resource, specs):
                 image = text_at(parent, key)
                 for entry, rewritten in entries.rewrites(image, times):
