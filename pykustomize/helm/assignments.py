@@ -43,13 +43,19 @@ def assign(values: Table, flag: SetFlag, text: str, read_file: Callable[[str], s
         if flag == "set-json" and text.strip(UNICODE_SPACE).startswith("{"):
             return layer([values, yaml.read_json(text.strip(UNICODE_SPACE))])
         changed: Table = yaml.copy_tree(values)
-        scalar = {"set": _typed, "set-file": read_file}.get(flag, str)
-        _Reader(flag, replace_invalid_bytes(text), scalar).apply_to(changed)
+        assign_in_place(changed, flag, text, read_file)
     except InputError as error:
         if error.file is None:
             error.message = f"failed parsing --{flag} data: {error.message}"
         raise
     return changed
+
+
+def assign_in_place(
+    values: Table, flag: SetFlag, text: str, read_file: Callable[[str], str] = str
+) -> None:
+    scalar = {"set": _typed, "set-file": read_file}.get(flag, str)
+    _Reader(flag, replace_invalid_bytes(text), scalar).apply_to(values)
 
 
 def assign_value(values: Table, path: str, value: Any) -> Table:

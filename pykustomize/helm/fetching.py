@@ -24,6 +24,8 @@ def download_together(sources: Iterable[ChartSource], workspace: Workspace) -> N
 
 
 def fetch_chart(source: ChartSource, workspace: Workspace) -> Chart:
+    if source.loaded:
+        return source.loaded
     local = source.download and stand_in_chart(source.download, workspace)
     if not local and _is_local(source, workspace):
         local = LocalChart(source.path, source.link_boundary)

@@ -99,7 +99,7 @@ def render(
     `outputs` gains what each template printed, even if that turns out to be invalid.
     """
     capabilities = Capabilities(options.kube_version, options.api_versions)
-    name = _release_name(options)
+    name = _release_name(options, chance)
     _check_installable(chart, capabilities)
     user_values = layer(values)
     coalescer = Coalescer(chart.label)
@@ -151,13 +151,13 @@ def _in_template(invalid: InvalidOutput, trace: Trace) -> BuildError:
     return (ChartError if isinstance(cause, InputError) else type(cause))(message, file, file_line)
 
 
-def _release_name(options: ReleaseOptions) -> str:
+def _release_name(options: ReleaseOptions, chance: Chance | None) -> str:
     if options.name and options.name_template:
         raise InputError("a release takes a name or a name template, not both")
     # `helm template` generates no name, even when asked to.
     name = options.name or "release-name"
     if options.name_template:
-        templates = TemplateSet({})
+        templates = TemplateSet({}, chance)
         templates.parse("nameTemplate", options.name_template)
         name = templates.execute("nameTemplate", None)
     if len(name) > _LONGEST_NAME or not all(map(_is_dns_label, name.split("."))):

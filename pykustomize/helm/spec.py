@@ -34,6 +34,8 @@ class ChartSource(NamedTuple):
     """The version that was asked for, and where. A local chart is used whatever it says."""
     config_home: str = ""
     """A folder that takes the place of Helm's own, for the repositories of dependencies."""
+    loaded: Chart | None = None
+    """The chart itself, if the caller has fetched it already and changed it, as Flux does."""
 
 
 class WrittenValues(NamedTuple):
