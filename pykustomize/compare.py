@@ -57,7 +57,7 @@ class FieldPath(tuple[str | Item, ...]):
         return _all_given([step.new if isinstance(step, Item) else step for step in self])
 
     def __str__(self) -> str:
-        return ".".join(str(s) if isinstance(s, Item) else _spelled_key(s) for s in self)
+        return ".".join(str(s) if isinstance(s, Item) else spelled_key(s) for s in self)
 
 
 class Difference(NamedTuple):
@@ -184,7 +184,7 @@ def _all_given(steps: list[str | int | None]) -> Indexes | None:
     return given if len(given) == len(steps) else None
 
 
-def _spelled_key(key: str) -> str:
+def spelled_key(key: str) -> str:
     if "." not in key:
         return key
     return key.replace(".", "\\.") if set(key) & set("=[]") else f"[{key}]"

@@ -46,12 +46,13 @@ def masked(tree: Any) -> Any:
 
 def is_secret_data(tree: Any, path: Indexes) -> bool:
     """Say whether a path leads to, or into, the data of a Secret that is anywhere in a tree."""
-    for depth, step in enumerate(path):
-        is_secret = type(tree) is dict and tree.get("kind") == "Secret"
-        if is_secret and any(path[depth : depth + len(each)] == each for each in SECRET_PATHS):
-            return True
-        tree = value_at(tree, (step,))
-    return False
+    return any(
+        path[depth : depth + len(each)] == each
+        and value_at(tree, (*path[:depth], "kind")) == "Secret"
+        for each in SECRET_PATHS
+        if each[-1] in path
+        for depth in range(len(path))
+    )
 
 
 def masked_differences(old: Any, new: Any) -> list[Difference]:

@@ -8,7 +8,6 @@ from pykustomize import building
 from pykustomize.compare import Indexes
 from pykustomize.engine.run import Built, Target
 from pykustomize.engine.session import Session
-from pykustomize.explaining.copies import holds_secret
 from pykustomize.explaining.names import ObjectName, find_release
 from pykustomize.explaining.paths import Found, select
 from pykustomize.explaining.recorder import Recorder
@@ -54,8 +53,8 @@ def explain_resource(
         changes = found.field.changes
         steps = [with_value(each.version.cause.step_for(each), each.new) for each in changes]
         if not question.show_secrets:
-            steps = _masked(steps, holds_secret(found.field))
-        fields.append((found.indexes, _history(str(found.path), steps)))
+            steps = _masked(steps, found.field.holds_secret())
+        fields.append((found.indexes, _history(found.path, steps)))
     return fields
 
 
@@ -90,7 +89,7 @@ def _explain_values(
 
 
 def _leaves(root: Found, path: str, owner: str) -> list[Found]:
-    return [leaf for found in select(root, path, owner) for leaf in found.leaves() if leaf.path]
+    return [leaf for found in select(root, path, owner) for leaf in found.leaves() if leaf.indexes]
 
 
 def _masked(steps: list[Step], is_secret: bool) -> list[Step]:

@@ -18,7 +18,7 @@ from pykustomize.transformers.labels import AnnotationsTransformer, LabelTransfo
 from pykustomize.transformers.name_hash import HashTransformer
 from pykustomize.transformers.namespace import NamespaceTransformer
 from pykustomize.transformers.patching import JsonOperation, MergePatch
-from pykustomize.yaml import to_plain
+from pykustomize.yaml import text_at, to_plain
 
 # The way from a kustomization's entry, or from a config, to the setting that holds the value.
 _SETTINGS: dict[str, Indexes] = {
@@ -30,6 +30,7 @@ _SETTINGS: dict[str, Indexes] = {
     "ReplicaCountTransformer": ("replica", "count"),
     "SuffixTransformer": ("suffix",),
 }
+_DIRECTIVE = "$patch"
 _LISTS_OF_CONFIGS = ("items", "generators", "transformers")
 
 
@@ -90,6 +91,8 @@ class Merge(NamedTuple):
         shape = shape_of(built)
         for step in change.path:
             own: str | int | None = None
+            if text_at(written, _DIRECTIVE) == "delete":
+                return step_at(place.child(_DIRECTIVE), "patch")
             if type(written) is dict and step in written:
                 own = step
             elif type(written) is list and type(built) is list:
@@ -105,7 +108,7 @@ def _index_in_patch(
     written: list[Any], built: list[Any], index: str | int, shape: Shape | None, is_gone: bool
 ) -> int | None:
     numbers = [
-        n for n, item in enumerate(written) if type(item) is not dict or [*item] != ["$patch"]
+        n for n, item in enumerate(written) if type(item) is not dict or [*item] != [_DIRECTIVE]
     ]
     for item in match_items(built, to_plain([written[n] for n in numbers]), shape):
         # A list that replaces another has no line for an item that it drops.

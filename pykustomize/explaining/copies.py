@@ -9,9 +9,8 @@ from pykustomize.errors import InputError
 from pykustomize.explaining.paths import Found, select
 from pykustomize.explaining.results import Step
 from pykustomize.explaining.timeline import Field
-from pykustomize.explaining.versions import Change, step_at
+from pykustomize.explaining.versions import Change, Copy, step_at
 from pykustomize.kube.resource import Resource, ResourceId
-from pykustomize.masking import is_secret_data
 from pykustomize.transformers.replacements import Replacement
 from pykustomize.transformers.variables import Var, VariableTransformer
 
@@ -22,7 +21,7 @@ class Past(Protocol):
     def source_of_var(self, name: str) -> Resource: ...
 
 
-class Copy:
+class _Copy(Copy):
     def __init__(self, past: Past) -> None:
         self._past = past
 
@@ -32,7 +31,7 @@ class Copy:
 
     def copies_secret(self, change: Change) -> bool:
         sources = (self._find(change, *source) for source in self.sources(change))
-        return any(holds_secret(leaf.field) for each in sources for leaf in each.leaves())
+        return any(leaf.field.holds_secret() for each in sources for leaf in each.leaves())
 
     def _find(self, change: Change, source: Resource, path: str) -> Found:
         root = Found.root(self._past.fields(source, before=change.version.time))
@@ -48,7 +47,7 @@ class Copy:
         return f"{path} of {name}" + (f" ({step.file}:{step.line})" if step.file else "")
 
 
-class Replaced(Copy):
+class Replaced(_Copy):
     def __init__(self, past: Past, replacement: Replacement, source: Resource | None) -> None:
         super().__init__(past)
         self._replacement = replacement
@@ -65,7 +64,7 @@ class Replaced(Copy):
         )
 
 
-class Expanded(Copy):
+class Expanded(_Copy):
     def __init__(self, past: Past, transformer: VariableTransformer) -> None:
         super().__init__(past)
         self._variables = transformer.variables
@@ -85,7 +84,7 @@ class Expanded(Copy):
         return self._past.source_of_var(var.name), var.fieldref.path
 
 
-class Followed(Copy):
+class Followed(_Copy):
     """A reference has no line of its own, so it takes the one that renamed its referent."""
 
     def __init__(self, past: Past, referent: Resource) -> None:
@@ -105,12 +104,3 @@ class Followed(Copy):
 def last_step(field: Field) -> Step:
     change = field.changes[-1]
     return change.version.cause.step_for(change)
-
-
-def holds_secret(field: Field) -> bool:
-    """Say whether a field ever was a Secret's data, or was copied from some."""
-    return any(
-        is_secret_data(change.body, change.path)
-        or (isinstance(change.version.cause, Copy) and change.version.cause.copies_secret(change))
-        for change in field.changes
-    )

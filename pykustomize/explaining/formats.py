@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Any
 
-from pykustomize import yaml
 from pykustomize.compare import Indexes
 from pykustomize.explaining.results import FieldHistory, Step, ValueSource
+from pykustomize.yaml.styles import PLAIN, usual_style
 
 _COMMENT_COLUMN = 48
 
@@ -44,12 +44,6 @@ def _step_lines(history: FieldHistory) -> Iterator[str]:
         yield from (f"{indent}  with {_value_origin(each)}" for each in step.values or ())
 
 
-def _value_lines(value: Any) -> list[str]:
-    if isinstance(value, str) and "\n" in value and "".join(value.split()).isprintable():
-        return ["|", *value.splitlines()]
-    return [_inline(value)]
-
-
 def as_blame(fields: list[tuple[Indexes, FieldHistory]]) -> str:
     """Return the fields as YAML, with the last step of each as a comment on its line."""
     lines: list[str] = []
@@ -75,26 +69,27 @@ def _field_lines(path: Indexes, shared: int, history: FieldHistory) -> Iterator[
         else:
             start += f"{_inline(step)}: "
     last = history.steps[-1]
-    first, *rest = _scalar_lines(history.value)
+    first, *rest = _value_lines(history.value)
     values = ", ".join(map(_value_origin, last.values or ()))
     comment = _origin(last) + (values and f", with {values}")
     yield f"{start + first:{_COMMENT_COLUMN - 2}}  # {_on_one_line(comment)}"
-    yield from (line and "  " * (len(path) - 1) + line for line in rest)
+    yield from (line and "  " * len(path) + line for line in rest)
 
 
-def _scalar_lines(value: Any) -> list[str]:
-    """Text of several lines is a block, whose first line can take a comment."""
-    if isinstance(value, str) and "\n" in value:
-        lines = yaml.write({"key": value}).removeprefix("key: ").removesuffix("\n").split("\n")
-        if lines[0] in ("|", "|-"):
-            return lines
+def _value_lines(value: Any) -> list[str]:
+    """Text of several lines is a block where it can be, whose first line can take a comment."""
+    if isinstance(value, str) and "\n" in value and value[0] not in " \t\n":
+        lines = value.removesuffix("\n").split("\n")
+        if lines[-1].strip() and "".join(lines).expandtabs().isprintable():
+            return ["|" if value.endswith("\n") else "|-", *lines]
     return [_inline(value)]
 
 
 def _inline(value: Any) -> str:
     """Return a value as YAML on one line."""
-    text = yaml.write_pretty([value]).removeprefix("- ").removesuffix("\n")
-    return text if text.isprintable() and not text.startswith("|") else json.dumps(value)
+    if not (isinstance(value, str) and value.isprintable()):
+        return json.dumps(value)
+    return value if usual_style(value) == PLAIN else json.dumps(value, ensure_ascii=False)
 
 
 def _by(step: Step) -> str:

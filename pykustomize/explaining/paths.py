@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from pykustomize.compare import ABSENT, FieldPath, Indexes, Item, match_items, shape_below, shape_of
+from pykustomize.compare import (
+    ABSENT,
+    Indexes,
+    match_items,
+    shape_below,
+    shape_of,
+    spelled_key,
+)
 from pykustomize.errors import InputError
 from pykustomize.explaining.timeline import Field, is_leaf
 from pykustomize.kube.field_path import split_path
@@ -20,27 +26,23 @@ _CONDITION = re.compile(r"\[([^=]*)=(.*)\]", re.DOTALL)
 
 
 class Found(NamedTuple):
+    """A field, and the way to it. An item that is gone has the index that it had last."""
+
     field: Field
-    path: FieldPath
+    path: str
+    indexes: Indexes
     shape: Shape | None
 
     @classmethod
     def root(cls, field: Field) -> Found:
-        return cls(field, FieldPath(), shape_of(field.last_value))
+        return cls(field, "", (), shape_of(field.last_value))
 
-    @property
-    def indexes(self) -> Indexes:
-        """Its keys and indexes. An item that is gone has the index that it had last."""
-        return tuple(s if isinstance(s, str) else s.new or s.old or 0 for s in self.path)
-
-    def leaves(self) -> Iterator[Found]:
-        """Yield the fields in it that have none below them. If it is gone, those that it had."""
+    def leaves(self) -> list[Found]:
+        """Return the fields in it that have none below them. If it is gone, those that it had."""
         if is_leaf(self.field.last_value):
-            yield self
-            return
-        for each in self.children():
-            if self._had_to_the_end(each.field):
-                yield from each.leaves()
+            return [self]
+        children = (each for each in self.children() if self._had_to_the_end(each.field))
+        return [leaf for each in children for leaf in each.leaves()]
 
     def _had_to_the_end(self, child: Field) -> bool:
         if child.value is not ABSENT:
@@ -50,20 +52,33 @@ class Found(NamedTuple):
 
     def children(self) -> list[Found]:
         """Return what it holds or once held."""
-        field = self.field
-        keys = [self._child(field.keys[key], key) for key in sorted(field.keys)]
-        if not (field.items or field.gone_items):
-            return keys
-        values = [item.value for item in field.items]
-        named = match_items([], values, self.shape)
-        items = [self._child(item, name) for item, name in zip(field.items, named, strict=True)]
-        for item in field.gone_items:
-            (name,) = match_items([item.last_value], [], self.shape)
-            items.append(self._child(item, name._replace(old=int(item.changes[-1].path[-1]))))
-        return keys + items
+        return [*map(self.at_key, sorted(self.field.keys)), *self.items()]
 
-    def _child(self, field: Field, step: str | Item) -> Found:
-        return Found(field, self.path.child(step), shape_below(self.shape, step))
+    def at_key(self, key: str) -> Found:
+        return self._child(self.field.keys[key], key, spelled_key(key))
+
+    def items(self, by_index: bool = False) -> list[Found]:
+        """Return its items, and then those that are gone."""
+        present, gone = self.field.items, self.field.gone_items
+        if not (present or gone):
+            return []
+        names = match_items([], [item.value for item in present], self.shape)
+        names += (match_items([], [item.last_value], self.shape)[0] for item in gone)
+        indexes = [*range(len(present)), *(item.changes[-1].path[-1] for item in gone)]
+        return [
+            self._child(item, index, _name_of_item(item, index, "" if by_index else name.condition))
+            for item, index, name in zip(present + gone, indexes, names, strict=True)
+        ]
+
+    def _child(self, field: Field, step: str | int, spelled: str) -> Found:
+        path = f"{self.path}.{spelled}" if self.indexes else spelled
+        return Found(field, path, (*self.indexes, step), shape_below(self.shape, step))
+
+
+def _name_of_item(item: Field, index: str | int, condition: str) -> str:
+    """Return such as `[name=web]`, unless that would show a secret."""
+    key = condition[1:].partition("=")[0]
+    return condition if key and not item.keys[key].holds_secret() else str(index)
 
 
 def select(root: Found, path: str, owner: str) -> list[Found]:
@@ -87,21 +102,14 @@ def _steps(path: str) -> list[str]:
 
 
 def _matches(parent: Found, step: str) -> list[Found]:
-    field = parent.field
-    if step in field.keys:
-        return [parent._child(field.keys[step], step)]
-    children = parent.children()
+    if step in parent.field.keys:
+        return [parent.at_key(step)]
     if step == "*":
-        return children
-    items = children[len(field.keys) :]
+        return parent.children()
     if condition := _CONDITION.fullmatch(step):
-        return _items_where(items, *condition.groups())
-    index = len(field.items) - 1 if step == "-" else parse_int64(step)
-    if index is not None and 0 <= index < len(field.items):
-        return [items[index]]
-    return [item for item in items[len(field.items) :] if item.field.changes[-1].path[-1] == index][
-        -1:
-    ]
+        return _items_where(parent.items(), *condition.groups())
+    index = len(parent.field.items) - 1 if step == "-" else parse_int64(step)
+    return [item for item in parent.items(by_index=True) if item.indexes[-1] == index][:1]
 
 
 def _items_where(items: list[Found], key: str, wanted: str) -> list[Found]:
@@ -124,6 +132,6 @@ def _may_hold_fields(value: object) -> bool:
 
 
 def _nearest(parent: Found, step: str) -> str:
-    paths = {str(FieldPath(child.path[-1:])): str(child.path) for child in parent.children()}
+    paths = {child.path.removeprefix(f"{parent.path}."): child.path for child in parent.children()}
     nearest = [paths[name] for name in get_close_matches(step, paths, cutoff=0)]
     return f"the nearest are {', '.join(nearest)}" if nearest else f"{parent.path} has no fields"

@@ -7,9 +7,10 @@ from typing import Any
 
 from pykustomize.compare import ABSENT, Indexes, Item, match_items, same, shape_below, shape_of
 from pykustomize.explaining.causes import At, Merge
-from pykustomize.explaining.versions import Change, Version
+from pykustomize.explaining.versions import Change, Copy, Version
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.schema import Shape
+from pykustomize.masking import is_secret_data
 from pykustomize.records import Place
 
 
@@ -30,6 +31,17 @@ class Field:
     def last_value(self) -> Any:
         """Its value or, if it is gone, the last that it had."""
         return self.changes[-1].old if self.value is ABSENT else self.value
+
+    def holds_secret(self) -> bool:
+        """Say whether it ever was a Secret's data, or was copied from some."""
+        return any(map(_is_secret, self.changes))
+
+
+def _is_secret(change: Change) -> bool:
+    cause = change.version.cause
+    return is_secret_data(change.body, change.path) or (
+        isinstance(cause, Copy) and cause.copies_secret(change)
+    )
 
 
 def fields_of(versions: Iterable[Version]) -> Field:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
+from functools import lru_cache
 from operator import is_
 from typing import Any, NamedTuple, Protocol
 
@@ -20,6 +20,13 @@ class Cause(Protocol):
 
     def step_for(self, change: Change) -> Step:
         """Return the file, the line and what did it. The caller fills in the value."""
+
+
+class Copy:
+    """A cause that takes its value from another resource."""
+
+    def copies_secret(self, change: Change) -> bool:
+        raise NotImplementedError
 
 
 class Version(NamedTuple):
@@ -55,10 +62,15 @@ def with_value(step: Step, value: Any) -> Step:
 
 def relative(file: str) -> str:
     """Messages show a file outside the working folder by its absolute path. Steps do not."""
-    if os.path.isabs(file):
-        with suppress(ValueError):  # on Windows, no path leads to another drive
-            return os.path.relpath(file).replace(os.sep, "/")
-    return file
+    return _path_from(os.getcwd(), file) if os.path.isabs(file) else file
+
+
+@lru_cache
+def _path_from(folder: str, file: str) -> str:
+    try:
+        return os.path.relpath(file, folder).replace(os.sep, "/")
+    except ValueError:  # on Windows, no path leads to another drive
+        return file
 
 
 def snapshot(resource: Resource, earlier: Any) -> Any:
@@ -78,11 +90,12 @@ def snapshot(resource: Resource, earlier: Any) -> Any:
 def _copy(node: Any, earlier: Any) -> Any:
     kind = type(node)
     if kind is dict and type(earlier) is dict:
-        mapping = {
-            key: value if value is (old := earlier.get(key, ABSENT)) else _copy(value, old)
-            for key, value in node.items()
-        }
-        is_same = mapping == earlier and all(map(is_, mapping.values(), map(earlier.get, mapping)))
+        mapping, is_same = {}, len(node) == len(earlier)
+        for key, value in node.items():
+            old = mapping[key] = earlier.get(key, ABSENT)
+            if not (isinstance(value, str) and value == old):
+                mapping[key] = _copy(value, old)
+                is_same = is_same and mapping[key] is old
         return earlier if is_same else mapping
     if kind is list and type(earlier) is list and len(node) == len(earlier):
         items = list(map(_copy, node, earlier))

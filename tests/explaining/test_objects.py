@@ -155,14 +155,14 @@ def test_a_field_that_is_gone_shows_who_removed_it():
         "patches: [{path: p.yaml}]", "Deployment/web", f"{CONTAINERS}.[name=proxy]", files
     )
     assert [(each.field.rpartition(".")[2], each.value, each.steps[-1][:5]) for each in gone] == [
-        (key, None, ("p.yaml", 9, "patch", None, True)) for key in ("image", "name")
+        (key, None, ("p.yaml", 10, "patch", None, True)) for key in ("image", "name")
     ]
 
 
 def test_an_object_that_is_gone_shows_who_removed_it():
     files = {"p.yaml": f"{HEAD}$patch: delete\n"}
     found = steps("patches: [{path: p.yaml}]", "Deployment/web", "spec.replicas", files)
-    assert found[-1] == ("p.yaml", 1, "patch", "REMOVED")
+    assert found[-1] == ("p.yaml", 5, "patch", "REMOVED")
 
 
 def test_a_reference_takes_the_line_that_renamed_its_referent():
@@ -227,8 +227,8 @@ def test_what_has_no_file_says_so():
     [
         (f"{CONTAINERS}.*.image", ["[name=web].image", "[name=proxy].image"]),
         (f"{CONTAINERS}.[name=^pro].image", ["[name=proxy].image"]),
-        (f"{CONTAINERS}.-", ["[name=proxy].image", "[name=proxy].name"]),
-        (f"{CONTAINERS}[0].args", ["[name=web].args.0", "[name=web].args.1"]),
+        (f"{CONTAINERS}.-", ["1.image", "1.name"]),
+        (f"{CONTAINERS}[0].args", ["0.args.0", "0.args.1"]),
         (f"{WEB}.args.[=a]", ["[name=web].args.0"]),
     ],
 )
@@ -271,8 +271,11 @@ replacements:
 - source: {kind: Secret, fieldPath: data.password}
   targets: [{select: {kind: ConfigMap}, fieldPaths: [data.a]}]
 - source: {kind: ConfigMap, fieldPath: data.a}
-  targets: [{select: {name: web}, fieldPaths: [metadata.annotations.revision]}]
+  targets:
+  - select: {name: web}
+    fieldPaths: [metadata.annotations.revision, spec.template.spec.containers.1.name]
 """
+    assert "aHVudGVyMg" not in repr(explain(overlay, "Deployment/web"))
     for name, field in [("Secret/db", "data"), ("Deployment/web", "metadata.annotations")]:
         assert steps(overlay, name, field)[-1][-1] == "(hidden)"
         assert steps(overlay, name, field, show_secrets=True)[-1][-1] == "aHVudGVyMg=="
