@@ -19,7 +19,7 @@ _COST_OF_A_COLLECTION = 8
 
 
 class Coalescer:
-    """Works on the values of one release. Aliases, globals and imports can multiply them."""
+    """Merges the values of one release, within a limit: aliases and imports can multiply them."""
 
     __slots__ = ("_budget", "_label")
 
@@ -30,7 +30,7 @@ class Coalescer:
         self._label = label
 
     def coalesce(self, instance: Instance, values: Table, keep_nulls: bool = False) -> Table:
-        """Return the values as templates see them. Unless kept, a null removes a default."""
+        """Return the values as templates see them. A null removes a default, or is kept."""
         result: Table = self.copy(values)
         self._coalesce_in_place(instance, result, keep_nulls)
         return result

@@ -22,7 +22,7 @@ class _SharedMap(Map):
 
     go_type: ClassVar[str] = "map[string]interface {}"
     _viewed: Table | None = None
-    # The way back is weak, so that a render's values are freed without the garbage collector.
+    # A weak reference, so that a render's values are freed without the garbage collector.
     _view: Callable[[], _SharedMap | None] | None = None
 
     @classmethod

@@ -66,7 +66,7 @@ def _to_yaml_pretty(value: Any) -> str:
 
 
 def _without_json(value: Any, depth: int) -> Any:
-    """toYamlPretty does not go by way of JSON: it knows infinities, and no nil map or base64."""
+    """Unlike toYaml, toYamlPretty keeps infinities, writes a nil map as {}, and bytes as a list."""
     if isinstance(value, dict):
         depth = descend(depth, len(value))
         return {key: _without_json(item, depth) for key, item in value.items()}
@@ -132,7 +132,7 @@ def _read_yaml(text: str, empty: Any) -> Any:
             on_slow_work=lambda work: spend(work * _STEPS_PER_SLOW_WORK),
         )
         if "&" in text and "*" in text:
-            # Aliases can make much of a short text, and the walk pays for it.
+            # Aliases can expand a short text greatly, so pay for the size of the result.
             to_tree(value)
         return _expect(value, empty)
     except InputError as error:
@@ -144,7 +144,7 @@ def _read_yaml(text: str, empty: Any) -> Any:
 
 
 def _expect(value: Any, for_null: Any) -> Any:
-    """Refuse a value that is not of the same kind as the one that stands for null."""
+    """Return `for_null`, an empty map or list, in place of null. Refuse any other kind of value."""
     if value is None:
         return for_null
     if not isinstance(for_null, type(value)):

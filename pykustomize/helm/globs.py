@@ -58,7 +58,7 @@ class Glob:
         self._suffix = parts[-1] if parts and isinstance(parts[-1], str) else suffix
 
     def matches(self, path: str, spend: Spend) -> bool:
-        """Beyond a look at the path's two ends, the work is paid for through `spend`."""
+        """Comparing the path's start and end is free. Any further work is reported to `spend`."""
         return (
             path.startswith(self._prefix)
             and path.endswith(self._suffix)

@@ -68,7 +68,7 @@ class _Writer:
 
 
 def _is_table(value: Any) -> bool:
-    """A struct that is text in JSON, such as a version, is so in TOML."""
+    """A struct that JSON writes as a string, such as a version, is a string in TOML too."""
     return isinstance(value.to_json() if isinstance(value, Struct) else value, Mapping)
 
 

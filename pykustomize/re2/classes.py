@@ -92,7 +92,7 @@ def _case_table(ascii_only: bool) -> tuple[list[int], dict[int, list[int]]]:
 
 
 def to_pattern(ranges: Ranges) -> tuple[str, int]:
-    """Write a set for Python. Also say how many characters of pattern are as slow to compile.
+    """Return a set in Python's syntax, and the cost of compiling it, in characters of pattern.
 
     Python's compiler visits every character of a range up to U+FFFF.
     """

@@ -247,7 +247,7 @@ class Parser:
         return match
 
     def _until(self, closer: str) -> str | None:
-        """Take the text up to a closer, and the closer. Without one, take nothing."""
+        """Read up to and past `closer`. If the pattern has none, read nothing."""
         start, end = self._position, self._pattern.find(closer, self._position)
         if end < 0:
             return None

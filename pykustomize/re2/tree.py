@@ -11,8 +11,6 @@ from pykustomize.errors import LimitError
 MOST_WAYS = 100_000
 """A pattern with this many `ways` is not given to `re`, which may try every one of them."""
 
-"""What one character of a pattern, or one instruction, takes from the templates' budget."""
-
 # So four `*` or `+` in a row stay below MOST_WAYS, and five do not.
 _WAYS_OF_A_RUN = 12
 
@@ -83,7 +81,7 @@ class Repeat(Node):
         if most == 1:
             ways = body.ways + 1 - least
         elif body.ways > 1 or body.can_be_empty:
-            # Besides the time it takes, `re` has other rules than Go for a round that is empty.
+            # `re` would be slow here, and unlike Go it treats an empty repetition specially.
             ways = MOST_WAYS
         else:
             ways = _WAYS_OF_A_RUN if most is None else min(most - least + 1, _WAYS_OF_A_RUN)

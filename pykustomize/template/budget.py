@@ -30,7 +30,7 @@ def reserve_text(length: int) -> None:
 
 
 def join_text(separator: str, parts: list[str]) -> str:
-    """Join strings, which may be one long string many times over."""
+    """Join strings, but check the size first: a list may hold one long string many times."""
     length = sum(map(len, parts)) + len(separator) * len(parts)
     reserve_text(length)
     if length > LARGE_TEXT:
@@ -39,7 +39,7 @@ def join_text(separator: str, parts: list[str]) -> str:
 
 
 def translate_text(text: str, change: Callable[[str], str]) -> str:
-    """Replace each character, which takes Python a step for every few of them."""
+    """Replace each character by `change(character)`, and pay for that."""
     spend(len(text) // 3 + _STEPS_PER_DISTINCT_CHARACTER)
     characters = set(text)
     spend(len(characters) * _STEPS_PER_DISTINCT_CHARACTER)
@@ -55,7 +55,7 @@ def reserve_writing(text: str) -> None:
 
 
 def sort_texts(texts: Collection[str]) -> list[str]:
-    """Sort strings, which may be long and alike."""
+    """Sort strings, and pay by their length, since long ones are slow to compare."""
     spend(len(texts) + sum(map(len, texts)) // BYTES_PER_STEP)
     return sorted(texts)
 

@@ -19,13 +19,13 @@ from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from pykustomize.template.errors import EvaluationError
 from pykustomize.template.values import Struct, from_bytes, to_bytes
 
-# Go allows a common name of more than 64 bytes, and the DNS names of Services often are.
-# A chart's choice of DSA is nothing that its user could act on.
+# Silence two warnings that a user cannot act on: Go allows a common name of more than 64 bytes,
+# and it is the chart that chooses DSA.
 warnings.filterwarnings("ignore", "Attribute's length must be|DSA is deprecated", module=__name__)
 
 _SigningKey = rsa.RSAPrivateKey | ec.EllipticCurvePrivateKey | ed25519.Ed25519PrivateKey
 _RSA_EXPONENT = 65537
-_MOST_DAYS = 106_751  # What a Go duration holds.
+_MOST_DAYS = 106_751  # The most that fits in a Go duration.
 
 
 def _make_dsa_key() -> PrivateKeyTypes:

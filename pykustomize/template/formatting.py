@@ -73,9 +73,9 @@ def _add_collection(value: Any, parts: list[str], depth: int) -> None:
 
 
 def _format_bytes(data: bytes) -> str:
-    """Charts that give `dict` their whole context as a key print every file in this way.
+    """Return bytes as decimal numbers. It must be fast: printing `.` prints every file so.
 
-    Each place of the decimal numbers is a column of the text, and blanks are dropped at the end.
+    Hundreds, tens and ones are each filled in with one `translate`, and the padding is then cut.
     """
     reserve_text(2 * len(data))
     spend(_STEPS_PER_BYTE_STRING + len(data) // BYTES_PER_STEP)

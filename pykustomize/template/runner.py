@@ -102,7 +102,7 @@ class Runner:
             running.pop()
 
     def _go_deeper(self, name: str) -> None:
-        """Like Helm, count each name apart, so that two templates may take turns."""
+        """Check the depth. As in Helm, the main limit is on the nested calls of one name."""
         if not self._has_headroom:
             HEADROOM.acquire()
             self._has_headroom = True

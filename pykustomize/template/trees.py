@@ -21,7 +21,7 @@ from pykustomize.template.values import Struct, is_nil
 _JSON_SCALARS = frozenset((int, bool, type(None)))
 _UNCHANGEABLE = _JSON_SCALARS | {str, float}
 _WRITING_TO_WALKING = 5
-"""A tree is made to be written, which takes this many times as long as the walk."""
+"""`to_tree` also pays for writing its result, which takes this many times as long."""
 
 
 def to_tree(value: Any, depth: int = 0) -> Any:

@@ -23,7 +23,7 @@ UNICODE_SPACE = (
 """Go's white space. Python's has four control characters more."""
 
 NIL_ELEMENT = object()
-"""A nil that is still in its map or list. Unlike a bare nil, it has no fields and is no map."""
+"""A nil that was found in a map or list. Go fails on a field of it, but not of a bare nil."""
 
 
 class Typed:

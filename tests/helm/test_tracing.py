@@ -72,6 +72,7 @@ def keys(lines):
         ('{{ (dict "a" .Values.on "b" true).a }}', ["on"]),
         ('{{ $_ := set .Values "on" true }}{{ .Values.on }}', [""]),
         ('{{ $_ := set .Values.AsMap "a" .Values.off }}{{ (deepCopy $).Values.a }}', ["off"]),
+        ('{{ (genSelfSignedCert "a" nil (list .Values.name) 1).Key | b64enc }}', ["name"]),
         ('{{ .Values.PathValue "name" }}', ["?"]),
         ('{{ (semver (print "1." .Values.port)).Minor }}', ["port"]),
         ('a:{{ include "labels" . | nindent 2 }}', ["", "name", "port"]),

@@ -27,7 +27,7 @@ _VIOLATIONS_SHOWN = 10
 def check_values(
     root: Instance, values: Table, fetch_url: Callable[[str], bytes], warn: Callable[[str], None]
 ) -> None:
-    """Hold each chart's values to its schema. Messages give paths, and never a value."""
+    """Check each chart's values against its schema. Messages give paths, and never a value."""
     checker = _Checker(fetch_url, warn)
     limit = limits.SCHEMA_PATTERN_STEPS
     excess = f"the schema's patterns take more than the limit of {limit:,} steps"

@@ -9,7 +9,7 @@ from typing import Any
 from pykustomize.helm.tracing import formats
 from pykustomize.helm.tracing.ledger import Ledger, keys_of
 from pykustomize.helm.tracing.origins import CONSTANT, UNKNOWN, Origin, Traced, combine, join_lines
-from pykustomize.template import NilMap, format_value
+from pykustomize.template import NilMap, Struct, format_value
 from pykustomize.template.formatting import to_text
 
 Rule = Callable[[Ledger, list[Traced], Any], Traced]
@@ -17,7 +17,7 @@ Rule = Callable[[Ledger, list[Traced], Any], Traced]
 
 def made_of_all(ledger: Ledger, arguments: list[Traced], result: Any) -> Traced:
     """The rule for any function that has no other."""
-    if type(result) is str:
+    if isinstance(result, str | Struct):
         return Traced(result, combine(map(ledger.origin_of_all, arguments)))
     return _judged(ledger, arguments, result)
 

@@ -32,7 +32,7 @@ def now() -> Time:
 
 
 def _to_time(value: Any) -> Time:
-    """A number from a values file is a float64, and so means the present too."""
+    """An integer is seconds since 1970. All else means now, even a values file's float64."""
     if type(value) in (int, Int64):
         return Time(value * SECOND, LOCAL)
     return value if isinstance(value, Time) else now()

@@ -25,7 +25,7 @@ def _is_printable(character: bytes) -> bool:
 
 
 def _random_text(length: int, allowed: Callable[[bytes], bool]) -> str:
-    """Draw bytes and drop the unwanted, which favours no character as a remainder would."""
+    """Draw bytes and drop the unwanted ones, so that every character is equally likely."""
     reserve_items(max(length, 0), 1 / 8)
     text = b""
     while len(text) < length:

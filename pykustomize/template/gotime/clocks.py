@@ -37,7 +37,7 @@ class Zone(Struct):
     def at(self, instant: int) -> tuple[str, int]:
         """Return the abbreviation, and the seconds east of UTC, at nanoseconds since 1970."""
         cycles, seconds = divmod(instant // SECOND, _CYCLE_SECONDS)
-        # Two cycles before 1970 each zone has its first rule, and one cycle after, its last.
+        # No zone changes its rules before 1570 or after 2370, so a nearer cycle will do.
         return self._rule(max(-2, min(cycles, 1)) * _CYCLE_SECONDS + seconds)
 
 
