@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from typing import Any
 
 from pykustomize import helm, yaml
@@ -27,6 +28,7 @@ from pykustomize.options import (
 from pykustomize.parses import ParseCache
 from pykustomize.records import Place, plain_tree
 from pykustomize.sources.loader import Loader
+from pykustomize.sources.workspace import Workspace
 from pykustomize.template import Int64
 
 _CALL = Place("<template>")
@@ -69,6 +71,7 @@ class Chart:
         self._chart = chart
         self._options = options
         self._parses = ParseCache()
+        self._schemas: dict[str, bytes] = {}
 
     @property
     def metadata(self) -> dict[str, Any]:
@@ -146,12 +149,18 @@ class Chart:
         with _opened(self._options, self._parses) as loader:
             layers = _layers(values_files, values, loader)
             given = _with_set(user_values(layers, self._chart, warnings.append), set)
-            fetch = loader.workspace.fetch
+            fetch = partial(self._fetch_schema, loader.workspace)
             rendering = helm.render(
                 self._chart, [given], options, fetch, warnings.append, dialect=yaml.CONFIG
             )
         printed = printout(rendering, checked_texts("show_only", show_only))
         return RenderedChart(printed, rendering.notes, warnings)
+
+    def _fetch_schema(self, workspace: Workspace, url: str) -> bytes:
+        """What a schema refers to is part of the chart, so it too is loaded once."""
+        if url not in self._schemas:
+            self._schemas[url] = workspace.fetch(url)
+        return self._schemas[url]
 
     def __repr__(self) -> str:
         return f"<Chart {self._chart.name} {self._chart.version}>"

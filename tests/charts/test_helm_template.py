@@ -158,6 +158,8 @@ def test_an_error_holds_the_charts_own_words(refusal, template):
         ("template app --post-renderer x", "needs a plugin"),
         ("template app --verify", "needs a keyring"),
         ("upgrade --install r app", "`helm upgrade` needs a cluster"),
+        ("repo add ours oci://registry.test", "a registry is not added"),
+        ("template app --set name", 'failed parsing --set data: key "name" has no value'),
         ("lint app", "`helm lint` is not in pykustomize"),
         ("repo index .", "`helm repo index` is not in pykustomize"),
     ],

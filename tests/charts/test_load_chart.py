@@ -146,3 +146,13 @@ def test_the_suite_in_the_docs_passes(empty_folder):
     [suite] = blocks(ROOT / "docs" / "testing-charts.md", "python")
     exec(suite, names := {})
     names["test_the_service_has_the_port"](6379)
+
+
+def test_what_a_schema_refers_to_is_downloaded_once(site):
+    site.routes["/schema.json"] = b'{"required": ["host"]}'
+    write_chart("app", {"values.schema.json": f'{{"$ref": "{site.url}/schema.json"}}'})
+    chart = load_chart("app")
+    assert chart.template(set="host=a").resources == []
+    with pytest.raises(ChartError, match='must have "host"'):
+        chart.template()
+    assert site.paths == ["/schema.json"]

@@ -132,6 +132,11 @@ def test_bad_output_names_its_template_and_shows_no_data(text, message):
     assert "hunter2" not in str(caught.value)
 
 
+def test_the_head_is_read_in_any_letter_case():
+    rendering = render(templates(a="Kind: Pod\nMetadata: {Annotations: {helm.sh/hook: test}}"))
+    assert [(each.hook_events, each.is_test) for each in rendering.hooks] == [({"test"}, True)]
+
+
 def test_a_hook_that_is_skipped_must_still_be_yaml():
     with pytest.raises(BuildError, match="invalid YAML"):
         render(templates(a=hook("a", "test") + "a: ["), skip_hooks=True)

@@ -24,7 +24,7 @@ from pykustomize.helm.repositories import changing_repositories, forget_index, s
 from pykustomize.option_kinds import checked_choice
 from pykustomize.sources.chart_index import ChartIndex
 from pykustomize.sources.helm_config import Repository, read_repositories
-from pykustomize.sources.urls import display_url, index_url
+from pykustomize.sources.urls import display_url, index_url, is_http_url
 from pykustomize.sources.workspace import Workspace
 
 UPDATING = "Hang tight while we grab the latest from your chart repositories...\n"
@@ -35,6 +35,8 @@ def _add(given: Arguments) -> None:
     name, url = given.operands
     if "/" in name or os.sep in name:
         raise InputError(f"repository name ({name}) contains '/', please specify a different name")
+    if not is_http_url(url):
+        raise InputError("a repository needs an https:// or http:// URL; a registry is not added")
     access = access_of(given)._replace(password=_password(given))
     added = Repository(name, url, access._replace(repository_config="", registry_config=""))
     with changing_repositories(access) as repositories, new_workspace() as workspace:

@@ -12,7 +12,7 @@ from pykustomize.cli.helm.arguments import Arguments, Command, Flag, accepted
 from pykustomize.cli.helm.charts import CHART_FLAGS, load, new_workspace, reference_to
 from pykustomize.cli.helm.namespace import namespace_of
 from pykustomize.cli.printing import print_output, print_warnings
-from pykustomize.errors import BuildError, InputError
+from pykustomize.errors import BuildError, ChartError, InputError
 from pykustomize.helm.assignments import SetFlag
 from pykustomize.helm.dependencies import missing_dependencies
 from pykustomize.helm.printout import printout, with_sources
@@ -26,16 +26,24 @@ from pykustomize.sources.urls import display_url, is_http_url
 from pykustomize.sources.workspace import Workspace
 from pykustomize.template import from_bytes, to_bytes
 
+_COMMAND_LINE = Place("<command line>")
+
 
 def _run(given: Arguments) -> None:
     options = _release_options(given)
     with new_workspace() as workspace:
         rendering = _render(_chart(given, workspace), options, given, workspace)
-    if given.text("output-dir"):
-        _write_files(rendering, given)
-        # Helm goes on to print what is left, which is nothing.
-        rendering.installed, rendering.hooks = [], []
-    print_output(printout(rendering, given.texts("show-only")).text)
+    if not given.text("output-dir"):
+        print_output(printout(rendering, given.texts("show-only")).text)
+        return
+    _write_files(rendering, given)
+    # Helm looks for these only in what it prints.
+    if show_only := given.texts("show-only"):
+        raise InputError(
+            f"could not find template {show_only[0]} in chart; "
+            "--show-only does not work with --output-dir"
+        )
+    print_output("\n")
 
 
 def _release_options(given: Arguments) -> helm.ReleaseOptions:
@@ -71,7 +79,9 @@ def _chart(given: Arguments, workspace: Workspace) -> helm.Chart:
     from pykustomize.cli.helm.vendoring import Vendoring
 
     folder = reference_to(name, given).local_path(workspace)
-    Vendoring(folder or name, given, workspace).update()
+    if folder is None:
+        raise ChartError("a downloaded chart's dependencies cannot be updated", chart.label)
+    Vendoring(folder, given, workspace).update()
     return load(name, given, workspace)
 
 
@@ -108,12 +118,12 @@ def _layers(given: Arguments, workspace: Workspace) -> list[helm.ValueLayer]:
     for name in given.items("values"):
         file = display_url(name) if is_http_url(name) else name
         layers.append(helm.InlineValues(helm.read_values(read(name), file), Place(file)))
-    for flag in get_args(SetFlag):
-        layers += (
-            helm.SetValues(flag, text, Place(f"--{flag}"), lambda name: from_bytes(read(name)))
-            for text in given.texts(flag)
-        )
-    return layers
+    flags = (
+        helm.SetValues(flag, text, _COMMAND_LINE, lambda name: from_bytes(read(name)))
+        for flag in get_args(SetFlag)
+        for text in given.texts(flag)
+    )
+    return [*layers, *flags]
 
 
 def _read(workspace: Workspace, name: str) -> bytes:
