@@ -15,16 +15,22 @@ _Sources = dict[tuple[str, str, str], Resource]
 
 
 def list_releases(built: Built) -> list[Release]:
+    """A HelmRelease that was followed comes once, with the chart and version that were rendered."""
     sources = {
         (r.id.kind, r.key.namespace, r.id.name): r
         for r in built.resources
         if r.id.group == _FLUX_SOURCES
     }
-    return [_chart_release(release) for release in built.rendered] + [
-        _flux_release(resource, sources)
-        for resource in built.resources
-        if (resource.id.group, resource.id.kind) == (_FLUX_HELM, "HelmRelease")
-    ]
+    followed = {
+        part.owner: part.rendered[0] for part in built.parts if _is_flux_release(part.owner)
+    }
+    charts = [_chart_release(each) for each in built.rendered if each not in followed.values()]
+    objects = filter(_is_flux_release, built.resources)
+    return charts + [_flux_release(each, sources, followed.get(each)) for each in objects]
+
+
+def _is_flux_release(resource: Resource) -> bool:
+    return (resource.id.group, resource.id.kind) == (_FLUX_HELM, "HelmRelease")
 
 
 def _chart_release(release: RenderedRelease) -> Release:
@@ -34,10 +40,15 @@ def _chart_release(release: RenderedRelease) -> Release:
     return Release("helmChart", name, chart, version, namespace, namespace, *where)
 
 
-def _flux_release(resource: Resource, sources: _Sources) -> Release:
+def _flux_release(
+    resource: Resource, sources: _Sources, rendered: RenderedRelease | None
+) -> Release:
     namespace = resource.id.namespace or None
     target_namespace = text_at(resource.body, "spec", "targetNamespace") or namespace
     chart, version, repository = (text or None for text in _flux_chart(resource, sources))
+    if rendered:
+        chart, version, target_namespace = rendered.chart, rendered.version, rendered.namespace
+        repository = rendered.repository or repository
     where = resource.place.file, resource.place.line, repository and display_url(repository)
     name = resource.id.name
     return Release("HelmRelease", name, chart, version, namespace, target_namespace, *where)

@@ -102,6 +102,7 @@ def transform_finished(
     gathered = _gathered_again(resources, context)
     for transformer in transformers:
         gathered.transform(TransformerStep(transformer, ()), context)
+    context.observer.step(None)
     gathered.resources.check_unique()
     return list(gathered.resources)
 

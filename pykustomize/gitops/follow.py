@@ -6,9 +6,11 @@ far, and then builds the objects that are new, or whose lookups have a different
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
-from pykustomize import limits
+from pykustomize import helm, limits
 from pykustomize.engine.run import Built, Part, Target
 from pykustomize.engine.session import Session
 from pykustomize.errors import BuildError, LimitError
@@ -19,6 +21,7 @@ from pykustomize.gitops.start import build_start
 from pykustomize.gitops.working_tree import WorkingTree
 from pykustomize.kube.documents import read_objects
 from pykustomize.kube.resource import Resource
+from pykustomize.kube.resource_set import is_created_namespace
 from pykustomize.observer import Observer
 from pykustomize.options import BuildOptions
 from pykustomize.reports import Report
@@ -72,10 +75,24 @@ class _Rounds:
 
     def run(self) -> None:
         while due := self._gather():
-            waiting = [address for address in due if not self._attempt(address, may_wait=True)]
-            # If all wait, nothing more will turn up until they go on without it.
-            for address in waiting if waiting == due else ():
-                self._attempt(address, may_wait=False)
+            waits = [wait for address in due if (wait := self._attempt(address, may_wait=True))]
+            # If all wait, nothing more will turn up until they go on with what there is.
+            if len(waits) == len(due):
+                self._download([wait.chart for wait in waits if wait.chart])
+                for address in due:
+                    self._attempt(address, may_wait=False)
+        self._settle_namespaces()
+
+    def _download(self, charts: list[helm.ChartSource]) -> None:
+        # A chart that fails is asked for again by its own object, which the error then names.
+        with suppress(BuildError):
+            helm.download_together(charts, self._surroundings.session.new_loader().workspace)
+
+    def _settle_namespaces(self) -> None:
+        scopes_in = cache(self._inventory.scopes_in)
+        for address in self._reached:
+            following, deployment, _ = self._outcomes[address]
+            following.settle_namespaces(scopes_in(deployment.cluster or address.cluster))
 
     def _gather(self) -> list[Address]:
         """Take stock anew, and return the objects that are still to be built."""
@@ -105,22 +122,23 @@ class _Rounds:
         has_given_up = self._attempts[address] > limits.FOLLOW_ATTEMPTS
         return not has_given_up and self._outcomes[address].following.is_outdated(self._inventory)
 
-    def _attempt(self, address: Address, may_wait: bool) -> bool:
-        """Follow one object, and say whether that came to an end, good or bad."""
+    def _attempt(self, address: Address, may_wait: bool) -> NotYet | None:
+        """Follow one object to its outcome, good or bad, or return what it waits for."""
         entry = self._inventory[address]
         following = Following(entry, self._surroundings, self._inventory, may_wait)
         try:
-            with entry.resource.place:
+            # `new_build` makes an error of runaway recursion.
+            with entry.resource.place, following.session.new_build(following.loader):
                 self._check_limits(entry)
                 deployment = ADAPTERS[address.group, address.kind](entry.resource, following)
             self._outcomes[address] = _Outcome(following, deployment)
-        except NotYet:
-            return False
+        except NotYet as wait:
+            return wait
         except BuildError as error:
             failure = _named(error, entry.resource, following.report)
             self._outcomes[address] = _Outcome(following, Deployment([]), failure)
         self._attempts[address] += 1
-        return True
+        return None
 
     def _check_limits(self, entry: Entry) -> None:
         if entry.depth >= limits.FOLLOW_DEPTH:
@@ -153,9 +171,16 @@ class _Rounds:
         )
 
     def _part(self, address: Address) -> Part:
+        """A Namespace that is created only if it is missing is left out where it is not."""
         following, (resources, cluster), _ = self._outcomes[address]
-        owner = self._inventory[address].resource
-        return Part(owner, resources, cluster or address.cluster, following.rendered)
+        owner, cluster = self._inventory[address].resource, cluster or address.cluster
+        needed = [
+            each
+            for each in resources
+            if not is_created_namespace(each)
+            or self._inventory[Address.of(each, cluster)].resource is each
+        ]
+        return Part(owner, needed, cluster, following.rendered)
 
 
 def _named(error: BuildError, owner: Resource, report: Report) -> BuildError:

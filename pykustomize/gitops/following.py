@@ -1,20 +1,26 @@
 """What an adapter is given to follow one object, and what it returns."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple, Unpack
 
+from pykustomize import helm
 from pykustomize.context import Context, RenderedRelease
 from pykustomize.engine import run
 from pykustomize.engine.kustomization import FILE_NAMES, Kustomization
 from pykustomize.engine.session import Session
 from pykustomize.errors import NotAllowedError
+from pykustomize.generators.chart import generate_release
 from pykustomize.generators.chart_entry import PlannedRelease
 from pykustomize.gitops.inventory import Address, Entry, Inventory, say_the_same
+from pykustomize.gitops.namespaces import DefaultNamespace, lacking_namespace
 from pykustomize.gitops.working_tree import Source, WorkingTree
 from pykustomize.kube.resource import Resource
+from pykustomize.kube.scopes import GroupKind
 from pykustomize.observer import Observer
 from pykustomize.options import BuildOptions, option_name
+from pykustomize.records import Place
 from pykustomize.reports import Report
 from pykustomize.sources.file_tree import FileTree
 from pykustomize.sources.git_url import GitLocation
@@ -35,7 +41,13 @@ Adapter = Callable[[Resource, "Following"], Deployment]
 
 
 class NotYet(Exception):
-    """An object that was looked for may still come from another followed object."""
+    """An object that was looked for may still come from another followed object.
+
+    Or else `chart` is still to be downloaded.
+    """
+
+    def __init__(self, chart: helm.ChartSource | None = None) -> None:
+        self.chart = chart
 
 
 class Surroundings(NamedTuple):
@@ -68,7 +80,8 @@ class Following:
         self._may_wait = may_wait
         self._answers = {entry.address: inventory.look_up(entry.address)}
         self._workspaces: list[Workspace] = []
-        self._clones: list[str] = []
+        self._downloads: list[str] = []
+        self._filled_in: dict[Resource, Place] = {}
         self.loader = self._new_loader(self.session.tree)
         """A loader in the working directory, for a release whose chart is downloaded."""
 
@@ -82,6 +95,16 @@ class Following:
 
     def find_all(self, group: str, kind: str) -> list[Resource]:
         return self._look_up(Address(self._cluster, group, kind))
+
+    def supplied(self, resource: Resource) -> Resource | None:
+        """Return what `supply` gives in the place of a resource."""
+        entries = self._inventory.supplied(Address.of(resource, self._cluster))
+        return entries[-1].resource if entries else None
+
+    def wait_for_chart(self, chart: helm.ChartSource) -> None:
+        """Call this before a chart is used, so that all of a round's are downloaded at once."""
+        if self._may_wait:
+            raise NotYet(chart)
 
     def _look_up(self, address: Address) -> list[Resource]:
         entries = self._answers[address] = self._inventory.look_up(address)
@@ -116,14 +139,23 @@ class Following:
             self.is_remote = True
         elif self.is_remote:
             raise NotAllowedError(f"a remote source may not read the local repository {location}")
-        self._clones.append(self.loader.workspace.checkout(location))
-        return Source(self._clones[-1], location, is_download=True)
+        return Source(self.loader.workspace.checkout(location), location, is_download=True)
+
+    def made_up_source(self, name: str) -> Source:
+        """Return a folder that does not exist, for files in memory. Messages call it `name`."""
+        folder = os.path.join(self.loader.root, f".{name.encode().hex()}")
+        return Source(folder, GitLocation(name), is_download=True)
 
     def open(self, source: Source, restricted: bool = True, tree: FileTree | None = None) -> Loader:
         """Return a loader at the top of a source, which nothing may lead out of."""
         workspace = self._new_loader(tree or self.session.tree).workspace
         folder, location, is_download = source
+        if is_download:
+            self._downloads.append(folder)
         return Loader(workspace, folder, restricted, folder, location, not is_download)
+
+    def is_download(self, path: str) -> bool:
+        return any(is_within(path, folder) for folder in self._downloads)
 
     def _new_loader(self, tree: FileTree) -> Loader:
         loader = self.session._replace(tree=tree).new_loader()
@@ -133,45 +165,51 @@ class Following:
     def build(
         self,
         root: Kustomization,
-        loader: Loader,
+        loader: Loader | None,
         file_name: str = FILE_NAMES[0],
         start_with: Sequence[Resource] = (),
         **options: Unpack[BuildOptions],
     ) -> list[Resource]:
-        """Build a kustomization in the loader's folder, with some options changed."""
-        with self._new_build(loader, options) as context:
-            built = run.build_root(root, file_name, context, start_with=start_with)
-        return self._take(built)
+        """Build a kustomization in the loader's folder, or in none, with some options changed."""
+        with self._new_build(loader or self.loader, options) as context:
+            return run.build_root(root, file_name, context, bool(loader), start_with).resources
 
-    def render(
-        self, release: PlannedRelease, loader: Loader, **options: Unpack[BuildOptions]
-    ) -> list[Resource]:
-        with self._new_build(loader, options) as context:
-            built = run.build_release(release, context)
-        return self._take(built)
+    def render(self, release: PlannedRelease, loader: Loader) -> list[Resource]:
+        """Return what Helm prints, in its order. No namespace is filled in, and twins stay."""
+        options: BuildOptions = {"helm_namespace_policy": "upstream"}
+        with self._new_build(loader, options) as context, release.spec.place:
+            return generate_release(release, context)
 
     def transform(self, resources: list[Resource], steps: Iterable[Transformer]) -> list[Resource]:
         """Change finished resources. Each step's place is the field that asks for it."""
         with self._new_build(self.loader, {}) as context:
-            resources = run.transform_finished(resources, steps, context)
+            return run.transform_finished(resources, steps, context)
+
+    def fill_in_namespace(self, resources: list[Resource], namespace: str, place: Place) -> None:
+        """Give a namespace to those of a namespaced kind that lack one. Twins may be among them."""
+        for resource in lacking_namespace(resources):
+            self.transform([resource], [DefaultNamespace(place, namespace=namespace)])
+            self._filled_in[resource] = place
+
+    def settle_namespaces(self, scopes: Mapping[GroupKind, bool]) -> None:
+        """Take a namespace back where a CRD elsewhere in the cluster says that there is none."""
+        for resource, place in self._filled_in.items():
+            if scopes.get((resource.id.group, resource.id.kind)):
+                self.transform([resource], [DefaultNamespace(place)])
+
+    @contextmanager
+    def _new_build(self, loader: Loader, options: BuildOptions) -> Iterator[Context]:
+        session = self.session._replace(options=self.options | options)
+        with session.new_build(loader, self._observer) as context:
+            yield context
         self.build_reports.append(context.report)
-        return resources
-
-    def _new_build(self, loader: Loader, options: BuildOptions) -> AbstractContextManager[Context]:
-        return self.session._replace(options=self.options | options).new_build(
-            loader, self._observer
-        )
-
-    def _take(self, built: run.Built) -> list[Resource]:
-        self.build_reports.append(built.report)
-        self.rendered += built.rendered
-        self.is_remote |= any(release.repository for release in built.rendered)
-        return built.resources
+        self.rendered += context.rendered
+        self.is_remote |= any(release.repository for release in context.rendered)
 
     @property
     def files_read(self) -> list[str]:
         paths = (path for workspace in self._workspaces for path in workspace.local_files_read())
-        return [path for path in paths if not any(is_within(path, c) for c in self._clones)]
+        return [path for path in paths if not self.is_download(path)]
 
     @property
     def stand_ins_used(self) -> set[str]:

@@ -6,6 +6,8 @@ from typing import NamedTuple, Self
 from pykustomize import yaml
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
+from pykustomize.kube.resource_set import is_created_namespace
+from pykustomize.kube.scopes import GroupKind, scopes_in_crds
 
 OWN_CLUSTER = ""
 """The cluster that the target's own objects are applied to."""
@@ -52,9 +54,10 @@ class Inventory:
         return self._entries[address]
 
     def add(self, entry: Entry) -> bool:
-        """Say whether the address is new. Otherwise the earlier object stands, with one exception.
+        """Say whether the address is new. Otherwise the earlier object stands, with two exceptions.
 
         A bootstrap applies the target's own files, and its patches and variables count for them.
+        And a Namespace that is written down beats one that a release would create.
         """
         earlier = self._entries.setdefault(entry.address, entry)
         if earlier is entry:
@@ -63,11 +66,20 @@ class Inventory:
         if earlier.depth == 0 and old.place.file == new.place.file:
             self.applied_again[old] = new
             self._entries[entry.address] = entry
+        elif is_created_namespace(old) and not is_created_namespace(new):
+            self._entries[entry.address] = entry
         return False
+
+    def scopes_in(self, cluster: str) -> dict[GroupKind, bool]:
+        crds = self.look_up(Address(cluster, "apiextensions.k8s.io", "CustomResourceDefinition"))
+        return scopes_in_crds(entry.resource.body for entry in crds)
+
+    def supplied(self, address: Address) -> list[Entry]:
+        return [Entry(each, address.cluster) for each in self._supplied if _is_at(each, address)]
 
     def look_up(self, address: Address) -> list[Entry]:
         """A supplied object hides one in the tree, which may be encrypted."""
-        supplied = [Entry(r, address.cluster) for r in self._supplied if _is_at(r, address)]
+        supplied = self.supplied(address)
         if address.name:
             return supplied[-1:] or ([self._entries[address]] if address in self._entries else [])
         of_kind = {at: entry for at, entry in self._entries.items() if at[:3] == address[:3]}

@@ -5,12 +5,15 @@ import os
 from pykustomize.engine import kustomization
 from pykustomize.engine.kustomization import FILE_NAMES, Kustomization
 from pykustomize.gitops.flux.edits import CommonMetadata, Edits, KubeConfig, owner_labels
+from pykustomize.gitops.flux.placeholders import Decryption, is_encrypted
+from pykustomize.gitops.flux.post_build import PostBuild, Substitution, Variables
 from pykustomize.gitops.flux.sources import SourceReference, open_source
 from pykustomize.gitops.following import Deployment, Following
 from pykustomize.gitops.kustomizations import edited, has_kustomization, listing, manifests_below
-from pykustomize.gitops.specs import read_spec
+from pykustomize.gitops.specs import namespace_of, read_spec
 from pykustomize.kube.resource import Resource
 from pykustomize.sources.loader import Loader, git_location
+from pykustomize.transformers.base import Transformer
 
 
 class _Spec(Edits):
@@ -22,12 +25,14 @@ class _Spec(Edits):
     components: list[str]
     ignore_missing_components: bool
     build_metadata: list[str]
+    post_build: PostBuild | None
     common_metadata: CommonMetadata
     kube_config: KubeConfig
 
 
 def follow_kustomization(owner: Resource, following: Following) -> Deployment:
     spec = read_spec(_Spec, owner)
+    variables = spec.post_build and Variables(spec.post_build, namespace_of(owner), following)
     top = open_source(spec.source_ref, owner, following)
     with spec.place.child("path"):
         loader = top.enter(f"./{spec.path}")
@@ -36,7 +41,11 @@ def follow_kustomization(owner: Resource, following: Following) -> Deployment:
     resources = following.build(
         root, loader, file_name, reorder=None if root.sort_options else "none"
     )
-    steps = [owner_labels(owner), *spec.common_metadata.steps()]
+    encrypted = {each: following.supplied(each) for each in resources if is_encrypted(each)}
+    steps: list[Transformer] = [Decryption(spec.place.child("decryption"), supplied=encrypted)]
+    if variables and variables.are_used:
+        steps.append(Substitution(spec.place.child("postBuild"), variables=variables))
+    steps += owner_labels(owner), *spec.common_metadata.steps()
     return Deployment(following.transform(resources, steps), spec.kube_config.cluster(owner))
 
 

@@ -1,0 +1,127 @@
+"""Gets a HelmRelease's chart, and packs it anew as source-controller does."""
+
+import copy
+import posixpath
+
+from pykustomize import helm
+from pykustomize.gitops.flux.sources import SourceReference, SourceSpec, find_source, open_source
+from pykustomize.gitops.following import Following
+from pykustomize.gitops.specs import read_spec
+from pykustomize.helm.values import Table, layer
+from pykustomize.kube.resource import Resource
+from pykustomize.records import Record
+from pykustomize.sources.chart_request import Access, ChartRequest
+from pykustomize.sources.chart_versions import as_version
+from pykustomize.sources.loader import Loader
+
+_DIGEST_CHARACTERS = 12
+
+
+class ChartSpec(Record):
+    """The spec of a HelmChart, or `chart.spec` in a HelmRelease."""
+
+    chart: str
+    version: str
+    source_ref: SourceReference
+    values_files: list[str]
+    values_file: str
+    ignore_missing_values_files: bool
+
+
+def chart_of_reference(
+    reference: SourceReference, owner: Resource, following: Following
+) -> helm.ChartSource:
+    """Return the chart that `chartRef` names. It is fetched already."""
+    if reference.kind == "HelmChart":
+        chart = find_source(reference, owner, following)
+        return chart_of_spec(read_spec(ChartSpec, chart), chart, following)
+    if reference.kind != "OCIRepository":
+        return _in_folder(open_source(reference, owner, following), None)
+    spec = read_spec(SourceSpec, find_source(reference, owner, following))
+    repository, _, name = spec.url.rstrip("/").rpartition("/")
+    digest, version = spec.ref.digest, spec.ref.semver or spec.ref.tag.replace("_", "+")
+    if not (digest or spec.ref.semver or as_version(version)):
+        # Helm takes only versions for tags. Flux pulls any other, such as `latest`.
+        if not following.local_repository(spec.url):
+            return _in_folder(open_source(reference, owner, following), None)
+        version = ""
+    if digest and not following.local_repository(spec.url):
+        return _with_digest(_download(repository, f"{name}@{digest}", "", spec, following), digest)
+    return _download(repository, name, version, spec, following)
+
+
+def chart_of_spec(spec: ChartSpec, owner: Resource, following: Following) -> helm.ChartSource:
+    """Return a chart by its name in a Helm repository, or by its path in another source."""
+    if not spec.chart:
+        raise spec.place.error("it needs either chart.spec.chart or chartRef")
+    if spec.source_ref.kind != "HelmRepository":
+        top = open_source(spec.source_ref, owner, following)
+        with spec.place.child("chart"):
+            return _with_values_files(_in_folder(top, spec.chart), spec, top)
+    repository = read_spec(SourceSpec, find_source(spec.source_ref, owner, following))
+    version = "" if spec.version == "*" else spec.version
+    with spec.place.child("chart"):
+        source = _download(repository.url, spec.chart, version, repository, following)
+    return _with_values_files(source, spec, None)
+
+
+def _download(
+    repository: str, name: str, version: str, spec: SourceSpec, following: Following
+) -> helm.ChartSource:
+    request = ChartRequest(repository, name, version, access=Access(plain_http=spec.insecure))
+    source, workspace = helm.ChartSource(download=request), following.loader.workspace
+    following.wait_for_chart(source)
+    # A folder that stands for a packed chart may lack the dependencies that packing adds.
+    source = source._replace(build_dependencies=bool(helm.stand_in_for(source, workspace)))
+    return source._replace(loaded=helm.fetch_chart(source, workspace))
+
+
+def _in_folder(top: Loader, path: str | None) -> helm.ChartSource:
+    """With no `path`, the chart is at the top, or in a folder there as in a chart's archive."""
+    if path is None:
+        folders = top.files.names_in(top.root)
+        path = next((name for name in (".", *folders) if top.is_file(f"{name}/Chart.yaml")), ".")
+    source = helm.ChartSource(top.folder(f"./{path}"), None, top.checkout, build_dependencies=True)
+    return source._replace(loaded=helm.fetch_chart(source, top.workspace))
+
+
+def _with_digest(source: helm.ChartSource, digest: str) -> helm.ChartSource:
+    chart = _copy_of(source)
+    version = f"{chart.version.partition('+')[0]}+{digest.partition(':')[2][:_DIGEST_CHARACTERS]}"
+    chart.metadata = copy.copy(chart.metadata)
+    chart.metadata["Version"] = version
+    return source._replace(loaded=chart)
+
+
+def _with_values_files(
+    source: helm.ChartSource, spec: ChartSpec, top: Loader | None
+) -> helm.ChartSource:
+    """The files take the place of values.yaml. They are in the source `top`, or in the chart."""
+    paths = [*filter(None, [spec.values_file]), *spec.values_files]
+    if not paths:
+        return source
+    chart = _copy_of(source)
+    tables: list[Table] = []
+    for path in (posixpath.normpath(f"./{path}") for path in paths):
+        with spec.place.child("valuesFiles"):
+            data = _read_from_chart(chart, path) if top is None else _read_from_source(top, path)
+        if data is not None:
+            tables.append(helm.read_values(data, top.display(path) if top else chart.display(path)))
+        elif not spec.ignore_missing_values_files:
+            raise spec.place.child("valuesFiles").error(f"there is no values file {path}")
+    chart.values = layer(tables) if tables else chart.values
+    return source._replace(loaded=chart)
+
+
+def _read_from_chart(chart: helm.Chart, path: str) -> bytes | None:
+    return chart.values_data if path == "values.yaml" else chart.files.get(path)
+
+
+def _read_from_source(top: Loader, path: str) -> bytes | None:
+    return top.read_bytes(path) if top.is_file(path) else None
+
+
+def _copy_of(source: helm.ChartSource) -> helm.Chart:
+    """A loaded chart is shared with other releases."""
+    assert source.loaded is not None
+    return copy.copy(source.loaded)
