@@ -34,10 +34,10 @@ def _is_flux_release(resource: Resource) -> bool:
 
 
 def _chart_release(release: RenderedRelease) -> Release:
-    name, chart, version, namespace, repository, place = release
-    namespace = namespace or DEFAULT_NAMESPACE
-    where = place.file, place.line, display_url(repository) or None
-    return Release("helmChart", name, chart, version, namespace, namespace, *where)
+    namespace, place = release.namespace or DEFAULT_NAMESPACE, release.place
+    what = release.name, release.chart, release.version
+    where = place.file, place.line, display_url(release.repository) or None
+    return Release("helmChart", *what, namespace, namespace, *where)
 
 
 def _flux_release(

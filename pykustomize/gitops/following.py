@@ -3,14 +3,14 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple, Unpack
+from typing import NamedTuple, TypeVar, Unpack
 
 from pykustomize import helm
 from pykustomize.context import Context, RenderedRelease
 from pykustomize.engine import run
 from pykustomize.engine.kustomization import FILE_NAMES, Kustomization
 from pykustomize.engine.session import Session
-from pykustomize.errors import NotAllowedError
+from pykustomize.errors import BuildError, NotAllowedError
 from pykustomize.generators.chart import generate_release
 from pykustomize.generators.chart_entry import PlannedRelease
 from pykustomize.gitops.inventory import Address, Entry, Inventory, say_the_same
@@ -28,6 +28,8 @@ from pykustomize.sources.loader import Loader
 from pykustomize.sources.paths import display_path, is_within
 from pykustomize.sources.workspace import Workspace
 from pykustomize.transformers.base import Transformer
+
+_T = TypeVar("_T")
 
 
 class Deployment(NamedTuple):
@@ -78,7 +80,9 @@ class Following:
         self._cluster = entry.cluster
         self._inventory = inventory
         self._may_wait = may_wait
-        self._answers = {entry.address: inventory.look_up(entry.address)}
+        self._changes: list[Callable[[Inventory], bool]] = [
+            lambda later: not say_the_same([entry], [later[entry.address]])
+        ]
         self._workspaces: list[Workspace] = []
         self._downloads: list[str] = []
         self._filled_in: dict[Resource, Place] = {}
@@ -96,6 +100,19 @@ class Following:
     def find_all(self, group: str, kind: str) -> list[Resource]:
         return self._look_up(Address(self._cluster, group, kind))
 
+    def summary_of(
+        self, group: str, kind: str, summarize: Callable[[list[Resource]], _T], cluster: str = ""
+    ) -> _T:
+        """Like `find_all`, but the adapter is called again only if the summary changes."""
+        address = Address(cluster or self._cluster, group, kind)
+
+        def summary_in(inventory: Inventory) -> _T:
+            return summarize([entry.resource for entry in inventory.look_up(address)])
+
+        summary = summary_in(self._inventory)
+        self._changes.append(lambda inventory: summary_in(inventory) != summary)
+        return summary
+
     def supplied(self, resource: Resource) -> Resource | None:
         """Return what `supply` gives in the place of a resource."""
         entries = self._inventory.supplied(Address.of(resource, self._cluster))
@@ -107,14 +124,19 @@ class Following:
             raise NotYet(chart)
 
     def _look_up(self, address: Address) -> list[Resource]:
-        entries = self._answers[address] = self._inventory.look_up(address)
+        entries = self._inventory.look_up(address)
+        self._changes.append(
+            lambda inventory: not say_the_same(entries, inventory.look_up(address))
+        )
         self.is_remote |= any(entry.is_remote for entry in entries)
         return [entry.resource for entry in entries]
 
     def is_outdated(self, inventory: Inventory) -> bool:
         """Say whether the object, or something that was looked up for it, is different now."""
-        answers = self._answers.items()
-        return not all(say_the_same(old, inventory.look_up(at)) for at, old in answers)
+        try:
+            return any(has_changed(inventory) for has_changed in self._changes)
+        except BuildError:
+            return True  # The next attempt meets the error too, and names its object.
 
     def working_tree(self) -> Source:
         tree = self._working_tree

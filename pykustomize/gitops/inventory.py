@@ -47,6 +47,7 @@ class Inventory:
     def __init__(self, supplied: Sequence[Resource]) -> None:
         self._supplied = supplied
         self._entries: dict[Address, Entry] = {}
+        self._by_kind: dict[tuple[str, ...], list[Address]] = {}
         self.applied_again: dict[Resource, Resource] = {}
         """For an object of the target that a followed object applies too: the applied form."""
 
@@ -61,6 +62,7 @@ class Inventory:
         """
         earlier = self._entries.setdefault(entry.address, entry)
         if earlier is entry:
+            self._by_kind.setdefault(entry.address[:3], []).append(entry.address)
             return True
         old, new = earlier.resource, entry.resource
         if earlier.depth == 0 and old.place.file == new.place.file:
@@ -82,7 +84,7 @@ class Inventory:
         supplied = self.supplied(address)
         if address.name:
             return supplied[-1:] or ([self._entries[address]] if address in self._entries else [])
-        of_kind = {at: entry for at, entry in self._entries.items() if at[:3] == address[:3]}
+        of_kind = {at: self._entries[at] for at in self._by_kind.get(address[:3], ())}
         return list((of_kind | {entry.address: entry for entry in supplied}).values())
 
 

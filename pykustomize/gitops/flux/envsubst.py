@@ -14,7 +14,7 @@ import re
 from collections.abc import Callable
 
 from pykustomize.errors import InputError
-from pykustomize.gitops.flux.placeholders import MARK
+from pykustomize.gitops.placeholders import MARK
 from pykustomize.helm.globs import parse_ignore_pattern
 
 Lookup = Callable[[str, bool], str]

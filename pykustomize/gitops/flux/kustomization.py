@@ -5,11 +5,11 @@ import os
 from pykustomize.engine import kustomization
 from pykustomize.engine.kustomization import FILE_NAMES, Kustomization
 from pykustomize.gitops.flux.edits import CommonMetadata, Edits, KubeConfig, owner_labels
-from pykustomize.gitops.flux.placeholders import Decryption, is_encrypted
 from pykustomize.gitops.flux.post_build import PostBuild, Substitution, Variables
 from pykustomize.gitops.flux.sources import SourceReference, open_source
 from pykustomize.gitops.following import Deployment, Following
 from pykustomize.gitops.kustomizations import edited, has_kustomization, listing, manifests_below
+from pykustomize.gitops.placeholders import Decryption, is_encrypted
 from pykustomize.gitops.specs import namespace_of, read_spec
 from pykustomize.kube.resource import Resource
 from pykustomize.sources.loader import Loader, git_location

@@ -8,8 +8,8 @@ from pykustomize import yaml
 from pykustomize.context import Context
 from pykustomize.errors import BuildError, InputError
 from pykustomize.gitops.flux.envsubst import substitute
-from pykustomize.gitops.flux.placeholders import MARK, data_of, placeholder
 from pykustomize.gitops.following import Following
+from pykustomize.gitops.placeholders import MARK, data_of, placeholder
 from pykustomize.kube.documents import checked_kind
 from pykustomize.kube.json_patch import through_json
 from pykustomize.kube.resource import Resource

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 from pykustomize import helm, yaml
 from pykustomize.errors import BuildError, ResourceError
-from pykustomize.gitops.flux.placeholders import MARK, data_of, placeholder
 from pykustomize.gitops.flux.post_build import DataReference
 from pykustomize.gitops.following import Following
+from pykustomize.gitops.placeholders import MARK, data_of, placeholder
 from pykustomize.helm.assignments import SetFlag, assign_in_place
 from pykustomize.helm.spec import Warn
 from pykustomize.helm.values import Table
