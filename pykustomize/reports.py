@@ -87,7 +87,7 @@ class Mistake(NamedTuple):
     """A finding as the code that sees it reports it: its line is not yet worked out.
 
     `place` is what the user must change. `field` is the subject's field, where that is not the
-    path of `place`.
+    path of `place`. It is no mistake if another build of the run reads the file `unless_read`.
     """
 
     rule: RuleName
@@ -96,9 +96,10 @@ class Mistake(NamedTuple):
     message: str
     advice: str
     field: str | None = None
+    unless_read: str = ""
 
     def as_finding(self) -> Finding:
-        rule, subject, place, message, advice, field = self
+        rule, subject, place, message, advice, field, _ = self
         field = place.field if field is None else field
         return Finding(rule, subject, field, place.file, place.line, message, advice)
 

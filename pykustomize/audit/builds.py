@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -47,8 +48,15 @@ class FinishedBuild:
 
     @lazy
     def unlisted_objects(self) -> dict[tuple[str, str], UnlistedFile]:
-        """The files of `unlisted_files`, by the kind and name of each object in them."""
-        return {(id_.kind, id_.name): f for f in self.unlisted_files for id_, _ in f.objects}
+        """The unlisted files, by each object's kind and name. Several are for someone to pick."""
+        pairs = [((id_.kind, id_.name), f) for f in self.unlisted_files for id_, _ in f.objects]
+        counts = Counter(key for key, _ in pairs)
+        return {key: file for key, file in pairs if counts[key] == 1}
+
+    @lazy
+    def namespaces(self) -> set[str]:
+        """The namespaces that are known to exist."""
+        return {DEFAULT_NAMESPACE, *(resource.id.namespace for resource in self.resources)}
 
     @lazy
     def inventory(self) -> Inventory:
@@ -57,13 +65,12 @@ class FinishedBuild:
     @lazy
     def references(self) -> list[tuple[Resource, Reference]]:
         """Each reference, after the resource that makes it."""
-        ids = [resource.id for resource in self.resources]
-        finder = References([*(id_.kind for id_ in ids), *(k for k, _ in self.unlisted_objects)])
-        namespaces = {DEFAULT_NAMESPACE, *(id_.namespace for id_ in ids)}
+        kinds = {resource.id.kind for resource in self.resources}
+        finder = References(kinds.union(kind for kind, _ in self.unlisted_objects))
         return [
             (resource, reference)
             for resource in self.resources
-            for reference in (*finder.made_by(resource), *hosts_in(resource, namespaces))
+            for reference in (*finder.made_by(resource), *hosts_in(resource, self.namespaces))
         ]
 
     def is_from_chart(self, resource: Resource, path: Steps) -> bool:
@@ -88,7 +95,8 @@ class Examination(NamedTuple):
     """What one build shows, in a form that a worker process can send back."""
 
     name: str
-    findings: list[Finding]
+    findings: dict[Finding, str]
+    """Each with its mistake's `unless_read`."""
     used_settings: set[Setting]
     objects: list[tuple[ResourceId, Place]]
     scopes: dict[GroupKind, bool]
@@ -106,7 +114,7 @@ class Run(NamedTuple):
     examinations: list[Examination]
     is_one_cluster: bool
     """Roots that were found, not named, may be for different clusters."""
-    folders_of_failures: frozenset[str] = frozenset()
+    paths_of_failures: frozenset[str] = frozenset()
     """The real paths of the roots that failed, and of what they list."""
 
     def used_nowhere(self, findings: list[Finding]) -> Iterator[Finding]:
@@ -115,4 +123,4 @@ class Run(NamedTuple):
         for each in findings:
             folder = os.path.dirname(absolute_path(each.file))
             if (each.file, each.line, each.field) not in used:
-                yield from () if folder in self.folders_of_failures else [each]
+                yield from () if folder in self.paths_of_failures else [each]

@@ -35,7 +35,7 @@ def examine(
     report, names = built.report, {rule.name for rule in rules}
     return Examination(
         name,
-        [mistake.as_finding() for mistake in report.mistakes if mistake.rule in names],
+        {each.as_finding(): each.unless_read for each in report.mistakes if each.rule in names},
         {(place.file, place.line, place.field) for place in report.used_settings},
         [(r.id, watcher.build.place_of(r, ())) for r in built.resources],
         scopes_in_crds(resource.body for resource in built.resources),
@@ -64,7 +64,9 @@ def _local_folder(session: Session, target: Target) -> Loader | None:
 
 def conclude(rules: Sequence[type[Rule]], run: Run) -> list[Finding]:
     """Return the findings of a run, each once, by file and line."""
-    seen = dict.fromkeys(finding for each in run.examinations for finding in each.findings)
+    read = run.paths_of_failures.union(*(each.files_read for each in run.examinations))
+    pairs = (pair for each in run.examinations for pair in each.findings.items())
+    seen = dict.fromkeys(finding for finding, unless_read in pairs if unless_read not in read)
     findings = (
         finding
         for rule in rules

@@ -101,13 +101,17 @@ def foreign_subjects(move: NamespaceTransformer, resources: ResourceSet) -> Iter
 def deleted_unnamed(target: Selector, named: ResourceId, deleted: list[Resource]) -> list[str]:
     """Return the deleted objects that neither the patch nor its target names.
 
-    A field of the patch that fits none of them is a dummy, unless the target is empty too.
+    A patch that names none of them is a dummy for whatever its target selects, if it has one.
     """
-    if target.label_selector or target.annotation_selector:
+    is_dummy = not any(_has(resource, "name", named.name) for resource in deleted)
+    if target.label_selector or target.annotation_selector or (is_dummy and any(target.patterns)):
         return []
-    meant = deleted
+    meant = [] if is_dummy else deleted
     for field in ("kind", "name", "namespace"):
-        if (text := getattr(named, field)) and not getattr(target, field):
-            fitting = [r for r in meant if any(getattr(id_, field) == text for id_ in ids_of(r))]
-            meant = fitting if fitting or not any(target.patterns) else meant
+        if not getattr(target, field):
+            meant = [each for each in meant if _has(each, field, getattr(named, field))] or meant
     return [str(resource.id) for resource in deleted if resource not in meant]
+
+
+def _has(resource: Resource, field: str, text: str) -> bool:
+    return bool(text) and any(getattr(id_, field) == text for id_ in ids_of(resource))

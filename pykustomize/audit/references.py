@@ -24,7 +24,7 @@ _KINDS_BY_KEY = {
 # What stands under these keys describes objects, or selects them before they are changed.
 _NO_REFERENCES = {
     *("metadata", "labels", "matchLabels", "selector", "status", "patches", "postRenderers"),
-    *("match", "exclude", "ignoreDifferences"),
+    *("match", "exclude", "generate", "ignoreDifferences"),
 }
 _CA_ANNOTATIONS = {
     "cert-manager.io/inject-ca-from": "Certificate",
@@ -51,7 +51,7 @@ class References:
     """Tells references by their shape: a `kind` beside a `name`, or a key such as `secretRef`."""
 
     def __init__(self, kinds: Iterable[str]) -> None:
-        self._kinds = {kind.lower(): kind for kind in (*kinds, "Secret")} | _KINDS_BY_KEY
+        self._kinds = {kind.lower(): kind for kind in (*sorted(kinds), "Secret")} | _KINDS_BY_KEY
         self._kinds_of_keys: dict[str, str] = {}
 
     def made_by(self, resource: Resource) -> Iterator[Reference]:

@@ -33,9 +33,18 @@ class Rule(Observer):
         """The settings that had an effect in this build. See `Run.used_nowhere`."""
 
     def report(
-        self, subject: str, place: Place, message: str, advice: str, field: str | None = None
+        self,
+        subject: str,
+        place: Place,
+        message: str,
+        advice: str,
+        field: str | None = None,
+        unless_read: str = "",
     ) -> None:
-        self.mistakes.append(Mistake(self.name, subject, place, message, advice, field))
+        """Note a mistake. `Mistake` explains the arguments."""
+        self.mistakes.append(
+            Mistake(self.name, subject, place, message, advice, field, unless_read)
+        )
 
     def patched(self, patching: Patching) -> None:
         """See a resource just after a patch."""

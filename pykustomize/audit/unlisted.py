@@ -31,6 +31,7 @@ class UnlistedFile(NamedTuple):
 
     folder: Folder
     entry: str
+    real_path: str
     objects: list[tuple[ResourceId, Place]]
 
 
@@ -53,7 +54,7 @@ def unlisted_files(folders: list[Folder], resources: list[Resource]) -> list[Unl
             entry, real_path = path_below(path, loader.root), loader.files.real_path(path)
             is_candidate = real_path not in read and is_within(real_path, loader.root)
             if is_candidate and (objects := _objects_in(loader, entry)):
-                found.append(UnlistedFile(folder, entry, objects))
+                found.append(UnlistedFile(folder, entry, real_path, objects))
     return found
 
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from pykustomize.kube.fields import Steps, Tree
+from pykustomize.kube.fields import Steps, Tree, is_scalar
 from pykustomize.kube.merge import ListMerge
 from pykustomize.kube.resource import ResourceId
 from pykustomize.kube.schema import Schema
 from pykustomize.reports import few_of
-from pykustomize.yaml import is_null, shown_key, text_at
+from pykustomize.yaml import is_null, shown_key, text_at, text_of
 
 # The lists that merge in Kubernetes' own kinds, so that a patch is written with only the changes.
 _USUAL_KEYS = {
@@ -21,6 +22,7 @@ _USUAL_KEYS = {
 }
 # An item of these has one source, and a patch that gives another means to drop the old one.
 _WITH_ONE_SOURCE = ("env", "volumes")
+_FEWEST_RESTATED = 6
 
 
 def describe_losses(
@@ -29,7 +31,7 @@ def describe_losses(
     """Return a message and advice, or None if the patch drops nothing that it seems to keep."""
     field = str(path[-1])
     lost = list(_lost_in_list(field, merge.old, merge.new)) if merge.new else []
-    if not lost:
+    if not lost or _is_restated(merge):
         return None
     advice = "repeat them in the patch, or use a JSON patch"
     if schema.displaces_builtin((id_.api_version, id_.kind)):
@@ -42,12 +44,13 @@ def describe_losses(
 
 def _lost_in_list(field: str, old: list[Any], new: list[Any]) -> Iterator[str]:
     before, after = _by_name(field, old), _by_name(field, new)
+    # Another list with only new names may well be meant to take the old one's place.
+    expects_merge = field in _USUAL_KEYS or not before.keys().isdisjoint(after)
     for name, item in before.items():
         if name not in after:
-            if field in _USUAL_KEYS:
-                yield f"the item {name}"
+            yield from [f"{field}[{name}]"] if expects_merge else ()
         elif not (field in _WITH_ONE_SOURCE and after[name].keys() - item.keys()):
-            yield from (f"{lost} of {name}" for lost in _lost_in_mapping(item, after[name]))
+            yield from (f"{field}[{name}].{lost}" for lost in _lost_in_mapping(item, after[name]))
 
 
 def _lost_in_mapping(old: Tree, new: Tree) -> Iterator[str]:
@@ -57,7 +60,22 @@ def _lost_in_mapping(old: Tree, new: Tree) -> Iterator[str]:
         elif type(value) is dict and type(new[key]) is dict:
             yield from (f"{shown_key(key)}.{lost}" for lost in _lost_in_mapping(value, new[key]))
         elif type(value) is list and type(new[key]) is list and new[key]:
-            yield from (f"{lost} in {key}" for lost in _lost_in_list(key, value, new[key]))
+            yield from _lost_in_list(key, value, new[key])
+
+
+def _is_restated(merge: ListMerge) -> bool:
+    """Whoever repeats most of a list knows that it is replaced, and omits the rest by choice."""
+    old = Counter(_leaves(merge.old, ""))
+    repeated = (old & Counter(_leaves(merge.new, ""))).total()
+    return repeated >= _FEWEST_RESTATED and repeated > 2 * (old.total() - repeated)
+
+
+def _leaves(node: Any, key: str) -> Iterator[tuple[str, str]]:
+    if is_scalar(node):
+        yield key, text_of(node)
+        return
+    for step, child in node.items() if type(node) is dict else ((key, item) for item in node):
+        yield from _leaves(child, step)
 
 
 def _by_name(field: str, items: list[Any]) -> dict[str, Tree]:

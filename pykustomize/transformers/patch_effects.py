@@ -16,6 +16,8 @@ from pykustomize.yaml import is_null, text_at, text_of
 
 _DIRECTIVES = (DIRECTIVE, "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/")
 _IDENTITY = {("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")}
+# Tools print these as `{}` in an object that does not set them, and patches are cut from those.
+_PRINTED_EMPTY = ("spec", "status", "selector", "strategy", "updateStrategy", "template")
 _USE_JSON = "use a JSON patch"
 _NO_EFFECT = "this field of the patch has no effect"
 _RENAMING = {
@@ -86,7 +88,7 @@ class PatchReview:
             message = "with `$patch: replace` on a whole object, the patch has no effect"
             yield _Fault((DIRECTIVE,), message, f"take it out, put it under `spec`, or {_USE_JSON}")
             return
-        if not patch and merged and len(path) > 1 and "metadata" not in path:
+        if not patch and merged and "metadata" not in path and path[-1] not in _PRINTED_EMPTY:
             advice = "to empty it, write `{$patch: replace}`; to remove it, null"
             yield _Fault(path, f"`{path[-1]}: {{}}` leaves the fields that are there", advice)
         for key, value in patch.items():

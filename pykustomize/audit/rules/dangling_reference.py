@@ -103,14 +103,16 @@ class DanglingReference(Rule):
     def _check_unlisted(
         self, build: FinishedBuild, resource: Resource, reference: Reference
     ) -> None:
-        if file := build.unlisted_objects.get((reference.kind, reference.name)):
+        file = build.unlisted_objects.get((reference.kind, reference.name))
+        if file and all(mistake.unless_read != file.real_path for mistake in self.mistakes):
             place = file.folder.kustomization.child("resources")
             message = (
                 f"it refers to {reference.kind} {reference.name}, which is in "
                 f"{file.folder.loader.display(file.entry)}, but nothing lists that file"
             )
             advice = f"add {file.entry} to `resources`"
-            self.report(str(resource.id), place, message, advice, dotted(reference.path))
+            field = dotted(reference.path)
+            self.report(str(resource.id), place, message, advice, field, file.real_path)
 
 
 def _stale_paths(copy: _Copy, build: FinishedBuild) -> Iterator[Steps]:

@@ -6,7 +6,7 @@ from pykustomize.audit.builds import FinishedBuild
 from pykustomize.audit.inventory import Entry
 from pykustomize.audit.references import Reference
 from pykustomize.audit.rule import Rule
-from pykustomize.kube.resource import Resource
+from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
 from pykustomize.records import dotted
 
 # With no namespace these mean the referrer's own, and their objects are not copied to it.
@@ -28,7 +28,7 @@ class WrongNamespace(Rule):
             homes = {entry.resource.id.namespace for entry in found}
             # An object with no namespace may be applied into any.
             is_elsewhere = found and homes.isdisjoint((reference.namespace, ""))
-            if is_elsewhere and (reference.kind or _any_was_in(reference.namespace, found)):
+            if is_elsewhere and _is_meant(reference, found, build):
                 reference = reference._replace(kind=reference.kind or found[0].kind)
                 self._report(build, resource, reference, " or ".join(sorted(homes)))
 
@@ -54,6 +54,13 @@ def _counts(entry: Entry, referrer: Resource, reference: Reference) -> bool:
     return entry.resource.is_namespaced and (may_be_itself or entry.resource is not referrer)
 
 
-def _any_was_in(namespace: str, entries: list[Entry]) -> bool:
-    earlier = (id_ for entry in entries for id_ in entry.resource.lineage.earlier_ids)
-    return any(id_.namespace == namespace for id_ in earlier)
+def _is_meant(reference: Reference, found: list[Entry], build: FinishedBuild) -> bool:
+    """Say whether the reference is to one of these, and not to a namesake outside the build."""
+    earlier = (id_ for entry in found for id_ in entry.resource.lineage.earlier_ids)
+    if reference.namespace in {id_.namespace for id_ in earlier} - {DEFAULT_NAMESPACE}:
+        return True
+    if reference.kind == "ServiceAccount" and reference.namespace not in build.namespaces:
+        # Many namespaces have an account of one name. If ours is bound already, this is another.
+        homes = {(entry.kind, entry.name, entry.resource.id.namespace) for entry in found}
+        return homes.isdisjoint((r.kind, r.name, r.namespace) for _, r in build.references)
+    return bool(reference.kind) or reference.namespace == DEFAULT_NAMESPACE
