@@ -84,7 +84,7 @@ def _name_of_item(item: Field, index: str | int, condition: str) -> str:
 def select(root: Found, path: str, owner: str) -> list[Found]:
     """Return the fields that a path leads to. `owner` names the root in an error."""
     found = [root]
-    for step in _steps(path):
+    for step in split_steps(path):
         below = [match for each in found for match in _matches(each, step)]
         if not below and all(_may_hold_fields(each.field.last_value) for each in found):
             break
@@ -94,7 +94,7 @@ def select(root: Found, path: str, owner: str) -> list[Found]:
     return [each for each in found if each.field.value is not ABSENT] or found
 
 
-def _steps(path: str) -> list[str]:
+def split_steps(path: str) -> list[str]:
     """Also read `args[0]`, as vars and Helm spell an index."""
     dotted = re.sub(r"(?<=\w)\[(?=\d+\]|[\w.-]*=)", ".[", path)
     steps = (re.sub(r"^\[([^=]*)\]$", r"\1", step.strip()) for step in split_path(dotted))
