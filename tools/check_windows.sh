@@ -14,8 +14,8 @@ python_version=3.12
 # wine would offer to install Mono and Gecko, and its WMI breaks Python's `platform` module.
 export WINEDLLOVERRIDES='mscoree,mshtml,wbemprox=' WINEPREFIX="$folder/wine" WINEDEBUG=-all
 
-# The project's dependencies and the libraries that the tests import. Newer versions of the pinned
-# ones need a DLL that wine 8 lacks. pytest needs colorama on Windows, which pip on Linux ignores.
+# The project's dependencies and the libraries that the tests import. The pinned versions are known
+# to load under wine 8. pytest needs colorama on Windows, which pip on Linux ignores.
 requirements=$(python3 - <<'END'
 import re, tomllib
 
