@@ -98,6 +98,9 @@ class Mistake(NamedTuple):
     field: str | None = None
     unless_read: str = ""
 
+    def as_warning(self) -> str:
+        return f"{self.place}: {self.message}; {self.advice} [{self.rule}]"
+
     def as_finding(self) -> Finding:
         rule, subject, place, message, advice, field, _ = self
         field = place.field if field is None else field
@@ -142,4 +145,4 @@ class Report:
             return
         self.mistakes.append(mistake)
         if warn:
-            self.warn(f"{mistake.place}: {mistake.message}; {mistake.advice} [{mistake.rule}]")
+            self.warn(mistake.as_warning())

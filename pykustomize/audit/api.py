@@ -37,7 +37,8 @@ def check(
         ignore: The names of rules to leave out.
         all: Run the hints too: rules that find what is often meant.
         recursive: Check the roots below each folder, as `Builder.build_all` finds them.
-        **options: The keywords of `build`.
+        **options: The keywords of `build`. With `follow`, each target is a cluster of its own, and
+            `keep_going` checks what is left of it when followed objects fail.
 
     Returns:
         The findings, each once, by file and line.
@@ -63,7 +64,7 @@ def check(
             for number, target in enumerate(listed, 1)
             if isinstance(target, Mapping)
         )
-    return conclude(rules, Run(examined, not recursive))
+    return conclude(rules, Run(examined, not (recursive or options.get("follow"))))
 
 
 def _rule_names(keyword: str, given: object) -> list[str]:

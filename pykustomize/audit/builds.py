@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pykustomize.audit.hosts import hosts_in
@@ -14,6 +14,7 @@ from pykustomize.audit.references import Reference, References
 from pykustomize.audit.trees import same_path_in
 from pykustomize.audit.unlisted import Folder, UnlistedFile, unlisted_files
 from pykustomize.building import Remarks
+from pykustomize.engine.run import Part
 from pykustomize.kube.fields import Steps
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource, ResourceId
 from pykustomize.kube.scopes import GroupKind
@@ -31,6 +32,9 @@ class FinishedBuild:
 
     def __init__(self) -> None:
         self.resources: list[Resource] = []
+        self.parts: Sequence[Part] = ()
+        self.identities: dict[Resource, set[ResourceId]] = {}
+        """Each identity that a resource has had, even those that its lineage forgot."""
         self.folders: dict[str, Folder] = {}
         self.patchings: dict[Resource, list[Patching]] = {}
         self.release_places: dict[Resource, Place] = {}
@@ -59,8 +63,20 @@ class FinishedBuild:
         return {DEFAULT_NAMESPACE, *(resource.id.namespace for resource in self.resources)}
 
     @lazy
-    def inventory(self) -> Inventory:
-        return Inventory(self.resources)
+    def _cluster_of(self) -> dict[Resource, str]:
+        return {resource: part.cluster for part in self.parts for resource in part.resources}
+
+    @lazy
+    def _inventories(self) -> dict[str, Inventory]:
+        inventories: dict[str, Inventory] = defaultdict(Inventory)
+        for resource in self.resources:
+            earlier_names = {id_.name for id_ in self.identities.get(resource, ())}
+            inventories[self._cluster_of.get(resource, "")].add(resource, earlier_names)
+        return inventories
+
+    def cluster_around(self, resource: Resource) -> Inventory:
+        """Return the objects that go to the same cluster as a resource."""
+        return self._inventories[self._cluster_of.get(resource, "")]
 
     @lazy
     def references(self) -> list[tuple[Resource, Reference]]:
@@ -72,6 +88,19 @@ class FinishedBuild:
             for resource in self.resources
             for reference in (*finder.made_by(resource), *hosts_in(resource, self.namespaces))
         ]
+
+    @lazy
+    def _followed(self) -> dict[tuple[str, int], Resource]:
+        owners = (part.owner for part in self.parts)
+        return {(owner.place.file, owner.place.start_line): owner for owner in owners}
+
+    def as_written(self, place: Place) -> Place:
+        """A setting of a followed object may come from a patch, which is then the one to change."""
+        if place.outer is not None:
+            return place.within(self.as_written(place.outer))
+        owner = self._followed.get((place.file, place.start_line))
+        patch = self._patch_that_sets(owner, place.path) if owner and place.path else None
+        return place if patch is None else self.as_written(patch)
 
     def is_from_chart(self, resource: Resource, path: Steps) -> bool:
         return resource in self.release_places and not self._patch_that_sets(resource, path)
@@ -106,6 +135,8 @@ class Examination(NamedTuple):
     """The real paths of the folders below the root that the build entered."""
     files_read: set[str]
     remarks: Remarks
+    folders_in_doubt: set[str]
+    """The Components that a followed object which failed might have used too."""
 
 
 class Run(NamedTuple):
@@ -113,14 +144,15 @@ class Run(NamedTuple):
 
     examinations: list[Examination]
     is_one_cluster: bool
-    """Roots that were found, not named, may be for different clusters."""
+    """Roots that were found, not named, or that are followed may be for different clusters."""
     paths_of_failures: frozenset[str] = frozenset()
     """The real paths of the roots that failed, and of what they list."""
 
     def used_nowhere(self, findings: list[Finding]) -> Iterator[Finding]:
         """Of findings about unused settings, keep those that no other root uses, or might."""
         used = set().union(*(each.used_settings for each in self.examinations))
+        in_doubt = self.paths_of_failures.union(*(e.folders_in_doubt for e in self.examinations))
         for each in findings:
             folder = os.path.dirname(absolute_path(each.file))
-            if (each.file, each.line, each.field) not in used:
-                yield from () if folder in self.paths_of_failures else [each]
+            if (each.file, each.line, each.field) not in used and folder not in in_doubt:
+                yield each

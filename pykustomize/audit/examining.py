@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 
 from pykustomize import building
-from pykustomize.audit.builds import Examination, Run
+from pykustomize.audit.builds import Examination, FinishedBuild, Run
 from pykustomize.audit.rule import Rule
 from pykustomize.audit.unlisted import files_read
 from pykustomize.audit.watcher import Watcher
 from pykustomize.engine.roots import folders_reached, listing_of
-from pykustomize.engine.run import Target
+from pykustomize.engine.run import Built, Target
 from pykustomize.engine.session import Session
 from pykustomize.errors import BuildError
 from pykustomize.kube.scopes import scopes_in_crds
@@ -31,8 +31,7 @@ def examine(
     building.write_if_asked(built, session.options)
     # Taken first, as the search for unlisted files reads them.
     read = files_read(list(watcher.build.folders.values()))
-    watcher.finish(built)
-    report, names = built.report, {rule.name for rule in rules}
+    report, names = watcher.finish(built), {rule.name for rule in rules}
     return Examination(
         name,
         {each.as_finding(): each.unless_read for each in report.mistakes if each.rule in names},
@@ -42,8 +41,22 @@ def examine(
         root.root if root else "",
         set(watcher.build.folders) - {root.root if root else ""},
         read,
-        building.Remarks.of(built)._replace(warnings=[]),
+        _remarks(built, session),
+        _components(watcher.build) if built.failures else set(),
     )
+
+
+def _remarks(built: Built, session: Session) -> building.Remarks:
+    """Warnings are shown only with `follow`, where they say which values were not at hand."""
+    remarks, findings = building.Remarks.of(built), built.report.mistakes
+    if not session.options["follow"]:
+        return remarks._replace(warnings=[])
+    said = {mistake.as_warning() for mistake in findings}
+    return remarks._replace(warnings=[each for each in remarks.warnings if each not in said])
+
+
+def _components(build: FinishedBuild) -> set[str]:
+    return {path for path, each in build.folders.items() if listing_of(each.loader).is_component}
 
 
 def folders_listed(targets: Iterable[str]) -> frozenset[str]:

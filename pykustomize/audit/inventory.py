@@ -1,8 +1,8 @@
-"""The objects that a build puts in the cluster, by kind and name."""
+"""The objects that a build puts in one cluster, by kind and name."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from pykustomize.audit.references import Reference
@@ -33,15 +33,16 @@ class Entry(NamedTuple):
 
 
 class Inventory:
-    def __init__(self, resources: Iterable[Resource]) -> None:
+    def __init__(self) -> None:
         self._by_name: dict[str, list[Entry]] = {}
         self._by_earlier_name: dict[str, list[Entry]] = {}
-        for resource in resources:
-            for entry in _entries_of(resource):
-                self._by_name.setdefault(entry.name, []).append(entry)
-                if entry.name == resource.id.name and entry.kind != "Namespace":
-                    for name in {id_.name for id_ in resource.lineage.earlier_ids} - {entry.name}:
-                        self._by_earlier_name.setdefault(name, []).append(entry)
+
+    def add(self, resource: Resource, earlier_names: set[str]) -> None:
+        for entry in _entries_of(resource):
+            self._by_name.setdefault(entry.name, []).append(entry)
+            if entry.name == resource.id.name and entry.kind != "Namespace":
+                for name in earlier_names - {entry.name}:
+                    self._by_earlier_name.setdefault(name, []).append(entry)
 
     def named(self, reference: Reference) -> list[Entry]:
         """Return the objects that have the reference's name, in any namespace."""

@@ -13,7 +13,7 @@ from pykustomize.kube.documents import read_objects
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.records import Place
 from pykustomize.sources.loader import Loader
-from pykustomize.sources.paths import is_within, path_below
+from pykustomize.sources.paths import display_path, is_within, path_below
 
 _EXTENSIONS = (".yaml", ".yml", ".json")
 _NOT_TO_APPLY = re.compile(r"(?<![a-z])(example|sample|template|tmpl|dist|test)s?(?![a-z])")
@@ -47,8 +47,7 @@ def unlisted_files(folders: list[Folder], resources: list[Resource]) -> list[Unl
     found = []
     for folder in folders:
         loader = folder.loader
-        # A remote base is someone else's, and a mapping has no folder of its own.
-        if loader.checkout or not folder.kustomization.text:
+        if not _is_local_file(folder):
             continue
         for path in _manifests_in(loader, loader.root, used):
             entry, real_path = path_below(path, loader.root), loader.files.real_path(path)
@@ -56,6 +55,12 @@ def unlisted_files(folders: list[Folder], resources: list[Resource]) -> list[Unl
             if is_candidate and (objects := _objects_in(loader, entry)):
                 found.append(UnlistedFile(folder, entry, real_path, objects))
     return found
+
+
+def _is_local_file(folder: Folder) -> bool:
+    """A downloaded kustomization is someone else's, and one that is no file lists no files."""
+    local_files = (display_path(os.path.join(folder.loader.root, name)) for name in FILE_NAMES)
+    return folder.kustomization.file in local_files
 
 
 def _manifests_in(loader: Loader, folder: str, used: set[str] | None) -> Iterator[str]:

@@ -15,6 +15,7 @@ from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.observer import Actor, Observer
 from pykustomize.records import Place
+from pykustomize.reports import Report
 from pykustomize.sources.loader import Loader
 from pykustomize.transformers.patching import JsonOperation, MergePatch
 
@@ -51,6 +52,12 @@ class Watcher(Observer):
     def entered(self, folder: Loader, kustomization: Place) -> None:
         self.build.folders.setdefault(folder.root, Folder(folder, kustomization))
 
+    def watch(self, resources: ResourceSet) -> None:
+        resources.follow(self._note_identity)
+
+    def _note_identity(self, resource: Resource) -> None:
+        self.build.identities.setdefault(resource, set()).add(resource.key)
+
     def transforming(self, transformer: Actor, resources: ResourceSet) -> None:
         self._end_patching()
         for rule in self._rules:
@@ -72,12 +79,16 @@ class Watcher(Observer):
             for rule in self._rules:
                 rule.patched(patching)
 
-    def finish(self, built: Built) -> None:
-        """Show the rules the finished build, and add what they found to its report."""
+    def finish(self, built: Built) -> Report:
+        """Show the rules the finished build. Return what they and the build's own steps found."""
         self._end_patching()
-        self.build.resources = built.resources
+        build, report = self.build, Report()
+        build.resources, build.parts = built.resources, built.parts
         for rule in self._rules:
-            rule.finished(self.build)
-            built.report.used_settings += rule.used_settings
-            for mistake in rule.mistakes:
-                built.report.add(mistake)
+            rule.finished(build)
+        finders: list[Report | Rule] = [built.report, *self._rules]
+        for finder in finders:
+            report.used_settings += map(build.as_written, finder.used_settings)
+            for mistake in finder.mistakes:
+                report.add(mistake._replace(place=build.as_written(mistake.place)))
+        return report

@@ -46,10 +46,15 @@ def parser() -> ArgumentParser:
 def run(arguments: list[str]) -> int:
     keywords = parse(parser(), arguments)
     rules = chosen_rules(keywords["select"], keywords["ignore"], with_hints=keywords["all"])
+    is_one_cluster = not (keywords["recursive"] or keywords.get("follow"))
     outcome = run_on_roots(keywords, partial(_examine, rules))
-    unknown = folders_listed(root.target for root in outcome.failures)
-    findings = conclude(rules, Run(list(outcome.done.values()), not keywords["recursive"], unknown))
-    failures = list(outcome.failures.values())
+    failed = folders_listed(root.target for root in outcome.failures if root not in outcome.done)
+    findings = conclude(rules, Run(list(outcome.done.values()), is_one_cluster, failed))
+    failures = [
+        failure
+        for root, error in outcome.failures.items()
+        for failure in (outcome.done[root].remarks.failures if root in outcome.done else [error])
+    ]
     match keywords["format"]:
         case "text":
             print_output(formats.as_text(findings))

@@ -75,10 +75,11 @@ class DanglingReference(Rule):
 
     def _check(self, build: FinishedBuild, resource: Resource, reference: Reference) -> None:
         namespace = reference.namespace or resource.id.namespace
-        named = build.inventory.named(reference)
+        cluster = build.cluster_around(resource)
+        named = cluster.named(reference)
         if any(_is_seen_from(namespace, each) or reference.namespace for each in named):
             return
-        for entry in build.inventory.once_named(reference):
+        for entry in cluster.once_named(reference):
             is_meant = _is_seen_from(namespace, entry) or not _is_referred_to(entry, build)
             if is_meant and entry.resource is not resource:
                 self._report_renamed(build, resource, reference, entry)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pykustomize.audit.builds import Run
+from pykustomize.audit.builds import FinishedBuild, Run
 from pykustomize.audit.rule import Rule
-from pykustomize.kube.resource import NO_SCOPE, ResourceId
-from pykustomize.kube.scopes import GroupKind, is_cluster_scoped
+from pykustomize.kube.resource import NO_SCOPE, Resource, ResourceId
+from pykustomize.kube.resource_set import is_created_namespace
+from pykustomize.kube.scopes import GroupKind, is_cluster_scoped, scopes_in_crds
 from pykustomize.records import Place
 from pykustomize.reports import Finding, Mistake, is_ignored
+
+_FLUX_APPLY_POLICY = "kustomize.toolkit.fluxcd.io/ssa"
 
 Installs = dict[str, list[tuple[ResourceId, Place]]]
 """The objects of each install that goes into one cluster, by the install's name."""
@@ -19,12 +22,28 @@ class SharedObject(Rule):
     name = "shared-object"
     summary = "Several installs make the same object"
 
+    def finished(self, build: FinishedBuild) -> None:
+        scopes = scopes_in_crds(resource.body for resource in build.resources)
+        clusters: dict[str, Installs] = {}
+        for part in build.parts:
+            objects = [(r.id, build.place_of(r, ())) for r in part.resources if _is_claimed(r)]
+            clusters.setdefault(part.cluster, {})[part.label] = objects
+        for installs in clusters.values():
+            self.mistakes += _clashes(installs, scopes)
+
     @classmethod
     def across(cls, findings: list[Finding], run: Run) -> Iterator[Finding]:
         yield from findings
         if run.is_one_cluster:
             scopes = {kind: s for each in run.examinations for kind, s in each.scopes.items()}
             yield from (each.as_finding() for each in _clashes(_installs(run), scopes))
+
+
+def _is_claimed(resource: Resource) -> bool:
+    """What a controller only creates where it is missing, or shares by request, is no clash."""
+    is_from_crds_folder = "/crds/" in resource.place.file and not resource.place.text
+    is_shared = resource.annotations.get(_FLUX_APPLY_POLICY, "Override").lower() != "override"
+    return not (is_created_namespace(resource) or is_from_crds_folder or is_shared)
 
 
 def _installs(run: Run) -> Installs:

@@ -24,7 +24,8 @@ class WrongNamespace(Rule):
             # A variable is filled in later.
             if not reference.namespace or not set("${").isdisjoint(reference.namespace):
                 continue
-            found = [e for e in build.inventory.named(reference) if _counts(e, resource, reference)]
+            named = build.cluster_around(resource).named(reference)
+            found = [entry for entry in named if _counts(entry, resource, reference)]
             homes = {entry.resource.id.namespace for entry in found}
             # An object with no namespace may be applied into any.
             is_elsewhere = found and homes.isdisjoint((reference.namespace, ""))
@@ -56,7 +57,7 @@ def _counts(entry: Entry, referrer: Resource, reference: Reference) -> bool:
 
 def _is_meant(reference: Reference, found: list[Entry], build: FinishedBuild) -> bool:
     """Say whether the reference is to one of these, and not to a namesake outside the build."""
-    earlier = (id_ for entry in found for id_ in entry.resource.lineage.earlier_ids)
+    earlier = (id_ for entry in found for id_ in build.identities.get(entry.resource, ()))
     if reference.namespace in {id_.namespace for id_ in earlier} - {DEFAULT_NAMESPACE}:
         return True
     if reference.kind == "ServiceAccount" and reference.namespace not in build.namespaces:
