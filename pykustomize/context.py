@@ -21,6 +21,8 @@ class RenderedRelease(NamedTuple):
     namespace: str
     repository: str
     place: Place
+    has_default_namespace: bool = False
+    """Whether nothing in the build gave it a namespace."""
 
 
 class Context(NamedTuple):
@@ -35,6 +37,8 @@ class Context(NamedTuple):
     rendered: list[RenderedRelease]
     moved_releases: Sequence[str] = ()
     """The releases among the resources that an overlay further out gave another namespace."""
+    default_namespace: str = ""
+    """What a chart that is given no namespace sees in place of `default`."""
 
     @property
     def places_charts(self) -> bool:

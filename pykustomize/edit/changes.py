@@ -9,14 +9,12 @@ from typing import Any
 from pykustomize.edit import paths
 from pykustomize.edit.file import Fields, KustomizationFile, new_kustomization
 from pykustomize.edit.pairs import add_pairs
+from pykustomize.engine.image_argument import parse_image
 from pykustomize.engine.kustomization import BUILD_METADATA
 from pykustomize.errors import InputError
 from pykustomize.kube.targets import is_dotted_literal
 from pykustomize.sources.urls import display_url
-from pykustomize.transformers.images import split_image
 from pykustomize.yaml.numbers import INT64_MAX
-
-_KEEP = "*"
 
 
 def set_name_prefix(file: KustomizationFile, prefix: str) -> None:
@@ -33,24 +31,13 @@ def set_namespace(file: KustomizationFile, namespace: str) -> None:
 
 def set_images(file: KustomizationFile, *images: str) -> None:
     entries = _by_name(_take_in(file, "images", "imageTags"))
-    for name, wanted in dict(map(_parse_image, images)).items():
+    for name, wanted in dict(map(parse_image, images)).items():
         entry = _entry_named(entries, name)
         for field, value in wanted.items():
-            if value != _KEEP:
-                entry.set(field, value)
+            entry.set(field, value)
     trees = [entry.tree for entry in entries]
     # kustomize sorts the entries, which makes a difference if two can apply to one image.
     file.fields.set("images", sorted(trees, key=_name_of) if _may_overlap(entries) else trees)
-
-
-def _parse_image(argument: str) -> tuple[str, dict[str, str]]:
-    """image = [name "="] new-name [":" tag] ["@" digest]"""
-    name, reference = argument.split("=", 1) if "=" in argument else ("", argument)
-    new_name, tag, digest = split_image(reference)
-    if new_name == argument:
-        raise InputError(f'"{argument}" sets nothing; write NAME:TAG, NAME@DIGEST or NAME=NEW_NAME')
-    wanted = {"newName": name and new_name, "newTag": tag, "digest": digest, "tagSuffix": ""}
-    return name or new_name, wanted
 
 
 def _may_overlap(images: list[Fields]) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pykustomize import helm
+from pykustomize import helm, yaml
 from pykustomize.context import Context, RenderedRelease
 from pykustomize.errors import BuildError
 from pykustomize.generators import placement
@@ -15,11 +15,13 @@ from pykustomize.reports import Mistake
 
 def generate_release(release: PlannedRelease, context: Context) -> list[Resource]:
     """Return the release's resources, after the Namespace that it asks to create."""
-    spec, namespace = release.spec, release.spec.options.namespace
+    namespace = release.spec.options.namespace
+    options = release.spec.options._replace(namespace=namespace or context.default_namespace)
+    spec = release.spec._replace(options=options) if context.default_namespace else release.spec
     try:
         chart = helm.fetch_chart(spec.chart, context.loader.workspace)
-        rendering = _render(release, chart, context)
-        resources = _resources_of(rendering)
+        rendering = _render(release._replace(spec=spec), chart, context)
+        resources = _resources_of(rendering, release.skips_kustomize)
         for warning in rendering.repeated_key_warnings():
             context.report.warn(warning)
     except BuildError as error:
@@ -30,7 +32,15 @@ def generate_release(release: PlannedRelease, context: Context) -> list[Resource
         spec.chart.download.repo if spec.chart.download else "",
     )
     context.rendered.append(
-        RenderedRelease(name, chart.name, chart.version, namespace, repository, spec.place)
+        RenderedRelease(
+            name,
+            chart.name,
+            chart.version,
+            options.namespace,
+            repository,
+            spec.place,
+            not namespace,
+        )
     )
     _check_version(spec, chart, name, context)
     context.observer.rendered(spec, chart, rendering, resources)
@@ -59,6 +69,7 @@ def _render(release: PlannedRelease, chart: helm.Chart, context: Context) -> hel
             warn,
             chance=observer.chance_for(spec),
             trace=observer.trace_for(spec),
+            dialect=yaml.CONFIG if release.skips_kustomize else yaml.RESOURCE,
         )
     except BuildError as error:
         if summary:
@@ -66,13 +77,14 @@ def _render(release: PlannedRelease, chart: helm.Chart, context: Context) -> hel
         raise
 
 
-def _resources_of(rendering: helm.Rendering) -> list[Resource]:
+def _resources_of(rendering: helm.Rendering, allow_generate_name: bool) -> list[Resource]:
     documents = (
         (document.value, Place(manifest.template))
         for manifest in rendering.manifests
         for document in manifest.documents
     )
-    return [Resource(body, place) for body, place in objects_in(documents)]
+    objects = objects_in(documents, allow_generate_name=allow_generate_name)
+    return [Resource(body, place) for body, place in objects]
 
 
 def _name_release(error: BuildError, spec: helm.ReleaseSpec) -> None:

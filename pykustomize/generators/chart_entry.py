@@ -128,6 +128,8 @@ class PlannedRelease(NamedTuple):
     debug: bool = False
     namespace_place: Place | None = None
     """The field that gave the release its namespace."""
+    skips_kustomize: bool = False
+    """Whether its output is read as kubectl reads it: `yes` is true, and `generateName` will do."""
 
     @property
     def name(self) -> str:
