@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pykustomize.engine import kustomization
-from pykustomize.engine.kustomization import FILE_NAMES
+from pykustomize.engine.kustomization import FILE_NAMES, Kustomization
 from pykustomize.errors import BuildError
 from pykustomize.sources.files import Files
 from pykustomize.sources.loader import Loader
@@ -65,10 +65,13 @@ def listings(top: Loader) -> dict[str, Listing]:
 def listing_of(loader: Loader) -> Listing:
     try:
         own, _ = kustomization.load(loader, lambda warning: None)
-        references = (each for field in _FIELDS_WITH_FOLDERS for each in getattr(own, field))
-        return Listing(own.is_component, {loader.folder(reference) for reference in references})
+        return Listing(own.is_component, listed_paths(own, loader))
     except BuildError:
         return Listing(False, set())
+
+
+def listed_paths(own: Kustomization, loader: Loader) -> set[str]:
+    return {loader.folder(each) for field in _FIELDS_WITH_FOLDERS for each in getattr(own, field)}
 
 
 def find_roots(top: Loader) -> list[str]:
