@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from pykustomize.records import Place
 
 if TYPE_CHECKING:
     from pykustomize.helm import Chart, ReleaseSpec, Rendering, Trace
     from pykustomize.kube.resource import Resource
     from pykustomize.kube.resource_set import ResourceSet
-    from pykustomize.records import Place
     from pykustomize.sources.loader import Loader
     from pykustomize.template import Chance
 
@@ -25,6 +27,28 @@ class Chore(NamedTuple):
 
     name: str
     place: Place
+
+
+class Substituting(NamedTuple):
+    """A step that replaces `${name}` in resources. `variables` says where each is set."""
+
+    place: Place
+    variables: Mapping[str, Place]
+
+
+class FieldPlace(Place):
+    """The place of a built resource's field, from which an observer can look up its history."""
+
+    __slots__ = ("resource", "steps")
+
+    def __init__(self, resource: Resource, *steps: str | int) -> None:
+        own = resource.place
+        super().__init__(own.file, own.text, own.start_line, own.path + steps, own.outer)
+        self.resource = resource
+        self.steps = steps
+
+    def child(self, *steps: str | int) -> Place:
+        return FieldPlace(self.resource, *self.steps, *steps)
 
 
 class Observer:

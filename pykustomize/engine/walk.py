@@ -134,6 +134,7 @@ class Accumulation:
         context.observer.transforming(step.transformer, self.resources)
         with step.transformer.place:
             step.transformer.apply(self.resources, context)
+        context.observer.step(None)
         for origin in step.origins:
             for resource in self.resources:
                 resource.stringify_annotations()

@@ -39,9 +39,9 @@ def explain(
         TypeError: There is no such keyword.
 
     Example:
-        >>> (image,) = pykustomize.explain("overlay", "Pod/web", "spec.containers.0.image")
-        >>> [step.by for step in image.steps]
-        ['resource', 'images']
+        >>> (port,) = pykustomize.explain("overlay", "Service/shop-db", "spec", enable_helm=True)
+        >>> port.value, port.steps[0].file
+        (5432, 'base/charts/shop/templates/service.yaml')
     """
     path = checked_text("field", field or "")
     question = Question(checked_text("name", name), path, values, show_secrets)

@@ -30,6 +30,12 @@ _SETTINGS: dict[str, Indexes] = {
     "ReplicaCountTransformer": ("replica", "count"),
     "SuffixTransformer": ("suffix",),
 }
+_PLAINER_NAMES = {
+    "DefaultNamespace": "release namespace",
+    "ExecFunction": "function",
+    "PythonFunction": "function",
+    "metadata": "label of its controller",
+}
 _DIRECTIVE = "$patch"
 _LISTS_OF_CONFIGS = ("items", "generators", "transformers")
 
@@ -50,7 +56,7 @@ def cause_of(actor: Actor) -> Cause:
     if isinstance(actor, HashTransformer):
         return _Hashed()
     if isinstance(actor, Generation):
-        return _Generated(actor)
+        return Generated(actor)
     return _Setting(actor)
 
 
@@ -151,13 +157,15 @@ class _Setting(NamedTuple):
 
     def step_for(self, change: Change) -> Step:
         name = name_of(self.actor)
-        place = self.actor.place.child(*_SETTINGS.get(name, ()))
+        place = self.actor.place
+        if place.path[-1:] != (name,):
+            place = place.child(*_SETTINGS.get(name, ()))
         if isinstance(self.actor, LabelTransformer | AnnotationsTransformer):
             place = place.child(*change.path[-1:])
-        return At(place, name).step_for(change)
+        return At(place, _PLAINER_NAMES.get(name, name)).step_for(change)
 
 
-class _Generated:
+class Generated:
     def __init__(self, generation: Generation) -> None:
         self._generation = generation
         self._places_of_keys: dict[str, Place] | None = None

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from pykustomize import helm
 from pykustomize.compare import Indexes
+from pykustomize.explaining.copies import Past
 from pykustomize.explaining.results import Step
 from pykustomize.explaining.timeline import is_leaf
 from pykustomize.explaining.values import ReleaseValues
-from pykustomize.explaining.versions import Change, relative, step_at
+from pykustomize.explaining.versions import Change, Copy, relative, step_at
 from pykustomize.helm.templates import LineSource
 from pykustomize.kube.documents import objects_in
+from pykustomize.lazy import lazy
 from pykustomize.records import Place
 
 _PARTLY_TRACED = "template (not all of its values can be traced)"
@@ -20,6 +20,7 @@ _PARTLY_TRACED = "template (not all of its values can be traced)"
 class TracedRelease:
     def __init__(
         self,
+        past: Past,
         spec: helm.ReleaseSpec,
         chart: helm.Chart,
         rendering: helm.Rendering,
@@ -29,8 +30,8 @@ class TracedRelease:
         self.chart = chart
         self.trace = trace
         self.name = rendering.release_name
+        self._past = past
         self._rendering = rendering
-        self._values: ReleaseValues | None = None
         self._lines: dict[str, list[str]] = {}
         manifests = {(each.name, each.text): each for each in rendering.manifests}
         documents = (
@@ -44,11 +45,9 @@ class TracedRelease:
         ]
         """One for each of the release's resources, in their order."""
 
-    @property
+    @lazy
     def values(self) -> ReleaseValues:
-        if self._values is None:
-            self._values = ReleaseValues(self.spec, self.chart, self._rendering.values)
-        return self._values
+        return ReleaseValues(self._past, self.spec, self.chart, self._rendering.values)
 
     def lines_of(self, text: str) -> list[str]:
         if text not in self._lines:
@@ -56,12 +55,24 @@ class TracedRelease:
         return self._lines[text]
 
 
-class Printed(NamedTuple):
+class Printed(Copy):
     """An object in the output of a template. `place` is within the manifest's text."""
 
-    release: TracedRelease
-    manifest: helm.Manifest
-    place: Place
+    def __init__(self, release: TracedRelease, manifest: helm.Manifest, place: Place) -> None:
+        self.release = release
+        self.manifest = manifest
+        self.place = place
+
+    def copies_secret(self, change: Change) -> bool:
+        """Where the trace is incomplete, the line may have printed any of the values."""
+        values = self.release.values
+        if self.manifest.is_crd_file or not values.has_secrets:
+            return False
+        sources = self.line_sources(change.path, whole=is_leaf(change.new))
+        keys = (key for source in sources for key in source.values)
+        return not all(each.complete for each in sources) or any(
+            map(values.comes_from_secret, keys)
+        )
 
     def step_for(self, change: Change) -> Step:
         if self.manifest.is_crd_file:

@@ -11,11 +11,12 @@ from pykustomize.engine.finish import Settling
 from pykustomize.explaining.causes import At, Written, cause_of
 from pykustomize.explaining.copies import Expanded, Followed, Replaced, last_step
 from pykustomize.explaining.results import Step
+from pykustomize.explaining.settings import Substituted
 from pykustomize.explaining.timeline import Field, fields_of
 from pykustomize.explaining.versions import Cause, Change, Version, snapshot, step_at
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet, is_created_namespace
-from pykustomize.observer import Actor, Observer
+from pykustomize.observer import Actor, Observer, Substituting
 from pykustomize.transformers.replacements import Replacement
 from pykustomize.transformers.variables import VariableTransformer
 from pykustomize.yaml import text_at
@@ -112,7 +113,7 @@ class Recorder(Observer):
         from pykustomize.explaining.charts import TracedRelease
 
         self._begin(None)
-        self.releases.append(TracedRelease(spec, chart, rendering, self._trace))
+        self.releases.append(TracedRelease(self, spec, chart, rendering, self._trace))
         for resource, printed in zip(resources, self.releases[-1].objects, strict=True):
             self._record(resource, printed)
 
@@ -121,6 +122,8 @@ class Recorder(Observer):
             return Replaced(self, actor, source)
         if isinstance(actor, VariableTransformer):
             return Expanded(self, actor)
+        if isinstance(actor, Substituting):
+            return Substituted(self, actor)
         if isinstance(actor, Settling):
             return _Settled(self._placings, self.versions)
         return cause_of(actor) if source is None else Followed(self, source)
@@ -163,13 +166,10 @@ class _Settled(NamedTuple):
 
 def _item(field: Field, item: Item) -> Field | None:
     if item.new is not None:
-        return field.items[item.new] if item.new < len(field.items) else None
+        return field.item(item.new)
     key, _, wanted = item.condition[1:-1].partition("=")
-    for gone in reversed(field.gone_items):
-        if (
-            text_at(gone.last_value, key) == wanted
-            if key
-            else gone.changes[-1].path[-1] == item.old
-        ):
-            return gone
-    return None
+    if key:
+        matches = [gone for gone in field.gone_items if text_at(gone.last_value, key) == wanted]
+    else:
+        matches = [gone for gone in field.gone_items if gone.changes[-1].path[-1] == item.old]
+    return matches[-1] if matches else None

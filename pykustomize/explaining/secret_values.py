@@ -16,6 +16,7 @@ _SHORTEST_SECRET_NUMBER = 1000
 
 class SecretValues:
     def __init__(self, release: TracedRelease, first_versions: Iterable[Version]) -> None:
+        self._release_values = release.values
         self._merged = release.values.merged
         lines = [
             line
@@ -45,6 +46,7 @@ class SecretValues:
                 for depth in range(len(each) + 1)
             )
             or is_secret_data(self._merged, key)
+            or self._release_values.comes_from_secret(key)
             # An anchor or an import can give a secret to a second key.
             or any(value in self._values for value in values if _is_distinctive(value))
             or (not self.are_known and any(type(value) in (str, int, float) for value in values))

@@ -32,6 +32,9 @@ class Field:
         """Its value or, if it is gone, the last that it had."""
         return self.changes[-1].old if self.value is ABSENT else self.value
 
+    def item(self, index: int) -> Field | None:
+        return self.items[index] if index < len(self.items) else None
+
     def holds_secret(self) -> bool:
         """Say whether it ever was a Secret's data, or was copied from some."""
         return any(map(_is_secret, self.changes))

@@ -7,12 +7,16 @@ from typing import Any, NamedTuple
 
 from pykustomize import helm, yaml
 from pykustomize.compare import ABSENT, FieldPath, Indexes, same, value_at
+from pykustomize.explaining.copies import Past
 from pykustomize.explaining.results import Step, ValueSource
+from pykustomize.explaining.settings import is_in_resource, is_secret_setting, step_of_setting
 from pykustomize.explaining.timeline import leaf_paths
 from pykustomize.explaining.versions import step_at, with_value
 from pykustomize.helm.coalesce import Coalescer
 from pykustomize.helm.dependencies import resolve_dependencies
 from pykustomize.helm.instance import Instance
+from pykustomize.lazy import lazy
+from pykustomize.observer import FieldPlace
 from pykustomize.records import Place
 
 _UNKNOWN = "a source that cannot be traced"
@@ -24,11 +28,13 @@ class Setting(NamedTuple):
     value: Any
     place: Place
     by: str
-    is_default: bool
 
 
 class ReleaseValues:
-    def __init__(self, spec: helm.ReleaseSpec, chart: helm.Chart, merged: dict[str, Any]) -> None:
+    def __init__(
+        self, past: Past, spec: helm.ReleaseSpec, chart: helm.Chart, merged: dict[str, Any]
+    ) -> None:
+        self._past = past
         self.merged = _with_integers(merged)
         self.layers = [written for layer in spec.layers for written in layer.written(chart)]
         user_values = spec.user_values(chart, _ignore)
@@ -51,10 +57,27 @@ class ReleaseValues:
 
     def steps(self, key: Indexes) -> list[Step]:
         settings, value = self.settings(key), value_at(self.merged, key)
-        steps = [with_value(step_at(s.place, s.by), s.value) for s in settings]
+        steps = [with_value(step_of_setting(self._past, s.place, s.by), s.value) for s in settings]
         if not settings or not same(settings[-1].value, value):
             steps.append(with_value(step_at(None, _UNKNOWN), value))
         return steps
+
+    @lazy
+    def has_secrets(self) -> bool:
+        """Whether a controller read any of the values from a Secret."""
+        places = (
+            place.child(*path)
+            for values, place in self.layers
+            if is_in_resource(place)
+            for path in leaf_paths(values)
+        )
+        return any(is_secret_setting(self._past, place) for place in places)
+
+    def comes_from_secret(self, key: Indexes) -> bool:
+        """Say whether a controller read a value at or below a key from a Secret."""
+        paths = leaf_paths(value_at(self.merged, key), key)
+        settings = (setting for path in paths for setting in self.settings(path))
+        return self.has_secrets and any(is_secret_setting(self._past, s.place) for s in settings)
 
     def settings(self, key: Indexes) -> list[Setting]:
         """Return what is said of a key, the weakest first, up to what gave its final value."""
@@ -84,8 +107,7 @@ class ReleaseValues:
     def _settings_at(self, key: Indexes) -> Iterator[Setting]:
         yield from self._defaults_at(self._root, key)
         for values, place in self.layers:
-            names = [step for step in place.path if isinstance(step, str)]
-            yield from _setting_in(values, key, place, names[-1] if names else "values file", False)
+            yield from _setting_in(values, key, place, _name_of_layer(place))
 
     def _defaults_at(self, instance: Instance, key: Indexes) -> Iterator[Setting]:
         for name, imported in _imported_keys(instance, key):
@@ -101,12 +123,16 @@ class ReleaseValues:
         if chart not in self._texts_of_defaults:
             self._texts_of_defaults[chart] = yaml.decode(chart.values_data or b"", None)
         place = Place(chart.values_file, self._texts_of_defaults[chart])
-        return _setting_in(chart.values, key, place, f"default of {chart.name}", True)
+        return _setting_in(chart.values, key, place, f"default of {chart.name}")
 
 
-def _setting_in(
-    node: Any, key: Indexes, place: Place, by: str, is_default: bool
-) -> Iterator[Setting]:
+def _name_of_layer(place: Place) -> str:
+    if isinstance(place.outer, FieldPlace):
+        return f"values in {place.outer.resource.id}"
+    return next((step for step in reversed(place.path) if isinstance(step, str)), "values file")
+
+
+def _setting_in(node: Any, key: Indexes, place: Place, by: str) -> Iterator[Setting]:
     """Mappings merge, so one that lacks the key says nothing. Any other value replaces it whole."""
     replaces = False
     for depth, step in enumerate(key):
@@ -114,9 +140,9 @@ def _setting_in(
         node = value_at(node, (step,))
         if node is ABSENT:
             if replaces:
-                yield Setting(ABSENT, place.child(*key[:depth]), by, is_default)
+                yield Setting(ABSENT, place.child(*key[:depth]), by)
             return
-    yield Setting(_with_integers(node), place.child(*key), by, is_default)
+    yield Setting(_with_integers(node), place.child(*key), by)
 
 
 def _subchart(instance: Instance, name: str | int) -> Instance | None:

@@ -218,7 +218,7 @@ def test_what_has_no_file_says_so():
         (None, None, "namespace, from namespace", "a")
     ]
     assert steps("", "Deployment/web", "spec.paused", transformers=[pause]) == [
-        (None, None, "PythonFunction, from <transformer pause>", True)
+        (None, None, "function, from <transformer pause>", True)
     ]
 
 
