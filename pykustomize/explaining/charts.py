@@ -41,7 +41,7 @@ class TracedRelease:
         )
         self.objects = [
             Printed(self, manifests[place.file, place.text], place)
-            for _, place in objects_in(documents)
+            for _, place in objects_in(documents, allow_generate_name=True)
         ]
         """One for each of the release's resources, in their order."""
 
