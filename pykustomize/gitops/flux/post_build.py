@@ -1,6 +1,7 @@
 """A Kustomization's `postBuild`: gathers its variables, and substitutes them in each object."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -14,8 +15,9 @@ from pykustomize.kube.documents import checked_kind
 from pykustomize.kube.json_patch import through_json
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.observer import FieldPlace, Substituting
 from pykustomize.options import option_name
-from pykustomize.records import Record
+from pykustomize.records import Place, Record
 from pykustomize.transformers.base import Transformer
 
 _OPT_OUT = "kustomize.toolkit.fluxcd.io/substitute"
@@ -43,6 +45,11 @@ class DataReference(Record):
         return f"the {self.kind} {namespace}/{self.name}"
 
 
+def place_of_key(holder: Resource, key: str) -> Place:
+    is_plain = type(plain := holder.body.get("stringData")) is dict and key in plain
+    return FieldPlace(holder, "stringData" if is_plain else "data", key)
+
+
 class PostBuild(Record):
     substitute: dict[str, str]
     substitute_from: list[DataReference]
@@ -57,19 +64,23 @@ class Variables:
         self._values: dict[str, str] = {}
         self._holders: dict[str, str] = {}
         self._missing: list[str] = []
+        self.places: dict[str, Place] = {}
         for reference in spec.substitute_from:
             if holder := reference.find(namespace, following):
                 with reference.place:
-                    self._add(data_of(holder), reference.label(namespace))
+                    self._add(
+                        data_of(holder), reference.label(namespace), partial(place_of_key, holder)
+                    )
             elif reference.is_expected(namespace, following):
                 self._missing.append(reference.label(namespace))
         with spec.place.child("substitute"):
-            self._add(spec.substitute, "")
-        self._add(dict(following.options["substitute"] or {}), "")
+            self._add(spec.substitute, "", spec.place.child("substitute").child)
+        option = Place(option_name("substitute"))
+        self._add(dict(following.options["substitute"] or {}), "", option.child)
         self.are_used = bool(self._values or self._missing) or spec.substitute_strategy == "Always"
         """With no variables at all, Flux leaves even `${name:=default}` alone."""
 
-    def _add(self, values: dict[str, str], holder: str) -> None:
+    def _add(self, values: dict[str, str], holder: str, place_of: Callable[[str], Place]) -> None:
         for name, value in values.items():
             if not re.fullmatch(r"[_A-Za-z][_A-Za-z0-9]*", name):
                 raise InputError(
@@ -77,6 +88,7 @@ class Variables:
                     "use letters, digits and _, and no digit first"
                 )
             self._values[name], self._holders[name] = value.replace("\n", ""), holder
+            self.places[name] = place_of(name)
 
     def look_up(self, user: Resource, name: str, has_default: bool) -> str:
         value, missing = self._values.get(name), " and ".join(self._missing)
@@ -105,6 +117,7 @@ class Substitution(Transformer):
     variables: Any
 
     def apply(self, resources: ResourceSet, context: Context) -> None:
+        context.observer.step(Substituting(self.place, self.variables.places))
         for resource in resources:
             is_left_alone = "disabled" in (
                 resource.labels.get(_OPT_OUT),

@@ -4,13 +4,12 @@ from typing import Any, NamedTuple
 
 from pykustomize import helm, yaml
 from pykustomize.errors import BuildError, ResourceError
-from pykustomize.gitops.flux.post_build import DataReference
+from pykustomize.gitops.flux.post_build import DataReference, place_of_key
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.placeholders import MARK, data_of, placeholder
 from pykustomize.helm.assignments import SetFlag, assign_in_place
 from pykustomize.helm.spec import Warn
 from pykustomize.helm.values import Table
-from pykustomize.kube.resource import Resource
 from pykustomize.options import option_name
 from pykustomize.records import Place
 
@@ -120,15 +119,10 @@ def _referenced(
         return _Referenced(reference, placeholder(key), reference.place) if is_expected else None
     data = data_of(holder)
     if key in data:
-        return _Referenced(reference, data[key], _place_of_key(holder, key))
+        return _Referenced(reference, data[key], place_of_key(holder, key))
     if not reference.optional:
         raise reference.place.error(f"{holder.id} has no key {key}", ResourceError)
     return None
-
-
-def _place_of_key(holder: Resource, key: str) -> Place:
-    is_plain = type(plain := holder.body.get("stringData")) is dict and key in plain
-    return holder.place.child("stringData" if is_plain else "data", key)
 
 
 def _warn_of_placeholders(reference: ValuesReference, namespace: str, following: Following) -> None:
