@@ -7,6 +7,7 @@ import sys
 import pytest
 
 IS_WINDOWS = sys.platform == "win32"
+IS_WINE = IS_WINDOWS and "WINEPREFIX" in os.environ
 
 
 def not_on_windows(reason):

@@ -48,5 +48,6 @@ fi
 # Under wine, Python cannot start on a stream that is redirected to a file, so all three are pipes.
 status=$(mktemp)
 trap 'rm -f "$status"' EXIT
+set -- -o faulthandler_timeout=180 -o faulthandler_exit_on_timeout=true "$@"
 true | { wine "$folder/python/python.exe" -m pytest "$@" 2>&1 || echo $? > "$status"; } | cat
 exit "$(grep . "$status" || echo 0)"

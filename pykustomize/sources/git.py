@@ -2,43 +2,18 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 from subprocess import CompletedProcess
 from urllib.parse import unquote
 
 from pykustomize.errors import DownloadError, InputError
+from pykustomize.sources.git_command import check_ref, git_command, git_environment
 from pykustomize.sources.git_url import GitLocation
-from pykustomize.sources.programs import has_terminal, run_program, summary_of
+from pykustomize.sources.programs import run_program, summary_of
 from pykustomize.sources.retries import PassingFault, with_retries
 from pykustomize.sources.urls import display_url, github_user, split_login
 
-# A build inside a git hook inherits these, and they would turn our commands on that repository.
-_REPOSITORY_VARIABLES = {
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-    "GIT_COMMON_DIR",
-    "GIT_CONFIG",
-    "GIT_DIR",
-    "GIT_GRAFT_FILE",
-    "GIT_IMPLICIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_NAMESPACE",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_PREFIX",
-    "GIT_QUARANTINE_PATH",
-    "GIT_SHALLOW_FILE",
-    "GIT_WORK_TREE",
-}
-_SETTINGS = (
-    # A relative hooksPath in the user's configuration would run the fetched repository's scripts.
-    f"core.hooksPath={os.devnull}",
-    "core.fsmonitor=false",
-    "protocol.ext.allow=never",
-    # Nothing may go on working in the folder after the command ends.
-    "gc.auto=0",
-    "maintenance.auto=false",
-)
 _NO_REDIRECTS = "http.followRedirects=false"
 # The order in which git tries a short name; see gitrevisions(7).
 _REF_PATTERNS = (
@@ -116,14 +91,14 @@ class Git:
         return moved.replace("//", f"//{split_login(self._url)[1]}@", 1)
 
     def _run(self, *arguments: str, settings: Sequence[str] = ()) -> CompletedProcess[str]:
-        return with_retries(lambda: self._run_once(arguments, [*_SETTINGS, *settings]))
+        return with_retries(lambda: self._run_once(arguments, settings))
 
-    def _run_once(self, arguments: Sequence[str], settings: list[str]) -> CompletedProcess[str]:
+    def _run_once(self, arguments: Sequence[str], settings: Sequence[str]) -> CompletedProcess[str]:
         location = self._location
-        command = ["git", *(word for setting in settings for word in ("-c", setting)), *arguments]
+        command = git_command(arguments, settings)
         failure = f"cannot fetch {location}: git {arguments[0]}"
         try:
-            result = run_program(command, location.timeout, b"", self._folder, _environment())
+            result = run_program(command, location.timeout, b"", self._folder, git_environment())
         except TimeoutError:
             raise DownloadError(
                 f"{failure} took more than {location.timeout:g} s; "
@@ -140,23 +115,12 @@ class Git:
 
 
 def _check_location(location: GitLocation) -> None:
-    repository, ref = location.repository, location.ref
-    # git passes a ref on to other commands, not always after a "--".
-    if ref.startswith("-") or not ref.isprintable():
-        raise InputError(f"{ref!r} is not the name of a branch, a tag or a commit")
+    repository = location.repository
+    check_ref(location.ref)
     # git takes NAME::ADDRESS for a program to run, and ssh takes -HOST for an option.
     is_command = re.match(r"[\w+.-]*::|(?:ssh://)?(?:[^/@]*@)?\[?-", unquote(repository))
     if is_command or not repository.isprintable():
         raise InputError(f"{display_url(repository)!r} is not the URL of a git repository")
-
-
-def _environment() -> dict[str, str]:
-    environment = {k: v for k, v in os.environ.items() if k not in _REPOSITORY_VARIABLES}
-    # Passing faults and redirects are known by their English wording.
-    environment["LANGUAGE"] = "en"
-    if not has_terminal():
-        environment |= {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never"}
-    return environment
 
 
 def _summary(stderr: str, repository: str) -> str:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pykustomize import yaml
 from pykustomize.errors import InputError
 from pykustomize.sources.chart_request import Access
 from pykustomize.sources.files import Files, display_path
 from pykustomize.yaml import text_at
+
+_HOMES = {"CONFIG": ("Preferences", "APPDATA", ".config"), "CACHE": ("Caches", "TEMP", ".cache")}
 
 
 class Repository(NamedTuple):
@@ -23,7 +25,7 @@ class Repository(NamedTuple):
 
 def with_config_files(access: Access, config_home: str = "") -> Access:
     """Fill in the paths of Helm's two files where no flag gave them, as Helm does."""
-    folder = config_home or os.environ.get("HELM_CONFIG_HOME") or _default_folder()
+    folder = config_home or helm_home("CONFIG")
     return access._replace(
         repository_config=access.repository_config
         or os.environ.get("HELM_REPOSITORY_CONFIG")
@@ -69,10 +71,13 @@ def _repository(entry: dict[str, Any]) -> Repository:
     return Repository(text_at(entry, "name"), text_at(entry, "url"), access)
 
 
-def _default_folder() -> str:
+def helm_home(kind: Literal["CONFIG", "CACHE"]) -> str:
+    """Return the folder of Helm's config files, or of its cache."""
+    on_macos, on_windows, elsewhere = _HOMES[kind]
     home = os.path.expanduser("~")
     usual = {
-        "darwin": os.path.join(home, "Library", "Preferences"),
-        "win32": os.environ.get("APPDATA", ""),
-    }.get(sys.platform, os.path.join(home, ".config"))
-    return os.path.join(os.environ.get("XDG_CONFIG_HOME") or usual, "helm")
+        "darwin": os.path.join(home, "Library", on_macos),
+        "win32": os.environ.get(on_windows, ""),
+    }.get(sys.platform, os.path.join(home, elsewhere))
+    shared = os.environ.get(f"XDG_{kind}_HOME") or usual
+    return os.environ.get(f"HELM_{kind}_HOME") or os.path.join(shared, "helm")

@@ -47,6 +47,18 @@ def run_program(
     environment: Mapping[str, str] | None = None,
 ) -> subprocess.CompletedProcess[str]:
     """Run a program from PATH to its end, whatever its status. Raises TimeoutError."""
+    done = run_for_bytes(command, timeout, stdin, folder, environment)
+    texts = [output.decode(errors="replace") for output in (done.stdout, done.stderr)]
+    return subprocess.CompletedProcess(done.args, done.returncode, *texts)
+
+
+def run_for_bytes(
+    command: Sequence[str],
+    timeout: float | None,
+    stdin: bytes = b"",
+    folder: str | None = None,
+    environment: Mapping[str, str] | None = None,
+) -> subprocess.CompletedProcess[bytes]:
     program = find_program(command[0])
     if program is None:
         raise DownloadError(f"the program {command[0]} is needed, but is not on PATH")
@@ -79,12 +91,12 @@ def run_program(
                     _kill(process, detached)
             stdout.seek(0)
             stderr.seek(0)
-            texts = [file.read().decode(errors="replace") for file in (stdout, stderr)]
+            outputs = stdout.read(), stderr.read()
     except subprocess.TimeoutExpired:
         raise TimeoutError from None
     except OSError as error:
         raise DownloadError(f"cannot run {command[0]}: {error.strerror}") from None
-    return subprocess.CompletedProcess(command[0], process.returncode, *texts)
+    return subprocess.CompletedProcess(command[0], process.returncode, *outputs)
 
 
 def _kill(process: subprocess.Popen[bytes], with_children: bool) -> None:
