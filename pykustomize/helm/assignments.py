@@ -230,8 +230,10 @@ class _Reader:
         if not self._is_cut_short:
             if index > _LARGEST_INDEX:
                 raise InputError(f"an index is past Helm's limit of {_LARGEST_INDEX}")
-            self._items.spend(max(0, index - len(items)))
-            items += [None] * (index + 1 - len(items))
+            if index >= len(items):
+                # As in Go, a list that grows is a new one: who shares the old one sees no change.
+                self._items.spend(index)
+                items = [*items, *[None] * (index + 1 - len(items))]
             items[index] = value
         return items
 

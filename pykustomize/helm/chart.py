@@ -18,6 +18,7 @@ class Chart:
 
     __slots__ = (
         "compiled",
+        "default_files",
         "files",
         "label",
         "lock",
@@ -34,6 +35,8 @@ class Chart:
         self.metadata = metadata
         self.lock = lock
         self.values: dict[str, Any] = {}
+        self.default_files: list[tuple[str, bytes]] = []
+        """The name and the content of each file that `values` was read from."""
         self.values_data: bytes | None = None
         self.schema: bytes | None = None
         self.templates: dict[str, bytes] = {}

@@ -114,6 +114,7 @@ def _assemble(contents: Mapping[str, bytes], label: str, size: ChartSize, depth:
     chart.values_data = contents.get("values.yaml")
     if chart.values_data is not None:
         chart.values = read_values(chart.values_data, chart.values_file)
+        chart.default_files = [(chart.values_file, chart.values_data)]
     for name, inner in subcharts.items():
         inner_label = chart.display(f"charts/{name}")
         if name.endswith(".tgz"):

@@ -12,6 +12,7 @@ from pykustomize.sources.chart_index import ChartIndex
 from pykustomize.sources.chart_request import Access
 from pykustomize.sources.helm_config import (
     Repository,
+    helm_home,
     read_if_present,
     read_repositories,
     with_config_files,
@@ -76,14 +77,6 @@ def saved_index(name: str, repository_cache: str) -> ChartIndex | None:
 
 def _index_path(name: str, repository_cache: str) -> str:
     folder = repository_cache or os.environ.get("HELM_REPOSITORY_CACHE")
-    return os.path.join(folder or os.path.join(_cache_home(), "repository"), f"{name}-index.yaml")
-
-
-def _cache_home() -> str:
-    home = os.path.expanduser("~")
-    usual = {
-        "darwin": os.path.join(home, "Library", "Caches"),
-        "win32": os.environ.get("TEMP", ""),
-    }.get(sys.platform, os.path.join(home, ".cache"))
-    shared = os.environ.get("XDG_CACHE_HOME") or usual
-    return os.environ.get("HELM_CACHE_HOME") or os.path.join(shared, "helm")
+    return os.path.join(
+        folder or os.path.join(helm_home("CACHE"), "repository"), f"{name}-index.yaml"
+    )

@@ -10,7 +10,7 @@ from pykustomize import yaml
 from pykustomize.helm.assignments import SetFlag, assign
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.release import ReleaseOptions
-from pykustomize.helm.values import Table, layer, read_values
+from pykustomize.helm.values import Table, layer, read_values, value_documents
 from pykustomize.records import Place, warn_of_odd_spaces
 from pykustomize.sources.loader import Loader
 
@@ -43,6 +43,13 @@ class WrittenValues(NamedTuple):
 
     values: Table
     place: Place
+
+
+def written_in(file: str, data: bytes) -> list[WrittenValues]:
+    """Return each document of a values file."""
+    text = yaml.decode(data, file)
+    documents = [(each.value, each.line) for each in value_documents(text, file)] or [({}, 1)]
+    return [WrittenValues(values, Place(file, text, line)) for values, line in documents]
 
 
 class ValueLayer(Protocol):
@@ -82,9 +89,9 @@ class ValuesFile(NamedTuple):
         return values
 
     def written(self, chart: Chart) -> list[WrittenValues]:
-        values = self.read(chart, {}, lambda message: None)
-        place = Place(self.loader.display(self.reference), self.loader.read_text(self.reference))
-        return [WrittenValues(values, place)]
+        return written_in(
+            self.loader.display(self.reference), self.loader.read_bytes(self.reference)
+        )
 
 
 class SetValues(NamedTuple):

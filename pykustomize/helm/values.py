@@ -13,18 +13,22 @@ Table = dict[str, Any]
 
 def read_values(data: bytes, file: str) -> Table:
     """Read a values file. Its documents are layered, and of a repeated key the last one wins."""
-    text = yaml.decode(data, file)
+    return layer([document.value for document in value_documents(yaml.decode(data, file), file)])
+
+
+def value_documents(text: str, file: str) -> list[yaml.Document]:
+    """Return the documents of a values file that are not empty."""
     # Helm reads line by line, so a block at the very end gains the newline that it lacked.
     if not text.endswith("\n"):
         text += "\n"
     _check_separators(text, file)
-    tables = []
+    documents = []
     for document in yaml.read_documents(text, yaml.VALUES, file, yaml.last_wins):
         if isinstance(document.value, dict):
-            tables.append(document.value)
+            documents.append(document)
         elif document.value is not None:
             raise InputError("values must be a mapping", file, document.line)
-    return layer(tables)
+    return documents
 
 
 def _check_separators(text: str, file: str) -> None:

@@ -22,7 +22,7 @@ def _metadata(chart: Chart) -> str:
 
 
 def _values(chart: Chart) -> str:
-    return "" if chart.values_data is None else from_bytes(chart.values_data) + "\n"
+    return "".join(from_bytes(data) + "\n" for _, data in chart.default_files)
 
 
 def _readme(chart: Chart) -> str:
