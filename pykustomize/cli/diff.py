@@ -1,0 +1,88 @@
+"""`pykustomize diff`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from pykustomize.batch.workers import usable_cores
+from pykustomize.cli.build_flags import parse, take_options
+from pykustomize.cli.many_roots import add_root_flags, with_progress
+from pykustomize.cli.parsing import new_parser
+from pykustomize.cli.printing import print_error, print_json, print_output, print_remarks
+from pykustomize.diffing.comparing import Settings
+from pykustomize.diffing.ignoring import Ignored
+from pykustomize.diffing.results import Change, Diff
+from pykustomize.diffing.running import Request, run_diff
+from pykustomize.options import checked_options
+
+FAILURE_STATUS = 2
+
+_KEYS_OF_A_FIELD = ("field", "old", "new", "file", "line")
+
+
+def parser() -> ArgumentParser:
+    parser = new_parser(
+        "pykustomize diff",
+        "Print what a change does to the built objects. With --base, compare the working tree\n"
+        "with its merge base with REF. Without, compare two folders. Exits 0 for no change,\n"
+        "1 for changes, 2 for a failure.",
+        "pykustomize diff --enable-helm --base origin/main --recursive clusters\n"
+        "pykustomize diff overlays/staging overlays/prod",
+    )
+    add = parser.add_argument
+    add("--base", metavar="REF", help="the branch, tag or commit that the change started from")
+    add("--head", metavar="REF", help="take this commit, and not the working tree")
+    add("--format", choices=("text", "markdown", "json", "patch"), default="text")
+    for flag, name, what in (
+        ("--ignore-field", "PATH", "field"),
+        ("--ignore-label", "KEY", "label"),
+    ):
+        help_text = f"only count the changes to this {what}; may be repeated"
+        add(flag, metavar=name, action="append", default=[], help=help_text)
+    add("--show-secrets", action="store_true", help="print the data of Secrets, and private keys")
+    add_root_flags(parser)
+    return parser
+
+
+def run(arguments: list[str]) -> int:
+    keywords = parse(parser(), arguments)
+    ignored = Ignored(keywords["ignore_field"], keywords["ignore_label"])
+    settings = Settings(ignored, keywords["show_secrets"], keywords["format"] == "patch")
+    folders, base, head, recursive = map(keywords.get, ("folders", "base", "head", "recursive"))
+    diff, remarks, errors = run_diff(
+        Request(folders or [], base, head, bool(recursive), settings),
+        checked_options(take_options(keywords)),
+        keywords["jobs"] or usable_cores(),
+        (lambda results, total: results) if keywords["quiet"] else with_progress,
+    )
+    print_remarks(remarks, keywords["quiet"])
+    if keywords["keep_going"] or not errors:
+        _print(diff, keywords["format"])
+    elif keywords["format"] == "json":
+        _print(diff._replace(changes=[]), "json")
+    for root, error in errors:
+        print_error(error, root)
+    return FAILURE_STATUS if errors else int(bool(diff.changes))
+
+
+def _print(diff: Diff, format_name: str) -> None:
+    match format_name:
+        case "text":
+            is_terminal = bool(sys.stdout and sys.stdout.isatty())
+            print_output(diff.to_text(colour=is_terminal and not os.environ.get("NO_COLOR")))
+        case "markdown":
+            print_output(diff.to_markdown())
+        case "json":
+            failures = [failure._asdict() for failure in diff.failures]
+            print_json({"changes": list(map(_as_json, diff.changes)), "failures": failures})
+        case "patch":
+            print_output(diff.patch or "")
+
+
+def _as_json(change: Change) -> dict[str, Any]:
+    fields = [{key: getattr(field, key) for key in _KEYS_OF_A_FIELD} for field in change.fields]
+    entry = change._asdict() | {"fields": fields}
+    return {key: value for key, value in entry.items() if value is not None}

@@ -1,0 +1,77 @@
+"""Builds one root on one side, with a record of what set each field."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from pykustomize import building
+from pykustomize.batch.roots import Root
+from pykustomize.chance import Draws
+from pykustomize.context import RenderedRelease
+from pykustomize.diffing.sides import Side
+from pykustomize.engine.run import Built
+from pykustomize.engine.session import Session
+from pykustomize.errors import BuildError
+from pykustomize.explaining.recorder import Recorder
+from pykustomize.kube.resource import Resource, ResourceId
+from pykustomize.reports import Report
+
+if TYPE_CHECKING:
+    from pykustomize.helm import ReleaseSpec
+    from pykustomize.template import Chance
+
+
+class Group(NamedTuple):
+    """The root's own objects, or those that one followed object deploys."""
+
+    owner: ResourceId | None
+    cluster: str
+    resources: list[Resource]
+    rendered: Sequence[RenderedRelease]
+
+    @property
+    def label(self) -> str | None:
+        return self.owner and str(self.owner) + (self.cluster and f" in {self.cluster}")
+
+
+class SideBuild(NamedTuple):
+    built: Built
+    recorder: Recorder
+    draws: Draws
+
+    def groups(self) -> list[Group]:
+        built = self.built
+        parts = [Group(p.owner.id, p.cluster, p.resources, p.rendered) for p in built.parts]
+        followed = {id(release) for part in parts for release in part.rendered}
+        rendered = [release for release in built.rendered if id(release) not in followed]
+        return [Group(None, "", built.own_resources, rendered), *parts]
+
+
+class _Watcher(Recorder):
+    def __init__(self, draws: Draws) -> None:
+        super().__init__()
+        self._draws = draws
+
+    def chance_for(self, spec: ReleaseSpec) -> Chance:
+        return self._draws.chance_for(spec)
+
+
+def build_side(session: Session, side: Side, root: Root | None, draws: Draws) -> SideBuild:
+    """A side that lacks the root has no objects."""
+    watcher = _Watcher(draws)
+    if root is None:
+        return SideBuild(Built([], Report(), [], [], set()), watcher, draws)
+    try:
+        built = building.build(side.within(session), root.target, watcher)
+    except BuildError as error:
+        _name_side(error, side)
+        raise
+    for failure in built.failures:
+        _name_side(failure, side)
+    return SideBuild(built, watcher, draws)
+
+
+def _name_side(error: BuildError, side: Side) -> None:
+    if side.name:
+        error.message = f"at {side.name}: {error.message}"

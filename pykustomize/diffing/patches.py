@@ -1,0 +1,126 @@
+"""`--format patch`: the `patches` of an overlay that turns the old objects into the new."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from pykustomize import yaml
+from pykustomize.compare import ABSENT, Difference, differences, same, value_at
+from pykustomize.diffing.builds import SideBuild
+from pykustomize.diffing.ignoring import Ignored, parts_of
+from pykustomize.diffing.layout import harmless
+from pykustomize.diffing.objects import without_hash
+from pykustomize.diffing.operations import Operation, operations_for
+from pykustomize.kube.resource import Resource
+from pykustomize.options import option_name
+from pykustomize.yaml import to_plain
+
+if TYPE_CHECKING:
+    from pykustomize.diffing.comparing import ChangedObject
+
+
+def as_patches(entries_by_root: Mapping[str, str]) -> str:
+    """Return a document for each root that changed. Of several, each has its name above it."""
+    texts = {name: text for name, text in entries_by_root.items() if text}
+    if len(texts) <= 1:
+        return next(iter(texts.values()), "patches: []\n")
+    return "".join(f"---\n# Root: {harmless(name)}\n{text}" for name, text in texts.items())
+
+
+def patch_entries(
+    objects: list[ChangedObject], old: SideBuild, new: SideBuild, again: SideBuild, ignored: Ignored
+) -> str:
+    """`again` is the new side built with other random values, which shows what depends on them."""
+    maker = _Maker(old, new, again, ignored)
+    entries = [entry for changed in objects if (entry := maker.entry(changed))]
+    notes = "".join(f"# Left out: {harmless(note)}\n" for note in maker.notes)
+    return notes + yaml.write({"patches": entries})
+
+
+class _Maker:
+    def __init__(self, old: SideBuild, new: SideBuild, again: SideBuild, ignored: Ignored) -> None:
+        self._ignored = ignored
+        self.notes: list[str] = []
+        self._twins = dict(zip(new.built.resources, again.built.resources, strict=False))
+        # An overlay sees generated names before their hash. It hashes them, and mends references.
+        self._hashed = {
+            resource.id.name: without_hash(resource)
+            for resource in (*old.built.resources, *new.built.resources)
+            if resource.lineage.needs_hash
+        }
+        # A target also selects an object by the name that it had in its base.
+        self._by_name = defaultdict[tuple[str, str], set[Resource]](set)
+        for resource in old.built.resources:
+            for name in (self._name(resource), resource.original_key.name):
+                self._by_name[resource.id.kind, name].add(resource)
+
+    def entry(self, changed: ChangedObject) -> dict[str, Any] | None:
+        old, name = changed.old.resource, changed.name
+        if old is None:
+            self.notes.append(f"{name} is new. A patch cannot add it; list it under `resources`.")
+        elif changed.owner:
+            self.notes.append(f"{name} is deployed by {changed.owner}, out of an overlay's reach.")
+        elif self._is_ambiguous(old):
+            self.notes.append(
+                f"{name} shares a name with an object that its target would select too."
+            )
+        elif changed.new.resource is None:
+            identity = {"apiVersion": old.id.api_version, "kind": old.id.kind}
+            deletion = identity | {"metadata": {"name": self._name(old)}, "$patch": "delete"}
+            return {"target": self._target(old), "patch": yaml.write(deletion)}
+        elif operations := self._operations(changed, self._twins.get(changed.new.resource)):
+            return {"target": self._target(old), "patch": yaml.write(operations)}
+        return None
+
+    def _name(self, resource: Resource) -> str:
+        return self._hashed.get(resource.id.name, resource.id.name)
+
+    def _target(self, resource: Resource) -> dict[str, str]:
+        """A target's fields are patterns. With no namespace, it would select in all of them."""
+        fields = resource.id._asdict() | {"name": self._name(resource)}
+        if self._namesakes(resource):
+            fields["namespace"] = resource.key.namespace
+        return {key: re.sub(r"[^\w:.-]", r"\\\g<0>", text) for key, text in fields.items() if text}
+
+    def _namesakes(self, resource: Resource) -> set[Resource]:
+        return self._by_name[resource.id.kind, self._name(resource)] - {resource}
+
+    def _is_ambiguous(self, resource: Resource) -> bool:
+        others = self._namesakes(resource)
+        namespaces = {id_.namespace for each in others for id_ in (each.key, each.original_key)}
+        return resource.key.namespace in namespaces
+
+    def _operations(self, changed: ChangedObject, twin: Resource | None) -> list[Operation]:
+        trees = changed.old.body, changed.new.body, changed.new.shown, twin and to_plain(twin.body)
+        old, new, shown, by_other_chance = map(self._unhashed, trees)
+        secret = f"is secret; {option_name('show_secrets')} puts it in"
+        random = "comes from random text, a new key or the time"
+
+        def wanted(difference: Difference) -> list[Difference]:
+            """Return a difference or, if a part of it is left out, the other parts."""
+            if self._ignored.includes(difference, old, new):
+                return []
+            if parts := parts_of(difference):
+                kept = [each for part in parts for each in wanted(part)]
+                holder = [difference._replace(new={})] if kept and difference.old is ABSENT else []
+                return [difference] if kept == parts else holder + kept
+            for cause, tree in ((secret, shown), (random, by_other_chance)):
+                is_written = difference.new is not ABSENT and not difference.is_order
+                if is_written and not same(difference.new, value_at(tree, difference.path.new)):
+                    self.notes.append(f"{difference.path} of {changed.name} {cause}.")
+                    return []
+            return [difference]
+
+        return list(
+            operations_for([d for each in differences(old, new) for d in wanted(each)], old)
+        )
+
+    def _unhashed(self, node: Any) -> Any:
+        if type(node) is dict:
+            return {key: self._unhashed(value) for key, value in node.items()}
+        if type(node) is list:
+            return [self._unhashed(item) for item in node]
+        return self._hashed.get(node, node)

@@ -1,0 +1,194 @@
+"""Reads the commits of a local repository, with git commands that write nothing."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from pykustomize.errors import InputError
+from pykustomize.sources.git_command import check_ref, git_command, git_environment
+from pykustomize.sources.paths import display_path, is_within
+from pykustomize.sources.programs import run_for_bytes, summary_of
+
+Kind = Literal["file", "link", "submodule", "borrowed"]
+_KINDS_OF_MODES: dict[str, Kind] = {"120000": "link", "160000": "submodule"}
+
+
+class Entry(NamedTuple):
+    """A "borrowed" file or folder is not in the commit, and is taken from the working tree."""
+
+    kind: Kind
+    object_id: str = ""
+    repository: str = ""
+    mode: str = ""
+
+
+class Repository:
+    """`top` is the real path of the working tree. Every path here is absolute."""
+
+    def __init__(self, top: str) -> None:
+        self.top = top
+
+    def commit_of(self, ref: str) -> str:
+        check_ref(ref)
+        if commit := self._find_commit(ref):
+            return commit
+        raise InputError(
+            f"git knows no branch, tag or commit {ref!r} in {display_path(self.top)}; "
+            "if it is only on the server, fetch it"
+        )
+
+    def has_commit(self, commit: str) -> bool:
+        return os.path.lexists(os.path.join(self.top, ".git")) and bool(self._find_commit(commit))
+
+    def merge_base(self, base: str, head: str) -> str:
+        commits = self.commit_of(base), self.commit_of(head)
+        if found := self._run("merge-base", *commits, may_find_nothing=True):
+            return found.decode().strip()
+        message = f"{base} and {head} have no commit in common"
+        if self._run("rev-parse", "--is-shallow-repository").strip() == b"true":
+            message += " in this shallow clone; run `git fetch --unshallow`"
+        raise InputError(message)
+
+    def entries(self, commit: str) -> Iterator[tuple[str, Entry]]:
+        for record in self._records("ls-tree", "-r", "-z", commit):
+            about, _, name = record.partition("\t")
+            mode, _, object_id = about.split()
+            kind = _KINDS_OF_MODES.get(mode, "file")
+            yield self._path(name), Entry(kind, object_id, self.top, mode)
+
+    def edited_since(self, commit: str) -> Iterator[str]:
+        """Yield the tracked paths whose content in the working tree is not that of a commit."""
+        # Unlike `git diff` this leaves the index alone, and --numstat sees past a changed time.
+        flags = "--numstat", "-z", "--no-renames", "--relative", "--ignore-submodules=dirty"
+        for record in self._records("diff-index", *flags, commit, "--"):
+            yield self._path(record.split("\t", 2)[2])
+
+    def unwatched(self) -> Iterator[tuple[str, bool]]:
+        """Yield the paths that git does not compare, and whether a sparse checkout lacks each.
+
+        They are untracked, or marked as `assume-unchanged` or `skip-worktree`.
+        """
+        flags = "-z", "-v", "--cached", "--others", "--exclude-standard"
+        for record in self._records("ls-files", *flags):
+            if record[0] != "H":
+                path = self._path(record[2:])
+                yield path, record[0] in "Ss" and not os.path.lexists(path)
+
+    def ignored(self) -> Iterator[str]:
+        flags = "-z", "--others", "--ignored", "--exclude-standard", "--directory"
+        return map(self._path, self._records("ls-files", *flags))
+
+    def content(self, path: str, entry: Entry) -> bytes:
+        """Return a link's target, or a file as a checkout would write it, with git's filters."""
+        name = os.path.relpath(path, self.top).replace(os.sep, "/")
+        how = ["blob"] if entry.kind == "link" else ["--filters", f"--path={name}"]
+        return self._run("cat-file", *how, entry.object_id)
+
+    def _find_commit(self, ref: str) -> str:
+        arguments = "rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}"
+        return self._run(*arguments, may_find_nothing=True).decode().strip()
+
+    def _path(self, name: str) -> str:
+        return os.path.normpath(os.path.join(self.top, name))
+
+    def _records(self, *arguments: str) -> list[str]:
+        return os.fsdecode(self._run(*arguments)).split("\0")[:-1]
+
+    def _run(self, *arguments: str, may_find_nothing: bool = False) -> bytes:
+        done = run_for_bytes(git_command(arguments), None, b"", self.top, git_environment())
+        if done.returncode and not (may_find_nothing and done.returncode == 1):
+            cause = summary_of(done.stderr.decode(errors="replace").replace("fatal: ", ""))
+            raise InputError(f"git {arguments[0]} failed in {display_path(self.top)}: {cause}")
+        return done.stdout
+
+
+class Commit:
+    """What a checkout of a commit would hold, in the working tree's place. It can be pickled.
+
+    As after a real checkout, what git ignores is still there. So are the paths in `also_borrow`
+    that the commit lacks. With `is_sparse`, it lacks what a sparse checkout leaves out.
+    """
+
+    def __init__(
+        self, repository: Repository, commit: str, also_borrow: Iterable[str], is_sparse: bool
+    ) -> None:
+        self.top = repository.top
+        self.entries: dict[str, Entry] = {}
+        """A "submodule" is here only if its files cannot be had."""
+        self.folders: dict[str, set[str]] = {self.top: set()}
+        self.not_on_disk: set[str] = set()
+        """The paths at which, or below which, the working tree may be different."""
+        self._is_sparse = is_sparse
+        self._ignored: set[str] = set()
+        self._contents: dict[str, bytes] = {}
+        self._add_repository(repository, commit)
+        for path in also_borrow:
+            if is_within(path, self.top) and not self._has(path):
+                self.entries[path] = Entry("borrowed")
+
+    def differences_from(self, other: Commit) -> set[str]:
+        return {path for path, _ in self.entries.items() ^ other.entries.items()}
+
+    def ignored_among(self, paths: Iterable[str]) -> list[str]:
+        """Return the ignored files and folders that hold some of these paths."""
+        return sorted({self.holder_of(path)[0] for path in paths} & self._ignored)
+
+    def content(self, path: str) -> bytes:
+        if path not in self._contents:
+            entry = self.entries[path]
+            self._contents[path] = Repository(entry.repository).content(path, entry)
+        return self._contents[path]
+
+    def _add_repository(self, repository: Repository, commit: str) -> None:
+        unwatched = dict(repository.unwatched())
+        left_out = {path for path, is_left_out in unwatched.items() if is_left_out}
+        left_out = left_out if self._is_sparse else set()
+        self.not_on_disk |= {*repository.edited_since(commit), *unwatched} - left_out
+        for path, entry in repository.entries(commit):
+            if entry.kind == "submodule":
+                self._add_submodule(path, entry)
+            elif path not in left_out:
+                self._add(path, self._as_checked_out(path, entry))
+        for path in (os.path.join(repository.top, ".git"), *repository.ignored()):
+            if os.path.dirname(path) in self.folders and not self._has(path):
+                self._add(path, Entry("borrowed"))
+                self._ignored.add(path)
+            elif not self._is_borrowed(os.path.dirname(path)):
+                self.not_on_disk.add(path)
+
+    def _add_submodule(self, path: str, entry: Entry) -> None:
+        submodule = Repository(path)
+        if submodule.has_commit(entry.object_id):
+            self._add_repository(submodule, entry.object_id)
+        else:
+            self._add(path, entry)
+
+    def _as_checked_out(self, path: str, entry: Entry) -> Entry:
+        """Where links cannot be made, git writes a plain file that holds the target."""
+        is_plain = entry.kind == "link" and not (path in self.not_on_disk or os.path.islink(path))
+        return entry._replace(kind="file") if is_plain else entry
+
+    def _add(self, path: str, entry: Entry) -> None:
+        self.entries[path] = entry
+        while True:
+            path, name = os.path.split(path)
+            is_known = path in self.folders
+            self.folders.setdefault(path, set()).add(name)
+            if is_known:
+                return
+
+    def _has(self, path: str) -> bool:
+        return path in self.entries or path in self.folders
+
+    def holder_of(self, path: str) -> tuple[str, Entry | None]:
+        """Return the nearest of a path and the folders above it that is known, and its entry."""
+        while not self._has(path):
+            path, name = os.path.split(path)
+            if not name:
+                return path, Entry("borrowed")  # It is outside the repository.
+        return path, self.entries.get(path)
+
+    def _is_borrowed(self, path: str) -> bool:
+        return self.holder_of(path)[1] == Entry("borrowed")
