@@ -108,8 +108,10 @@ def load(loader: Loader, warn: Callable[[str], None]) -> tuple[Kustomization, st
     return loader.workspace.parses.get_with_warnings(key, len(text), parse, warn), name
 
 
-def from_tree(tree: Any, place: Place, warn: Callable[[str], None]) -> Kustomization:
-    kustomization = Kustomization.read(tree, place)
+def from_tree(
+    tree: Any, place: Place, warn: Callable[[str], None], skips_unknown: bool = False
+) -> Kustomization:
+    kustomization = Kustomization.read(tree, place, on_unknown=warn if skips_unknown else None)
     _check(kustomization)
     for old, new in DEPRECATED.items():
         if kustomization.has_key(old):
