@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from pykustomize.audit.api import check
     from pykustomize.builder import Builder
     from pykustomize.chart_api import Chart, RenderedChart, load_chart
+    from pykustomize.diffing.api import diff
+    from pykustomize.diffing.results import Change, Diff, Failure, FieldChange, VersionChange
     from pykustomize.explaining.api import explain
     from pykustomize.explaining.results import FieldHistory, Step, ValueSource
     from pykustomize.options import BuildOptions
@@ -31,9 +33,13 @@ __all__ = [
     "BuildError",
     "BuildOptions",
     "Builder",
+    "Change",
     "Chart",
     "ChartError",
+    "Diff",
     "DownloadError",
+    "Failure",
+    "FieldChange",
     "FieldHistory",
     "Finding",
     "InputError",
@@ -45,8 +51,10 @@ __all__ = [
     "Result",
     "Step",
     "ValueSource",
+    "VersionChange",
     "build",
     "check",
+    "diff",
     "explain",
     "load_chart",
     "render_chart",
@@ -56,7 +64,11 @@ __all__ = [
 _MODULES_OF_NAMES = {
     "BuildOptions": "options",
     "Builder": "builder",
+    "Change": "diffing.results",
     "Chart": "chart_api",
+    "Diff": "diffing.results",
+    "Failure": "diffing.results",
+    "FieldChange": "diffing.results",
     "FieldHistory": "explaining.results",
     "Finding": "reports",
     "Release": "reports",
@@ -64,8 +76,10 @@ _MODULES_OF_NAMES = {
     "Result": "result",
     "Step": "explaining.results",
     "ValueSource": "explaining.results",
+    "VersionChange": "diffing.results",
     "build": "api",
     "check": "audit.api",
+    "diff": "diffing.api",
     "explain": "explaining.api",
     "load_chart": "chart_api",
     "render_chart": "api",

@@ -21,6 +21,7 @@ COMMANDS = {
     "releases": "list the Helm releases in a build, and their namespaces",
     "check": "find wrong namespaces, clashing objects and settings that do nothing",
     "explain": "show the files and lines that gave a field its value",
+    "diff": "show what a change does to the built objects",
     "helm": "render, show and fetch charts, as the helm program does",
     "edit": "change the kustomization in the working folder",
     "create": "write a new kustomization in the working folder",
