@@ -14,6 +14,9 @@ def not_on_windows(reason):
     return pytest.mark.skipif(IS_WINDOWS, reason=reason)
 
 
+needs_process_pools = pytest.mark.skipif(IS_WINE, reason="any ProcessPoolExecutor hangs under wine")
+
+
 def require_git():
     if shutil.which("git") is None:
         pytest.skip("git is not on PATH")

@@ -1,4 +1,4 @@
-"""Reads a chart archive into memory, under Helm's checks and limits."""
+"""Reads a .tgz into memory: a chart, under Helm's checks and limits, or an OCI artifact."""
 
 from __future__ import annotations
 
@@ -13,6 +13,9 @@ from pykustomize.errors import ChartError, LimitError
 
 if TYPE_CHECKING:
     from tarfile import TarInfo
+
+    # Gives an entry's path in the result, or None to leave it out.
+    _Placer = Callable[[TarInfo, str], str | None]
 
 GZIP_ERRORS = (EOFError, zlib.error)
 
@@ -33,17 +36,29 @@ def read_archive(
 
     `on_unpacked` is told the size of the tar, padding included, for a budget across archives.
     """
+    files = _read_tgz(data, file, "chart archive", _place_in_chart, on_unpacked)
+    return {path: content.removeprefix(b"\xef\xbb\xbf") for path, content in files.items()}
+
+
+def read_artifact(data: bytes, file: str) -> dict[str, bytes]:
+    """Return the regular files of a .tgz, by their whole "/"-separated paths."""
+    return _read_tgz(data, file, ".tgz archive", _place_in_artifact, None)
+
+
+def _read_tgz(
+    data: bytes, file: str, kind: str, place_of: _Placer, on_unpacked: Callable[[int], None] | None
+) -> dict[str, bytes]:
     import tarfile
 
     if not data.startswith(_GZIP_START):
-        raise CorruptArchiveError("is not a chart archive: it is not gzipped", file)
+        raise CorruptArchiveError(f"is not a {kind}: it is not gzipped", file)
     try:
         tar = gunzip(data, _TAR_BYTES + 1)
         if len(tar) > _TAR_BYTES:
             raise _too_large(file)
         if on_unpacked:
             on_unpacked(len(tar))
-        files = _read_tar(tar, file)
+        files = _read_tar(tar, file, place_of)
     except (
         *GZIP_ERRORS,
         tarfile.TarError,
@@ -54,9 +69,9 @@ def read_archive(
         OverflowError,
         RecursionError,
     ):
-        raise CorruptArchiveError("the chart archive is cut off or corrupt", file) from None
+        raise CorruptArchiveError(f"the {kind} is cut off or corrupt", file) from None
     if not files:
-        raise ChartError("the chart archive holds no files", file)
+        raise ChartError(f"the {kind} holds no files", file)
     return files
 
 
@@ -80,7 +95,7 @@ def gunzip(data: bytes, most: int) -> bytes:
     return result.getvalue()
 
 
-def _read_tar(tar: bytes, file: str) -> dict[str, bytes]:
+def _read_tar(tar: bytes, file: str, place_of: _Placer) -> dict[str, bytes]:
     import tarfile
 
     files = {}
@@ -90,20 +105,33 @@ def _read_tar(tar: bytes, file: str) -> dict[str, bytes]:
             if count > limits.ARCHIVE_ENTRIES:
                 message = f"is past the archive limit of {limits.ARCHIVE_ENTRIES} entries"
                 raise LimitError(message, file)
-            if entry.isdir():
+            if entry.size < 0:
+                raise ValueError("negative size")
+            if entry.isdir() or (path := place_of(entry, file)) is None:
                 continue
-            path = _path_in_chart(entry.name, file)
-            _check_entry(entry, path, file)
             total += entry.size
             if total >= limits.ARCHIVE_BYTES:
                 raise _too_large(file)
             # Helm follows no link in an archive: it sees an empty file.
             content = archive.extractfile(entry) if entry.isfile() else None
-            files[path] = content.read().removeprefix(b"\xef\xbb\xbf") if content else b""
+            files[path] = content.read() if content else b""
         # tarfile takes a damaged header for the end of the archive.
         if any(tar[archive.offset : archive.offset + _BLOCK]):
             raise tarfile.ReadError
     return files
+
+
+def _place_in_artifact(entry: TarInfo, file: str) -> str | None:
+    path = posixpath.normpath(entry.name.replace("\\", "/"))
+    if _is_absolute(path) or _goes_up(path) or "\0" in path:
+        raise ChartError(f"the archive entry {entry.name!r} leads out of the artifact", file)
+    return path if entry.isfile() else None
+
+
+def _place_in_chart(entry: TarInfo, file: str) -> str:
+    path = _path_in_chart(entry.name, file)
+    _check_entry(entry, path, file)
+    return path
 
 
 def _path_in_chart(name: str, file: str) -> str:
@@ -122,8 +150,6 @@ def _path_in_chart(name: str, file: str) -> str:
 
 
 def _check_entry(entry: TarInfo, path: str, file: str) -> None:
-    if entry.size < 0:
-        raise ValueError("negative size")
     if entry.size > limits.ARCHIVE_FILE_BYTES:
         size = limits.ARCHIVE_FILE_BYTES // limits.MIB
         raise LimitError(f"{path!r} is past the limit of {size} MiB for a file in an archive", file)

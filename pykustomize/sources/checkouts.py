@@ -37,6 +37,11 @@ class Checkouts:
                 raise DownloadError(f"cannot make a copy of {location}: {error}") from None
         return self._folders[key]
 
+    def tags_of(self, repository: str) -> list[str]:
+        from pykustomize.sources.git import Git
+
+        return Git(GitLocation(repository), self._new_folder().name).remote_tags()
+
     def is_cached(self, location: GitLocation) -> bool:
         return self._cache.has(_key(location))
 

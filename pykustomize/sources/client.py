@@ -18,7 +18,7 @@ from pykustomize.sources.credentials import authorization_of, stored_accesses, t
 from pykustomize.sources.digests import describe_mismatch, has_digest
 from pykustomize.sources.helm_config import with_config_files
 from pykustomize.sources.origins import authorization_in, join_url, origin_of
-from pykustomize.sources.registry import RegistryChart
+from pykustomize.sources.registry import OciRepository
 from pykustomize.sources.retries import first_accepted
 from pykustomize.sources.urls import display_url, index_url, is_http_url
 from pykustomize.sources.web import Request, Web
@@ -62,14 +62,23 @@ class Client:
         if not request.repo.startswith("oci://"):
             return self._download(request, self._find(request))
         url = f"{request.repo.removesuffix('/')}/{request.name}"
-        return self._pull(request, RegistryChart(url, self._web, access), request.wanted)
+        return self._pull(request, OciRepository(url, self._web, access), request.wanted)
+
+    def layer(
+        self, url: str, reference: str, semver: str, media_type: str, plain_http: bool
+    ) -> bytes:
+        """Return a layer of the artifact with a tag or a digest or, without one, in a range."""
+        access = with_config_files(Access(plain_http=plain_http or self._plain_http))
+        repository = OciRepository(url, self._web, access)
+        reference = reference or repository.newest_tag(semver)
+        return repository.download(*repository.find_layer(reference, media_type))
 
     def _cached(self, request: ChartRequest, version: str, digest: str) -> bytes | None:
         """Return a version's archive from the cache, if it still has the digest that is listed."""
         chart = self._cache.get(request, version)
         return chart.archive if chart and has_digest(chart.archive, digest) else None
 
-    def _pull(self, request: ChartRequest, chart: RegistryChart, wanted: str) -> FetchedChart:
+    def _pull(self, request: ChartRequest, chart: OciRepository, wanted: str) -> FetchedChart:
         version = chart.choose_version(wanted)
         digest, size = chart.find_archive(version)
         archive = self._cached(request, version, digest) or chart.download(digest, size)
@@ -100,7 +109,7 @@ class Client:
             return FetchedChart(entry.version, archive)
         if entry.url.startswith("oci://"):
             access = _access_for(entry.url.replace("oci", "https", 1), request)
-            chart = RegistryChart(entry.url, self._web, access)
+            chart = OciRepository(entry.url, self._web, access)
             archive = self._pull(request, chart, chart.version_in_url or entry.version).archive
             # For such an entry, an index may give the digest of the manifest.
             if chart.has_manifest(entry.digest):

@@ -16,7 +16,7 @@ from pykustomize import limits
 from pykustomize.errors import DownloadError
 from pykustomize.sources.origins import Origin, authorization_in, origin_of
 from pykustomize.sources.proxies import proxy_for
-from pykustomize.sources.sockets import connect
+from pykustomize.sources.sockets import DeadHostError, connect
 from pykustomize.sources.urls import display_url, split_login
 
 URL_PUNCTUATION = "%/:?@!$&'()*+,;=[]"
@@ -62,7 +62,8 @@ def _connect_to_proxy(proxy: str) -> socket.socket:
     except DownloadError:
         raise _proxy_fault(proxy, "is not a valid URL") from None
     except OSError as error:
-        raise _proxy_fault(proxy, f"cannot be reached: {error.strerror or error}") from None
+        fault = _proxy_fault(proxy, f"cannot be reached: {error.strerror or error}")
+        raise (DeadHostError(fault) if isinstance(error, DeadHostError) else fault) from None
 
 
 def _open_tunnel(connected: socket.socket, origin: Origin, proxy: str) -> None:

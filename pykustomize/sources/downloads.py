@@ -15,10 +15,11 @@ from pykustomize import yaml
 from pykustomize.errors import DownloadError
 from pykustomize.lazy import lazy
 from pykustomize.limits import MIB
-from pykustomize.sources.archive import CorruptArchiveError, read_archive
-from pykustomize.sources.cache import Cache
+from pykustomize.sources.archive import CorruptArchiveError, read_archive, read_artifact
+from pykustomize.sources.cache import Cache, Key
 from pykustomize.sources.chart_cache import ChartCache
 from pykustomize.sources.chart_request import Access, ChartRequest, FetchedChart
+from pykustomize.sources.chart_versions import choose_version
 from pykustomize.sources.parallel import map_in_parallel
 from pykustomize.sources.urls import display_url, index_url, url_identity
 
@@ -54,20 +55,50 @@ class Downloads:
         self._progress = progress
         self._ignore_index_digest = ignore_index_digest
         self._progress_lock = threading.Lock()
-        self._files: dict[tuple[str, Access | None], bytes] = {}
+        self._loaded: dict[Key, bytes] = {}
         # Unpacked charts, the most recently used last.
         self._charts: dict[ChartRequest, ChartFiles] = {}
         self._checkouts: Checkouts | None = None
 
     def file(self, url: str, access: Access | None = None) -> bytes:
         """Download as kustomize does or, given an Access, as Helm does, with Helm's logins."""
-        if (url, access) not in self._files:
-            self._files[url, access] = self._load_file(url, lambda client: client.file(url, access))
-        return self._files[url, access]
+        key = ("files", url_identity(url))
+        return self._load(key, display_url(url), lambda: self._client.file(url, access))
 
     def index(self, repo: str, access: Access) -> bytes:
         """Return a chart repository's index.yaml as the server has it."""
-        return self._load_file(index_url(repo), lambda client: client.index(repo, access))
+        url = index_url(repo)
+        key = ("indexes", url_identity(url))
+        return self._load(key, display_url(url), lambda: self._client.index(repo, access))
+
+    def oci_artifact(
+        self,
+        url: str,
+        tag: str = "",
+        semver: str = "",
+        digest: str = "",
+        media_type: str = "",
+        plain_http: bool = False,
+    ) -> dict[str, bytes]:
+        """Return the files in a layer. A digest comes before a range, and a range before a tag."""
+        reference = digest or ("" if semver else tag or "latest")
+        shown = f"{display_url(url)} {reference or semver}"
+        layer = self._load(
+            ("artifacts", url_identity(url), reference, semver, media_type),
+            shown,
+            lambda: self._client.layer(url, reference, semver, media_type, plain_http),
+            is_pinned=bool(digest),
+        )
+        return _unpack(read_artifact, layer, shown)
+
+    def newest_tag(self, repository: str, semver: str) -> str:
+        """Return a git repository's tag with the newest version in a range."""
+        tags = self._load(
+            ("tags", url_identity(repository)),
+            f"the tags of {display_url(repository)}",
+            lambda: "\n".join(self._open_checkouts().tags_of(repository)).encode(),
+        )
+        return choose_version(tags.decode().split("\n"), semver, display_url(repository))
 
     def archive(self, request: ChartRequest) -> FetchedChart:
         """Return a chart's .tgz and its version, whatever the chart calls itself."""
@@ -113,17 +144,20 @@ class Downloads:
             with self._progress_lock:
                 self._progress(message)
 
-    def _load_file(self, url: str, download: Callable[[Client], bytes]) -> bytes:
-        key = ("files", url_identity(url))
-        if self._offline:
-            data = self._cache.get(key)
+    def _load(
+        self, key: Key, shown: str, download: Callable[[], bytes], is_pinned: bool = False
+    ) -> bytes:
+        """Download something once in a run, unless the cache may answer."""
+        if key not in self._loaded:
+            data = self._cache.get(key) if is_pinned or self._offline else None
+            if data is None and self._offline:
+                raise self._cache.missing_offline(shown)
             if data is None:
-                raise self._cache.missing_offline(display_url(url))
-            return data
-        self._report(f"downloading {display_url(url)}")
-        data = download(self._client)
-        self._cache.put(key, data)
-        return data
+                self._report(f"downloading {shown}")
+                data = download()
+                self._cache.put(key, data)
+            self._loaded[key] = data
+        return self._loaded[key]
 
     def _load_charts(
         self, requests: Sequence[ChartRequest], read: _Reader
@@ -161,12 +195,16 @@ class Downloads:
                 del self._charts[request]
 
 
-def _read_files(archive: bytes, request: ChartRequest) -> ChartFiles:
+def _unpack(read: Callable[[bytes, str], ChartFiles], archive: bytes, shown: str) -> ChartFiles:
     try:
-        files = read_archive(archive, str(request))
+        return read(archive, shown)
     except CorruptArchiveError as error:
         # With no length and no digest, only unpacking shows that a download was cut off.
         raise DownloadError(error.message, error.file) from None
+
+
+def _read_files(archive: bytes, request: ChartRequest) -> ChartFiles:
+    files = _unpack(read_archive, archive, str(request))
     if "Chart.yaml" not in files:
         raise DownloadError(f"{request} has no Chart.yaml")
     return files

@@ -47,14 +47,18 @@ class Git:
 
     def remote_object(self) -> str | None:
         """Ask which object the ref names now, without fetching it."""
-        listing = self._ask_remote("ls-remote")
+        listing = self._ask_remote("ls-remote", ref=self._ref)
         objects = {line.partition("\t")[2]: line.partition("\t")[0] for line in listing.split("\n")}
         names = (pattern.format(self._ref) for pattern in _REF_PATTERNS)
         return next((objects[name] for name in names if name in objects), None)
 
+    def remote_tags(self) -> list[str]:
+        listing = self._ask_remote("ls-remote", "--tags", "--refs", ref="*")
+        return re.findall(r"\trefs/tags/(.+)", listing)
+
     def check_out(self) -> str:
         """Fill the folder with the ref's files, and return the object that the ref named."""
-        self._ask_remote("fetch", "--quiet", "--depth=1")
+        self._ask_remote("fetch", "--quiet", "--depth=1", ref=self._ref)
         # Submodules with relative URLs start from the origin.
         self._run("remote", "add", "--", "origin", self._url)
         self._run("checkout", "--quiet", "FETCH_HEAD", "--")
@@ -64,17 +68,17 @@ class Git:
             self._run("submodule", "--quiet", "update", "--init", "--recursive", settings=settings)
         return self._run("rev-parse", "FETCH_HEAD").stdout.strip()
 
-    def _ask_remote(self, *arguments: str) -> str:
+    def _ask_remote(self, *arguments: str, ref: str) -> str:
         try:
-            return self._ask_without_leaking_login(arguments)
+            return self._ask_without_leaking_login(arguments, ref)
         except _Redirected:
             self._url = self._moved_url()
-            return self._ask_without_leaking_login(arguments)
+            return self._ask_without_leaking_login(arguments, ref)
 
-    def _ask_without_leaking_login(self, arguments: tuple[str, ...]) -> str:
+    def _ask_without_leaking_login(self, arguments: tuple[str, ...], ref: str) -> str:
         # Once git has logged in, it shows the login to any host that it is redirected to.
         settings = [_NO_REDIRECTS] if split_login(self._url)[1] else []
-        return self._run(*arguments, "--", self._url, self._ref, settings=settings).stdout
+        return self._run(*arguments, "--", self._url, ref, settings=settings).stdout
 
     def _moved_url(self) -> str:
         """Return where a redirect leads, with the login only if that is the same server."""

@@ -1,4 +1,4 @@
-"""Pulls a chart from an OCI registry, by the distribution specification."""
+"""Pulls a chart or another artifact from an OCI registry, by the distribution specification."""
 
 from __future__ import annotations
 
@@ -24,15 +24,16 @@ _CONFIG_TYPE = "application/vnd.cncf.helm.config.v1+json"
 _CHART_TYPES = ("application/vnd.cncf.helm.chart.content.v1.tar+gzip", "application/tar+gzip")
 
 _COMPONENT = r"[a-z0-9]+(?:(?:\.|__?|-+)[a-z0-9]+)*"
+_TAG = r"\w[\w.+-]{0,127}"
 _REFERENCE = re.compile(
     rf"oci://(?P<host>[\w.:\[\]-]+)/(?P<name>{_COMPONENT}(?:/{_COMPONENT})*)"
-    r"(?::(?P<tag>\w[\w.+-]{0,127}))?(?:@(?P<digest>.+))?",
+    rf"(?::(?P<tag>{_TAG}))?(?:@(?P<digest>.+))?",
     re.ASCII,
 )
 
 
-class RegistryChart:
-    """One chart's repository in a registry: `oci://host/name[:tag][@digest]`."""
+class OciRepository:
+    """One repository in a registry: `oci://host/name[:tag][@digest]`."""
 
     def __init__(self, url: str, web: Web, access: Access) -> None:
         reference = _REFERENCE.fullmatch(split_login(url)[0])
@@ -56,7 +57,9 @@ class RegistryChart:
         # Unlike an index, a registry is asked for `1.2` as a tag, not as a range.
         if self._digest or as_version(wanted):
             return wanted
-        return choose_version(self._versions(), wanted, self._shown)
+        # Helm takes only strict versions from the list: no "v", and three numbers.
+        versions = [text for text in self._versions() if is_exact(text) and text[0] != "v"]
+        return choose_version(versions, wanted, self._shown)
 
     def find_archive(self, version: str) -> tuple[str, int]:
         """Return the digest and the size of a version's archive."""
@@ -73,9 +76,21 @@ class RegistryChart:
         layer = _chart_layer(manifest) or next(filter(None, map(_chart_layer, children)), None)
         if layer is None:
             raise DownloadError(f"{self._shown}:{version or self._digest} is not a Helm chart")
-        if not isinstance(layer.get("size"), int):
-            raise self._session.malformed("manifest")
-        return self._digest_in(layer), layer["size"]
+        return self._describe(layer)
+
+    def newest_tag(self, semver: str) -> str:
+        """Return the tag of the newest version in a range. Unlike for Helm, `v1.2` is one."""
+        return choose_version(self._versions(), semver, self._shown).replace("+", "_")
+
+    def find_layer(self, reference: str, media_type: str) -> tuple[str, int]:
+        """Return the digest and the size of the first layer, or of the first with a media type."""
+        if not (is_digest(reference) or re.fullmatch(_TAG, reference, re.ASCII)):
+            raise InputError(f"{reference!r} is neither a tag nor a digest")
+        for layer in _maps(self._manifest(reference), "layers"):
+            if media_type in ("", layer.get("mediaType")):
+                return self._describe(layer)
+        kind = media_type and f" of the type {media_type}"
+        raise DownloadError(f"{self._shown}:{reference} has no layer{kind}")
 
     def has_manifest(self, digest: str) -> bool:
         """Say whether a digest is that of a manifest on the way to the archive."""
@@ -115,9 +130,7 @@ class RegistryChart:
             links = ", ".join(response.headers.get_all("Link", []))
             following = re.search(r'<([^<>]*)>[^<,]*?;\s*rel="?next\b', links)
             if following is None:
-                # Helm takes only strict versions from the list: no "v", and three numbers.
-                versions = (str(tag).replace("_", "+") for tag in tags)
-                return [text for text in versions if is_exact(text) and text[0] != "v"]
+                return [str(tag).replace("_", "+") for tag in tags]
             url = join_url(response.url, following[1])
         raise LimitError(
             f"{self._shown} is past the limit of {limits.TAGS} tags on {limits.TAG_PAGES} pages; "
@@ -134,6 +147,11 @@ class RegistryChart:
                 check_digest(data, digest, f"the manifest of {self._shown}")
         self._manifests.append(data)
         return self._session.parse(data, "manifest")
+
+    def _describe(self, layer: dict[str, Any]) -> tuple[str, int]:
+        if not isinstance(layer.get("size"), int):
+            raise self._session.malformed("manifest")
+        return self._digest_in(layer), layer["size"]
 
     def _digest_in(self, descriptor: dict[str, Any]) -> str:
         digest = str(descriptor.get("digest"))

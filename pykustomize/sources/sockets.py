@@ -16,6 +16,10 @@ from pykustomize.sources.origins import Origin
 _HEAD_START_SECONDS = 0.3
 
 
+class DeadHostError(OSError):
+    """A connection was neither taken nor refused in time."""
+
+
 def connect(origin: Origin) -> socket.socket:
     """Race the host's addresses, so that a dead route costs a moment and not a whole timeout."""
     addresses = _addresses_of(origin)
@@ -55,7 +59,7 @@ def _connect_to_address(family: int, address: Any) -> socket.socket:
     except OSError as error:
         new.close()
         if isinstance(error, TimeoutError):
-            raise OSError(f"no connection within {limits.CONNECT_SECONDS} s") from None
+            raise DeadHostError(f"no connection within {limits.CONNECT_SECONDS} s") from None
         raise
     new.settimeout(limits.SILENCE_SECONDS)
     return new

@@ -17,8 +17,9 @@ from pykustomize.errors import DownloadError, LimitError
 from pykustomize.options import option_name
 from pykustomize.sources.archive import GZIP_ERRORS, gunzip
 from pykustomize.sources.connections import URL_PUNCTUATION, describe_status, exchange
-from pykustomize.sources.origins import authorization_in, join_url, origin_of
+from pykustomize.sources.origins import Origin, authorization_in, join_url, origin_of
 from pykustomize.sources.retries import PassingFault, RefusedError, with_retries
+from pykustomize.sources.sockets import DeadHostError
 from pykustomize.sources.tls import Tls, new_context
 from pykustomize.sources.urls import display_url, is_http_url
 
@@ -76,6 +77,8 @@ class Web:
         # Loading the trusted certificates takes longer than many a download.
         self._contexts: dict[Tls, ssl.SSLContext] = {}
         self._contexts_lock = threading.Lock()
+        # Why each host is given up, so that many charts on a dead one wait only once.
+        self._dead_hosts: dict[Origin, str] = {}
 
     def send(self, request: Request) -> Response:
         """Follow redirects and retry passing faults. The answer may have any other status."""
@@ -107,7 +110,10 @@ class Web:
 
     def _exchange(self, url: str, request: Request, is_home: bool) -> Response:
         sent = request if is_home else request._replace(url="", authorization="", form=None)
-        context = self._context(request.tls) if origin_of(url).scheme == "https" else None
+        origin = origin_of(url)
+        if origin in self._dead_hosts:
+            raise DownloadError(_failure(request, self._dead_hosts[origin]))
+        context = self._context(request.tls) if origin.scheme == "https" else None
         try:
             with exchange(url, _headers(sent), sent.form, context) as answer:
                 body = _read_body(answer, request) if 200 <= answer.status < 300 else b""
@@ -117,6 +123,8 @@ class Web:
         except ssl.SSLError as error:
             raise RefusedError(_failure(request, _describe_tls_fault(error))) from None
         except _FAULTS as error:
+            if isinstance(error, DeadHostError):
+                self._dead_hosts[origin] = str(error)
             raise DownloadError(_failure(request, _describe_fault(error))) from None
 
     def _context(self, tls: Tls) -> ssl.SSLContext:

@@ -200,11 +200,15 @@ def test_a_dead_route_is_not_waited_for(site, downloads, dead_route):
     assert sorted(dead_route) == ["127.0.0.1", "dead"]
 
 
-def test_a_host_with_no_live_address(site, downloads, dead_route, monkeypatch):
+def test_a_dead_host_is_waited_for_once_in_a_run(downloads, dead_route, monkeypatch):
+    only_dead = socket.getaddrinfo()[:1]
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *arguments: only_dead)
     monkeypatch.setattr(limits, "CONNECT_SECONDS", 0.01)
-    site.stop()
-    with pytest.raises(DownloadError, match=r"refused|no connection within 0\.01 s"):
-        downloads().file("http://two-addresses.test/a")
+    run = downloads()
+    for name in "ab":
+        with pytest.raises(DownloadError, match=rf"/{name}: no connection within 0\.01 s"):
+            run.file(f"http://dead.test/{name}")
+    assert dead_route == ["dead", "timed out"]
 
 
 def test_a_login_follows_an_upgrade_to_https(site, new_site, downloads, home, monkeypatch):

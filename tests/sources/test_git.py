@@ -53,6 +53,16 @@ def test_refs(repository, read):
         assert {ref: read(f"{repository.url}?ref={ref}") for ref in refs} == refs
 
 
+def test_the_newest_tag_in_a_range(repository, downloads):
+    repository.commit({"a": "one"})
+    for tag in ("v1.2.0", "v1.10.0", "2.0.0", "stable"):
+        repository.git("tag", "--annotate", "--message=release", tag)
+    assert downloads().newest_tag(repository.url, "1.x") == "v1.10.0"
+    assert downloads(offline=True).newest_tag(repository.url, ">=1") == "2.0.0"
+    with pytest.raises(DownloadError, match=r"has no version \^3; its newest are 2\.0\.0"):
+        downloads().newest_tag(repository.url, "^3")
+
+
 def test_a_commit_needs_no_network_the_second_time(repository, site, served, read):
     url = f"{served}?ref={repository.git('rev-parse', 'HEAD')}"
     read(url)
