@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from pykustomize.batch import workers
+from tests.platforms import needs_process_pools
 from tests.support import chart, environment, obj, write
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
@@ -129,6 +130,7 @@ if __name__ == "__main__":
 """
 
 
+@needs_process_pools
 @pytest.mark.parametrize("verb", ["build", "check"])
 @pytest.mark.parametrize("method", ["spawn"] if os.name == "nt" else ["spawn", "fork"])
 def test_the_output_does_not_depend_on_the_jobs(command, method, verb):
