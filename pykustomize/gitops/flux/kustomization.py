@@ -4,6 +4,7 @@ import os
 
 from pykustomize.engine import kustomization
 from pykustomize.engine.kustomization import FILE_NAMES, Kustomization
+from pykustomize.errors import NotAllowedError
 from pykustomize.gitops.flux.edits import CommonMetadata, Edits, KubeConfig, owner_labels
 from pykustomize.gitops.flux.post_build import PostBuild, Substitution, Variables
 from pykustomize.gitops.flux.sources import SourceReference, open_source
@@ -12,6 +13,8 @@ from pykustomize.gitops.kustomizations import edited, has_kustomization, listing
 from pykustomize.gitops.placeholders import Decryption, is_encrypted
 from pykustomize.gitops.specs import namespace_of, read_spec
 from pykustomize.kube.resource import Resource
+from pykustomize.options import option_name
+from pykustomize.records import Place, read_config
 from pykustomize.sources.loader import Loader, git_location
 from pykustomize.transformers.base import Transformer
 
@@ -38,9 +41,7 @@ def follow_kustomization(owner: Resource, following: Following) -> Deployment:
         loader = top.enter(f"./{spec.path}")
         root, file_name = _root_at(loader, spec, following)
     root = _with_components(_with_names(spec.added_to(root), spec), spec, loader)
-    resources = following.build(
-        root, loader, file_name, reorder=None if root.sort_options else "none"
-    )
+    resources = _build(root, file_name, loader, following)
     encrypted = {each: following.supplied(each) for each in resources if is_encrypted(each)}
     steps: list[Transformer] = [Decryption(spec.place.child("decryption"), supplied=encrypted)]
     if variables and variables.are_used:
@@ -49,11 +50,30 @@ def follow_kustomization(owner: Resource, following: Following) -> Deployment:
     return Deployment(following.transform(resources, steps), spec.kube_config.cluster(owner))
 
 
+def _build(
+    root: Kustomization, file_name: str, loader: Loader, following: Following
+) -> list[Resource]:
+    try:
+        return following.build(
+            root, loader, file_name, reorder=None if root.sort_options else "none"
+        )
+    except NotAllowedError as error:
+        if option_name("enable_helm") in error.message:
+            error.message = "Flux does not render helmCharts; use a HelmRelease"
+        raise
+
+
 def _root_at(loader: Loader, spec: _Spec, following: Following) -> tuple[Kustomization, str]:
-    if has_kustomization(loader):
-        return kustomization.load(loader, following.report.warn)
-    paths = manifests_below(loader, (".yaml", ".yml"))
-    return listing(list(paths), spec.place.child("path")), FILE_NAMES[0]
+    """Flux rewrites the file. It drops unknown fields, and adds one in case there is none."""
+    if not has_kustomization(loader):
+        paths = manifests_below(loader, (".yaml", ".yml"))
+        return listing(list(paths), spec.place.child("path")), FILE_NAMES[0]
+    name, warn = kustomization.find_file(loader), following.report.warn
+    place = Place(loader.display(name), loader.read_text(name))
+    tree = read_config(place.text, place.file, warn) or {}
+    if isinstance(tree, dict) and not tree.get("resources"):
+        tree["buildMetadata"] = ["originAnnotations"]
+    return kustomization.from_tree(tree, place, warn, skips_unknown=True), name
 
 
 def _with_names(root: Kustomization, spec: _Spec) -> Kustomization:

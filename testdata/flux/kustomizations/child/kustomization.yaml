@@ -1,0 +1,2 @@
+configMapGenerator:
+- {name: only-generated, literals: [a=b]}

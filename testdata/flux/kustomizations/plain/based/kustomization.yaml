@@ -1,0 +1,3 @@
+namespace: plain
+configMapGenerator:
+- {name: generated, literals: [a=b]}

@@ -1,0 +1,3 @@
+size: 1
+kept: default
+list: [a, b]

@@ -1,0 +1,1 @@
+{size: 3, nested: {a: base, b: base}}
