@@ -112,6 +112,7 @@ def _gathered_again(resources: Iterable[Resource], context: Context) -> Accumula
     gathered = Accumulation(context)
     for resource in resources:
         resource.lineage, resource.quirks = Lineage(), Quirks()
+        context.observer.joining(resource)
         gathered.resources.add(resource)
     return gathered
 

@@ -190,10 +190,12 @@ class Following:
         loader: Loader | None,
         file_name: str = FILE_NAMES[0],
         start_with: Sequence[Resource] = (),
+        default_namespace: str = "",
         **options: Unpack[BuildOptions],
     ) -> list[Resource]:
         """Build a kustomization in the loader's folder, or in none, with some options changed."""
         with self._new_build(loader or self.loader, options) as context:
+            context = context._replace(default_namespace=default_namespace)
             return run.build_root(root, file_name, context, bool(loader), start_with).resources
 
     def render(self, release: PlannedRelease, loader: Loader) -> list[Resource]:

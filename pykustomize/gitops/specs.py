@@ -1,14 +1,20 @@
 """Reads the `spec` of a controller's object into a record."""
 
+from typing import Any
+
 from pykustomize import yaml
 from pykustomize.context import AnyRecord
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
 from pykustomize.observer import FieldPlace
+from pykustomize.records import Place
 
 
 def read_spec(kind: type[AnyRecord], owner: Resource) -> AnyRecord:
+    return read_record(kind, yaml.to_plain(owner.body.get("spec")), FieldPlace(owner, "spec"))
+
+
+def read_record(kind: type[AnyRecord], tree: Any, place: Place) -> AnyRecord:
     """A record names only the fields that bear on the output. The others are passed over."""
-    tree, place = yaml.to_plain(owner.body.get("spec")), FieldPlace(owner, "spec")
     return kind.read(tree, place, on_unknown=lambda warning: None)
 
 
