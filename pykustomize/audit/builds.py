@@ -74,6 +74,10 @@ class FinishedBuild:
             inventories[self._cluster_of.get(resource, "")].add(resource, earlier_names)
         return inventories
 
+    def namespaces_of(self, resource: Resource) -> set[str]:
+        """Return each namespace that a resource has been in."""
+        return {id_.namespace for id_ in self.identities.get(resource, ())}
+
     def cluster_around(self, resource: Resource) -> Inventory:
         """Return the objects that go to the same cluster as a resource."""
         return self._inventories[self._cluster_of.get(resource, "")]

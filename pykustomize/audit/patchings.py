@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pykustomize.audit.trees import node_at, same_path_in
 from pykustomize.kube.fields import Steps, Tree
 from pykustomize.kube.resource import Resource
+from pykustomize.pointers import read_pointer
 from pykustomize.records import Place
 from pykustomize.transformers.patching import JsonOperation, MergePatch
 from pykustomize.yaml import text_at, text_of
@@ -32,7 +33,7 @@ class Patching(NamedTuple):
             given, place, pointer = patch.body, patch.place, []
         else:
             given, place = patch.fields.get("value", {}), patch.place.child("value")
-            pointer = text_at(patch.fields, "path").split("/")[1:]
+            pointer = read_pointer(text_at(patch.fields, "path"))
         depth = len(pointer)
         if depth > len(path) or not all(map(_is_same_step, pointer, path)):
             return None
@@ -43,4 +44,4 @@ class Patching(NamedTuple):
 
 def _is_same_step(pointed: str, step: str | int) -> bool:
     """Any index will do, since later patches move items."""
-    return type(step) is int or pointed == str(step).replace("~", "~0").replace("/", "~1")
+    return type(step) is int or pointed == step

@@ -11,7 +11,7 @@ from pykustomize.kube.fields import Steps, Tree
 from pykustomize.kube.resource import Resource, split_api_version
 from pykustomize.yaml import text_at
 
-# Keys that name a kind without spelling it, as `_stem` leaves them.
+# Keys that name a kind without spelling it, as `_words` leaves them, joined.
 _KINDS_BY_KEY = {
     "backend": "Service",
     "certificate": "Secret",
@@ -111,18 +111,23 @@ class References:
     def _kind_of_text(self, key: str) -> str:
         """`serviceName: db` is a reference. `service: db` may be anything, unlike `secret: db`."""
         kind = self._kind_of(key)
-        if kind in ("Secret", "ConfigMap") and not _stem(key).endswith(tuple(_KINDS_BY_KEY)):
+        if key.upper().endswith(("_HOST", "_HOSTNAME")):
+            return "Service"
+        if kind in ("Secret", "ConfigMap") and not "".join(_words(key)).endswith(
+            tuple(_KINDS_BY_KEY)
+        ):
             return kind
         return kind if key.lower().endswith(("name", "ref")) or key == "existingClaim" else ""
 
     def _kind_of(self, key: str) -> str:
         if key not in self._kinds_of_keys:
-            stem = _stem(key)
-            endings = (self._kinds.get(stem[start:]) for start in range(len(stem)))
+            words = _words(key)
+            endings = (self._kinds.get("".join(words[start:])) for start in range(len(words)))
             self._kinds_of_keys[key] = next(filter(None, endings), "")
         return self._kinds_of_keys[key]
 
 
-def _stem(key: str) -> str:
-    """Make `tlsSecretRefs` and `TLS_SECRET_NAME` into `tlssecret`."""
-    return re.sub(r"(name|ref|reference)?(?<!s)s?$|[^a-z]", "", key.lower())
+def _words(key: str) -> list[str]:
+    """Make `tlsSecretRefs`, `TLS_SECRET_NAME` and `tls-secrets` into `tls` and `secret`."""
+    words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", key)).lower()
+    return re.sub(r"( name| ref| reference)?(?<!s)s?$", "", words).split()

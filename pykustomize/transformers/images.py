@@ -84,8 +84,9 @@ class Images(Transformer):
         specs, entries = SpecsByKind(self.field_specs), _Entries(self.images)
         fields = (field for resource in resources for field, _ in _image_fields(resource, specs))
         images = {text_at(*field) for field in fields}
-        rewritten = {new for image in images for _, new in entries.rewrites(image, 1)}
-        return {n for image in images | rewritten for n in entries.matching(image)}, images
+        for image in images:
+            list(entries.rewrites(image, 1))
+        return entries.matched, images
 
 
 class _ImageUsers:
@@ -173,6 +174,7 @@ class _Entries:
     """Finds the entries that match an image, without trying each."""
 
     def __init__(self, images: list[Image]) -> None:
+        self.matched: set[int] = set()
         self._images = images
         self._by_name: dict[str, list[int]] = {}
         self._dots_by_length: dict[int, set[tuple[int, ...]]] = {}
@@ -194,15 +196,16 @@ class _Entries:
         Yield each entry that changes the image, with what it makes of it.
         """
         number = -1
-        while later := [n for n in self.matching(image) if n > number]:
+        while later := [n for n in self._matching(image) if n > number]:
             number, before = min(later), image
+            self.matched.add(number)
             for repeat in range(times):
-                if not repeat or number in self.matching(image):
+                if not repeat or number in self._matching(image):
                     image = self._images[number].rewrite(image, add_suffix=not repeat)
             if image != before:
                 yield self._images[number], image
 
-    def matching(self, image: str) -> Iterator[int]:
+    def _matching(self, image: str) -> Iterator[int]:
         for name in _names_in(image):
             # A dot in an entry's name matches any character.
             for dots in self._dots_by_length.get(len(name), ()):

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 import pykustomize
+from tests.audit.trees import check
 from tests.platforms import require_git
 from tests.support import chart, obj, write
 
@@ -19,11 +20,6 @@ OBJECTS = (
     + obj("ServiceAccount", "default", "prod")
     + obj("Certificate", "tls", "prod", "cert-manager.io/v1", "spec: {secretName: ca}")
 )
-
-
-def check(kustomization, files, **options):
-    tree = {"kustomization.yaml": kustomization} | files
-    return pykustomize.check(files=tree, enable_helm=True, **options)
 
 
 def fields_found(resource):

@@ -80,7 +80,9 @@ class DanglingReference(Rule):
         if any(_is_seen_from(namespace, each) or reference.namespace for each in named):
             return
         for entry in cluster.once_named(reference):
-            is_meant = _is_seen_from(namespace, entry) or not _is_referred_to(entry, build)
+            is_meant = _is_seen_from(namespace, entry) or _is_meant_from_afar(
+                reference, entry, build
+            )
             if is_meant and entry.resource is not resource:
                 self._report_renamed(build, resource, reference, entry)
                 return
@@ -138,8 +140,11 @@ def _is_seen_from(namespace: str, entry: Entry) -> bool:
     )
 
 
-def _is_referred_to(entry: Entry, build: FinishedBuild) -> bool:
-    return any(each.name == entry.name and entry.fits(each) for _, each in build.references)
+def _is_meant_from_afar(reference: Reference, entry: Entry, build: FinishedBuild) -> bool:
+    """An object in another namespace is meant if it was in the named one, or has no other user."""
+    if reference.namespace:
+        return reference.namespace in build.namespaces_of(entry.resource)
+    return not any(each.name == entry.name and entry.fits(each) for _, each in build.references)
 
 
 def _are_apart(first: Resource, second: Resource) -> bool:

@@ -43,7 +43,8 @@ class WrongNamespace(Rule):
         subject = reference.host if reference.host and not is_secret else "it"
         message = f"{subject} refers to {wanted} in {where}, but the build has that only in {homes}"
         if build.is_from_chart(resource, path):
-            advice = f"set the chart's value for it to use {homes}, or patch the field"
+            advice = f"set the value that {resource.place.file} prints there to use {homes}"
+            advice += ", or patch the field"
         else:
             advice = f"make it say {homes}, with a replacement if overlays change the namespace"
         self.report(str(resource.id), build.place_of(resource, path), message, advice, dotted(path))
@@ -57,8 +58,8 @@ def _counts(entry: Entry, referrer: Resource, reference: Reference) -> bool:
 
 def _is_meant(reference: Reference, found: list[Entry], build: FinishedBuild) -> bool:
     """Say whether the reference is to one of these, and not to a namesake outside the build."""
-    earlier = (id_ for entry in found for id_ in build.identities.get(entry.resource, ()))
-    if reference.namespace in {id_.namespace for id_ in earlier} - {DEFAULT_NAMESPACE}:
+    earlier = set().union(*(build.namespaces_of(entry.resource) for entry in found))
+    if reference.namespace in earlier - {DEFAULT_NAMESPACE}:
         return True
     if reference.kind == "ServiceAccount" and reference.namespace not in build.namespaces:
         # Many namespaces have an account of one name. If ours is bound already, this is another.

@@ -1,0 +1,8 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: till
+spec:
+  template:
+    spec:
+      volumes: [{name: data, persistentVolumeClaim: {claimName: till}}]

@@ -1,0 +1,10 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: till
+spec:
+  template:
+    spec:
+      containers:
+      - name: till
+        env: [{name: AGENT, value: '$(NODE):8125'}]

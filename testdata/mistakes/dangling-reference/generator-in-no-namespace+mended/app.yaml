@@ -1,0 +1,13 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: till
+  namespace: shop
+spec:
+  template:
+    spec:
+      containers:
+      - name: till
+        image: till:3
+        ports: [{containerPort: 7000}]
+        envFrom: [{configMapRef: {name: settings}}]

@@ -1,0 +1,1 @@
+resources: [route.yaml, service.yaml]

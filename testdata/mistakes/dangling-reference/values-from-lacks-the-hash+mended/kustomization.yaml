@@ -1,0 +1,3 @@
+resources: [app.yaml]
+configMapGenerator:
+- {name: settings, literals: [a=b], options: {disableNameSuffixHash: true}}

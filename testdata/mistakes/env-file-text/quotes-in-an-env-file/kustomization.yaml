@@ -1,0 +1,1 @@
+configMapGenerator: [{name: db, envs: [db.env]}]

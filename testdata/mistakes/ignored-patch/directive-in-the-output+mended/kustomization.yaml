@@ -1,0 +1,2 @@
+resources: [app.yaml]
+patches: [{path: patch.yaml}]

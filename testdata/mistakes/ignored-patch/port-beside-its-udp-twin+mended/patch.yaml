@@ -1,0 +1,8 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: till
+spec:
+  ports:
+  - {name: dns-tcp, port: 53, protocol: TCP}
+  - {name: dns-udp, port: 53, protocol: UDP}

@@ -1,0 +1,2 @@
+openapi: {path: schema.json}
+resources: [g.yaml]

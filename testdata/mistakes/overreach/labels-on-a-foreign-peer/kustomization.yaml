@@ -1,0 +1,3 @@
+resources: [app.yaml]
+labels:
+- {pairs: {app: till}, includeSelectors: true}

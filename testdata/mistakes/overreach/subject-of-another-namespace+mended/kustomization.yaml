@@ -1,0 +1,2 @@
+resources: [app.yaml]
+namespace: shop

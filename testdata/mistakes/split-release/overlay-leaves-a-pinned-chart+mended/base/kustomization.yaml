@@ -1,0 +1,6 @@
+namespace: web
+resources: [s.yaml]
+helmCharts:
+- name: till
+  releaseName: r
+  namespace: web

@@ -1,0 +1,2 @@
+resources: [app.yaml]
+images: [{name: till, newTag: v9}]

@@ -1,0 +1,168 @@
+import pytest
+
+from tests.audit.trees import check, rules, workload
+from tests.support import chart, obj
+
+pytestmark = pytest.mark.usefixtures("empty_folder")
+
+GENERATED = """resources: [a.yaml]
+configMapGenerator: [{name: settings}]
+secretGenerator: [{name: login}]
+"""
+
+
+def custom(spec, namespace=None):
+    return obj("Thing", "thing", namespace, "a.example/v1", f"spec: {{{spec}}}")
+
+
+@pytest.mark.parametrize(
+    ("spec", "field"),
+    [
+        ("secretRef: {name: login}", "secretRef.name"),
+        ("auth: {passwordSecretRef: {name: login}}", "auth.passwordSecretRef.name"),
+        ("tls: {certificateRefs: [{name: login}]}", "tls.certificateRefs[0].name"),
+        ("values: {existingSecret: login}", "values.existingSecret"),
+        ("tls: {credentialName: login}", "tls.credentialName"),
+        ("configMaps: [settings]", "configMaps[0]"),
+        ("volumes: [{name: a, configMap: {name: settings}}]", "volumes[0].configMap.name"),
+        ("from: {kind: ConfigMap, name: settings}", "from.name"),
+        ("args: [--configmap=$(NS)/settings]", "args[0]"),
+        ("env: [{name: TLS_SECRET_NAME, value: login}]", "env[0].value"),
+        ("secretRef: {name: elsewhere}", None),
+        ("secretRef: {name: settings}", None),
+        ("volumes: [{name: settings}], page: login, secretKey: login", None),
+        ("selector: {matchLabels: {secret: login}}", None),
+        ("patches: [{target: {kind: Secret, name: login}}]", None),
+    ],
+)
+def test_a_name_that_lacks_its_hash(spec, field):
+    found = [(f.rule, f.field) for f in check(GENERATED, {"a.yaml": custom(spec)})]
+    assert found == ([("dangling-reference", f"spec.{field}")] if field else [])
+
+
+def test_the_advice_to_configure_the_reference_works():
+    files = {"a.yaml": custom("secretRef: {name: login}")}
+    files["c.yaml"] = "nameReference: [{kind: Secret, fieldSpecs: [{path: spec/secretRef/name}]}]"
+    assert check(f"{GENERATED}configurations: [c.yaml]", files) == []
+
+
+@pytest.mark.parametrize(
+    ("spec", "found"),
+    [
+        ("rules: [{backendRefs: [{name: db}]}]", True),
+        ("route: [{destination: {host: db}}]", True),
+        ("url: 'postgres://me:pw@db:5432/a'", True),
+        ("address: 'db:5432'", True),
+        ("host: db.shop.svc", True),
+        ("env: [{name: DB_HOST, value: db}]", True),
+        ("url: 'postgres://db:pw@elsewhere/a', image: 'db:15', user: db", False),
+        ("url: 'http://db.example.com'", False),
+        ("rules: [{backendRefs: [{name: db, namespace: other}]}]", False),
+        ("host: db.other.svc", False),
+    ],
+)
+def test_a_name_that_lacks_its_prefix(spec, found):
+    files = {"a.yaml": custom(spec) + obj("Service", "db")}
+    findings = check("resources: [a.yaml]\nnamePrefix: dev-\nnamespace: shop", files)
+    assert rules(findings) == ["dangling-reference"] * found
+
+
+def test_the_secret_of_a_renamed_external_secret():
+    pod = workload("imagePullSecrets: [{name: login}]")
+    files = {"a.yaml": pod + obj("ExternalSecret", "login", api="external-secrets.io/v1")}
+    assert check("resources: [a.yaml]", files) == []
+    assert rules(check("resources: [a.yaml]\nnameSuffix: -a", files)) == ["dangling-reference"]
+
+
+@pytest.mark.parametrize(("field", "found"), [("spec.a", True), ("metadata.labels.a", False)])
+def test_a_name_that_a_replacement_copied_before_an_overlay_changed_it(field, found):
+    target = f"{{select: {{kind: Thing}}, fieldPaths: [{field}], options: {{create: true}}}}"
+    files = {
+        "base/kustomization.yaml": "resources: [a.yaml]\n"
+        f"replacements: [{{source: {{kind: Service}}, targets: [{target}]}}]",
+        "base/a.yaml": custom("") + obj("Service", "db"),
+    }
+    assert check("resources: [base]", files) == []
+    findings = check("resources: [base]\nnamePrefix: a-", files)
+    assert [(f.file, f.line) for f in findings] == [("base/kustomization.yaml", 2)] * found
+
+
+@pytest.mark.parametrize(
+    ("others", "found"),
+    [
+        (["b.yaml"], ["dangling-reference", "unlisted-file"]),
+        (["more/b.yml"], ["dangling-reference", "unlisted-file"]),
+        (["dev.yaml", "prod.yaml"], ["unlisted-file"] * 2),
+        (["b.example.yaml", ".hidden/b.yaml", "b.txt"], []),
+        (["own/kustomization.yaml", "own/b.yaml"], []),
+    ],
+)
+def test_an_object_in_a_file_that_nothing_lists(others, found):
+    files = {"a.yaml": custom("configMapRef: {name: b}"), "values.yaml": "apiVersion: ["}
+    files |= dict.fromkeys(others, obj("ConfigMap", "b"))
+    assert sorted(rules(check("resources: [a.yaml]", files, all=True))) == found
+
+
+@pytest.mark.parametrize(
+    ("spec", "field"),
+    [
+        ("sourceRef: {kind: HelmRepository, name: repo, namespace: b}", "sourceRef.namespace"),
+        ("sourceRef: {kind: HelmRepository, name: repo}", "sourceRef.namespace"),
+        ("parentRefs: [{name: edge, namespace: b}]", "parentRefs[0].namespace"),
+        ("tokenSecretRef: {name: login, namespace: b}", "tokenSecretRef.namespace"),
+        ("secretName: login, secretNamespace: b", "secretNamespace"),
+        ("anything: {name: login, namespace: default}", "anything.namespace"),
+        ("sourceRef: {kind: HelmRepository, name: repo, namespace: a}", None),
+        ("sourceRef: {kind: GitRepository, name: repo, namespace: b}", None),
+        ("sourceRef: {kind: HelmRepository, name: repo, namespace: '${NS}'}", None),
+        ("anything: {name: login, namespace: b}", None),
+        ("secretRef: {name: login}", None),
+    ],
+)
+def test_a_name_and_a_namespace_in_a_custom_resource(spec, field):
+    objects = obj("HelmRepository", "repo", "a", "source.toolkit.fluxcd.io/v1")
+    objects += obj("Gateway", "edge", "a", "gateway.networking.k8s.io/v1")
+    files = {"a.yaml": custom(spec, "own") + objects + obj("Secret", "login", "a")}
+    found = [(f.rule, f.field) for f in check("resources: [a.yaml]", files)]
+    assert found == ([("wrong-namespace", f"spec.{field}")] if field else [])
+
+
+BASE = """apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  template:
+    spec:
+      containers:
+      - name: web
+        image: web
+        env:
+        - {name: A, value: VALUE}
+"""
+WRONG = "db.test.svc"
+
+
+@pytest.mark.parametrize(
+    ("in_base", "patch", "where"),
+    [
+        (WRONG, BASE.replace("A, value: VALUE", "B, value: b"), ("a.yaml", 11)),
+        ("a", "\n" + BASE.replace("VALUE", WRONG), ("p.yaml", 12)),
+        (
+            "a",
+            "- op: add\n  path: /spec/template/spec/containers/0/env/-\n"
+            f"  value:\n    name: B\n    value: {WRONG}",
+            ("p.yaml", 5),
+        ),
+    ],
+)
+def test_a_finding_is_where_the_value_was_written(in_base, patch, where):
+    files = {"a.yaml": BASE.replace("VALUE", in_base) + obj("Service", "db", "a"), "p.yaml": patch}
+    kustomization = "resources: [a.yaml]\npatches: [{path: p.yaml, target: {name: web}}]"
+    assert [(f.file, f.line) for f in check(kustomization, files)] == [where]
+
+
+def test_a_finding_in_a_chart_is_at_its_entry():
+    files = chart(custom(f"host: {WRONG}") + obj("Service", "db"))
+    [finding] = check("namespace: a\nhelmCharts: [{name: app}]", files)
+    assert (finding.file, finding.line) == ("kustomization.yaml", 2)
+    assert "templates/all.yaml" in finding.advice

@@ -1,0 +1,115 @@
+import pytest
+
+import pykustomize
+from tests.audit.trees import check, rules, workload
+from tests.support import build, chart, obj
+
+pytestmark = pytest.mark.usefixtures("empty_folder")
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ('KEY="hunter2"', "the quotes become part of the value of KEY"),
+        ("KEY='hunter2' ", "quotes"),
+        ("KEY=hunter2 ", "white space"),
+        ("KEY=hunter2\t\r", "white space"),
+        ("KEY= hunter2", "white space"),
+        ("hunter2== ", "white space"),
+        ("KEY=hunter2 # old", "comment"),
+        ('KEY="hunter2" #old', "comment"),
+        ("KEY=a\rOTHER=hunter2", "lone CR"),
+        ("# a comment\rKEY=hunter2", "lone CR"),
+        ("KEY=hunter2\r", None),
+        ("KEY=a#b", None),
+        ("KEY=see #12, in #fff", None),
+        ('KEY="a" or "b"', None),
+        ('KEY={"a": "b"}', None),
+        ("KEY=", None),
+        ('# KEY="a" ', None),
+        ('# pykustomize: ignore[env-file-text]\nKEY="a"', None),
+    ],
+)
+def test_a_line_of_an_env_file(line, told):
+    tree = "secretGenerator: [{name: a, envs: [a.env]}]", {"a.env": f"FIRST=1\n{line}\n"}
+    findings, warnings = check(*tree), build(*tree).warnings
+    found = [(f.rule, f.file, f.line, told in f.message) for f in findings]
+    assert found == ([("env-file-text", "a.env", 2, True)] if told else [])
+    assert len(warnings) == len(findings) and "hunter2" not in repr((findings, warnings))
+
+
+def test_a_comment_where_an_env_file_is_listed_counts_for_all_of_it():
+    kustomization = "secretGenerator: [{name: a, envs: [a]}] # pykustomize: ignore[env-file-text]"
+    assert check(kustomization, {"a": "A='a'\nB='b'"}) == []
+
+
+@pytest.mark.parametrize(
+    ("images", "told"),
+    [
+        ("{name: hub.example/web, newTag: b}", None),
+        ("{name: hub.example/web, newTag: a}", None),
+        ("{name: '.*/web', newTag: b}", None),
+        ("{name: hub.example/web, newName: new}, {name: new, newTag: b}", None),
+        ("{name: web, newTag: b}", "the nearest is hub.example/web"),
+        ("{name: hub.example/web, newName: new}, {name: hub.example/web}", "no container's"),
+    ],
+)
+def test_an_entry_of_images(images, told):
+    files = {"a.yaml": workload("containers: [{name: a, image: 'hub.example/web:a'}]")}
+    findings = check(f"resources: [a.yaml]\nimages: [{images}]", files)
+    assert [(f.rule, told in f.message) for f in findings] == [("unused-image", True)] * bool(told)
+
+
+def test_the_advice_for_an_image_in_a_custom_resource_works():
+    kustomization = "resources: [a.yaml]\nimages: [{name: web, newTag: b}]"
+    files = {"a.yaml": obj("Batch", "a", api="a.b/v1", rest="spec: {jobs: [{image: web}]}")}
+    [finding] = check(kustomization, files)
+    files["c.yaml"] = finding.advice.split("`")[1]
+    assert check(f"{kustomization}\nconfigurations: [c.yaml]", files) == []
+
+
+def test_crds_that_come_from_beside_the_chart_are_not_missing():
+    spec = "spec: {group: a.b, names: {kind: A}}"
+    crd = obj("CustomResourceDefinition", "a", api="apiextensions.k8s.io/v1", rest=spec)
+    files, entry = chart("", **{"crds/a.yaml": crd}), "helmCharts: [{name: app}]"
+    assert check(entry, files) == []
+    assert rules(check(entry, files, select=["missing-crd"])) == ["missing-crd"]
+    assert check(f"{entry}\nresources: [charts/app/crds/a.yaml]", files, all=True) == []
+
+
+SHARED = {
+    "part/kustomization.yaml": "kind: Component\nimages: [{name: web, newTag: b}]\n"
+    "patches: [{patch: '- {op: add, path: /a, value: b}', target: {kind: Deployment}}]",
+    "a/kustomization.yaml": "components: [../part]",
+    "b/kustomization.yaml": "components: [../part]\nresources: [a.yaml]",
+    "b/a.yaml": workload("containers: [{name: a, image: web}]"),
+}
+
+
+def test_a_shared_setting_is_unused_only_if_no_root_uses_it():
+    assert rules(pykustomize.check("a", files=SHARED)) == ["unused-image", "unused-patch"]
+    assert pykustomize.check(files=SHARED, recursive=True) == []
+
+
+def test_a_component_alone_has_no_unused_settings():
+    assert pykustomize.check("part", files=SHARED) == []
+
+
+def test_only_folders_that_are_named_and_apart_share_objects():
+    files = {"base/kustomization.yaml": "resources: [a.yaml]", "base/a.yaml": obj("Pod", "a")}
+    files |= {f"{name}/kustomization.yaml": "resources: [../base]" for name in "ab"}
+    assert pykustomize.check("a", "base", files=files) == []
+    assert pykustomize.check(files=files, recursive=True) == []
+    [finding] = pykustomize.check("a", "b", "base", files=files)
+    assert "each of a, b, so" in finding.message
+
+
+def test_a_file_that_another_root_lists_is_not_unlisted():
+    files = {
+        "a/kustomization.yaml": "resources: []",
+        "a/pod.yaml": obj("Pod", "a"),
+        "b/kustomization.yaml": "resources: [../a/pod.yaml]",
+    }
+    options = {"files": files, "all": True, "load_restrictor": "LoadRestrictionsNone"}
+    assert rules(pykustomize.check("a", **options)) == ["unlisted-file"]
+    assert pykustomize.check("a", "b", **options) == []
