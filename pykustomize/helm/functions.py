@@ -82,7 +82,7 @@ def _without_json(value: Any, depth: int) -> Any:
 @FUNCTIONS.define("fromYaml", "string")
 def _from_yaml(text: str) -> Any:
     try:
-        return _read_yaml(text, {})
+        return read_yaml(text, {})
     except EvaluationError as error:
         return {"Error": str(error)}
 
@@ -90,7 +90,7 @@ def _from_yaml(text: str) -> Any:
 @FUNCTIONS.define("fromYamlArray", "string")
 def _from_yaml_array(text: str) -> Any:
     try:
-        return _read_yaml(text, [])
+        return read_yaml(text, [])
     except EvaluationError as error:
         return [str(error)]
 
@@ -121,7 +121,8 @@ def _read_json(text: str, nil: Any) -> Any:
         raise EvaluationError(syntax_error(text) or error.message) from None
 
 
-def _read_yaml(text: str, empty: Any) -> Any:
+def read_yaml(text: str, empty: Any) -> Any:
+    """Return a map or a list, whichever `empty` is. Raises EvaluationError."""
     # A line in flow style may hold any number of nodes.
     spend((text.count("[") + text.count("{") + text.count(",") // 2) * _STEPS_TO_READ)
     try:
