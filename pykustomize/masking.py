@@ -6,7 +6,7 @@ import base64
 import re
 from typing import Any
 
-from pykustomize.compare import Difference, Indexes, differences, value_at
+from pykustomize.compare import Indexes, value_at
 
 MASK = "(hidden)"
 
@@ -53,20 +53,6 @@ def is_secret_data(tree: Any, path: Indexes) -> bool:
         if each[-1] in path
         for depth in range(len(path))
     )
-
-
-def masked_differences(old: Any, new: Any) -> list[Difference]:
-    """Compare two objects as they are, and then hide the secrets in what differs."""
-    found = differences(old, new)
-    if not found:
-        return []
-    old, new = masked(old), masked(new)
-    return [
-        each
-        if each.is_order
-        else each._replace(old=value_at(old, each.path.old), new=value_at(new, each.path.new))
-        for each in found
-    ]
 
 
 def all_hidden(tree: Any) -> Any:

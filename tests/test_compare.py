@@ -6,7 +6,7 @@ import pytest
 
 from pykustomize.compare import ABSENT, differences, value_at
 from pykustomize.kube.field_path import split_path
-from pykustomize.masking import MASK, masked, masked_differences, without_private_keys
+from pykustomize.masking import MASK, masked, without_private_keys
 
 KEY = "-----BEGIN EC PRIVATE KEY-----\n" + "bm90IGEga2V5" * 5 + "\n-----END EC PRIVATE KEY-----"
 CERTIFICATE = KEY.replace("EC PRIVATE KEY", "CERTIFICATE")
@@ -94,5 +94,3 @@ def test_a_secret_is_hidden_with_its_copy_and_inside_another_object():
         return {"kind": "Secret", "metadata": {"annotations": annotations}, "data": {"k": value}}
 
     assert masked({"items": [secret("x")]}) == {"items": [secret(MASK)]}
-    changes = masked_differences(secret("x"), secret("y"))
-    assert [(each.old, each.new) for each in changes] == [(MASK, MASK)] * 2

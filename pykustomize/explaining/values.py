@@ -15,6 +15,7 @@ from pykustomize.explaining.versions import step_at, with_value
 from pykustomize.helm.coalesce import Coalescer
 from pykustomize.helm.dependencies import resolve_dependencies
 from pykustomize.helm.instance import Instance
+from pykustomize.helm.spec import written_in
 from pykustomize.lazy import lazy
 from pykustomize.observer import FieldPlace
 from pykustomize.records import Place
@@ -39,7 +40,7 @@ class ReleaseValues:
         self.layers = [written for layer in spec.layers for written in layer.written(chart)]
         user_values = spec.user_values(chart, _ignore)
         self._root = resolve_dependencies(chart, user_values, Coalescer(chart.label), _ignore)
-        self._texts_of_defaults: dict[helm.Chart, str] = {}
+        self._written_defaults: dict[helm.Chart, list[helm.WrittenValues]] = {}
 
     def defaults(self) -> Any:
         return _with_integers(Coalescer(self._root.chart.label).coalesce(self._root, {}))
@@ -120,10 +121,17 @@ class ReleaseValues:
         yield from self._own_default(instance.chart, key)
 
     def _own_default(self, chart: helm.Chart, key: Indexes) -> Iterator[Setting]:
-        if chart not in self._texts_of_defaults:
-            self._texts_of_defaults[chart] = yaml.decode(chart.values_data or b"", None)
-        place = Place(chart.values_file, self._texts_of_defaults[chart])
-        return _setting_in(chart.values, key, place, f"default of {chart.name}")
+        if chart not in self._written_defaults:
+            self._written_defaults[chart] = _written_defaults(chart)
+        for values, place in self._written_defaults[chart]:
+            yield from _setting_in(values, key, place, f"default of {chart.name}")
+
+
+def _written_defaults(chart: helm.Chart) -> list[helm.WrittenValues]:
+    match chart.default_files:
+        case [(file, data)] if b"\n---" not in data:  # one document, which was read already
+            return [helm.WrittenValues(chart.values, Place(file, yaml.decode(data, file)))]
+    return [each for file, data in chart.default_files for each in written_in(file, data)]
 
 
 def _name_of_layer(place: Place) -> str:

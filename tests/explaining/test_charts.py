@@ -108,6 +108,13 @@ def test_each_layer_that_sets_a_value_is_a_step(key, expected):
     assert value_steps(key) == expected
 
 
+def test_each_document_of_a_values_file_is_a_step():
+    files = {DEFAULTS: f"{VALUES}---\nport: 81\n", "mine.yaml": f"{MINE}---\nport: 82\n"}
+    files[K] = "helmCharts: [{name: app, releaseName: shop, valuesFile: mine.yaml}]"
+    expected = [(DEFAULTS, 4, 80), (DEFAULTS, 12, 81), ("mine.yaml", 9, 82)]
+    assert value_steps("port", files) == expected
+
+
 def test_inline_values_that_lose_are_no_step():
     entry = "- {name: app, releaseName: shop, valuesMerge: merge, valuesInline: {port: 1}}"
     assert value_steps("port", {K: f"helmCharts:\n{entry}"}) == [(DEFAULTS, 4, 80)]

@@ -1,0 +1,83 @@
+"""`explain` on what Flux objects deploy."""
+
+import pytest
+
+import pykustomize
+from tests.gitops.support import OWN_SOURCE, config_map, kustomization, secret
+from tests.support import chart
+
+RELEASE = f"""\
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {{name: shop, namespace: flux-system}}
+spec:
+  chart:
+    spec: {{chart: charts/app, sourceRef: {OWN_SOURCE}}}
+  valuesFrom:
+  - {{kind: ConfigMap, name: generated}}
+  - {{kind: Secret, name: vault, valuesKey: word, targetPath: hidden}}
+  values:
+    own: 1
+    patched: 1
+    substituted: ${{zone}}
+"""
+APPS = """\
+resources: [release.yaml]
+patches:
+- target: {kind: HelmRelease}
+  patch: |
+    - {op: replace, path: /spec/values/patched, value: 2}
+configMapGenerator:
+- name: generated
+  namespace: flux-system
+  files: [values.yaml]
+  options: {disableNameSuffixHash: true}
+"""
+KEYS = ("own", "patched", "substituted", "generated", "hidden")
+TEMPLATE = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: out}\ndata:\n" + "".join(
+    f"  {key}: {{{{ quote .Values.{key} }}}}\n" for key in KEYS
+)
+SOURCES = [{"kind": "ConfigMap", "name": "vars"}, {"kind": "Secret", "name": "vault"}]
+TREE = chart(TEMPLATE) | {
+    "cluster/apps.yaml": kustomization("apps", postBuild={"substituteFrom": SOURCES}),
+    "cluster/vars.yaml": config_map("vars", zone="eu"),
+    "cluster/vault.yaml": secret("vault", word="hunter2"),
+    "apps/kustomization.yaml": APPS.replace("[release.yaml]", "[release.yaml, plain.yaml]"),
+    "apps/plain.yaml": config_map("plain", url="db://${word}@host", zone="in-${zone}"),
+    "apps/release.yaml": RELEASE,
+    "apps/values.yaml": "# note\ngenerated: 3\n",
+}
+
+
+def explain(*arguments, **options):
+    return pykustomize.explain("cluster", *arguments, follow=True, files=TREE, **options)
+
+
+@pytest.mark.parametrize(
+    ("key", "file", "line"),
+    [
+        ("own", "apps/release.yaml", 11),
+        ("patched", "apps/kustomization.yaml", 5),
+        ("substituted", "cluster/vars.yaml", 7),
+        ("generated", "apps/values.yaml", 2),
+        ("hidden", "cluster/vault.yaml", 7),
+    ],
+)
+def test_a_value_is_followed_back_through_the_object_that_holds_it(key, file, line):
+    (history,) = explain("ConfigMap/out", f"data.{key}")
+    assert history.steps[0].values == ((key, file, line),)
+
+
+def test_a_substitution_gives_the_variables_line():
+    (history,) = explain("ConfigMap/plain", "data.zone")
+    assert history.steps[-1][:4] == ("cluster/vars.yaml", 7, "postBuild ${zone}", "in-eu")
+
+
+@pytest.mark.parametrize(
+    ("name", "field"),
+    [("ConfigMap/out", "data.hidden"), ("ConfigMap/plain", "data.url"), ("shop", "hidden")],
+)
+def test_what_comes_from_a_secret_is_hidden(name, field):
+    found = explain(name, values="/" not in name)
+    assert [each.field for each in found if each.value == "(hidden)"] == [field]
+    assert "hunter2" in repr(explain(name, values="/" not in name, show_secrets=True))
