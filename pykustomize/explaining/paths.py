@@ -134,4 +134,8 @@ def _may_hold_fields(value: object) -> bool:
 def _nearest(parent: Found, step: str) -> str:
     paths = {child.path.removeprefix(f"{parent.path}."): child.path for child in parent.children()}
     nearest = [paths[name] for name in get_close_matches(step, paths, cutoff=0)]
-    return f"the nearest are {', '.join(nearest)}" if nearest else f"{parent.path} has no fields"
+    return (
+        f"the nearest are {', '.join(nearest)}"
+        if nearest
+        else f"{parent.path or 'it'} has no fields"
+    )
