@@ -1,0 +1,58 @@
+"""An Application: each of its sources, rendered by the tool that Argo CD would choose."""
+
+from pykustomize.errors import InputError
+from pykustomize.gitops.argo.applying import as_applied
+from pykustomize.gitops.argo.clusters import cluster_of
+from pykustomize.gitops.argo.directory_source import read_directory
+from pykustomize.gitops.argo.helm_source import render_helm
+from pykustomize.gitops.argo.kustomize_source import build_kustomize
+from pykustomize.gitops.argo.settings import settings_for
+from pykustomize.gitops.argo.sources import Application, OpenSource, open_source
+from pykustomize.gitops.argo.specs import ApplicationSpec, SourceSpec
+from pykustomize.gitops.following import Deployment, Following
+from pykustomize.gitops.kustomizations import has_kustomization
+from pykustomize.gitops.specs import read_spec
+from pykustomize.kube.resource import Resource
+
+_TOOLS = {"helm": render_helm, "kustomize": build_kustomize, "directory": read_directory}
+
+
+def follow_application(owner: Resource, following: Following) -> Deployment:
+    spec = read_spec(ApplicationSpec, owner)
+    application = Application(owner, spec, settings_for(owner, following), following)
+    # Opening a source may end this attempt, so all are opened before any is rendered.
+    sources = [open_source(each, application) for each in _sources_to_render(spec)]
+    rendered: list[Resource] = []
+    for source in sources:
+        with source.spec.place:
+            rendered += _TOOLS[_tool_for(source)](source, application)
+    cluster = cluster_of(spec.destination, following)
+    return Deployment(as_applied(rendered, application, cluster), cluster)
+
+
+def _sources_to_render(spec: ApplicationSpec) -> list[SourceSpec]:
+    """Among several sources, one with no path and no chart is there only for its `ref`."""
+    if spec.source_hydrator:
+        raise spec.place.child("sourceHydrator").error("sourceHydrator is not supported")
+    if not (spec.sources or spec.has("source")):
+        raise spec.place.error("it needs a source, or sources")
+    sources = spec.sources or [spec.source]
+    for source in sources:
+        if not (source.repo_url and (source.path or source.chart or (source.ref and spec.sources))):
+            raise source.place.error("a source needs a repoURL, and a path or a chart")
+        if source.path.startswith("/"):
+            raise source.place.child("path").error("the path must not start with a slash")
+    return [source for source in sources if source.path or source.chart]
+
+
+def _tool_for(source: OpenSource) -> str:
+    declared = sorted(source.tools.given())
+    if len(declared) > 1:
+        raise InputError(f"a source takes one tool, but this one has {' and '.join(declared)}")
+    if declared == ["plugin"]:
+        raise source.tools.place.child("plugin").error("plugins are not supported")
+    if declared:
+        return declared[0]
+    if has_kustomization(source.loader):
+        return "kustomize"
+    return "helm" if source.loader.is_file("Chart.yaml") else "directory"

@@ -1,0 +1,126 @@
+"""What Argo CD does to the rendered objects on their way to the cluster."""
+
+from collections.abc import Iterator
+
+from pykustomize import yaml
+from pykustomize.context import Context
+from pykustomize.gitops.argo.sources import Application
+from pykustomize.gitops.namespaces import DefaultNamespace
+from pykustomize.kube.fields import set_strings
+from pykustomize.kube.resource import Resource
+from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.kube.scopes import GroupKind, is_cluster_scoped, scopes_in_crds
+from pykustomize.observer import Chore
+from pykustomize.transformers.base import Transformer
+
+_CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
+_HELM_HOOKS_THAT_RUN = {
+    "crd-install",
+    *(f"{when}-{event}" for when in ("pre", "post") for event in ("install", "upgrade", "delete")),
+}
+_LONGEST_LABEL = 63
+
+
+def as_applied(rendered: list[Resource], application: Application, cluster: str) -> list[Resource]:
+    following, destination = application.following, application.spec.destination
+    resources = [resource for resource in rendered if _is_applied(resource)]
+    cluster_kinds = _cluster_kinds(resources, application, cluster)
+    for resource in resources:
+        own = resource.id.namespace
+        namespace = "" if _kind(resource) in cluster_kinds else own or destination.namespace
+        steps = list(_tracking(resource, namespace or destination.namespace, application))
+        if namespace != own:
+            steps.append(
+                DefaultNamespace(destination.place.child("namespace"), namespace=namespace)
+            )
+        # One at a time, since twins may be among them.
+        following.transform([resource], steps)
+    return _without_twins(resources, application)
+
+
+def _kind(resource: Resource) -> GroupKind:
+    return resource.id.group, resource.id.kind
+
+
+def _is_applied(resource: Resource) -> bool:
+    """Hooks count, except `Skip` and the Helm hooks that Argo CD never runs, such as tests."""
+    annotations = resource.annotations
+    if "argocd.argoproj.io/hook" in annotations:
+        return _words(annotations["argocd.argoproj.io/hook"]) != {"Skip"}
+    if "helm.sh/hook" in annotations:
+        return not _words(annotations["helm.sh/hook"]).isdisjoint(_HELM_HOOKS_THAT_RUN)
+    return True
+
+
+def _words(text: str) -> set[str]:
+    return {word.strip() for word in text.split(",")}
+
+
+def _cluster_kinds(
+    resources: list[Resource], application: Application, cluster: str
+) -> set[GroupKind]:
+    """Return the cluster-scoped kinds among the resources, by all the CRDs of their cluster."""
+    kinds = set(map(_kind, resources))
+    own_scopes = scopes_in_crds(resource.body for resource in resources)
+
+    def summarize(crds: list[Resource]) -> set[GroupKind]:
+        scopes = scopes_in_crds(crd.body for crd in crds) | own_scopes
+        return {kind for kind in kinds if is_cluster_scoped(kind, lambda: scopes)}
+
+    return application.following.summary_of(*_CRD, summarize, cluster)
+
+
+class _Tracking(Transformer):
+    """Marks a resource as an Application's. `section` is `labels` or `annotations`."""
+
+    section: str
+    marks: dict[str, str]
+
+    def apply(self, resources: ResourceSet, context: Context) -> None:
+        context.observer.step(Chore("resource tracking", self.place))
+        for resource in resources:
+            set_strings(resource.metadata, self.section, self._own_marks(resource) | self.marks)
+            resources.refresh(resource)
+
+    def _own_marks(self, resource: Resource) -> dict[str, str]:
+        """Argo CD refuses a mapping that holds anything but text and nulls."""
+        marks = yaml.to_plain(resource.metadata.get(self.section)) or {}
+        if type(marks) is not dict or not all(isinstance(v, str | None) for v in marks.values()):
+            raise resource.place.child("metadata", self.section).error(
+                f"the {self.section} of {resource.id} must be a mapping of text; "
+                "put numbers, true and false in quotes"
+            )
+        return {key: text or "" for key, text in marks.items()}
+
+
+def _tracking(
+    resource: Resource, namespace: str, application: Application
+) -> Iterator[Transformer]:
+    if _kind(resource) == _CRD:
+        return
+    settings, instance = application.settings, application.instance_name
+    place = application.owner.place.child("metadata", "name")
+    if settings.tracking_label:
+        label = {settings.tracking_label: instance[:_LONGEST_LABEL].rstrip("-_.")}
+        yield _Tracking(place, section="labels", marks=label)
+    if settings.tracking_method != "label":
+        (group, kind), name = _kind(resource), yaml.text_at(resource.body, "metadata", "name")
+        marks = {"argocd.argoproj.io/tracking-id": f"{instance}:{group}/{kind}:{namespace}/{name}"}
+        if settings.installation_id:
+            marks["argocd.argoproj.io/installation-id"] = settings.installation_id
+        yield _Tracking(place, section="annotations", marks=marks)
+
+
+def _without_twins(resources: list[Resource], application: Application) -> list[Resource]:
+    """Of several objects with one identity, the last wins. A generated name is new each time."""
+    kept: dict[object, Resource] = {}
+    for resource in resources:
+        is_named = bool(yaml.text_at(resource.body, "metadata", "name"))
+        key = resource.id._replace(version="") if is_named else resource
+        if earlier := kept.pop(key, None):
+            application.following.report.warn(
+                f"{resource.place}: {resource.id} is in {application.owner.id} twice, and this "
+                f"one wins; the other one is from {earlier.place}"
+            )
+        kept[key] = resource
+    return list(kept.values())

@@ -1,0 +1,64 @@
+"""Lists the files of a source, and matches their paths against Argo CD's kinds of pattern."""
+
+import os
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+
+from pykustomize.errors import InputError
+from pykustomize.helm.globs import Glob, parse_files_pattern, parse_ignore_pattern
+from pykustomize.sources.loader import Loader
+
+PathTest = Callable[[str], bool]
+WILDCARD = re.compile(r"[*?[]")
+
+
+def walk(
+    loader: Loader, folder: str = os.curdir, may_enter: PathTest = lambda path: True
+) -> Iterator[tuple[str, bool]]:
+    """Yield each path below a folder in lexical order, and whether it is a folder.
+
+    A link counts as the file that it leads to. Links to folders are left out.
+    """
+    real_folder = loader.folder(folder)
+    if not loader.files.is_folder(real_folder):
+        return
+    for name in loader.files.names_in(real_folder):
+        if name == ".git":
+            continue
+        path = posixpath.normpath(posixpath.join(folder, name))
+        absolute = os.path.join(real_folder, name)
+        if loader.files.is_file(absolute):
+            yield path, False
+        elif loader.files.real_path(absolute) == absolute and may_enter(path):
+            yield path, True
+            yield from walk(loader, path, may_enter)
+
+
+def files_near(pattern: str, loader: Loader) -> list[str]:
+    """Return the files below the last folder that a pattern names without a wildcard."""
+    folder = posixpath.dirname(WILDCARD.split(pattern)[0]) or os.curdir
+    return [path for path, is_folder in walk(loader, folder) if not is_folder]
+
+
+def folder_pattern(pattern: str) -> PathTest:
+    """For the folders of a git generator: `*` stays within one folder."""
+    return _test(pattern, parse_ignore_pattern)
+
+
+def manifest_pattern(pattern: str) -> PathTest:
+    """For `include` and `exclude`: `*` also matches slashes, and `{a,b}` is a choice."""
+    return _test(pattern, lambda text: parse_files_pattern(re.sub(r"\*+", "**", text)))
+
+
+def values_pattern(pattern: str) -> PathTest:
+    """For `valueFiles`: `*` stays within one folder, and `**/` is any number of folders."""
+    return _test(pattern, lambda text: parse_files_pattern(text.replace("**/", "{,**/}")))
+
+
+def _test(pattern: str, parse: Callable[[str], Glob]) -> PathTest:
+    try:
+        glob = parse(pattern)
+    except ValueError as error:
+        raise InputError(f"the pattern {pattern} is malformed: {error}") from None
+    return lambda path: glob.matches(path, lambda steps: None)

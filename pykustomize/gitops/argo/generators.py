@@ -1,0 +1,195 @@
+"""Turns the generators of an ApplicationSet into rows of parameters."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from pykustomize import limits, yaml
+from pykustomize.errors import LimitError
+from pykustomize.gitops.argo.clusters import IN_CLUSTER, Cluster, known_clusters
+from pykustomize.gitops.argo.git_generator import GitGenerator, read_rows
+from pykustomize.gitops.argo.selectors import Selector
+from pykustomize.gitops.argo.templates import Row, Style, flattened, normalized
+from pykustomize.gitops.following import Following
+from pykustomize.gitops.specs import read_record
+from pykustomize.helm.values import layer
+from pykustomize.kube.documents import read_inline
+from pykustomize.kube.fields import Tree
+from pykustomize.options import option_name
+from pykustomize.records import Place, Record
+from pykustomize.template import StringMap, format_value, to_tree
+from pykustomize.template.trees import deep_copy
+
+
+class _Entry(Record):
+    selector: Selector
+
+
+class _Values(Record):
+    values: dict[str, str]
+
+
+class _List(Record):
+    elements: list[dict[str, Any]]
+    elements_yaml: str
+
+
+class _Clusters(Record):
+    selector: Selector
+    flat_list: bool
+
+
+class _Combination(Record):
+    generators: list[dict[str, Any]]
+    merge_keys: list[str]
+
+
+def kind_of(entry: Tree, place: Place) -> str:
+    """Return which generator an entry of `generators` is, such as `list`."""
+    kinds = [key for key, fields in entry.items() if key != "selector" and fields is not None]
+    if len(kinds) != 1:
+        raise place.error("each entry of generators needs exactly one generator, such as list")
+    return kinds[0]
+
+
+class Generators:
+    def __init__(self, style: Style, following: Following) -> None:
+        self._style = style
+        self._following = following
+        self._by_kind: dict[str, Callable[[Tree, Place], Iterable[Row]]] = {
+            "list": self._list,
+            "git": self._git,
+            "clusters": self._clusters,
+            "matrix": self._matrix,
+            "merge": self._merge,
+        }
+
+    def rows(self, entry: Tree, place: Place) -> list[Row]:
+        """Return the rows of one entry of `generators` that its `selector` lets through."""
+        kind, selector = kind_of(entry, place), read_record(_Entry, entry, place).selector
+        place = place.child(kind)
+        if kind not in self._by_kind:
+            supported = ", ".join(self._by_kind)
+            raise place.error(f"the {kind} generator is not supported; these are: {supported}")
+        with place:
+            rows = list(
+                islice(self._by_kind[kind](entry[kind], place), limits.FOLLOWED_OBJECTS + 1)
+            )
+        if len(rows) > limits.FOLLOWED_OBJECTS:
+            message = f"it gives more rows than the limit of {limits.FOLLOWED_OBJECTS:,}"
+            raise place.error(message, LimitError)
+        return [row for row in rows if selector.selects(dict(flattened(row)))]
+
+    def _list(self, fields: Tree, place: Place) -> Iterator[Row]:
+        generator = read_record(_List, fields, place)
+        for number, element in enumerate(generator.elements):
+            if self._style.is_go:
+                # Go reads each number as a float.
+                yield yaml.read(yaml.write(element), yaml.VALUES)
+            else:
+                yield _flat_element(element, place.child("elements", number))
+        text = generator.elements_yaml
+        yield from read_inline(partial(read_rows, if_empty=[]), text, place.child("elementsYaml"))
+
+    def _git(self, fields: Tree, place: Place) -> list[Row]:
+        rows = read_record(GitGenerator, fields, place).rows(self._style, self._following)
+        return self._with_values(rows, fields, place)
+
+    def _clusters(self, fields: Tree, place: Place) -> list[Row]:
+        generator = read_record(_Clusters, fields, place)
+        clusters = known_clusters(self._following)
+        if not clusters:
+            self._following.report.warn(
+                f"{place}: no cluster Secret is at hand, so other clusters are left out; "
+                f"{option_name('supply')} can add their Secrets"
+            )
+        selected = [each for each in clusters if generator.selector.selects(each.labels)]
+        rows = [_cluster_row(each) | self._metadata(each) for each in selected]
+        if generator.selector.is_empty and all(c.server != IN_CLUSTER.server for c in clusters):
+            rows.append(_cluster_row(IN_CLUSTER))
+        rows = self._with_values(rows, fields, place)
+        return [{"clusters": rows}] if generator.flat_list else rows
+
+    def _metadata(self, cluster: Cluster) -> Row:
+        sections = {"labels": cluster.labels, "annotations": cluster.annotations}
+        row = {"metadata": {key: StringMap(pairs) for key, pairs in sections.items() if pairs}}
+        return row if self._style.is_go else dict(flattened(row))
+
+    def _with_values(self, rows: Iterable[Row], fields: Tree, place: Place) -> list[Row]:
+        """A generator's `values` are templates, which see the row that they are added to."""
+        templates = read_record(_Values, fields, place).values
+
+        def values_for(row: Row) -> Row:
+            values = {"values": StringMap(self._style.tree(templates, row, place.child("values")))}
+            return values if self._style.is_go else dict(flattened(values))
+
+        return [row | values_for(row) if templates else row for row in rows]
+
+    def _matrix(self, fields: Tree, place: Place) -> Iterator[Row]:
+        entries = read_record(_Combination, fields, place).generators
+        if len(entries) != 2:
+            raise place.error("a matrix needs exactly two generators")
+        second_place = place.child("generators", 1)
+        for first in self.rows(entries[0], place.child("generators", 0)):
+            for second in self.rows(self._filled_in(entries[1], first, second_place), second_place):
+                yield (
+                    _layered(second, first) if self._style.is_go else _joined(first, second, place)
+                )
+
+    def _filled_in(self, entry: Tree, row: Row, place: Place) -> Tree:
+        """Fill in a matrix's second generator from a row of its first, but for its `values`."""
+        kind = kind_of(entry, place)
+        fields, place = entry[kind], place.child(kind)
+        if not (row and isinstance(fields, dict)):
+            return entry
+        kept = {"values": fields["values"]} if "values" in fields else {}
+        others = {key: value for key, value in fields.items() if key not in kept}
+        return entry | {kind: self._style.tree(others, row, place) | kept}
+
+    def _merge(self, fields: Tree, place: Place) -> Iterable[Row]:
+        generator = read_record(_Combination, fields, place)
+        if len(generator.generators) < 2 or not generator.merge_keys:
+            raise place.error("a merge needs mergeKeys, and two generators or more")
+        base, *overrides = (
+            self._rows_by_key(entry, generator.merge_keys, place.child("generators", number))
+            for number, entry in enumerate(generator.generators)
+        )
+        for key, row in base.items():
+            yield _layered(row, *(rows[key] for rows in overrides if key in rows))
+
+    def _rows_by_key(self, entry: Tree, merge_keys: list[str], place: Place) -> dict[str, Row]:
+        rows = self.rows(entry, place)
+        by_key = {yaml.write([to_tree(row.get(key)) for key in merge_keys]): row for row in rows}
+        if len(by_key) < len(rows):
+            raise place.error(f"two of its rows have the same {' and '.join(merge_keys)}")
+        return by_key
+
+
+def _flat_element(element: Tree, place: Place) -> Row:
+    """Without `goTemplate`, an element holds only text, and a mapping of text under `values`."""
+    values = read_record(_Values, element, place).values
+    for key, value in element.items():
+        if key != "values" and not isinstance(value, str):
+            message = f"without `goTemplate: true`, {key} must be text; put it in quotes"
+            raise place.child(key).error(message)
+    own = {key: value for key, value in element.items() if key != "values"}
+    return own | dict(flattened(values, "values."))
+
+
+def _cluster_row(cluster: Cluster) -> Row:
+    name, server, project, *_ = cluster
+    return {"name": name, "nameNormalized": normalized(name), "server": server, "project": project}
+
+
+def _layered(*rows: Row) -> Row:
+    """The last row wins. `layer` copies plain mappings only, and rows hold Go's typed ones too."""
+    return layer([deep_copy(row) for row in rows])
+
+
+def _joined(first: Row, second: Row, place: Place) -> Row:
+    one, other = ({key: format_value(value) for key, value in r.items()} for r in (first, second))
+    for key in sorted(one.keys() & other.keys()):
+        if one[key] != other[key]:
+            raise place.error(f"the two generators of the matrix give different values for {key}")
+    return one | other

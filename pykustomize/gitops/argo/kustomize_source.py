@@ -1,0 +1,166 @@
+"""A kustomize source. Argo CD runs `kustomize edit` for its options, and then builds."""
+
+import re
+from collections.abc import Callable
+
+from pykustomize.context import RenderedRelease
+from pykustomize.engine import kustomization
+from pykustomize.engine.image_argument import parse_image
+from pykustomize.engine.kustomization import Kustomization
+from pykustomize.errors import NotAllowedError
+from pykustomize.gitops.argo.sources import Application, OpenSource
+from pykustomize.gitops.argo.specs import KustomizeOptions, ReplicaCount
+from pykustomize.gitops.kustomizations import edited
+from pykustomize.kube.nodes import parse_int64
+from pykustomize.kube.resource import Resource
+from pykustomize.options import option_name
+from pykustomize.records import Place
+from pykustomize.reports import Mistake
+from pykustomize.sources.loader import Loader
+from pykustomize.transformers.images import Image
+from pykustomize.transformers.labels import Labels
+from pykustomize.transformers.replicas import Replica
+
+_Expand = Callable[[str], str]
+
+
+def build_kustomize(source: OpenSource, application: Application) -> list[Resource]:
+    options, following, settings = (
+        source.tools.kustomize,
+        application.following,
+        application.settings,
+    )
+    loader = source.loader.at(source.loader.root)
+    is_lifted = following.options["load_restrictor"] == "LoadRestrictionsNone"
+    loader.restricted = not (is_lifted or settings.lifts_load_restrictor)
+    root, file_name = kustomization.load(loader, following.report.warn)
+    root = _with_names(root.replace(patches=root.patches + options.patches), options)
+    root = _with_components(_with_replicas(root, options), options, loader)
+    for edit in (_with_images, _with_labels, _with_annotations):
+        root = edit(root, options, source.variables.expand)
+
+    policy = following.options["helm_namespace_policy"] or "upstream"
+    destination = application.spec.destination.namespace
+    earlier = len(following.rendered)
+    default = destination if destination and policy == "consistent" else settings.namespace
+    for_charts = options.capabilities(following.options)
+    for_charts.update({"enable_helm": True, "helm_namespace_policy": policy})
+    try:
+        resources = following.build(root, loader, file_name, (), default, **for_charts)
+    except NotAllowedError as error:
+        if error.message.endswith("outside the kustomization's folder"):
+            lifted = option_name("load_restrictor", "LoadRestrictionsNone")
+            error.message += f"; {lifted} allows that, as that flag in a supplied argocd-cm does"
+        raise
+    for release in following.rendered[earlier:]:
+        if release.has_default_namespace and destination not in ("", release.namespace):
+            following.report.add(_split(release, application), warn=True)
+    return resources
+
+
+def _split(release: RenderedRelease, application: Application) -> Mistake:
+    destination = application.spec.destination.namespace
+    message = (
+        f"nothing gives the release {release.name} a namespace, so Argo CD renders it for its own, "
+        f"{release.namespace}, though {application.owner.id} deploys to {destination}"
+    )
+    advice = (
+        f"set `namespace: {destination}` in the chart's entry or its kustomization, "
+        "or under the Application's `kustomize`"
+    )
+    return Mistake("split-release", f"release {release.name}", release.place, message, advice)
+
+
+def _with_names(root: Kustomization, options: KustomizeOptions) -> Kustomization:
+    """These take the place of the kustomization's own, so prefixes do not add up."""
+    keys = {"name_prefix": "namePrefix", "name_suffix": "nameSuffix", "namespace": "namespace"}
+    for field, key in keys.items():
+        if text := getattr(options, field):
+            root = edited(root, {(key,): options.place.child(key)}, **{field: text})
+    return root
+
+
+def _with_images(root: Kustomization, options: KustomizeOptions, expand: _Expand) -> Kustomization:
+    """kustomize keeps the first entry of each name, and sorts them."""
+    if not options.images:
+        return root
+    own = {image.name: image for image in reversed(root.images + root.image_tags)}
+    images = dict(own)
+    for number, argument in enumerate(options.images):
+        place = options.place.child("images", number)
+        with place:
+            name, fields = parse_image(expand(argument))
+        kept = own[name].given() if name in own else {"name": name}
+        images[name] = Image(place, **kept | Image.read(fields, place).given())
+    return root.replace(images=[images[name] for name in sorted(images)], image_tags=[])
+
+
+def _with_replicas(root: Kustomization, options: KustomizeOptions) -> Kustomization:
+    replicas = {each.name: _replica(each) for each in options.replicas}
+    kept = [each for each in root.replicas if each.name not in replicas]
+    return root.replace(replicas=[*kept, *replicas.values()])
+
+
+def _replica(wanted: ReplicaCount) -> Replica:
+    count = parse_int64(str(wanted.count or 0))
+    if count is None:
+        raise wanted.place.child("count").error("the count of replicas must be a whole number")
+    return Replica(wanted.place, name=wanted.name, count=count)
+
+
+def _with_labels(root: Kustomization, options: KustomizeOptions, expand: _Expand) -> Kustomization:
+    if not options.common_labels:
+        return root
+    place, in_templates = options.place.child("commonLabels"), options.label_include_templates
+    pairs = {key: expand(text) for key, text in options.common_labels.items()}
+    force = options.force_common_labels, "forceCommonLabels"
+    if not options.label_without_selector:
+        if in_templates:
+            raise place.error("labelIncludeTemplates needs labelWithoutSelector")
+        labels = root.common_labels | _added(pairs, root.common_labels, place, *force)
+        places = {("commonLabels", key): place.child(key) for key in pairs}
+        return edited(root, places, common_labels=labels)
+    # kustomize adds them to the first entry that reaches the same fields, or else to a new one.
+    entries = [*root.labels, Labels(place, include_templates=in_templates)]
+    reaches = [(each.include_selectors, each.include_templates) for each in entries]
+    at = reaches.index((False, in_templates))
+    added = entries[at].replace(place=place, pairs=_added(pairs, entries[at].pairs, place, *force))
+    return root.replace(labels=[*root.labels[: at + 1], added, *root.labels[at + 1 :]])
+
+
+def _with_annotations(
+    root: Kustomization, options: KustomizeOptions, expand: _Expand
+) -> Kustomization:
+    place, pairs = options.place.child("commonAnnotations"), options.common_annotations
+    if options.common_annotations_envsubst:
+        pairs = {key: expand(text) for key, text in pairs.items()}
+    own, force = root.common_annotations, options.force_common_annotations
+    annotations = own | _added(pairs, own, place, force, "forceCommonAnnotations")
+    places = {("commonAnnotations", key): place.child(key) for key in pairs}
+    return edited(root, places, common_annotations=annotations)
+
+
+def _added(
+    pairs: dict[str, str], own: dict[str, str], place: Place, force: bool, force_key: str
+) -> dict[str, str]:
+    """`kustomize edit add` refuses a key that is set, and takes the quotes off a value."""
+    for key in pairs:
+        if key in own and not force:
+            message = f'the kustomization sets "{key}" already; `{force_key}: true` replaces it'
+            raise place.child(key).error(message)
+    return {key: re.sub(r'(?s)\A"(.*)"\Z', r"\1", text) for key, text in pairs.items()}
+
+
+def _with_components(
+    root: Kustomization, options: KustomizeOptions, loader: Loader
+) -> Kustomization:
+    for number, path in enumerate(options.components):
+        is_left_out = options.ignore_missing_components and not loader.files.is_folder(
+            loader.path_of(path)
+        )
+        if not is_left_out and path not in root.components:
+            places = {
+                ("components", len(root.components)): options.place.child("components", number)
+            }
+            root = edited(root, places, components=[*root.components, path])
+    return root

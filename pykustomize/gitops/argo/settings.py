@@ -1,0 +1,44 @@
+"""The settings in Argo CD's own ConfigMap that change what it renders."""
+
+from typing import NamedTuple
+
+from pykustomize.gitops.following import Following
+from pykustomize.gitops.placeholders import data_of
+from pykustomize.kube.resource import Resource
+
+_USUAL_NAMESPACE = "argocd"
+
+
+class Settings(NamedTuple):
+    namespace: str
+    """The one that Argo CD runs in."""
+    lifts_load_restrictor: bool
+    tracking_method: str
+    tracking_label: str
+    installation_id: str
+
+
+def settings_for(owner: Resource, following: Following) -> Settings:
+    """Without an `argocd-cm` at hand, Argo CD has its defaults and runs beside the Application."""
+    own_namespace = owner.id.namespace or _USUAL_NAMESPACE
+
+    def summarize(config_maps: list[Resource]) -> Settings:
+        found = {
+            each.id.namespace or own_namespace: data_of(each)
+            for each in config_maps
+            if each.id.name == "argocd-cm"
+        }
+        is_elsewhere = len(found) == 1 and owner.id.namespace not in found
+        namespace = next(iter(found)) if is_elsewhere else own_namespace
+        data = found.get(namespace, {})
+        method = data.get("application.resourceTrackingMethod") or "annotation"
+        label = data.get("application.instanceLabelKey") or "app.kubernetes.io/instance"
+        return Settings(
+            namespace,
+            "LoadRestrictionsNone" in data.get("kustomize.buildOptions", ""),
+            method,
+            label if "label" in method else "",
+            data.get("installationID", ""),
+        )
+
+    return following.summary_of("", "ConfigMap", summarize)

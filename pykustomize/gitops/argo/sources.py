@@ -1,0 +1,142 @@
+"""Opens the files of an Application's source, and settles how they are to be rendered."""
+
+import posixpath
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from pykustomize import helm
+from pykustomize.gitops.argo.merge_patches import PatchedPlace, merge_patch, without_empty
+from pykustomize.gitops.argo.settings import Settings
+from pykustomize.gitops.argo.specs import ApplicationSpec, SourceSpec, Tools
+from pykustomize.gitops.argo.variables import Variables
+from pykustomize.gitops.following import Following
+from pykustomize.gitops.specs import read_record
+from pykustomize.gitops.working_tree import Source
+from pykustomize.kube.resource import Resource
+from pykustomize.records import Place, read_config
+from pykustomize.sources.chart_request import ChartRequest
+from pykustomize.sources.chart_versions import as_version
+from pykustomize.sources.git_url import GitLocation
+from pykustomize.sources.loader import Loader
+from pykustomize.sources.urls import display_url
+from pykustomize.versions import parse_constraint
+
+_OCI = "oci://"
+_DIGEST = "sha256:"
+
+
+class Application(NamedTuple):
+    owner: Resource
+    spec: ApplicationSpec
+    settings: Settings
+    following: Following
+
+    @property
+    def instance_name(self) -> str:
+        """Outside Argo CD's own namespace, an Application goes by NAMESPACE_NAME."""
+        name, namespace = self.owner.id.name, self.owner.id.namespace
+        return name if namespace in ("", self.settings.namespace) else f"{namespace}_{name}"
+
+
+class OpenSource(NamedTuple):
+    """`loader` is in the source's folder. `download` is the chart that its files come from."""
+
+    spec: SourceSpec
+    tools: Tools
+    loader: Loader
+    download: ChartRequest | None
+    variables: Variables
+
+
+def open_source(spec: SourceSpec, application: Application) -> OpenSource:
+    following = application.following
+    download = _chart_request(spec)
+    with spec.place.child("repoURL"):
+        if download:
+            loader = _open_chart(download, following)
+        else:
+            loader = open_repository(spec.repo_url, spec.target_revision, following)
+    if not download:
+        with spec.place.child("path"):
+            loader = loader.enter(f"./{spec.path}")
+    variables = Variables(application.instance_name, application.spec, spec, following.report)
+    return OpenSource(spec, _tools(spec, loader, application), loader, download, variables)
+
+
+def open_repository(url: str, revision: str, following: Following) -> Loader:
+    """Return a loader at the top of a git repository or an OCI artifact, free to read all of it."""
+    if source := following.local_repository(url):
+        return following.open(source, restricted=False)
+    downloads = following.loader.workspace.downloads
+    if url.startswith(_OCI):
+        semver = revision if _is_range(revision) else ""
+        digest = revision if revision.startswith(_DIGEST) else ""
+        files = downloads.oci_artifact(url, revision, semver, digest)
+        return _open_files(_without_chart_folder(files), url, following)
+    if _is_range(revision):
+        revision = downloads.newest_tag(url, revision)
+    location = GitLocation(url, "" if revision == "HEAD" else revision)
+    return following.open(following.repository(location), restricted=False)
+
+
+def _is_range(revision: str) -> bool:
+    """A plain version, even one as short as `1.2`, is the name of a tag or a branch."""
+    try:
+        parse_constraint(revision)
+    except ValueError:
+        return False
+    return as_version(revision) is None
+
+
+def _without_chart_folder(files: dict[str, bytes]) -> dict[str, bytes]:
+    """A packed chart has its files in one folder, which Argo CD takes for the artifact's top."""
+    folders = {path.partition("/")[0] for path in files}
+    if len(folders) == 1 and f"{min(folders)}/Chart.yaml" in files:
+        return {path.partition("/")[2]: data for path, data in files.items()}
+    return files
+
+
+def _chart_request(spec: SourceSpec) -> ChartRequest | None:
+    """A URL with `oci://` names the chart itself. One with no scheme is a registry."""
+    url, chart = spec.repo_url.rstrip("/"), spec.chart
+    is_whole_chart = chart == posixpath.basename(url) if chart else spec.helm and spec.path == "."
+    if url.startswith(_OCI) and is_whole_chart:
+        url, chart = posixpath.split(url)
+    if not chart:
+        return None
+    repository, version = url if "://" in url else _OCI + url, spec.target_revision
+    if version.startswith(_DIGEST):
+        return ChartRequest(repository, f"{chart}@{version}")
+    return ChartRequest(repository, chart, version)
+
+
+def _open_chart(request: ChartRequest, following: Following) -> Loader:
+    """Values files may be among a chart's own files."""
+    chart, url = helm.ChartSource(download=request), f"{request.repo}/{request.name}"
+    if folder := helm.stand_in_for(chart, following.loader.workspace):
+        return following.open(Source(folder, GitLocation(url)), restricted=False)
+    following.wait_for_chart(chart)
+    return _open_files(following.loader.workspace.chart_files(request), url, following)
+
+
+def _open_files(files: Mapping[str, bytes], url: str, following: Following) -> Loader:
+    following.is_remote = True
+    loader = following.open(following.made_up_source(display_url(url)), restricted=False)
+    loader.workspace.mount_chart(loader.root, files)
+    return loader
+
+
+def _tools(spec: SourceSpec, loader: Loader, application: Application) -> Tools:
+    """Argo CD drops a tool's block that sets nothing, and then applies the folder's overrides."""
+    blocks = {"helm": spec.helm, "kustomize": spec.kustomize, "directory": spec.directory}
+    tree = {tool: blocks[tool] for tool in without_empty(blocks)}
+    tree |= {"plugin": spec.plugin} if spec.has("plugin") else {}
+    place = spec.place
+    for name in (".argocd-source.yaml", f".argocd-source-{application.instance_name}.yaml"):
+        if not loader.is_file(name):
+            continue
+        text, file = loader.read_text(name), loader.display(name)
+        patch = read_config(text, file, application.following.report.warn) or {}
+        read_record(Tools, patch, Place(file, text))
+        tree, place = merge_patch(tree, patch), PatchedPlace(place, patch, Place(file, text))
+    return read_record(Tools, tree, place)

@@ -1,0 +1,31 @@
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  annotations:
+    argocd.argoproj.io/tracking-id: kustomize:apps/Deployment:shop/own-web
+    owner: web
+  labels:
+    tier: front
+  name: own-web
+  namespace: shop
+spec:
+  minReadySeconds: 1
+  replicas: 2
+  selector:
+    matchLabels:
+      app: web
+  template:
+    metadata:
+      annotations:
+        owner: web
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: registry.example.com/web:1.0
+        name: web
+      - image: registry.example.com/proxy:1.0
+        name: proxy
+      - image: agent
+        name: agent

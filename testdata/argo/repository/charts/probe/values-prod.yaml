@@ -1,0 +1,2 @@
+colour: green
+sizes: {large: 3}

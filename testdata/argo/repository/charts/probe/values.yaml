@@ -1,0 +1,2 @@
+colour: red
+sizes: {small: 1, large: 2}

@@ -1,0 +1,6 @@
+namespace: own
+helmGlobals: {chartHome: ../../charts}
+helmCharts:
+- name: probe
+  releaseName: db
+  valuesFile: values.yaml

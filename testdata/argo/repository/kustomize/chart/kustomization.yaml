@@ -1,0 +1,5 @@
+helmGlobals: {chartHome: ../../charts}
+helmCharts:
+- name: probe
+  releaseName: db
+  valuesFile: values.yaml

@@ -1,0 +1,4 @@
+# +argocd:skip-file-rendering
+apiVersion: v1
+kind: ConfigMap
+metadata: {{ template }}

@@ -1,0 +1,1 @@
+{one: a, two: a, three: a, four: a}

@@ -1,0 +1,1 @@
+{two: b, three: b, four: b}

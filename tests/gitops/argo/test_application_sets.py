@@ -1,0 +1,79 @@
+import pytest
+
+from pykustomize import BuildError, limits
+from tests.gitops.argo.support import application_set, cluster_secret, own_source
+from tests.gitops.support import follow
+from tests.support import obj
+
+FILES = {"app/a.yaml": obj("ConfigMap", "a"), "rows.yaml": "[a]"}
+GO = {"goTemplate": True}
+STRICT = GO | {"goTemplateOptions": ["missingkey=error"]}
+
+
+def listed(*names, **more):
+    return {"list": {"elements": [{"name": name} | more for name in names]}}
+
+
+def combined(kind, *generators, **more):
+    return {kind: {"generators": generators} | more}
+
+
+def generated(result):
+    return [r["metadata"]["name"] for r in result.resources if r["kind"] == "Application"]
+
+
+@pytest.mark.parametrize(
+    ("generator", "spec", "message"),
+    [
+        ({"pullRequest": {}}, {}, "the pullRequest generator is not supported"),
+        (combined("matrix", listed("a"), {"plugin": {}}), {}, "plugin generator is not supported"),
+        ({}, {}, "exactly one generator"),
+        ({"list": []}, {}, "must be a mapping"),
+        (listed("a", "a"), {}, "two Applications named a"),
+        (listed(""), {}, "an Application with no name"),
+        (listed("a", count=1), {}, "count must be text"),
+        ({"git": {}}, {}, "needs a repoURL, and directories or files"),
+        (combined("matrix", listed("a")), {}, "exactly two generators"),
+        (combined("matrix", listed("a"), listed("b")), {}, "different values for name"),
+        (combined("merge", listed("a"), listed("b")), {}, "needs mergeKeys"),
+        (combined("merge", listed("a", "a"), listed(), mergeKeys=["name"]), {}, "the same name"),
+        (listed("a") | {"selector": {"matchExpressions": [{"key": "a"}]}}, {}, "the operator"),
+        (listed("a"), GO, 'function "name"'),
+        (listed("a"), STRICT | {"name": "{{ .absent }}"}, "the generators give no .absent"),
+        (listed("a", m={}), STRICT | {"name": '{{ .m.x | default "d" }}'}, "give no .x"),
+        (listed("a"), GO | {"name": '{{ fromYaml "[" }}'}, "fromYaml"),
+        (listed("a"), GO | {"name": "{{ slugify 1 }}"}, "it takes a name"),
+        (listed("a"), GO | {"goTemplateOptions": ["strict"]}, "strict is not one of"),
+        (listed("a"), {"templatePatch": "[a]"}, "must be a mapping"),
+    ],
+)
+def test_a_failure_names_the_set(generator, spec, message):
+    with pytest.raises(BuildError) as raised:
+        follow(application_set(generator, **spec), FILES)
+    assert str(raised.value).startswith("cluster/all.yaml:7: ApplicationSet argocd/set: ")
+    assert message in raised.value.message
+
+
+def test_a_file_of_parameters_holds_mappings():
+    git = {"repoURL": own_source()["repoURL"], "files": [{"path": "rows.yaml"}]}
+    with pytest.raises(BuildError, match=r"rows\.yaml: .*a mapping, or a list of mappings"):
+        follow(application_set({"git": git}), FILES)
+
+
+def test_rows_meet_a_limit(monkeypatch):
+    monkeypatch.setattr(limits, "FOLLOWED_OBJECTS", 3)
+    matrix = combined("matrix", listed("a", "b"), {"list": {"elements": [{}, {}]}})
+    with pytest.raises(BuildError, match="more rows than the limit of 3"):
+        follow(application_set(matrix), FILES)
+
+
+def test_without_cluster_secrets_a_warning_says_what_to_supply():
+    result = follow(application_set({"clusters": {}}), FILES)
+    assert generated(result) == ["in-cluster"]
+    (warning,) = result.warnings
+    assert "no cluster Secret is at hand" in warning
+
+
+def test_a_cluster_secret_may_come_from_a_generated_application():
+    result = follow(application_set({"clusters": {}}), {"app/a.yaml": cluster_secret("far", "x")})
+    assert (generated(result), result.warnings) == (["far", "in-cluster"], [])
