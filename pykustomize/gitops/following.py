@@ -153,19 +153,24 @@ class Following:
             return Source(folder, GitLocation(url))
         return self.working_tree() if self._working_tree.has_url(url) else None
 
-    def repository(self, location: GitLocation) -> Source:
-        """Return a git repository's files. They are downloaded if no local folder stands for it."""
+    def repository(self, location: GitLocation, versions: str = "") -> Source:
+        """Return a git repository's files. They are downloaded if no local folder stands for it.
+
+        With a range of `versions`, the newest tag in it takes the place of the location's ref.
+        """
         if source := self.local_repository(location.repository):
             return source
         if not _is_on_this_machine(location):
             self.is_remote = True
         elif self.is_remote:
             raise NotAllowedError(f"a remote source may not read the local repository {location}")
+        if versions:
+            location.ref = self.loader.workspace.downloads.newest_tag(location.repository, versions)
         return Source(self.loader.workspace.checkout(location), location, is_download=True)
 
     def made_up_source(self, name: str) -> Source:
         """Return a folder that does not exist, for files in memory. Messages call it `name`."""
-        folder = os.path.join(self.loader.root, f".{name.encode().hex()}")
+        folder = os.path.join(self.loader.root, ".artifact")
         return Source(folder, GitLocation(name), is_download=True)
 
     def open(self, source: Source, restricted: bool = True, tree: FileTree | None = None) -> Loader:

@@ -4,6 +4,6 @@ import pytest
 
 
 @pytest.fixture(autouse=True)
-def repository(empty_folder):
+def working_tree(empty_folder):
     """The working directory looks like the top of a git repository."""
     Path(".git").mkdir()

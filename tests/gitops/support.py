@@ -29,6 +29,20 @@ def secret(name, namespace="flux-system", **data):
     return config_map(name, namespace, "Secret", "stringData", **data)
 
 
+def release(name="web", namespace="apps", **spec):
+    """Return a HelmRelease, by default of the chart in charts/app."""
+    source = OWN_SOURCE | {"namespace": "flux-system"}
+    if "chartRef" not in spec:
+        spec = {"chart": {"spec": {"chart": "charts/app", "sourceRef": source}}} | spec
+    return flux("HelmRelease", name, namespace, **spec)
+
+
+def encrypted(name, namespace="flux-system", field="stringData", **data):
+    """Return a Secret as SOPS writes it. The given texts stand for the ciphertexts."""
+    values = {key: f"ENC[AES256_GCM,data:{text},iv:x,tag:y,type:str]" for key, text in data.items()}
+    return config_map(name, namespace, "Secret", field, **values) + "sops: {mac: m}\n"
+
+
 def follow(cluster, files=None, **options):
     """Follow the folder `cluster`, which holds one file with this text."""
     tree = {"cluster/all.yaml": cluster} | (files or {})

@@ -91,3 +91,41 @@ def test_an_output_folder_gets_a_file_for_each_followed_object():
     parts = texts.pop("manifests.yaml"), texts.pop("kustomization_flux-system_apps.yaml")
     assert ("---\n".join(parts), texts) == (result.to_yaml(), {})
     assert result.files_read == [str(Path("apps/x.yaml").resolve())]
+
+
+def test_keep_going_prints_the_rest_and_fails(command):
+    write({"cluster/x.yaml": kustomization("a") + kustomization("b"), "b/x.yaml": obj("Pod", "p")})
+    error = "Error: cluster/x.yaml:7: Kustomization flux-system/a: a does not exist\n"
+    assert command("build", "--follow", "cluster") == (1, "", error)
+    result = pykustomize.build("cluster", follow=True, keep_going=True)
+    assert (names(result), len(result.failures)) == (["a", "b", "p"], 1)
+    assert command("build", "--follow", "--keep-going", "cluster") == (1, result.to_yaml(), error)
+    assert command("releases", "--follow", "--keep-going", "cluster")[::2] == (1, error)
+
+
+def test_each_root_is_followed(command):
+    root = {"clusters/prod/kustomization.yaml": "resources: [x.yaml]"}
+    write(root | {"clusters/prod/x.yaml": kustomization("a"), "a/x.yaml": obj("Pod", "p")})
+    assert command("build", "--follow", "--recursive", "-o", "out", "clusters") == (0, "", "")
+    assert "kind: Pod" in Path("out/prod/kustomization_flux-system_a.yaml").read_text()
+
+
+def test_another_cluster_has_its_own_objects():
+    variables = {"substituteFrom": [{"kind": "ConfigMap", "name": "vars"}]}
+    inner = kustomization("app", postBuild=variables)
+    cluster = kustomization("far", kubeConfig={"secretRef": {"name": "edge"}})
+    files = {"far/x.yaml": inner + config_map("vars", N="far"), "app/x.yaml": obj("Pod", "p-${N}")}
+    result = follow(cluster + inner + config_map("vars", N="near"), files)
+    assert [name for name in names(result) if name.startswith("p-")] == ["p-near", "p-far"]
+
+
+def test_flux_takes_an_empty_kustomization_and_unknown_fields_but_no_charts():
+    files = {"a/kustomization.yaml": "resources:\n", "b/kustomization.yaml": "colour: red"}
+    (warning,) = follow(kustomization("a") + kustomization("b"), files).warnings
+    assert 'unknown field "colour"' in warning
+    with pytest.raises(pykustomize.NotAllowedError, match="Flux does not render helmCharts"):
+        follow(
+            kustomization("a"),
+            {"a/kustomization.yaml": "helmCharts: [{name: x}]"},
+            enable_helm=True,
+        )

@@ -10,9 +10,8 @@ from pykustomize import yaml
 from pykustomize.errors import InputError
 from pykustomize.helm.values import layer
 from pykustomize.records import Record
-from pykustomize.sources.file_tree import FileTree
 from pykustomize.sources.loader import Loader
-from pykustomize.sources.paths import is_within, path_below
+from pykustomize.sources.paths import is_within
 
 
 class Copy(Record):
@@ -70,7 +69,7 @@ def _moves(
     return [
         (path, posixpath.normpath(posixpath.join(goal, _below(path, start))))
         for match in matches
-        for path in _files_in(top, match)
+        for path in files_in(top, match)
         if not any(_is_excluded(each, path, _below(path, start)) for each in copy.exclude)
     ]
 
@@ -92,13 +91,13 @@ def _matches(top: Loader, folder: str, steps: list[str]) -> Iterator[str]:
             yield from _matches(top, posixpath.normpath(f"{folder}/{name}"), steps[1:])
 
 
-def _files_in(top: Loader, path: str) -> Iterator[str]:
+def files_in(top: Loader, path: str) -> Iterator[str]:
     """Links to folders are not entered."""
     if top.is_file(path):
         yield path
     elif top.folder(path) == top.path_of(path):
         for match in _matches(top, path, ["*"]):
-            yield from _files_in(top, match)
+            yield from files_in(top, match)
 
 
 def _is_excluded(pattern: str, *paths: str) -> bool:
@@ -121,44 +120,10 @@ def common_folder(files: Mapping[str, list[Original]]) -> str | None:
     return None
 
 
-class CopiedTree:
-    """A FileTree in which one folder holds an artifact's files, and nothing else."""
-
-    def __init__(self, tree: FileTree, folder: str, files: Mapping[str, list[Original]]) -> None:
-        self._tree = tree
-        self._folder = folder
-        self._files = files
-        self._names: dict[str, set[str]] = {".": set()}
-        for path in files:
-            while path not in (".", "/"):
-                parent, name = posixpath.split(path)
-                path = parent or "."
-                self._names.setdefault(path, set()).add(name)
-
-    def _inner(self, path: str) -> str | None:
-        return path_below(path, self._folder) if is_within(path, self._folder) else None
-
-    def is_file(self, path: str) -> bool:
-        return inner in self._files if (inner := self._inner(path)) else self._tree.is_file(path)
-
-    def is_folder(self, path: str) -> bool:
-        return inner in self._names if (inner := self._inner(path)) else self._tree.is_folder(path)
-
-    def follow_link(self, path: str) -> str:
-        return path if self._inner(path) else self._tree.follow_link(path)
-
-    def names_in(self, folder: str) -> list[str]:
-        inner = self._inner(folder)
-        return list(self._names.get(inner, ())) if inner else self._tree.names_in(folder)
-
-    def read_bytes(self, path: str) -> bytes:
-        inner = self._inner(path)
-        if inner is None:
-            return self._tree.read_bytes(path)
-        originals = self._files[inner]
-        if len(originals) == 1:
-            return originals[0].top.read_bytes(originals[0].path)
-        return yaml.write(layer([_mapping_in(*original) for original in originals])).encode()
+def content_of(originals: list[Original]) -> bytes:
+    if len(originals) == 1:
+        return originals[0].top.read_bytes(originals[0].path)
+    return yaml.write(layer([_mapping_in(*original) for original in originals])).encode()
 
 
 def _mapping_in(top: Loader, path: str) -> dict[str, object]:

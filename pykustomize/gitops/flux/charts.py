@@ -2,8 +2,10 @@
 
 import copy
 import posixpath
+from contextlib import suppress
 
 from pykustomize import helm
+from pykustomize.errors import DownloadError
 from pykustomize.gitops.flux.sources import SourceReference, SourceSpec, find_source, open_source
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.specs import read_spec
@@ -11,7 +13,7 @@ from pykustomize.helm.values import Table, layer
 from pykustomize.kube.resource import Resource
 from pykustomize.records import Record
 from pykustomize.sources.chart_request import Access, ChartRequest
-from pykustomize.sources.chart_versions import as_version
+from pykustomize.sources.chart_versions import is_exact
 from pykustomize.sources.loader import Loader
 
 _DIGEST_CHARACTERS = 12
@@ -33,21 +35,30 @@ def chart_of_reference(
 ) -> helm.ChartSource:
     """Return the chart that `chartRef` names. It is fetched already."""
     if reference.kind == "HelmChart":
-        chart = find_source(reference, owner, following)
-        return chart_of_spec(read_spec(ChartSpec, chart), chart, following)
+        found = find_source(reference, owner, following)
+        return chart_of_spec(read_spec(ChartSpec, found), found, following)
     if reference.kind != "OCIRepository":
         return _in_folder(open_source(reference, owner, following), None)
     spec = read_spec(SourceSpec, find_source(reference, owner, following))
-    repository, _, name = spec.url.rstrip("/").rpartition("/")
-    digest, version = spec.ref.digest, spec.ref.semver or spec.ref.tag.replace("_", "+")
-    if not (digest or spec.ref.semver or as_version(version)):
-        # Helm takes only versions for tags. Flux pulls any other, such as `latest`.
-        if not following.local_repository(spec.url):
+    try:
+        chart = _from_registry(spec, following)
+    except DownloadError as error:
+        # Flux also takes a chart that Helm would not, such as one that `flux push` packed.
+        with suppress(DownloadError):
             return _in_folder(open_source(reference, owner, following), None)
-        version = ""
-    if digest and not following.local_repository(spec.url):
+        raise error from None
+    return chart or _in_folder(open_source(reference, owner, following), None)
+
+
+def _from_registry(spec: SourceSpec, following: Following) -> helm.ChartSource | None:
+    """Get a pinned chart as Helm does, which needs no network once it is in the cache."""
+    repository, _, name = spec.url.rstrip("/").rpartition("/")
+    digest, tag = spec.ref.digest, "" if spec.ref.semver else spec.ref.tag.replace("_", "+")
+    if following.local_repository(spec.url):
+        return _download(repository, name, "", spec, following)
+    if digest:
         return _with_digest(_download(repository, f"{name}@{digest}", "", spec, following), digest)
-    return _download(repository, name, version, spec, following)
+    return _download(repository, name, tag, spec, following) if is_exact(tag) else None
 
 
 def chart_of_spec(spec: ChartSpec, owner: Resource, following: Following) -> helm.ChartSource:

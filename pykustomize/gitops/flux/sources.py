@@ -3,14 +3,22 @@
 from functools import cache
 
 from pykustomize.errors import InputError, ResourceError
-from pykustomize.gitops.flux.artifacts import ArtifactSpec, CopiedTree, common_folder, copied_files
+from pykustomize.gitops.flux.artifacts import (
+    ArtifactSpec,
+    common_folder,
+    content_of,
+    copied_files,
+    files_in,
+)
 from pykustomize.gitops.flux.ignore import Artifact
+from pykustomize.gitops.flux.unpacked import Unpacked
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.specs import namespace_of, read_spec
 from pykustomize.gitops.working_tree import Source
 from pykustomize.kube.resource import Resource
 from pykustomize.options import option_name
 from pykustomize.records import Record
+from pykustomize.sources.file_tree import FileTree
 from pykustomize.sources.git_url import GitLocation
 from pykustomize.sources.loader import Loader
 from pykustomize.sources.urls import display_url
@@ -25,10 +33,6 @@ class SourceReference(Record):
     name: str
     namespace: str
 
-    @property
-    def is_bootstrap(self) -> bool:
-        return (self.kind, self.name) == ("GitRepository", _BOOTSTRAP)
-
 
 class Revision(Record):
     commit: str
@@ -39,8 +43,24 @@ class Revision(Record):
     branch: str
 
 
+class _LayerSelector(Record):
+    media_type: str
+
+
+class _Include(Record):
+    repository: SourceReference
+    from_path: str
+    to_path: str
+
+
 class SourceSpec(Record):
+    """The fields of every kind of source."""
+
     url: str
+    endpoint: str
+    bucket_name: str
+    layer_selector: _LayerSelector
+    include: list[_Include]
     ref: Revision
     ignore: str
     insecure: bool
@@ -79,14 +99,62 @@ def open_source(reference: SourceReference, owner: Resource, following: Followin
     """Return a loader at the top of a source's files. It may read anywhere within them."""
     if reference.kind == "ExternalArtifact" and (top := _generated(reference, owner, following)):
         return top
-    if reference.is_bootstrap and _look_up(reference, owner, following) is None:
-        source, spec = following.working_tree(), SourceSpec(reference.place)
+    spec, tree = SourceSpec(reference.place), following.session.tree
+    if reference.name == _BOOTSTRAP and _look_up(reference, owner, following) is None:
+        source = _bootstrap_source(reference, following)
     else:
-        spec = read_spec(SourceSpec, find_source(reference, owner, following))
+        found = find_source(reference, owner, following)
+        spec = read_spec(SourceSpec, found)
         with spec.place.child("url"):
-            source = _files_of(reference, spec, following)
-    artifact = Artifact(following.session.tree, following.open(source, False), spec.ignore)
-    return following.open(source, restricted=False, tree=artifact)
+            source, tree = _files_of(found, spec, following)
+        for included in spec.include:
+            tree = _with_included(tree, source, included, found, following)
+    packed = Artifact(tree, following.open(source, False, tree), spec.ignore)
+    return following.open(source, restricted=False, tree=packed)
+
+
+def _bootstrap_source(reference: SourceReference, following: Following) -> Source:
+    """`flux bootstrap` and Flux Operator make this source, so the tree need not hold it."""
+    if reference.kind != "GitRepository":
+        following.report.warn(
+            f"the {reference.kind} {_BOOTSTRAP} is nowhere in the followed tree, so the working "
+            f"tree is taken for it; {option_name('supply')} can add it"
+        )
+    return following.working_tree()
+
+
+def _files_of(found: Resource, spec: SourceSpec, following: Following) -> tuple[Source, FileTree]:
+    kind, ref, tree = found.id.kind, spec.ref, following.session.tree
+    url = f"{spec.endpoint}/{spec.bucket_name}" if kind == "Bucket" else spec.url
+    if source := url and following.local_repository(url):
+        return source, tree
+    if (kind, namespace_of(found), found.id.name) == ("GitRepository", _BOOTSTRAP, _BOOTSTRAP):
+        return following.working_tree(), tree
+    if kind == "GitRepository":
+        versions = "" if ref.commit or ref.name else ref.semver
+        name = ref.commit or ref.name or ref.tag or ref.branch or "master"
+        location = GitLocation(url, name, submodules=spec.recurse_submodules)
+        return following.repository(location, versions), tree
+    if kind == "OCIRepository":
+        files = following.loader.workspace.downloads.oci_artifact(
+            url, ref.tag, ref.semver, ref.digest, spec.layer_selector.media_type, spec.insecure
+        )
+        following.is_remote = True
+        source = following.made_up_source(url)
+        return source, Unpacked(tree, source.folder, files, files.__getitem__)
+    advice = f"; {option_name('source')} can give a folder for {display_url(url)}" if url else ""
+    raise InputError(f"the files of the {found.id} cannot be downloaded{advice}")
+
+
+def _with_included(
+    tree: FileTree, source: Source, included: _Include, owner: Resource, following: Following
+) -> FileTree:
+    """Lay a folder of another GitRepository into a source."""
+    other = open_source(included.repository.replace(kind="GitRepository"), owner, following)
+    with included.place:
+        start = other.enter(f"./{included.from_path}")
+        folder = following.open(source).folder(f"./{included.to_path or included.repository.name}")
+    return Unpacked(tree, folder, set(files_in(start, ".")), start.read_bytes)
 
 
 def _generated(reference: SourceReference, owner: Resource, following: Following) -> Loader | None:
@@ -115,25 +183,7 @@ def _open_artifact(
         source = Source(folder, GitLocation(f"file://{folder}"))
     else:
         source = following.made_up_source(f"ExternalArtifact {artifact.name}")
-    tree = CopiedTree(following.session.tree, source.folder, files)
-    return following.open(source, restricted=False, tree=tree)
-
-
-def _files_of(reference: SourceReference, spec: SourceSpec, following: Following) -> Source:
-    if source := spec.url and following.local_repository(spec.url):
-        return source
-    if reference.is_bootstrap:
-        return following.working_tree()
-    if reference.kind == "GitRepository":
-        return following.repository(_git_location(spec))
-    advice = f"; {option_name('source')} can give a folder for {display_url(spec.url)}"
-    raise InputError(
-        f"the files of the {reference.kind} {reference.name} cannot be fetched"
-        + (advice if spec.url else "")
+    tree = Unpacked(
+        following.session.tree, source.folder, files, lambda path: content_of(files[path])
     )
-
-
-def _git_location(spec: SourceSpec) -> GitLocation:
-    ref = spec.ref
-    name = ref.commit or ref.name or ref.tag or ref.branch or "master"
-    return GitLocation(spec.url, name, submodules=spec.recurse_submodules)
+    return following.open(source, restricted=False, tree=tree)

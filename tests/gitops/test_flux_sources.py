@@ -1,0 +1,200 @@
+"""Where a Flux object's files and charts come from."""
+
+import json
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+import pykustomize
+from tests.gitops import support
+from tests.gitops.support import config_map, flux, kustomization, named, names, release
+from tests.sources.conftest import home, new_site, only_loopback, pauses, site  # noqa: F401
+from tests.sources.samples import Repository, chart_archive, digest, manifest_of, publish, tgz_of
+from tests.sources.servers import git_server
+from tests.support import chart, obj, write
+
+# ruff: noqa: F811  (an imported fixture is used by its name)
+
+follow = partial(support.follow, cache_dir="cache")
+
+
+def from_source(kind, path=".", **spec):
+    """Return a source, and a Kustomization of a path in it."""
+    reference = {"kind": kind, "name": "source"}
+    return flux(kind, "source", **spec) + kustomization("apps", path, sourceRef=reference)
+
+
+def push(site, tag, manifest, archive):
+    site.routes[f"/v2/web/blobs/{digest(archive)}"] = archive
+    site.routes |= {f"/v2/web/manifests/{name}": manifest for name in (tag, digest(manifest))}
+    site.routes["/v2/web/tags/list"] = json.dumps({"tags": [tag]}).encode()
+
+
+@pytest.mark.parametrize("url", ["ssh://git@git.test/org/repo", "OWN"])
+def test_a_remote_or_the_repository_itself_is_the_working_tree(url, monkeypatch):
+    repository = Repository(Path("repo").absolute())
+    repository.git("remote", "add", "upstream", "https://git.test/org/repo.git")
+    monkeypatch.chdir("repo")
+    write({"apps/x.yaml": config_map("uncommitted")})
+    cluster = from_source("GitRepository", "apps", url=url.replace("OWN", repository.url))
+    assert names(follow(cluster))[2:] == ["uncommitted"]
+
+
+def test_without_a_repository_the_working_directory_is_taken_with_a_warning():
+    Path(".git").rmdir()
+    result = follow(kustomization("apps"), {"apps/x.yaml": config_map("web")})
+    assert names(result) == ["apps", "web"]
+    assert ["no git repository" in warning for warning in result.warnings] == [True]
+
+
+@pytest.mark.parametrize(
+    ("ref", "expected"),
+    [
+        ({"branch": "main"}, "new"),
+        ({"branch": "main", "tag": "v1.0.0"}, "old"),
+        ({"tag": "v1.0.0", "semver": "1.x"}, "newer"),
+        ({"semver": "1.x", "name": "refs/heads/main"}, "new"),
+    ],
+)
+def test_another_repository_is_downloaded_at_its_ref(ref, expected):
+    other = Repository(Path("other").absolute())
+    for name, tag in (("old", "v1.0.0"), ("newer", "v1.1.0"), ("new", "v2.0.0")):
+        other.commit({"x.yaml": config_map(name)})
+        other.git("tag", tag)
+    for offline in (False, True):
+        result = follow(from_source("GitRepository", url=other.url, ref=ref), offline=offline)
+        assert (names(result)[2:], result.files_read) == ([expected], [])
+
+
+def test_a_remote_source_may_not_name_a_local_repository(site):
+    local, remote = (Repository(Path("served", name).absolute()) for name in ("local", "remote"))
+    inner = from_source("GitRepository", url=local.url).replace("flux-system", "inner")
+    remote.commit({"x.yaml": inner})
+    site.fallback = git_server(Path("served").absolute())
+    cluster = from_source("GitRepository", url=f"{site.url}/remote", ref={"branch": "main"})
+    with pytest.raises(pykustomize.NotAllowedError, match="may not read the local repository"):
+        follow(cluster)
+
+
+def test_a_repository_may_include_a_folder_of_another():
+    include = [{"repository": {"name": "flux-system"}, "fromPath": "shared", "toPath": "a/b"}]
+    write({"own/x.yaml": config_map("own"), "shared/x.yaml": config_map("shared")})
+    cluster = from_source("GitRepository", url="https://git.test/own", include=include)
+    result = follow(cluster, source={"https://git.test/own": "own"})
+    assert names(result)[2:] == ["shared", "own"]
+
+
+def test_an_oci_artifact_is_downloaded(site):
+    archive = tgz_of({"a/x.yaml": config_map("web").encode(), "a/skip.yaml": b"no: object"})
+    push(site, "latest", manifest_of(archive, config_type="flux", layer_type="flux"), archive)
+    url = f"oci://{site.host}/web"
+    result = follow(from_source("OCIRepository", "a", url=url, insecure=True, ignore="skip.*"))
+    assert result.origin(named(result, "web")) == f"{url}//a/x.yaml"
+
+
+def test_a_bucket_fails_unless_a_folder_stands_for_it():
+    cluster = from_source("Bucket", endpoint="s3.test", bucketName="b")
+    with pytest.raises(pykustomize.InputError, match=r"source can give a folder for s3\.test/b"):
+        follow(cluster)
+    assert names(follow(cluster, {"b/x.yaml": config_map("web")}, source={"s3.test/b": "b"}))[
+        2:
+    ] == ["web"]
+
+
+def test_charts_come_from_a_helm_repository_and_then_from_the_cache(site):
+    publish(site, ("1.0.0", "1.1.0", "2.0.0"))
+    cluster = flux("HelmRepository", "charts", "apps", url=site.url)
+    for name, more in {
+        "a": {"version": "1.x"},
+        "b": {"valuesFiles": ["values-large.yaml"]},
+    }.items():
+        spec = {"chart": "web", "sourceRef": {"kind": "HelmRepository", "name": "charts"}} | more
+        cluster += release(name, chart={"spec": spec})
+    for offline in (False, True):
+        result = follow(cluster, offline=offline)
+        assert [(r.version, r.repository) for r in result.releases] == [
+            ("1.1.0", site.url),
+            ("2.0.0", site.url),
+        ]
+        assert [each["data"]["size"] for each in result.resources[3:]] == ["small", "large"]
+    assert site.paths.count("/index.yaml") == 1
+
+
+@pytest.mark.parametrize(
+    ("tag", "ref", "config_type"),
+    [
+        ("1.0.0", {"tag": "1.0.0"}, {}),
+        ("1.0.0", {"tag": "1.0.0"}, {"config_type": "flux"}),
+        ("v1.0.0", {"semver": "1.x"}, {}),
+        ("latest", {}, {}),
+        ("1.0.0", {"digest": "DIGEST"}, {}),
+    ],
+)
+def test_a_chart_comes_from_an_oci_repository(site, tag, ref, config_type):
+    manifest = manifest_of(chart_archive(), **config_type)
+    push(site, tag, manifest, chart_archive())
+    source = flux(
+        "OCIRepository", "web", "apps", url=f"oci://{site.host}/web", insecure=True, ref=ref
+    )
+    cluster = source + release(chartRef={"kind": "OCIRepository", "name": "web"})
+    (listed,) = follow(cluster.replace("DIGEST", digest(manifest))).releases
+    suffix = f"+{digest(manifest)[7:19]}" if "digest" in ref else ""
+    assert (listed.chart, listed.version) == ("web", f"1.0.0{suffix}")
+
+
+@pytest.mark.parametrize(
+    ("ignore_files", "expected"),
+    [
+        ({}, "a b c"),
+        ({".sourceignore": "# comment\nb.yaml"}, "hidden a c"),
+        ({".sourceignore": "/*\n!/apps/deep/"}, "b c"),
+        ({".sourceignore": "*.yaml", "apps/deep/.sourceignore": "!/c.yaml"}, "c"),
+        ({"elsewhere/.sourceignore": "x"}, "hidden a b c"),
+    ],
+)
+def test_ignored_files_are_not_in_the_source(ignore_files, expected):
+    paths = {"hidden": ".github/x", "a": "a", "b": "deep/b", "c": "deep/c"}
+    write({f"apps/{path}.yaml": config_map(name) for name, path in paths.items()} | ignore_files)
+    assert names(follow(kustomization("apps")))[1:] == expected.split()
+
+
+def test_ignoring_reaches_charts():
+    write(chart(obj("Pod", "p")) | {".sourceignore": "templates/"})
+    assert names(follow(release())) == ["web"]
+
+
+@pytest.mark.parametrize(
+    ("copies", "origins"),
+    [
+        ([("apps/a/**", "a/"), ("apps/b", "")], ["apps/a/x.yaml", "apps/b/y.yaml"]),
+        ([("apps/a/x.yaml", "z.yaml")], ["ExternalArtifact made//z.yaml"]),
+        ([("apps/*/y.yaml", "to/")], ["ExternalArtifact made//to/apps/b/y.yaml"]),
+    ],
+)
+def test_an_artifact_generator_copies_files(copies, origins):
+    write({"apps/a/x.yaml": obj("Pod", "x"), "apps/b/y.yaml": obj("Pod", "y")})
+    write({"apps/a/notes.yaml": "no: object", "apps/other.yaml": obj("Pod", "other")})
+    copy = [
+        {"from": f"@own/{a}", "to": f"@artifact/{b}", "exclude": ["notes.*"]} for a, b in copies
+    ]
+    result = follow(generated(copy))
+    assert [result.origin(each) for each in result.resources[2:]] == origins
+
+
+def test_an_artifact_generator_merges_files():
+    write({"a.yaml": config_map("c", a="1", b="1"), "b.yaml": "data: {b: '2'}"})
+    copy = [{"from": f"@own/{n}.yaml", "to": "@artifact/c.yaml", "strategy": "Merge"} for n in "ab"]
+    assert named(follow(generated(copy)), "c")["data"] == {"a": "1", "b": "2"}
+
+
+def generated(copy):
+    spec = {
+        "sources": [support.OWN_SOURCE | {"alias": "own"}],
+        "artifacts": [{"name": "made", "copy": copy}],
+    }
+    api = "source.extensions.fluxcd.io/v1beta1"
+    generator = obj("ArtifactGenerator", "g", "flux-system", api, f"spec: {json.dumps(spec)}")
+    return generator + kustomization(
+        "apps", ".", sourceRef={"kind": "ExternalArtifact", "name": "made"}
+    )

@@ -1,0 +1,132 @@
+"""Variables and SOPS, beyond what the golden trees show."""
+
+import base64
+import random
+import re
+
+import pytest
+
+import pykustomize
+from pykustomize.errors import InputError
+from pykustomize.gitops.flux.envsubst import substitute
+from tests.gitops.support import config_map, encrypted, follow, kustomization, named, secret
+from tests.support import obj
+
+VARIABLES = {"A": "ab/cd.ef.gh", "E": "", "N": "2", "U": "éa"}
+FROM_SECRET = {"substituteFrom": [{"kind": "Secret", "name": "s"}]}
+
+
+def expand(text):
+    return substitute(text, lambda name, has_default: VARIABLES.get(name, ""), lambda size: None)
+
+
+def follow_text(text, post_build, cluster="", files=None, **options):
+    tree = {"app/x.yaml": config_map("shown", text=text)} | (files or {})
+    result = follow(kustomization("app", postBuild=post_build) + cluster, tree, **options)
+    return named(result, "shown")["data"]["text"], result.warnings
+
+
+# The answers are those of `flux envsubst`.
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("$$$$ $ ${E}$", "$$ $ $"),
+        ("${#U} ${U^} ${U:2}", "3 Éa a"),
+        ("${A: 1} ${A::1}x", None),
+        ("${A:${E}-2}", None),
+        ("${A:1:${N}} ${A:x} ${A:1::2}", "b/ ab/cd.ef.gh b/"),
+        ("${A/#ab/} ${A/ab/} ${A//./}", "ab/cd.ef.gh /cd.ef.gh ab/cdefgh"),
+        ("${A#[a-c]} ${A%[g-h]} ${A#?*/}", "b/cd.ef.gh ab/cd.ef.gh cd.ef.gh"),
+        ("${X:=a$$b} ${X:=}${X:=$${N}}", "a$$b $2"),
+        ("${A/b/$$} ${A,^}", "a$/cd.ef.gh ab/cd.ef.gh"),
+        *(
+            (text, None)
+            for text in ("${}", "${a.b}", "${A[@]}", "${A-d}", "${A", "${A/b}", "${A#}")
+        ),
+    ],
+)
+def test_an_expression(text, expected):
+    if expected is None:
+        with pytest.raises(InputError, match="is not an expression"):
+            expand(text)
+    else:
+        assert expand(text) == expected
+
+
+def test_any_text_is_substituted_or_refused_and_escaping_keeps_it():
+    chance = random.Random(17)
+    pieces = ["${", "${A", "}", "}", *"$AN:=-#%/\\*[]^,1"]
+    for _ in range(3000):
+        text = "".join(chance.choices(pieces, k=chance.randrange(9)))
+        assert expand(text.replace("$", "$$")) == text
+        try:
+            expand(text)
+        except InputError:
+            assert "${" in text
+
+
+def test_a_missing_source_gives_placeholders_and_says_what_to_supply():
+    text, (unset, defaulted) = follow_text("${HOST%%_*} ${PORT:=80}", FROM_SECRET)
+    assert text == "PLACEHOLDER_HOST 80"
+    assert unset.startswith("${HOST} is a placeholder, for lack of the Secret flux-system/s")
+    assert "defaults" in defaulted
+
+
+@pytest.mark.parametrize("cluster", ["", encrypted("s", HOST="x")])
+@pytest.mark.parametrize("option", [{"supply": ["s.yaml"]}, {"substitute": {"HOST": "h"}}])
+def test_the_caller_can_give_what_is_missing_or_encrypted(cluster, option):
+    files = {"s.yaml": secret("s", HOST="h")}
+    assert follow_text("${HOST}", FROM_SECRET, cluster, files, **option) == ("h", [])
+
+
+def test_a_secret_that_an_operator_will_make_is_not_taken_for_absent():
+    optional = {"substituteFrom": [{"kind": "Secret", "name": "s", "optional": True}]}
+    maker = obj("ExternalSecret", "s", "flux-system", "external-secrets.io/v1")
+    assert follow_text("${HOST}", optional) == ("${HOST}", [])
+    assert follow_text("${HOST}", optional, maker)[0] == "PLACEHOLDER_HOST"
+
+
+def test_an_unset_variable_is_empty_with_a_warning():
+    text, (warning,) = follow_text("a${TYPO}", {"substitute": {"B": "b"}})
+    assert text == "a"
+    assert warning.startswith("app/x.yaml:2: ${TYPO} in ConfigMap flux-system/shown is not set")
+
+
+def test_variables_may_come_from_the_kustomizations_own_output():
+    files = {"app/s.yaml": secret("s", HOST="own")}
+    assert follow_text("${HOST}", FROM_SECRET, files=files) == ("own", [])
+
+
+def test_variables_that_never_settle_meet_the_limit():
+    with pytest.raises(pykustomize.LimitError, match="depends on its own output"):
+        follow_text("", FROM_SECRET, files={"app/s.yaml": secret("s", HOST="x${HOST}")})
+
+
+@pytest.mark.parametrize(
+    ("text", "data", "message"),
+    [
+        ("${A}", {"A": "hunter2: x: y"}, "postBuild fails on ConfigMap flux-system/shown: invalid"),
+        ("${A[@]}", {"A": "hunter2"}, r"write \$\$\{ for a plain"),
+        ("", {"a-b": "hunter2"}, "a-b is no name for a variable"),
+    ],
+)
+def test_a_failure_shows_no_secret(text, data, message):
+    with pytest.raises(InputError, match=message) as raised:
+        follow_text(text, FROM_SECRET, secret("s", **data))
+    assert "hunter2" not in str(raised.value)
+
+
+def test_a_placeholder_changes_with_the_ciphertext():
+    texts = [follow_text("${A}", FROM_SECRET, encrypted("s", A=text))[0] for text in "xxy"]
+    assert re.fullmatch(r"PLACEHOLDER_A_\w{6}", texts[0])
+    assert texts[0] == texts[1] != texts[2]
+
+
+def test_an_encrypted_secret_is_printed_with_placeholders_or_as_supplied():
+    files = {"app/s.yaml": encrypted("s", field="data", key="x"), "s.yaml": secret("s", key="k")}
+    result = follow(kustomization("app"), files)
+    assert base64.b64decode(named(result, "s")["data"]["key"]).startswith(b"PLACEHOLDER_key_")
+    assert "sops" not in named(result, "s")
+    assert ["encrypted with SOPS" in warning for warning in result.warnings] == [True]
+    result = follow(kustomization("app"), files, supply=["s.yaml"])
+    assert (named(result, "s")["stringData"], result.warnings) == ({"key": "k"}, [])
