@@ -9,7 +9,7 @@ from pykustomize.errors import DownloadError
 from pykustomize.gitops.flux.sources import SourceReference, SourceSpec, find_source, open_source
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.specs import read_spec
-from pykustomize.helm.values import Table, layer
+from pykustomize.helm.values import layer
 from pykustomize.kube.resource import Resource
 from pykustomize.records import Record
 from pykustomize.sources.chart_request import Access, ChartRequest
@@ -112,15 +112,17 @@ def _with_values_files(
     if not paths:
         return source
     chart = _copy_of(source)
-    tables: list[Table] = []
+    files: list[tuple[str, bytes]] = []
     for path in (posixpath.normpath(f"./{path}") for path in paths):
         with spec.place.child("valuesFiles"):
             data = _read_from_chart(chart, path) if top is None else _read_from_source(top, path)
         if data is not None:
-            tables.append(helm.read_values(data, top.display(path) if top else chart.display(path)))
+            files.append((top.display(path) if top else chart.display(path), data))
         elif not spec.ignore_missing_values_files:
             raise spec.place.child("valuesFiles").error(f"there is no values file {path}")
-    chart.values = layer(tables) if tables else chart.values
+    if files:
+        chart.default_files = files
+        chart.values = layer([helm.read_values(data, file) for file, data in files])
     return source._replace(loaded=chart)
 
 
