@@ -95,11 +95,11 @@ def test_an_oci_artifact_is_downloaded(site):
 
 def test_a_bucket_fails_unless_a_folder_stands_for_it():
     cluster = from_source("Bucket", endpoint="s3.test", bucketName="b")
-    with pytest.raises(pykustomize.InputError, match=r"source can give a folder for s3\.test/b"):
+    with pytest.raises(pykustomize.InputError, match="a folder for Bucket/flux-system/source"):
         follow(cluster)
-    assert names(follow(cluster, {"b/x.yaml": config_map("web")}, source={"s3.test/b": "b"}))[
-        2:
-    ] == ["web"]
+    assert names(
+        follow(cluster, {"b/x.yaml": config_map("web")}, source={"Bucket/flux-system/source": "b"})
+    )[2:] == ["web"]
 
 
 def test_charts_come_from_a_helm_repository_and_then_from_the_cache(site):

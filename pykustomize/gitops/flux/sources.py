@@ -21,10 +21,10 @@ from pykustomize.records import Record
 from pykustomize.sources.file_tree import FileTree
 from pykustomize.sources.git_url import GitLocation
 from pykustomize.sources.loader import Loader
-from pykustomize.sources.urls import display_url
 
 SOURCE_GROUP = "source.toolkit.fluxcd.io"
 _GENERATOR_GROUP = "source.extensions.fluxcd.io"
+# `flux bootstrap` and Flux Operator make this source, so the tree need not hold it.
 _BOOTSTRAP = "flux-system"
 
 
@@ -32,6 +32,13 @@ class SourceReference(Record):
     kind: str
     name: str
     namespace: str
+
+    def home(self, owner: Resource) -> str:
+        return self.namespace or namespace_of(owner)
+
+    def address(self, owner: Resource) -> str:
+        """The source as `--source` and Flux's own `--local-sources` name it."""
+        return f"{self.kind}/{self.home(owner)}/{self.name}"
 
 
 class Revision(Record):
@@ -57,8 +64,6 @@ class SourceSpec(Record):
     """The fields of every kind of source."""
 
     url: str
-    endpoint: str
-    bucket_name: str
     layer_selector: _LayerSelector
     include: list[_Include]
     ref: Revision
@@ -79,10 +84,9 @@ class _GeneratorSpec(Record):
 def find_source(reference: SourceReference, owner: Resource, following: Following) -> Resource:
     source = _look_up(reference, owner, following)
     if source is None:
-        namespace = reference.namespace or namespace_of(owner)
         raise reference.place.error(
-            f"its source, the {reference.kind} {namespace}/{reference.name}, is nowhere in the "
-            f"followed tree; {option_name('supply')} can add it",
+            f"its source {reference.address(owner)} is nowhere in the followed tree; "
+            f"{option_name('supply')} can add it",
             ResourceError,
         )
     return source
@@ -91,17 +95,24 @@ def find_source(reference: SourceReference, owner: Resource, following: Followin
 def _look_up(reference: SourceReference, owner: Resource, following: Following) -> Resource | None:
     if not (reference.kind and reference.name):
         raise owner.place.child("spec").error("it needs a source, with a kind and a name")
-    namespace = reference.namespace or namespace_of(owner)
-    return following.find(SOURCE_GROUP, reference.kind, namespace, reference.name)
+    return following.find(SOURCE_GROUP, reference.kind, reference.home(owner), reference.name)
 
 
 def open_source(reference: SourceReference, owner: Resource, following: Following) -> Loader:
     """Return a loader at the top of a source's files. It may read anywhere within them."""
-    if reference.kind == "ExternalArtifact" and (top := _generated(reference, owner, following)):
-        return top
     spec, tree = SourceSpec(reference.place), following.session.tree
-    if reference.name == _BOOTSTRAP and _look_up(reference, owner, following) is None:
-        source = _bootstrap_source(reference, following)
+    address = reference.address(owner)
+    if folder := following.loader.workspace.stand_in(address):
+        source = Source(folder, GitLocation(f"file://{folder}"))
+    elif reference.kind == "ExternalArtifact" and (top := _generated(reference, owner, following)):
+        return top
+    elif reference.name == _BOOTSTRAP and _look_up(reference, owner, following) is None:
+        if reference.kind != "GitRepository":
+            following.report.warn(
+                f"the source {address} is nowhere in the followed tree, so the working tree is "
+                f"taken for it; {option_name('source')} can give another folder for that name"
+            )
+        source = following.working_tree()
     else:
         found = find_source(reference, owner, following)
         spec = read_spec(SourceSpec, found)
@@ -113,19 +124,8 @@ def open_source(reference: SourceReference, owner: Resource, following: Followin
     return following.open(source, restricted=False, tree=packed)
 
 
-def _bootstrap_source(reference: SourceReference, following: Following) -> Source:
-    """`flux bootstrap` and Flux Operator make this source, so the tree need not hold it."""
-    if reference.kind != "GitRepository":
-        following.report.warn(
-            f"the {reference.kind} {_BOOTSTRAP} is nowhere in the followed tree, so the working "
-            f"tree is taken for it; {option_name('supply')} can add it"
-        )
-    return following.working_tree()
-
-
 def _files_of(found: Resource, spec: SourceSpec, following: Following) -> tuple[Source, FileTree]:
-    kind, ref, tree = found.id.kind, spec.ref, following.session.tree
-    url = f"{spec.endpoint}/{spec.bucket_name}" if kind == "Bucket" else spec.url
+    kind, url, ref, tree = found.id.kind, spec.url, spec.ref, following.session.tree
     if source := url and following.local_repository(url):
         return source, tree
     if (kind, namespace_of(found), found.id.name) == ("GitRepository", _BOOTSTRAP, _BOOTSTRAP):
@@ -142,8 +142,10 @@ def _files_of(found: Resource, spec: SourceSpec, following: Following) -> tuple[
         following.is_remote = True
         source = following.made_up_source(url)
         return source, Unpacked(tree, source.folder, files, files.__getitem__)
-    advice = f"; {option_name('source')} can give a folder for {display_url(url)}" if url else ""
-    raise InputError(f"the files of the {found.id} cannot be downloaded{advice}")
+    raise InputError(
+        f"the files of a {kind} cannot be downloaded; {option_name('source')} can give a folder "
+        f"for {kind}/{namespace_of(found)}/{found.id.name}"
+    )
 
 
 def _with_included(
@@ -159,7 +161,7 @@ def _with_included(
 
 def _generated(reference: SourceReference, owner: Resource, following: Following) -> Loader | None:
     for generator in following.find_all(_GENERATOR_GROUP, "ArtifactGenerator"):
-        if namespace_of(generator) == (reference.namespace or namespace_of(owner)):
+        if namespace_of(generator) == reference.home(owner):
             spec = read_spec(_GeneratorSpec, generator)
             for artifact in spec.artifacts:
                 if artifact.name == reference.name:
