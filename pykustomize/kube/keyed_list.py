@@ -24,12 +24,15 @@ Wanted = Sequence[tuple[str, str]]  # merge keys, each with the text that it mus
 def split_off_bystanders(
     target: list[Any], patch: list[Any], keys: Sequence[str]
 ) -> tuple[list[Any], list[Any]]:
-    """Return the elements that need merging, and those sure to follow them in their old order."""
+    """Return the elements that need merging, and those sure to follow them in their old order.
+
+    Where keys are missing, repeated or more than one, the first is `target` itself.
+    """
     if len(keys) > (1 if patch else 2):
         return target, []
     by_key = {text_at(element, keys[0]): element for element in target}
     named = {text_at(element, keys[0]) for element in patch}
-    if len(by_key) < len(target) or "" in by_key or "" in named:
+    if len(by_key) < len(target) or len(named) < len(patch) or "" in by_key or "" in named:
         return target, []
     involved = [by_key.pop(text) for text in named if text in by_key]
     return involved, list(by_key.values())

@@ -45,13 +45,21 @@ class ListMerge(NamedTuple):
     keys: tuple[str, ...] | None
 
 
-ListMerges = dict[int, ListMerge]
-"""By the `id` of the new list."""
+class MergeNotes:
+    """What a merge met, for telling afterwards whether the whole patch took effect."""
+
+    __slots__ = ("is_plain", "lists")
+
+    def __init__(self) -> None:
+        self.lists: dict[int, ListMerge] = {}
+        """By the `id` of the new list."""
+        self.is_plain = True
+        """True if the patch only set fields and merged distinct items, so nothing was lost."""
 
 
 def strategic_merge(
     target: dict[str, Any], patch: dict[str, Any], schema: Schema, untyped: Container[int] = ()
-) -> tuple[dict[str, Any] | None, ListMerges]:
+) -> tuple[dict[str, Any] | None, MergeNotes]:
     """Return the patched object, or None if the patch deletes it. Both trees are used up.
 
     `untyped` has the `id` of each scalar that a replacement created. A merge takes those for text.
@@ -60,7 +68,7 @@ def strategic_merge(
     merger = _Merger(schema, True, untyped)
     merged: dict[str, Any] | None = merger.run(target, patch)
     # kustomize works out the replacement of a whole object, and then loses it.
-    return target if is_replacement else merged, merger.lists
+    return target if is_replacement else merged, merger.notes
 
 
 def merge_trees(base: Any, over: Any) -> Any:
@@ -82,13 +90,13 @@ class _Merger:
     In a patch, new elements come first in their list and a scalar keeps the target's quoting.
     """
 
-    __slots__ = ("_is_patch", "_schema", "_untyped", "lists")
+    __slots__ = ("_is_patch", "_schema", "_untyped", "notes")
 
     def __init__(self, schema: Schema, is_patch: bool, untyped: Container[int] = ()) -> None:
         self._schema = schema
         self._is_patch = is_patch
         self._untyped = untyped
-        self.lists: ListMerges = {}
+        self.notes = MergeNotes()
 
     def run(self, target: Any, patch: Any) -> Any:
         try:
@@ -111,18 +119,32 @@ class _Merger:
         if type(patch) is dict:
             return self._merge_mappings(target, patch, shape)
         if type(patch) is list:
-            keys = shape.merge_keys if shape else None
-            merged = patch if not shape or keys is None else self._merge_lists(target, patch, shape)
-            if merged is not None:
-                self.lists[id(merged)] = ListMerge(target or [], merged, keys)
-            return merged
+            return self._merge_or_replace_list(target, patch, shape)
         return patch
+
+    def _merge_or_replace_list(
+        self, target: list[Any] | None, patch: list[Any], shape: Shape | None
+    ) -> list[Any] | None:
+        keys, length = shape.merge_keys if shape else None, len(patch)
+        if shape is None or keys is None:
+            merged: list[Any] | None = patch
+            self.notes.is_plain &= not any(map(is_collection, patch))
+        else:
+            merged = self._merge_lists(target, patch, shape)
+            self.notes.is_plain &= 0 < length == len(patch) <= len(merged or ())
+        if merged is not None:
+            self.notes.lists[id(merged)] = ListMerge(target or [], merged, keys)
+        return merged
 
     def _merge_mappings(
         self, target: dict[str, Any] | None, patch: dict[str, Any], shape: Shape | None
     ) -> dict[str, Any] | None:
         shape = shape or self._shape_of_object(target) or self._shape_of_object(patch)
         directive = _take_directive(patch, strict=target is not None)
+        keys = sorted(patch)
+        # A directive starts with `$`, which sorts before letters and digits.
+        if directive or (keys[0] < "%" if keys else target):
+            self.notes.is_plain = False
         if directive == "delete":
             return None
         if target is None or directive == "replace":
@@ -130,7 +152,7 @@ class _Merger:
         else:
             self._tidy(target, shape, patch)
         _refuse_empty_key(patch)
-        for key in sorted(patch):
+        for key in keys:
             old, value = target.get(key), patch[key]
             field = None
             if is_collection(value):
@@ -193,7 +215,10 @@ class _Merger:
         element_shape = shape.elements()
         bystanders: list[Any] = []
         if self._is_patch and target is not patch:
-            target, bystanders = split_off_bystanders(target, patch, keys)
+            involved, bystanders = split_off_bystanders(target, patch, keys)
+            if patch and involved is target:
+                self.notes.is_plain = False
+            target = involved
         for element in bystanders:
             self._tidy(element, element_shape, ())
         if not target and not patch:

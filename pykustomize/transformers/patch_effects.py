@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from pykustomize.context import Context
 from pykustomize.kube.fields import Steps, Tree, is_scalar
-from pykustomize.kube.merge import DIRECTIVE, ListMerge, ListMerges
+from pykustomize.kube.keyed_list import Identity
+from pykustomize.kube.merge import DIRECTIVE, ListMerge
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.targets import ids_of
 from pykustomize.records import Place
@@ -36,6 +38,21 @@ class _Fault(NamedTuple):
     is_warning: bool = True
 
 
+class _Items:
+    """The items of a merged list, as Kubernetes tells them apart."""
+
+    def __init__(self, merge: ListMerge, keys: tuple[str, ...]) -> None:
+        self.keys = keys
+        self.new = {self.identity_of(item): item for item in merge.new}
+        old = [self.identity_of(item) for item in merge.old]
+        self.gone = Counter(old) - Counter(map(self.identity_of, merge.new))
+        self.had_keyless = not all(identity[0] for identity in old)
+
+    def identity_of(self, item: Any) -> Identity:
+        """The second key is a port's protocol, as a rule, and that is TCP if it is not given."""
+        return text_at(item, self.keys[0]), *(text_at(item, key) or "TCP" for key in self.keys[1:])
+
+
 class PatchReview:
     """`target` has just been patched, and `lists` says how its lists were merged.
 
@@ -43,7 +60,11 @@ class PatchReview:
     """
 
     def __init__(
-        self, target: Resource, lists: ListMerges, context: Context, with_other_targets: bool
+        self,
+        target: Resource,
+        lists: dict[int, ListMerge],
+        context: Context,
+        with_other_targets: bool,
     ) -> None:
         self._target = target
         self._lists = lists
@@ -106,11 +127,14 @@ class PatchReview:
             advice = "to remove them, write null"
             yield _Fault(path, f"`{path[-1]}: []` leaves the items that are there", advice)
         elif merge.keys:
+            items = _Items(merge, merge.keys)
             for number, item in enumerate(patch):
                 if type(item) is dict and item.keys() - {DIRECTIVE}:
-                    yield from self._item(item, merge, merge.keys, (*path, number))
-            if not all(text_at(item, merge.keys[0]) for item in merge.old) and not whole:
-                yield from _wiped_by_keyless(merge, merge.keys[0], path)
+                    yield from self._item(item, items, (*path, number))
+            if items.had_keyless and items.gone and not whole:
+                key = merge.keys[0]
+                message = f"items of {path[-1]} vanish, as one of the object's own has no `{key}`"
+                yield _Fault(path, message, f"give each item its `{key}`", "lost-fields")
 
     def _losses(self, merge: ListMerge, path: Steps) -> Iterator[_Fault]:
         if merge.old and type(merge.old[0]) is dict:
@@ -119,49 +143,33 @@ class PatchReview:
             if loss := describe_losses(merge, path, self._target.id, self._context.schema):
                 yield _Fault(path, *loss, "lost-fields")
 
-    def _item(
-        self, item: Tree, merge: ListMerge, keys: tuple[str, ...], path: Steps
-    ) -> Iterator[_Fault]:
-        directive = text_at(item, DIRECTIVE)
-        if not text_at(item, keys[0]):
-            yield from _keyless(merge, keys[0], path, is_deletion=directive == "delete")
-            return
-        twins = _twins(item, merge.new, keys)
-        if directive == "delete":
-            yield from self._deletion(item, twins, merge, keys, path)
-        elif not twins:
-            yield _dropped(keys, path)
-        elif directive == "replace" and _differs(item, twins[0]):
+    def _item(self, item: Tree, items: _Items, path: Steps) -> Iterator[_Fault]:
+        directive, identity = text_at(item, DIRECTIVE), items.identity_of(item)
+        twin = items.new.get(identity)
+        if not identity[0] and twin is None:
+            yield from _keyless(items, path, is_deletion=directive == "delete")
+        elif directive == "delete":
+            yield from self._deletion(identity, items, path)
+        elif twin is None:
+            yield _dropped(items.keys, path)
+        elif directive == "replace" and _differs(item, twin):
             message = "`$patch: replace` on an item of a list leaves the item as it was"
-            advice = "take it out and set the unwanted fields to null, or " + _USE_JSON
+            advice = f"take it out and set the unwanted fields to null, or {_USE_JSON}"
             yield _Fault((*path, DIRECTIVE), message, advice)
         else:
-            faults = list(self._mapping(item, twins[0], path))
+            faults = list(self._mapping(item, twin, path))
             is_untouched = any(fault.message == _NO_EFFECT for fault in faults)
-            yield from [_dropped(keys, path)] if is_untouched else faults
+            yield from [_dropped(items.keys, path)] if is_untouched else faults
 
-    def _deletion(
-        self, item: Tree, twins: list[Tree], merge: ListMerge, keys: tuple[str, ...], path: Steps
-    ) -> Iterator[_Fault]:
-        if len(_twins(item, merge.old, keys)) > len(twins):
+    def _deletion(self, identity: Identity, items: _Items, path: Steps) -> Iterator[_Fault]:
+        if identity in items.new:
+            yield _dropped(items.keys, path)
+        elif identity in items.gone:
             self._deletions.append(path)
-        elif twins:
-            yield _dropped(keys, path)
         else:
-            message = f"there is no item with this `{keys[0]}` to delete"
+            message = f"there is no item with this `{items.keys[0]}` to delete"
             advice = "correct it, or take it out"
             yield _Fault(path, message, advice, is_warning=not self._with_other_targets)
-
-
-def _twins(item: Tree, items: list[Any], keys: tuple[str, ...]) -> list[Tree]:
-    """Return the items that Kubernetes takes for the same one. A port's protocol is TCP unsaid."""
-    text = text_at(item, keys[0])
-    return [
-        other
-        for other in items
-        if text_at(other, keys[0]) == text
-        and all((text_at(other, k) or "TCP") == (text_at(item, k) or "TCP") for k in keys[1:])
-    ]
 
 
 def _differs(item: Tree, merged: Tree) -> bool:
@@ -170,31 +178,21 @@ def _differs(item: Tree, merged: Tree) -> bool:
 
 def _dropped(keys: tuple[str, ...], path: Steps) -> _Fault:
     if len(keys) == 1:
-        message = f"this item has no effect, as another has the same `{keys[0]}`"
-        return _Fault(path, message, "give each item once, in the patch and in the object")
+        message = f"this item has no effect, as another has the same `{keys[0]}`, or none"
+        return _Fault(path, message, f"give each item its own `{keys[0]}`, here and in the object")
     message = f"this item has no effect, as some items have a `{keys[1]}` and some do not"
     advice = f"give `{keys[1]}` on every item, in the patch and in the object, or {_USE_JSON}"
     return _Fault(path, message, advice)
 
 
-def _keyless(merge: ListMerge, key: str, path: Steps, is_deletion: bool) -> Iterator[_Fault]:
-    gone = _gone(merge, key)
+def _keyless(items: _Items, path: Steps, is_deletion: bool) -> Iterator[_Fault]:
+    key, count = items.keys[0], len(items.gone)
     message = f"this item has no `{key}`, by which {path[-2]} merge, so it is dropped"
     advice = f"give its `{key}`"
-    yield _Fault(path, f"{message}, and so are the object's own" if gone else message, advice)
-    if is_deletion and len(gone) > 1:
-        message = f"a delete with no `{key}` removes {len(gone)} items of {path[-2]}"
+    yield _Fault(path, f"{message}, and so are the object's own" if count else message, advice)
+    if is_deletion and count > 1:
+        message = f"a delete with no `{key}` removes {count} items of {path[-2]}"
         yield _Fault(path, message, advice, "overreach", is_warning=False)
-
-
-def _wiped_by_keyless(merge: ListMerge, key: str, path: Steps) -> Iterator[_Fault]:
-    if len(merge.new) < len(merge.old) or _gone(merge, key):
-        message = f"items of {path[-1]} vanish, as one of the object's own has no `{key}`"
-        yield _Fault(path, message, f"give each item its `{key}`", "lost-fields")
-
-
-def _gone(merge: ListMerge, key: str) -> set[str]:
-    return {text_at(item, key) for item in merge.old} - {text_at(item, key) for item in merge.new}
 
 
 def _not_removed(path: Steps) -> _Fault:

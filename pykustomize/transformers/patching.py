@@ -29,6 +29,12 @@ class MergePatch(NamedTuple):
     """The body before it was fitted to a target."""
     has_several_targets: bool = False
 
+    @property
+    def has_odd_metadata(self) -> bool:
+        """Say whether it has nothing but metadata, or lost some of that when it was fitted."""
+        is_all = self.written.keys() <= {"apiVersion", "kind", "metadata"}
+        return is_all or self.written.get("metadata") != self.body.get("metadata")
+
     def fitted_to(self, target: Resource) -> "MergePatch":
         """Return the patch as kustomize applies it to a selected resource."""
         own = self.body.get("metadata")
@@ -55,7 +61,6 @@ def merge_into(
     allow_kind_change: bool = False,
 ) -> None:
     from pykustomize.kube.merge import strategic_merge
-    from pykustomize.transformers.patch_effects import PatchReview
 
     context.observer.step(patch, target)
     kind, name = target.body.get("kind"), target.metadata.get("name")
@@ -70,7 +75,7 @@ def merge_into(
     _plant_marker(target)
     untyped = {number for scalars in target.quirks.untyped.values() for number in scalars}
     try:
-        merged, lists = strategic_merge(target.body, changes, context.schema, untyped)
+        merged, notes = strategic_merge(target.body, changes, context.schema, untyped)
         if repeats and merged:
             settle_after_merge(repeats, merged)
     except BuildError as error:
@@ -92,8 +97,11 @@ def merge_into(
     else:
         target.metadata.pop("namespace", None)
     resources.refresh(target)
-    if not patch.repeats:
-        review = PatchReview(target, lists, context, patch.has_several_targets)
+    # A repeated key has been reported already.
+    if not patch.repeats and (not notes.is_plain or patch.has_odd_metadata):
+        from pykustomize.transformers.patch_effects import PatchReview
+
+        review = PatchReview(target, notes.lists, context, patch.has_several_targets)
         review.report_on(patch.written, patch.place)
 
 
