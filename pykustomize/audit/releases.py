@@ -25,7 +25,11 @@ def list_releases(built: Built) -> list[Release]:
         part.owner: part.rendered[0] for part in built.parts if _is_flux_release(part.owner)
     }
     charts = [_chart_release(each) for each in built.rendered if each not in followed.values()]
-    objects = filter(_is_flux_release, built.resources)
+    # Two Kustomizations may apply one HelmRelease.
+    known = {owner.id for owner in followed}
+    objects = (
+        r for r in built.resources if _is_flux_release(r) and (r in followed or r.id not in known)
+    )
     return charts + [_flux_release(each, sources, followed.get(each)) for each in objects]
 
 

@@ -8,6 +8,7 @@ from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
 from pykustomize.kube.resource_set import is_created_namespace
 from pykustomize.kube.scopes import GroupKind, scopes_in_crds
+from pykustomize.sources.loader import git_location
 
 OWN_CLUSTER = ""
 """The cluster that the target's own objects are applied to."""
@@ -33,8 +34,13 @@ class Entry(NamedTuple):
     cluster: str = OWN_CLUSTER
     depth: int = 0
     """How many followed objects lead to it. The target's own objects have none."""
-    is_remote: bool = False
-    """Whether something downloaded had a say in it."""
+    has_remote_maker: bool = False
+    """Whether something downloaded had a say in what the object that led to it deploys."""
+
+    @property
+    def is_remote(self) -> bool:
+        file = self.resource.place.file
+        return self.has_remote_maker or bool(git_location(file) and not file.startswith("file:"))
 
     @property
     def address(self) -> Address:

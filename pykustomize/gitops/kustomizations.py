@@ -44,7 +44,8 @@ def manifests_below(
 
 def listing(paths: Sequence[str], place: Place) -> Kustomization:
     """Return a kustomization that lists these paths, and whose errors point at `place`."""
-    return Kustomization(_Patchwork(place, {("resources",): place}), resources=list(paths))
+    resources = [f"./{path}" for path in paths]  # so that none reads as a git address
+    return Kustomization(_Patchwork(place, {("resources",): place}), resources=resources)
 
 
 def edited(root: Kustomization, places: _Places, **fields: Any) -> Kustomization:

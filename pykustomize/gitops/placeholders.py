@@ -37,12 +37,17 @@ def without_ciphertext(text: str, name: str) -> str:
 
 def data_of(holder: Resource) -> dict[str, str]:
     """Return the texts in a ConfigMap or a Secret, with placeholders for encrypted values."""
-    data = texts_in(holder.body.get("data"))
+    data = _texts(holder, "data")
     if holder.id.kind == "Secret":
         with holder.place:
             data = {key: _decoded(text, key) for key, text in data.items()}
-        data |= texts_in(holder.body.get("stringData"))
+        data |= _texts(holder, "stringData")
     return {key: _plain_file(text, key) for key, text in data.items()}
+
+
+def _texts(holder: Resource, field: str) -> dict[str, str]:
+    """Kubernetes stores a null as empty text."""
+    return {key: yaml.text_at(holder.body, field, key) for key in texts_in(holder.body.get(field))}
 
 
 def _decoded(text: str, key: str) -> str:

@@ -18,7 +18,9 @@ from pykustomize.engine.session import Session
 from pykustomize.errors import InputError
 from pykustomize.generators.chart_entry import HelmChart, PlannedRelease
 from pykustomize.generators.chart_spec import link_boundary, release_spec
+from pykustomize.gitops.flux.ignore import Artifact
 from pykustomize.gitops.kustomizations import has_kustomization, listing, manifests_below
+from pykustomize.gitops.working_tree import WorkingTree
 from pykustomize.observer import Observer
 from pykustomize.records import Place
 from pykustomize.sources.loader import Loader
@@ -34,7 +36,7 @@ def build_start(session: Session, target: Target, observer: Observer) -> tuple[B
             return build_target(target, context), loader
         if loader.is_file(_CHART_FILE):
             return build_release(_chart_release(context), context), loader
-        paths = list(_manifests(context))
+        paths = list(_manifests(context, session))
         if not paths:
             folder = loader.display(os.curdir)
             raise InputError(f"{folder} holds no kustomization.yaml, no chart and no manifests")
@@ -50,13 +52,16 @@ def _chart_release(context: Context) -> PlannedRelease:
     return PlannedRelease(release_spec(entry, source, options["namespace"] or "", (), options))
 
 
-def _manifests(context: Context) -> Iterator[str]:
-    """Leave out what is hidden, charts, and YAML that is not meant for Kubernetes."""
+def _manifests(context: Context, session: Session) -> Iterator[str]:
+    """Leave out what is hidden or ignored, charts, and YAML that is not meant for Kubernetes."""
     loader = context.loader
+    packed = Artifact(session.tree, loader.at(WorkingTree(loader).source.folder), "")
+    is_in_source = not packed.lacks(loader.root)
 
     def is_wanted(path: str) -> bool:
         is_hidden = os.path.basename(path).startswith(".")
-        return not (is_hidden or loader.is_file(os.path.join(path, _CHART_FILE)))
+        is_ignored = is_in_source and packed.lacks(loader.path_of(path))
+        return not (is_hidden or is_ignored or loader.is_file(os.path.join(path, _CHART_FILE)))
 
     for path in manifests_below(loader, (".yaml", ".yml", ".json"), is_wanted):
         if not loader.is_file(path) or _holds_objects(path, loader):

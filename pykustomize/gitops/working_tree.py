@@ -20,6 +20,10 @@ class Source(NamedTuple):
     is_download: bool = False
 
 
+def local_source(folder: str) -> Source:
+    return Source(folder, GitLocation(f"file://{folder}"))
+
+
 class WorkingTree:
     def __init__(self, target: Loader) -> None:
         self._files = target.files
@@ -31,7 +35,7 @@ class WorkingTree:
         repository = target.files.enclosing_repository(target.root)
         here = target.files.real_path(absolute_path(os.curdir))
         folder = repository or (here if is_within(target.root, here) else target.root)
-        self.source = Source(folder, GitLocation(f"file://{folder}"))
+        self.source = local_source(folder)
         self.is_repository = repository is not None
         """If not, the working directory is taken for its top, or else the target."""
 
@@ -41,11 +45,16 @@ class WorkingTree:
 
     @lazy
     def _identities(self) -> set[str]:
-        urls = [self.source.location.repository, *_remote_urls(self.source.folder)]
+        folder, location, _ = self.source
+        urls = [folder, location.repository, *_remote_urls(folder)]
         return {self._identity(url) for url in urls}
 
     def _identity(self, url: str) -> str:
-        path = url.removeprefix("file://")
+        path = url
+        if url.startswith("file:///"):
+            from urllib.request import url2pathname
+
+            path = url2pathname(url.removeprefix("file://"))
         if not os.path.isabs(path):
             return source_identity(url).lower()
         return self._files.real_path(os.path.normpath(path)).removesuffix(f"{os.sep}.git")

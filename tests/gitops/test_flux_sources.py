@@ -67,14 +67,16 @@ def test_another_repository_is_downloaded_at_its_ref(ref, expected):
         assert (names(result)[2:], result.files_read) == ([expected], [])
 
 
-def test_a_remote_source_may_not_name_a_local_repository(site):
+@pytest.mark.parametrize("is_base", [False, True])
+def test_a_remote_source_may_not_name_a_local_repository(site, is_base):
     local, remote = (Repository(Path("served", name).absolute()) for name in ("local", "remote"))
     inner = from_source("GitRepository", url=local.url).replace("flux-system", "inner")
-    remote.commit({"x.yaml": inner})
+    remote.commit({"x.yaml": inner, "kustomization.yaml": "resources: [x.yaml]"})
+    base = f"resources: ['{site.url}/remote//.']"
     site.fallback = git_server(Path("served").absolute())
     cluster = from_source("GitRepository", url=f"{site.url}/remote", ref={"branch": "main"})
     with pytest.raises(pykustomize.NotAllowedError, match="may not read the local repository"):
-        follow(cluster)
+        follow(cluster, {"cluster/kustomization.yaml": base} if is_base else {})
 
 
 def test_a_repository_may_include_a_folder_of_another():

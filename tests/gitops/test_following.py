@@ -129,3 +129,8 @@ def test_flux_takes_an_empty_kustomization_and_unknown_fields_but_no_charts():
             {"a/kustomization.yaml": "helmCharts: [{name: x}]"},
             enable_helm=True,
         )
+
+
+def test_a_plain_target_lacks_what_flux_ignores():
+    write({"cluster/draft.yaml": obj("Pod", "draft"), ".sourceignore": "draft.*"})
+    assert names(follow(obj("Pod", "p"))) == ["p"]

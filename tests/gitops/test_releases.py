@@ -28,7 +28,8 @@ def values_of(result):
 
 
 def test_a_release_is_listed_once_with_its_real_namespace_and_chart():
-    result = follow(release(targetNamespace="prod"), chart(SHOW))
+    files = chart(SHOW) | {"app/x.yaml": release(targetNamespace="prod")}
+    result = follow(kustomization("a", "app") + kustomization("b", "app"), files)
     assert [each[:6] for each in result.releases] == [
         ("HelmRelease", "web", "app", "1.0.0", "apps", "prod")
     ]

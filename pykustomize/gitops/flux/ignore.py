@@ -45,9 +45,14 @@ class Artifact:
         return self._tree.follow_link(path)
 
     def names_in(self, folder: str) -> list[str]:
-        paths = {name: os.path.join(folder, name) for name in self._tree.names_in(folder)}
-        paths.pop(".git", None)
-        return [name for name, path in paths.items() if self.is_file(path) or self.is_folder(path)]
+        names = (name for name in self._tree.names_in(folder) if name != ".git")
+        return [name for name in names if not self.lacks(os.path.join(folder, name))]
+
+    def lacks(self, path: str) -> bool:
+        """Say whether a file or a folder is there, but ignored."""
+        if self._tree.is_file(path):
+            return not self.is_file(path)
+        return self._tree.is_folder(path) and not self.is_folder(path)
 
     def read_bytes(self, path: str) -> bytes:
         return self._tree.read_bytes(path)

@@ -14,7 +14,7 @@ from pykustomize.gitops.flux.ignore import Artifact
 from pykustomize.gitops.flux.unpacked import Unpacked
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.specs import namespace_of, read_spec
-from pykustomize.gitops.working_tree import Source
+from pykustomize.gitops.working_tree import Source, local_source
 from pykustomize.kube.resource import Resource
 from pykustomize.options import option_name
 from pykustomize.records import Record
@@ -103,7 +103,7 @@ def open_source(reference: SourceReference, owner: Resource, following: Followin
     spec, tree = SourceSpec(reference.place), following.session.tree
     address = reference.address(owner)
     if folder := following.loader.workspace.stand_in(address):
-        source = Source(folder, GitLocation(f"file://{folder}"))
+        source = local_source(folder)
     elif reference.kind == "ExternalArtifact" and (top := _generated(reference, owner, following)):
         return top
     elif reference.name == _BOOTSTRAP and _look_up(reference, owner, following) is None:
@@ -182,7 +182,7 @@ def _open_artifact(
 
     files = copied_files(artifact, cache(open_alias))
     if (folder := common_folder(files)) and not following.is_download(folder):
-        source = Source(folder, GitLocation(f"file://{folder}"))
+        source = local_source(folder)
     else:
         source = following.made_up_source(f"ExternalArtifact {artifact.name}")
     tree = Unpacked(
