@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from pykustomize.audit.builds import FinishedBuild, Run
 from pykustomize.audit.patchings import Patching
@@ -11,11 +11,15 @@ from pykustomize.observer import Observer
 from pykustomize.records import Place
 from pykustomize.reports import Finding, Mistake, RuleName
 
+if TYPE_CHECKING:
+    from pykustomize.audit.values.draws import ReleaseDraws
+    from pykustomize.helm.finished import FinishedRelease
+
 
 class Rule(Observer):
     """One kind of mistake. Each build gets an instance of its own.
 
-    A rule overrides the hooks that it needs: `chance_for`, `trace_for`, `rendered`, `transforming`
+    A rule overrides the hooks that it needs: `rendered`, `transforming`
     and `step` of `Observer`, and those below. One that overrides none describes what a generator
     or a transformer reports.
     """
@@ -45,6 +49,9 @@ class Rule(Observer):
         self.mistakes.append(
             Mistake(self.name, subject, place, message, advice, field, unless_read)
         )
+
+    def released(self, release: FinishedRelease, draws: ReleaseDraws) -> None:
+        """See a release's values, and what is needed to render it again."""
 
     def patched(self, patching: Patching) -> None:
         """See a resource just after a patch."""

@@ -10,6 +10,7 @@ from pykustomize.audit.builds import FinishedBuild
 from pykustomize.audit.patchings import Patching
 from pykustomize.audit.rule import Rule
 from pykustomize.audit.unlisted import Folder
+from pykustomize.audit.values.draws import ReleaseDraws
 from pykustomize.engine.run import Built
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
@@ -20,7 +21,7 @@ from pykustomize.sources.loader import Loader
 from pykustomize.transformers.patching import JsonOperation, MergePatch
 
 if TYPE_CHECKING:
-    from pykustomize.helm import Chart, ReleaseSpec, Rendering, Trace
+    from pykustomize.helm import Chart, ReleaseSpec, Rendering
     from pykustomize.template import Chance
 
 
@@ -33,21 +34,22 @@ class Watcher(Observer):
         self.build = FinishedBuild()
         self._rules = [rule() for rule in rules]
         self._under_way: Patching | None = None
+        self._draws = ReleaseDraws()
 
-    def chance_for(self, spec: ReleaseSpec) -> Chance | None:
-        offers = (rule.chance_for(spec) for rule in self._rules)
-        return next((offer for offer in offers if offer is not None), None)
-
-    def trace_for(self, spec: ReleaseSpec) -> Trace | None:
-        offers = (rule.trace_for(spec) for rule in self._rules)
-        return next((offer for offer in offers if offer is not None), None)
+    def chance_for(self, spec: ReleaseSpec) -> Chance:
+        self._draws = ReleaseDraws()
+        return self._draws.chance_for(spec)
 
     def rendered(
         self, spec: ReleaseSpec, chart: Chart, rendering: Rendering, resources: list[Resource]
     ) -> None:
+        from pykustomize.helm.finished import FinishedRelease
+
         self.build.release_places |= dict.fromkeys(resources, spec.place)
+        release = FinishedRelease(spec, chart, rendering)
         for rule in self._rules:
             rule.rendered(spec, chart, rendering, resources)
+            rule.released(release, self._draws)
 
     def entered(self, folder: Loader, kustomization: Place) -> None:
         self.build.folders.setdefault(folder.root, Folder(folder, kustomization))
