@@ -131,7 +131,8 @@ class _Merger:
             self.notes.is_plain &= not any(map(is_collection, patch))
         else:
             merged = self._merge_lists(target, patch, shape)
-            self.notes.is_plain &= 0 < length == len(patch) <= len(merged or ())
+            is_new = target is None or target is patch
+            self.notes.is_plain &= 0 < length == len(patch) and (not is_new or merged == patch)
         if merged is not None:
             self.notes.lists[id(merged)] = ListMerge(target or [], merged, keys)
         return merged

@@ -26,6 +26,12 @@ def test_apps_meet_only_in_the_same_cluster(spec, found):
     assert rules(follow(cluster, files)) == ["shared-object", "wrong-namespace"] * found
 
 
+def test_an_object_that_is_shared_by_request_is_no_clash():
+    shared = obj("Namespace", "a", rest="  annotations: {kustomize.toolkit.fluxcd.io/ssa: merge}")
+    files = {"a/a.yaml": obj("Namespace", "a"), "b/b.yaml": shared}
+    assert follow(kustomization("a") + kustomization("b"), files) == []
+
+
 def test_each_target_is_a_cluster_of_its_own():
     files = {f"{name}/all.yaml": kustomization("app") for name in "ab"}
     files["app/a.yaml"] = obj("Pod", "a", "a")

@@ -40,10 +40,13 @@ class SharedObject(Rule):
 
 
 def _is_claimed(resource: Resource) -> bool:
-    """What a controller only creates where it is missing, or shares by request, is no clash."""
+    """Leave out what is created only where missing, shared by request, or named by the cluster."""
     is_from_crds_folder = "/crds/" in resource.place.file and not resource.place.text
     is_shared = resource.annotations.get(_FLUX_APPLY_POLICY, "Override").lower() != "override"
-    return not (is_created_namespace(resource) or is_from_crds_folder or is_shared)
+    has_generated_name = "name" not in resource.metadata
+    return not (
+        has_generated_name or is_created_namespace(resource) or is_from_crds_folder or is_shared
+    )
 
 
 def _installs(run: Run) -> Installs:
