@@ -119,8 +119,10 @@ class _Rounds:
     def _is_due(self, address: Address) -> bool:
         if address not in self._outcomes:
             return True
-        has_given_up = self._attempts[address] > limits.FOLLOW_ATTEMPTS
-        return not has_given_up and self._outcomes[address].following.is_outdated(self._inventory)
+        if self._attempts[address] > limits.FOLLOW_ATTEMPTS:
+            return False
+        following = self._outcomes[address].following
+        return following.is_outdated(self._inventory[address], self._inventory)
 
     def _attempt(self, address: Address, may_wait: bool) -> NotYet | None:
         """Follow one object to its outcome, good or bad, or return what it waits for."""
@@ -129,7 +131,7 @@ class _Rounds:
         try:
             # `new_build` makes an error of runaway recursion.
             with entry.resource.place, following.session.new_build(following.loader):
-                self._check_limits(entry)
+                _check_limits(entry, self._attempts[address])
                 deployment = ADAPTERS[address.group, address.kind](entry.resource, following)
             self._outcomes[address] = _Outcome(following, deployment)
         except NotYet as wait:
@@ -139,15 +141,6 @@ class _Rounds:
             self._outcomes[address] = _Outcome(following, Deployment([]), failure)
         self._attempts[address] += 1
         return None
-
-    def _check_limits(self, entry: Entry) -> None:
-        if entry.depth >= limits.FOLLOW_DEPTH:
-            raise LimitError(f"followed objects are nested past the limit of {limits.FOLLOW_DEPTH}")
-        if self._attempts[entry.address] >= limits.FOLLOW_ATTEMPTS:
-            raise LimitError(
-                "it depends on its own output, which still changes after the limit of "
-                f"{limits.FOLLOW_ATTEMPTS} builds"
-            )
 
     def joined_to(self, start: Built) -> Built:
         """An object of the target that a bootstrap applies again stays in its place, as applied."""
@@ -181,6 +174,16 @@ class _Rounds:
             or self._inventory[Address.of(each, cluster)].resource is each
         ]
         return Part(owner, needed, cluster, following.rendered)
+
+
+def _check_limits(entry: Entry, attempts: int) -> None:
+    if entry.depth >= limits.FOLLOW_DEPTH:
+        raise LimitError(f"followed objects are nested past the limit of {limits.FOLLOW_DEPTH}")
+    if attempts >= limits.FOLLOW_ATTEMPTS:
+        raise LimitError(
+            "it depends on its own output, which still changes after the limit of "
+            f"{limits.FOLLOW_ATTEMPTS} builds"
+        )
 
 
 def _named(error: BuildError, owner: Resource, report: Report) -> BuildError:

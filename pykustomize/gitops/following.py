@@ -76,13 +76,12 @@ class Following:
         """For the adapter's own warnings and mistakes. A failure shows these warnings too."""
         self.build_reports: list[Report] = []
         self.rendered: list[RenderedRelease] = []
-        self.is_remote = entry.is_remote
+        self.is_remote = self._has_remote_input = entry.is_remote
         self._cluster = entry.cluster
         self._inventory = inventory
         self._may_wait = may_wait
-        self._changes: list[Callable[[Inventory], bool]] = [
-            lambda later: not say_the_same([entry], [later[entry.address]])
-        ]
+        self._entry = entry
+        self._changes: list[Callable[[Inventory], bool]] = []
         self._workspaces: list[Workspace] = []
         self._downloads: list[str] = []
         self._filled_in: dict[Resource, Place] = {}
@@ -128,11 +127,14 @@ class Following:
         self._changes.append(
             lambda inventory: not say_the_same(entries, inventory.look_up(address))
         )
-        self.is_remote |= any(entry.is_remote for entry in entries)
+        if any(entry.is_remote for entry in entries):
+            self.is_remote = self._has_remote_input = True
         return [entry.resource for entry in entries]
 
-    def is_outdated(self, inventory: Inventory) -> bool:
+    def is_outdated(self, entry: Entry, inventory: Inventory) -> bool:
         """Say whether the object, or something that was looked up for it, is different now."""
+        if not say_the_same([self._entry], [entry]):
+            return True
         try:
             return any(has_changed(inventory) for has_changed in self._changes)
         except BuildError:
@@ -162,7 +164,7 @@ class Following:
             return source
         if not _is_on_this_machine(location):
             self.is_remote = True
-        elif self.is_remote:
+        elif self._has_remote_input:
             raise NotAllowedError(f"a remote source may not read the local repository {location}")
         if versions:
             location.ref = self.loader.workspace.downloads.newest_tag(location.repository, versions)

@@ -61,22 +61,28 @@ class Inventory:
         return self._entries[address]
 
     def add(self, entry: Entry) -> bool:
-        """Say whether the address is new. Otherwise the earlier object stands, with two exceptions.
+        """Say whether the object is new. Of two at one address, the earlier one usually stands."""
+        address = entry.address
+        earlier = self._entries.get(address)
+        if earlier is None:
+            self._by_kind.setdefault(address[:3], []).append(address)
+        if original := self._original_of(entry):
+            self.applied_again[original.resource] = entry.resource
+            self._entries[address] = self._entries[original.address] = entry
+            return False
+        if earlier is None or _is_written_instead(earlier.resource, entry.resource):
+            self._entries[address] = entry
+        return earlier is None
 
-        A bootstrap applies the target's own files, and its patches and variables count for them.
-        And a Namespace that is written down beats one that a release would create.
-        """
-        earlier = self._entries.setdefault(entry.address, entry)
-        if earlier is entry:
-            self._by_kind.setdefault(entry.address[:3], []).append(entry.address)
-            return True
-        old, new = earlier.resource, entry.resource
-        if earlier.depth == 0 and old.place.file == new.place.file:
-            self.applied_again[old] = new
-            self._entries[entry.address] = entry
-        elif is_created_namespace(old) and not is_created_namespace(new):
-            self._entries[entry.address] = entry
-        return False
+    def _original_of(self, entry: Entry) -> Entry | None:
+        """A bootstrap applies the target's own files again, and may give them a namespace."""
+        new = entry.resource
+        for namespace in (entry.address.namespace, DEFAULT_NAMESPACE) if entry.depth else ():
+            old = self._entries.get(entry.address._replace(namespace=namespace))
+            is_same_file = old and old.depth == 0 and old.resource.place.file == new.place.file
+            if old and is_same_file and old.resource.id.namespace in ("", new.id.namespace):
+                return old
+        return None
 
     def scopes_in(self, cluster: str) -> dict[GroupKind, bool]:
         crds = self.look_up(Address(cluster, "apiextensions.k8s.io", "CustomResourceDefinition"))
@@ -90,8 +96,13 @@ class Inventory:
         supplied = self.supplied(address)
         if address.name:
             return supplied[-1:] or ([self._entries[address]] if address in self._entries else [])
-        of_kind = {at: self._entries[at] for at in self._by_kind.get(address[:3], ())}
-        return list((of_kind | {entry.address: entry for entry in supplied}).values())
+        of_kind = [self._entries[at] for at in self._by_kind.get(address[:3], ())]
+        return list({entry.address: entry for entry in (*of_kind, *supplied)}.values())
+
+
+def _is_written_instead(old: Resource, new: Resource) -> bool:
+    """A Namespace that is written down beats one that a release would create."""
+    return is_created_namespace(old) and not is_created_namespace(new)
 
 
 def _is_at(supplied: Resource, address: Address) -> bool:
@@ -101,7 +112,7 @@ def _is_at(supplied: Resource, address: Address) -> bool:
 
 
 def say_the_same(entries: Sequence[Entry], others: Sequence[Entry]) -> bool:
-    """Compare objects apart from their metadata, which a controller adds its labels to."""
+    """Compare objects by all but their labels and annotations, which a controller adds to."""
     return len(entries) == len(others) and all(
         one.resource is other.resource or _content(one.resource) == _content(other.resource)
         for one, other in zip(entries, others, strict=True)
@@ -109,4 +120,5 @@ def say_the_same(entries: Sequence[Entry], others: Sequence[Entry]) -> bool:
 
 
 def _content(resource: Resource) -> Tree:
-    return {key: yaml.to_plain(node) for key, node in resource.body.items() if key != "metadata"}
+    content: Tree = yaml.to_plain(resource.body)
+    return content | {"metadata": resource.id}

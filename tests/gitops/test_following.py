@@ -6,8 +6,17 @@ import pytest
 
 import pykustomize
 from pykustomize import limits
-from tests.gitops.support import config_map, flux, follow, kustomization, named, names
-from tests.support import chart, obj, write
+from tests.gitops.support import (
+    OWN_SOURCE,
+    config_map,
+    flux,
+    follow,
+    kustomization,
+    named,
+    names,
+    release,
+)
+from tests.support import chart, namespaces, obj, write
 
 OWNER = "kustomize.toolkit.fluxcd.io/name"
 
@@ -134,3 +143,12 @@ def test_flux_takes_an_empty_kustomization_and_unknown_fields_but_no_charts():
 def test_a_plain_target_lacks_what_flux_ignores():
     write({"cluster/draft.yaml": obj("Pod", "draft"), ".sourceignore": "draft.*"})
     assert names(follow(obj("Pod", "p"))) == ["p"]
+
+
+def test_a_bootstrap_may_give_the_targets_objects_their_namespace():
+    root = flux(
+        "Kustomization", "root", None, path="cluster", targetNamespace="a", sourceRef=OWN_SOURCE
+    )
+    result = follow(root + release(namespace=None), chart(obj("Pod", "p")))
+    assert list(namespaces(result).items()) == [("root", "a"), ("web", "a"), ("p", "a")]
+    assert len(result.resources) == 3
