@@ -136,7 +136,7 @@ class Examination(NamedTuple):
     folder: str
     """The root's real path. It is empty for a git URL or a mapping."""
     bases: set[str]
-    """The real paths of the folders below the root that the build entered."""
+    """The real paths of its bases, and of the root's subfolders whose files it lists."""
     files_read: set[str]
     remarks: Remarks
     folders_in_doubt: set[str]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 
@@ -18,6 +19,7 @@ from pykustomize.kube.scopes import scopes_in_crds
 from pykustomize.options import checked_options
 from pykustomize.reports import Finding
 from pykustomize.sources.loader import Loader, git_location
+from pykustomize.sources.paths import is_within
 
 
 def examine(
@@ -39,7 +41,7 @@ def examine(
         [(r.id, watcher.build.place_of(r, ())) for r in built.resources],
         scopes_in_crds(resource.body for resource in built.resources),
         root.root if root else "",
-        set(watcher.build.folders) - {root.root if root else ""},
+        _bases(root.root if root else "", watcher.build, read),
         read,
         _remarks(built, session),
         _components(watcher.build) if built.failures else set(),
@@ -53,6 +55,11 @@ def _remarks(built: Built, session: Session) -> building.Remarks:
         return remarks._replace(warnings=[])
     said = {mistake.as_warning() for mistake in findings}
     return remarks._replace(warnings=[each for each in remarks.warnings if each not in said])
+
+
+def _bases(root: str, build: FinishedBuild, files: set[str]) -> set[str]:
+    children = {os.path.dirname(path) for path in files if root and is_within(path, root)}
+    return children.union(build.folders) - {root}
 
 
 def _components(build: FinishedBuild) -> set[str]:

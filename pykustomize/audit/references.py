@@ -11,7 +11,7 @@ from pykustomize.kube.fields import Steps, Tree
 from pykustomize.kube.resource import Resource, split_api_version
 from pykustomize.yaml import text_at
 
-# Keys that name a kind without spelling it, as `_words` leaves them, joined.
+# Keys that name a kind without spelling it, in lower case and without `Ref` or `Name`.
 _KINDS_BY_KEY = {
     "backend": "Service",
     "certificate": "Secret",
@@ -26,6 +26,10 @@ _NO_REFERENCES = {
     *("metadata", "labels", "matchLabels", "selector", "status", "patches", "postRenderers"),
     *("match", "exclude", "generate", "ignoreDifferences"),
 }
+_ENDINGS_OF_TEXT_KEYS = (
+    *("name", "ref", "existingclaim"),
+    *("secret", "secrets", "configmap", "configmaps", "config-map", "config_map"),
+)
 _CA_ANNOTATIONS = {
     "cert-manager.io/inject-ca-from": "Certificate",
     "cert-manager.io/inject-ca-from-secret": "Secret",
@@ -59,7 +63,7 @@ class References:
             namespace, _, name = resource.annotations.get(key, "").partition("/")
             path: Steps = ("metadata", "annotations", key)
             yield from [Reference(path, kind, name, namespace, path)] if name else ()
-        if resource.id.kind in ("ConfigMap", "Secret"):
+        if resource.id.kind == "Secret":
             return
         is_crd = resource.id.kind == "CustomResourceDefinition"
         for path, mapping in mappings_in(resource.body):
@@ -71,8 +75,8 @@ class References:
         name, namespace = text_at(mapping, "name"), text_at(mapping, "namespace")
         key = next(step for step in reversed(path) if type(step) is str)
         if not name:
-            if key == "destination" and "." not in (host := text_at(mapping, "host")) and host:
-                yield Reference((*path, "host"), "Service", host)
+            if key == "destination":
+                yield Reference((*path, "host"), "Service", text_at(mapping, "host"))
             return
         kind = text_at(mapping, "kind") or self._kind_of(key)
         if key == "dependsOn":
@@ -110,14 +114,9 @@ class References:
 
     def _kind_of_text(self, key: str) -> str:
         """`serviceName: db` is a reference. `service: db` may be anything, unlike `secret: db`."""
-        kind = self._kind_of(key)
-        if key.upper().endswith(("_HOST", "_HOSTNAME")):
+        if key.endswith(("_HOST", "_HOSTNAME")):
             return "Service"
-        if kind in ("Secret", "ConfigMap") and not "".join(_words(key)).endswith(
-            tuple(_KINDS_BY_KEY)
-        ):
-            return kind
-        return kind if key.lower().endswith(("name", "ref")) or key == "existingClaim" else ""
+        return self._kind_of(key) if key.lower().endswith(_ENDINGS_OF_TEXT_KEYS) else ""
 
     def _kind_of(self, key: str) -> str:
         if key not in self._kinds_of_keys:

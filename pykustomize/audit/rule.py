@@ -19,9 +19,8 @@ if TYPE_CHECKING:
 class Rule(Observer):
     """One kind of mistake. Each build gets an instance of its own.
 
-    A rule overrides the hooks that it needs: `rendered`, `transforming`
-    and `step` of `Observer`, and those below. One that overrides none describes what a generator
-    or a transformer reports.
+    A rule overrides the hooks that it needs: `rendered`, `transforming` and `step` of `Observer`,
+    and those below. One with none only describes what a generator or a transformer reports.
     """
 
     name: ClassVar[RuleName]

@@ -11,8 +11,9 @@ from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import InputError, LimitError, ResourceError
+from pykustomize.kube.dotted import is_literal
 from pykustomize.kube.nodes import describe, is_collection, name_path, parse_int64
-from pykustomize.kube.targets import TextTest, compile_pattern, is_literal
+from pykustomize.kube.targets import TextTest, compile_pattern
 from pykustomize.yaml import RESOURCE, Quoted, is_null, last_wins, read, read_scalar, text_of, write
 
 

@@ -104,6 +104,12 @@ def test_only_folders_that_are_named_and_apart_share_objects():
     assert "each of a, b, so" in finding.message
 
 
+def test_a_folder_and_a_child_whose_files_it_lists_share_nothing():
+    files = {"kustomization.yaml": "resources: [child/a.yaml]", "child/a.yaml": obj("Pod", "a")}
+    files["child/kustomization.yaml"] = "resources: [a.yaml]"
+    assert pykustomize.check(".", "child", files=files) == []
+
+
 def test_a_file_that_another_root_lists_is_not_unlisted():
     files = {
         "a/kustomization.yaml": "resources: []",
