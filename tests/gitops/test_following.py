@@ -150,5 +150,5 @@ def test_a_bootstrap_may_give_the_targets_objects_their_namespace():
         "Kustomization", "root", None, path="cluster", targetNamespace="a", sourceRef=OWN_SOURCE
     )
     result = follow(root + release(namespace=None), chart(obj("Pod", "p")))
-    assert list(namespaces(result).items()) == [("root", "a"), ("web", "a"), ("p", "a")]
+    assert namespaces(result) == {"root": "a", "web": "a", "p": "a"}
     assert len(result.resources) == 3
