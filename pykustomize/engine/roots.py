@@ -39,9 +39,14 @@ def kustomization_folders(files: Files, top: str) -> Iterator[str]:
 
 
 class Listing(NamedTuple):
-    is_component: bool
+    own: Kustomization | None
+    """None if it cannot be read."""
     paths: set[str]
     """The real paths of all that a kustomization lists where a folder may stand."""
+
+    @property
+    def is_component(self) -> bool:
+        return self.own is not None and self.own.is_component
 
 
 def folders_reached(top: Loader) -> set[str]:
@@ -65,27 +70,27 @@ def listings(top: Loader) -> dict[str, Listing]:
 def listing_of(loader: Loader) -> Listing:
     try:
         own, _ = kustomization.load(loader, lambda warning: None)
-        return Listing(own.is_component, listed_paths(own, loader))
+        references = (each for field in _FIELDS_WITH_FOLDERS for each in getattr(own, field))
+        return Listing(own, {loader.folder(reference) for reference in references})
     except BuildError:
-        return Listing(False, set())
-
-
-def listed_paths(own: Kustomization, loader: Loader) -> set[str]:
-    return {loader.folder(each) for field in _FIELDS_WITH_FOLDERS for each in getattr(own, field)}
+        return Listing(None, set())
 
 
 def find_roots(top: Loader) -> list[str]:
-    """Return the paths, below a loader's folder, of the kustomizations that are to be built.
+    return roots_among(listings(top), top.root)
+
+
+def roots_among(found: dict[str, Listing], top: str) -> list[str]:
+    """Return the paths, below the folder `top`, of the kustomizations that are to be built.
 
     Those are the ones that are no Component and that no other one lists. One that cannot be read,
     or that only a cycle leads to, is a root too, so that building it says what is wrong.
     """
-    found = listings(top)
     lists = {folder: listing.paths for folder, listing in found.items()}
     unlisted = lists.keys() - set().union(*lists.values())
     bases = _reached_from(unlisted, lists) - unlisted
     roots = (f for f, listing in found.items() if not listing.is_component and f not in bases)
-    return [path_below(folder, top.root) for folder in roots]
+    return [path_below(folder, top) for folder in roots]
 
 
 def _reached_from(starts: set[str], lists: dict[str, set[str]]) -> set[str]:

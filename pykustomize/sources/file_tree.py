@@ -3,7 +3,7 @@
 import os
 from functools import lru_cache
 from stat import S_ISDIR, S_ISLNK, S_ISREG
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from pykustomize import limits
 from pykustomize.errors import InputError, LimitError
@@ -29,6 +29,13 @@ class FileTree(Protocol):
 
     def read_bytes(self, path: str) -> bytes:
         """Return a file's content, or raise a BuildError that says why not."""
+
+
+@runtime_checkable
+class OffDisk(Protocol):
+    """A file tree that must be written out before a program can run in it."""
+
+    def on_disk(self, folder: str) -> str: ...
 
 
 class Disk:

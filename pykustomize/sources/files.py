@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
-from pykustomize.sources.file_tree import Disk, FileTree, check_size
+from pykustomize.sources.file_tree import Disk, FileTree, OffDisk, check_size
 from pykustomize.sources.paths import absolute_path as absolute_path
 from pykustomize.sources.paths import display_path as display_path
 from pykustomize.sources.paths import is_within as is_within
@@ -60,6 +60,10 @@ class Files:
     def names_in(self, folder: str) -> list[str]:
         in_memory = self._memory_folders.get(self.real_path(folder), set())
         return sorted(in_memory.union(self._tree.names_in(folder)))
+
+    def on_disk(self, folder: str) -> str:
+        """Return where a program finds a folder, and the files around it."""
+        return self._tree.on_disk(folder) if isinstance(self._tree, OffDisk) else folder
 
     def enclosing_repository(self, folder: str) -> str | None:
         while not os.path.lexists(os.path.join(folder, ".git")):
