@@ -6,7 +6,6 @@ import gc
 import os
 from argparse import ArgumentParser
 
-from pykustomize.builder import Builder
 from pykustomize.cli.build_flags import add_build_flags, parse, take_options
 from pykustomize.cli.parsing import new_parser
 from pykustomize.cli.printing import print_error, print_output, print_warnings
@@ -15,6 +14,7 @@ from pykustomize.edit.file import open_kustomization
 from pykustomize.edit.fix import fix
 from pykustomize.engine.roots import kustomization_folders
 from pykustomize.errors import BuildError, InputError
+from pykustomize.options import checked_options
 from pykustomize.sources.files import Files
 from pykustomize.sources.paths import absolute_path
 
@@ -38,7 +38,7 @@ def parser() -> ArgumentParser:
 def run(arguments: list[str]) -> int:
     keywords = parse(parser(), arguments)
     keywords["enable_helm"] = True
-    builds = Builds(Builder(**take_options(keywords)))
+    builds = Builds(checked_options(take_options(keywords)))
     gc.enable()  # `main` turns it off, which suits one build but not hundreds.
     if keywords["recursive"]:
         return _fix_all(builds, keywords["vars"])

@@ -4,17 +4,24 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
 from typing import Any, NamedTuple
 
-from pykustomize.builder import Builder
+from pykustomize import building
+from pykustomize.chance import Draws
 from pykustomize.compare import ABSENT, differences
 from pykustomize.edit.file import KustomizationFile
 from pykustomize.edit.users import Users
+from pykustomize.engine.session import Session
 from pykustomize.errors import BuildError, DownloadError, InputError, NotAllowedError
 from pykustomize.kube.fields import Tree
-from pykustomize.kube.resource import ResourceId
+from pykustomize.kube.resource import ResourceId, to_yaml
+from pykustomize.options import BuildOptions, checked_options
+from pykustomize.parses import ParseCache
 from pykustomize.sources.files import Files
 from pykustomize.sources.paths import absolute_path
+from pykustomize.yaml import to_plain
 
 _FIELDS_SHOWN = 10
 
@@ -22,11 +29,13 @@ _FIELDS_SHOWN = 10
 class Output(NamedTuple):
     text: str
     resources: list[Tree]
+    draws: Draws
 
 
 class Builds:
-    def __init__(self, builder: Builder) -> None:
-        self._builder = builder
+    def __init__(self, options: BuildOptions) -> None:
+        self._options = options
+        self._parses = ParseCache(serves_many_builds=True)
         self._users = Users()
         # A fix is saved only if it changes no output, so these stay true.
         self._present: dict[str, Output] = {}
@@ -60,15 +69,18 @@ class Builds:
 
     def present(self, folder: str) -> Output:
         if folder not in self._present:
-            self._present[folder] = self._build(folder, {})
+            self._present[folder] = self._build(folder, {}, Draws())
         return self._present[folder]
 
     def with_text(self, folder: str, file: KustomizationFile, text: str) -> Output:
-        return self._build(folder, {file.name: text})
+        """Charts get the random text, keys and time that they got in the present build."""
+        return self.present(folder).draws.repeat_in(partial(self._build, folder, {file.name: text}))
 
-    def _build(self, folder: str, files: dict[str, str]) -> Output:
-        result = self._builder.build(folder, files=files)
-        return Output(result.to_yaml(), result.resources)
+    def _build(self, folder: str, files: dict[str, str], draws: Draws) -> Output:
+        options = checked_options(self._options | {"files": files})
+        with closing(Session.start(options, self._parses)) as session:
+            resources = building.build(session, folder, draws).resources
+        return Output(to_yaml(resources), [to_plain(each.body) for each in resources], draws)
 
     def change_from(self, file: KustomizationFile, text: str, folders: list[str]) -> str:
         """Describe the first build that a new text would change, or return "" if none would."""
@@ -87,12 +99,7 @@ class Builds:
         before = self.present(folder)
         if after.text == before.text:
             return []
-        changes = list(_changes(before, after))
-        if not changes:
-            return ["the resources would be in another order"]
-        # What differs between two builds of the same files is a chart's random text.
-        by_chance = set(_changes(before, self._build(folder, {})))
-        return [change for change in changes if change not in by_chance]
+        return list(_changes(before, after)) or ["the resources would be in another order"]
 
 
 def _changes(before: Output, after: Output) -> Iterator[str]:
