@@ -11,6 +11,7 @@ REPEATED_BYTES = 64 * MIB
 # because a ConfigMap or the like that it reads has changed.
 FOLLOW_DEPTH = 20
 FOLLOWED_OBJECTS = 10_000
+GENERATOR_ROWS = 100_000
 FOLLOW_ATTEMPTS = 10
 CRD_FIELDS = 100_000
 # The text whose parses a Builder keeps. A chart counts as four times its size.
