@@ -12,7 +12,7 @@ from pykustomize.edit.pairs import add_pairs
 from pykustomize.engine.image_argument import parse_image
 from pykustomize.engine.kustomization import BUILD_METADATA
 from pykustomize.errors import InputError
-from pykustomize.kube.targets import is_dotted_literal
+from pykustomize.kube.dotted import is_dotted_literal
 from pykustomize.sources.urls import display_url
 from pykustomize.yaml.numbers import INT64_MAX
 

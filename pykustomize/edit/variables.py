@@ -11,9 +11,9 @@ from pykustomize.edit.deprecated import name_before_affixes
 from pykustomize.edit.draft import Draft
 from pykustomize.edit.file import Fields
 from pykustomize.errors import InputError
+from pykustomize.kube.dotted import is_dotted_literal
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, ResourceId
-from pykustomize.kube.targets import is_dotted_literal
 from pykustomize.records import Place
 from pykustomize.transformers.variables import Var
 
