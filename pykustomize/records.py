@@ -186,6 +186,10 @@ class Record:
         return record
 
 
+def pass_over(warning: str) -> None:
+    """An `on_unknown` that ignores unknown keys, and spares the work of wording a warning."""
+
+
 class _EmptyCollection:
     """Gives a new list or dict on each use, so that no two records share one."""
 
@@ -246,6 +250,8 @@ class _Reader:
         return wanted(place, **fields)
 
     def _unknown(self, wanted: type[Record], key: str, place: Place) -> None:
+        if self._on_unknown is pass_over:
+            return
         from difflib import get_close_matches
 
         hint = yaml.typo_hint(key)
