@@ -75,8 +75,7 @@ def render_templates(
 ) -> list[Rendered]:
     """Return the output of each template that is no partial, ordered by name."""
     sources = {f"{source.folder}/{source.path}": source for source in _sources(root, root.name)}
-    # Deepest first: the last definition of a name wins, so a parent overrides its subcharts.
-    order = sorted(sources, key=lambda name: (name.count("/"), name), reverse=True)
+    order = in_running_order(sources)
     tracer = None if trace is None else _new_tracer(root, contexts, chance)
     templates = tracer or TemplateSet(_FUNCTIONS, chance, _strings_of(root.chart, TemplateSet))
     for name in order:
@@ -86,7 +85,7 @@ def render_templates(
     length = _output_budget(limits.RENDERED_CHARACTERS, "characters", root)
     documents = _output_budget(limits.RENDERED_DOCUMENTS, "documents", root)
     for name in order:
-        if not _is_partial(name):
+        if not is_partial(name):
             source = sources[name]
             context = contexts[source.instance]
             context["Template"] = Values(Name=name, BasePath=f"{source.folder}/templates")
@@ -96,6 +95,11 @@ def render_templates(
             if tracer and trace is not None:
                 trace[name] = _line_sources(tracer, source.file)
     return [Rendered(name, sources[name].file, outputs[name]) for name in sorted(outputs)]
+
+
+def in_running_order(names: Iterable[str]) -> list[str]:
+    """Deepest first: the last definition of a name wins, so a parent overrides its subcharts."""
+    return sorted(names, key=lambda name: (name.count("/"), name), reverse=True)
 
 
 def _new_tracer(
@@ -127,6 +131,11 @@ def parsed_templates(chart: Chart) -> dict[str, Parsed]:
     return {path: _add_file(templates, path, chart, path) for path in _paths(chart)}
 
 
+def parsed_text(text: str) -> Parsed:
+    """Parse a text as `tpl` does."""
+    return TemplateSet(_FUNCTIONS).parse("tpl", text)
+
+
 def _add_file(templates: TemplateSet, name: str, chart: Chart, path: str) -> Parsed:
     """Add one of a chart's templates to a set. It is parsed once, and then kept with the chart."""
     key = type(templates).__name__, path
@@ -152,10 +161,10 @@ def _sources(instance: Instance, folder: str) -> Iterator[_Source]:
 
 
 def _paths(chart: Chart) -> Iterable[str]:
-    return filter(_is_partial, chart.templates) if chart.is_library else chart.templates
+    return filter(is_partial, chart.templates) if chart.is_library else chart.templates
 
 
-def _is_partial(path: str) -> bool:
+def is_partial(path: str) -> bool:
     return path.rpartition("/")[2].startswith("_")
 
 
