@@ -50,7 +50,9 @@ def _tool_for(source: OpenSource) -> str:
     if len(declared) > 1:
         raise InputError(f"a source takes one tool, but this one has {' and '.join(declared)}")
     if declared == ["plugin"]:
-        raise source.tools.place.child("plugin").error("plugins are not supported")
+        name = source.tools.plugin.get("name") or "with no name"
+        message = f"it needs the plugin {name}, and plugins are not supported"
+        raise source.tools.place.child("plugin").error(message)
     if declared:
         return declared[0]
     if has_kustomization(source.loader):

@@ -1,10 +1,11 @@
 """An ApplicationSet. Its objects are the Applications that it generates."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from pykustomize import yaml
-from pykustomize.gitops.argo.generators import Generators, kind_of
+from pykustomize.gitops.argo.generators import Generators, kinds_in
 from pykustomize.gitops.argo.merge_patches import PatchedPlace, merge_patch, without_empty
 from pykustomize.gitops.argo.templates import GoStyle, Style
 from pykustomize.gitops.following import Deployment, Following
@@ -15,6 +16,7 @@ from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import Resource
 from pykustomize.records import Place, Record
 
+_NAME = r"[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?"
 _FINALIZER = "resources-finalizer.argocd.argoproj.io"
 
 
@@ -57,8 +59,10 @@ def follow_application_set(owner: Resource, following: Following) -> Deployment:
         if owner.id.namespace:
             body = merge_patch(body, {"metadata": {"namespace": owner.id.namespace}})
         new, name_place = Resource(yaml.copy_tree(body), place), place.child("metadata", "name")
-        if not new.id.name:
-            raise name_place.error("it generates an Application with no name")
+        if not re.fullmatch(_NAME, new.id.name):
+            raise name_place.error(
+                f'it generates the name "{new.id.name}", which Kubernetes refuses'
+            )
         if applications.setdefault(new.id.name, new) is not new:
             raise name_place.error(f"it generates two Applications named {new.id.name}")
     return Deployment(list(applications.values()))
@@ -66,10 +70,13 @@ def follow_application_set(owner: Resource, following: Following) -> Deployment:
 
 def _generated(spec: _Spec, style: Style, generators: Generators) -> Iterator[tuple[Tree, Place]]:
     """Yield the `metadata` and `spec` of each Application, with the place of its template."""
-    for number, entry in enumerate(spec.generators):
+    listed = (
+        (n, entry, kind) for n, entry in enumerate(spec.generators) for kind in kinds_in(entry)
+    )
+    for number, entry, kind in listed:
         entry_place = spec.place.child("generators", number)
-        rows = generators.rows(entry, entry_place)
-        template, place = _template_for(entry, entry_place, spec)
+        rows = generators.rows(entry, entry_place, kind)
+        template, place = _template_for(entry[kind], entry_place.child(kind), spec)
         for row in rows:
             filled_in = read_record(_Template, style.tree(template, row, place), place)
             metadata = without_empty(filled_in.metadata.given())
@@ -81,17 +88,16 @@ def _generated(spec: _Spec, style: Style, generators: Generators) -> Iterator[tu
             yield _patched(fields, place, patch, patch_place) if patch else (fields, place)
 
 
-def _template_for(entry: Tree, place: Place, spec: _Spec) -> tuple[Tree, Place]:
+def _template_for(generator: Tree, place: Place, spec: _Spec) -> tuple[Tree, Place]:
     """What a generator's own template sets wins. Its `valuesObject` does so as a whole."""
-    kind = kind_of(entry, place)
-    written = read_record(_Generator, entry[kind], place.child(kind)).template
+    written = read_record(_Generator, generator, place).template
     own = without_empty(written)
     template = merge_patch(spec.template, own)
     if values := value_at(written, "spec.source.helm.valuesObject"):
         for replacement in (None, values):
             patch = {"spec": {"source": {"helm": {"valuesObject": replacement}}}}
             template = merge_patch(template, patch)
-    return template, PatchedPlace(spec.place.child("template"), own, place.child(kind, "template"))
+    return template, PatchedPlace(spec.place.child("template"), own, place.child("template"))
 
 
 def _patched(fields: Tree, place: Place, text: str, text_place: Place) -> tuple[Tree, Place]:
@@ -99,10 +105,8 @@ def _patched(fields: Tree, place: Place, text: str, text_place: Place) -> tuple[
     patch = read_inline(lambda text, file: yaml.read(text, yaml.CONFIG, file), text, text_place)
     patch_place = Place(text_place.file, text).within(text_place)
     added = read_record(_Template, patch, patch_place).metadata.finalizers
-    patched = merge_patch(fields, patch or {})
-    finalizers = list(dict.fromkeys([*added, *fields["metadata"].get("finalizers", [])]))
-    kept = {
-        "metadata": {"finalizers": finalizers} if added else {},
-        "spec": {"project": fields["spec"].get("project")},
-    }
-    return merge_patch(patched, kept), PatchedPlace(place, patch or {}, patch_place)
+    patch = merge_patch(patch, {"spec": {"project": None}})
+    if added:
+        finalizers = [*added, *fields["metadata"].get("finalizers", [])]
+        patch = merge_patch(patch, {"metadata": {"finalizers": list(dict.fromkeys(finalizers))}})
+    return merge_patch(fields, patch), PatchedPlace(place, patch, patch_place)

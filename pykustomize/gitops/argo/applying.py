@@ -1,6 +1,7 @@
 """What Argo CD does to the rendered objects on their way to the cluster."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from pykustomize import yaml
 from pykustomize.context import Context
@@ -61,11 +62,10 @@ def _cluster_kinds(
 ) -> set[GroupKind]:
     """Return the cluster-scoped kinds among the resources, by all the CRDs of their cluster."""
     kinds = set(map(_kind, resources))
-    own_scopes = scopes_in_crds(resource.body for resource in resources)
 
     def summarize(crds: list[Resource]) -> set[GroupKind]:
-        scopes = scopes_in_crds(crd.body for crd in crds) | own_scopes
-        return {kind for kind in kinds if is_cluster_scoped(kind, lambda: scopes)}
+        scopes = cache(lambda: scopes_in_crds(each.body for each in (*crds, *resources)))
+        return {kind for kind in kinds if is_cluster_scoped(kind, scopes)}
 
     return application.following.summary_of(*_CRD, summarize, cluster)
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from pykustomize import limits, yaml
-from pykustomize.errors import LimitError
+from pykustomize.budget import Budget
 from pykustomize.gitops.argo.clusters import IN_CLUSTER, Cluster, known_clusters
 from pykustomize.gitops.argo.git_generator import GitGenerator, read_rows
 from pykustomize.gitops.argo.selectors import Selector
@@ -45,11 +44,15 @@ class _Combination(Record):
     merge_keys: list[str]
 
 
-def kind_of(entry: Tree, place: Place) -> str:
-    """Return which generator an entry of `generators` is, such as `list`."""
-    kinds = [key for key, fields in entry.items() if key != "selector" and fields is not None]
+def kinds_in(entry: Tree) -> list[str]:
+    """Return the generators, such as `list`, that an entry of `generators` has."""
+    return [key for key, fields in entry.items() if key != "selector" and fields is not None]
+
+
+def _only_kind(entry: Tree, place: Place) -> str:
+    kinds = kinds_in(entry)
     if len(kinds) != 1:
-        raise place.error("each entry of generators needs exactly one generator, such as list")
+        raise place.error("each entry of a matrix or a merge needs exactly one generator")
     return kinds[0]
 
 
@@ -57,6 +60,8 @@ class Generators:
     def __init__(self, style: Style, following: Following) -> None:
         self._style = style
         self._following = following
+        limit = limits.GENERATOR_ROWS
+        self._rows = Budget(limit, f"its generators give more rows than the limit of {limit:,}")
         self._by_kind: dict[str, Callable[[Tree, Place], Iterable[Row]]] = {
             "list": self._list,
             "git": self._git,
@@ -65,21 +70,22 @@ class Generators:
             "merge": self._merge,
         }
 
-    def rows(self, entry: Tree, place: Place) -> list[Row]:
-        """Return the rows of one entry of `generators` that its `selector` lets through."""
-        kind, selector = kind_of(entry, place), read_record(_Entry, entry, place).selector
+    def rows(self, entry: Tree, place: Place, kind: str = "") -> list[Row]:
+        """Return the rows that an entry's `selector` lets through, of one generator in it."""
+        kind, selector = (
+            kind or _only_kind(entry, place),
+            read_record(_Entry, entry, place).selector,
+        )
         place = place.child(kind)
         if kind not in self._by_kind:
             supported = ", ".join(self._by_kind)
             raise place.error(f"the {kind} generator is not supported; these are: {supported}")
+        rows = []
         with place:
-            rows = list(
-                islice(self._by_kind[kind](entry[kind], place), limits.FOLLOWED_OBJECTS + 1)
-            )
-        if len(rows) > limits.FOLLOWED_OBJECTS:
-            message = f"it gives more rows than the limit of {limits.FOLLOWED_OBJECTS:,}"
-            raise place.error(message, LimitError)
-        return [row for row in rows if selector.selects(dict(flattened(row)))]
+            for row in self._by_kind[kind](entry[kind], place):
+                self._rows.spend(1)
+                rows += [row] if selector.selects(dict(flattened(row))) else []
+        return rows
 
     def _list(self, fields: Tree, place: Place) -> Iterator[Row]:
         generator = read_record(_List, fields, place)
@@ -101,8 +107,8 @@ class Generators:
         clusters = known_clusters(self._following)
         if not clusters:
             self._following.report.warn(
-                f"{place}: no cluster Secret is at hand, so other clusters are left out; "
-                f"{option_name('supply')} can add their Secrets"
+                "no cluster Secret is at hand, so the clusters generators of ApplicationSets know "
+                f"only Argo CD's own cluster; {option_name('supply')} can add the others' Secrets"
             )
         selected = [each for each in clusters if generator.selector.selects(each.labels)]
         rows = [_cluster_row(each) | self._metadata(each) for each in selected]
@@ -139,7 +145,7 @@ class Generators:
 
     def _filled_in(self, entry: Tree, row: Row, place: Place) -> Tree:
         """Fill in a matrix's second generator from a row of its first, but for its `values`."""
-        kind = kind_of(entry, place)
+        kind = _only_kind(entry, place)
         fields, place = entry[kind], place.child(kind)
         if not (row and isinstance(fields, dict)):
             return entry

@@ -1,21 +1,22 @@
 """A kustomize source. Argo CD runs `kustomize edit` for its options, and then builds."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
-from pykustomize.context import RenderedRelease
 from pykustomize.engine import kustomization
 from pykustomize.engine.image_argument import parse_image
 from pykustomize.engine.kustomization import Kustomization
 from pykustomize.errors import NotAllowedError
+from pykustomize.gitops.argo.merge_patches import PatchedPlace
 from pykustomize.gitops.argo.sources import Application, OpenSource
 from pykustomize.gitops.argo.specs import KustomizeOptions, ReplicaCount
+from pykustomize.gitops.argo.splits import find_splits
 from pykustomize.gitops.kustomizations import edited
 from pykustomize.kube.nodes import parse_int64
 from pykustomize.kube.resource import Resource
 from pykustomize.options import option_name
 from pykustomize.records import Place
-from pykustomize.reports import Mistake
 from pykustomize.sources.loader import Loader
 from pykustomize.transformers.images import Image
 from pykustomize.transformers.labels import Labels
@@ -25,14 +26,10 @@ _Expand = Callable[[str], str]
 
 
 def build_kustomize(source: OpenSource, application: Application) -> list[Resource]:
-    options, following, settings = (
-        source.tools.kustomize,
-        application.following,
-        application.settings,
-    )
+    options, following = source.tools.kustomize, application.following
     loader = source.loader.at(source.loader.root)
     is_lifted = following.options["load_restrictor"] == "LoadRestrictionsNone"
-    loader.restricted = not (is_lifted or settings.lifts_load_restrictor)
+    loader.restricted = not (is_lifted or application.settings.lifts_load_restrictor)
     root, file_name = kustomization.load(loader, following.report.warn)
     root = _with_names(root.replace(patches=root.patches + options.patches), options)
     root = _with_components(_with_replicas(root, options), options, loader)
@@ -40,35 +37,28 @@ def build_kustomize(source: OpenSource, application: Application) -> list[Resour
         root = edit(root, options, source.variables.expand)
 
     policy = following.options["helm_namespace_policy"] or "upstream"
-    destination = application.spec.destination.namespace
-    earlier = len(following.rendered)
-    default = destination if destination and policy == "consistent" else settings.namespace
     for_charts = options.capabilities(following.options)
     for_charts.update({"enable_helm": True, "helm_namespace_policy": policy})
-    try:
-        resources = following.build(root, loader, file_name, (), default, **for_charts)
-    except NotAllowedError as error:
-        if error.message.endswith("outside the kustomization's folder"):
-            lifted = option_name("load_restrictor", "LoadRestrictionsNone")
-            error.message += f"; {lifted} allows that, as that flag in a supplied argocd-cm does"
-        raise
-    for release in following.rendered[earlier:]:
-        if release.has_default_namespace and destination not in ("", release.namespace):
-            following.report.add(_split(release, application), warn=True)
+    destination = application.spec.destination.namespace if policy == "consistent" else ""
+    default_namespace = destination or application.settings.namespace
+    earlier = len(following.rendered)
+    with _advice_on_the_restrictor():
+        resources = following.build(root, loader, file_name, (), default_namespace, **for_charts)
+    for mistake in find_splits(following.rendered[earlier:], resources, application):
+        following.report.add(mistake, warn=True)
     return resources
 
 
-def _split(release: RenderedRelease, application: Application) -> Mistake:
-    destination = application.spec.destination.namespace
-    message = (
-        f"nothing gives the release {release.name} a namespace, so Argo CD renders it for its own, "
-        f"{release.namespace}, though {application.owner.id} deploys to {destination}"
-    )
-    advice = (
-        f"set `namespace: {destination}` in the chart's entry or its kustomization, "
-        "or under the Application's `kustomize`"
-    )
-    return Mistake("split-release", f"release {release.name}", release.place, message, advice)
+@contextmanager
+def _advice_on_the_restrictor() -> Iterator[None]:
+    """A loader gives none within a source, since a remote base's restriction cannot be lifted."""
+    try:
+        yield
+    except NotAllowedError as error:
+        if error.message.endswith("outside the kustomization's folder"):
+            lifted = option_name("load_restrictor", "LoadRestrictionsNone")
+            error.message += f"; {lifted} allows that, and so can a supplied argocd-cm"
+        raise
 
 
 def _with_names(root: Kustomization, options: KustomizeOptions) -> Kustomization:
@@ -118,7 +108,7 @@ def _with_labels(root: Kustomization, options: KustomizeOptions, expand: _Expand
         if in_templates:
             raise place.error("labelIncludeTemplates needs labelWithoutSelector")
         labels = root.common_labels | _added(pairs, root.common_labels, place, *force)
-        places = {("commonLabels", key): place.child(key) for key in pairs}
+        places = {("commonLabels",): PatchedPlace(root.place.child("commonLabels"), pairs, place)}
         return edited(root, places, common_labels=labels)
     # kustomize adds them to the first entry that reaches the same fields, or else to a new one.
     entries = [*root.labels, Labels(place, include_templates=in_templates)]
@@ -136,8 +126,8 @@ def _with_annotations(
         pairs = {key: expand(text) for key, text in pairs.items()}
     own, force = root.common_annotations, options.force_common_annotations
     annotations = own | _added(pairs, own, place, force, "forceCommonAnnotations")
-    places = {("commonAnnotations", key): place.child(key) for key in pairs}
-    return edited(root, places, common_annotations=annotations)
+    merged_place = PatchedPlace(root.place.child("commonAnnotations"), pairs, place)
+    return edited(root, {("commonAnnotations",): merged_place}, common_annotations=annotations)
 
 
 def _added(

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from pykustomize import helm
+from pykustomize.errors import InputError
 from pykustomize.gitops.argo.merge_patches import PatchedPlace, merge_patch, without_empty
 from pykustomize.gitops.argo.settings import Settings
 from pykustomize.gitops.argo.specs import ApplicationSpec, SourceSpec, Tools
@@ -65,18 +66,13 @@ def open_source(spec: SourceSpec, application: Application) -> OpenSource:
 
 def open_repository(url: str, revision: str, following: Following) -> Loader:
     """Return a loader at the top of a git repository or an OCI artifact, free to read all of it."""
-    if source := following.local_repository(url):
-        return following.open(source, restricted=False)
-    downloads = following.loader.workspace.downloads
-    if url.startswith(_OCI):
-        semver = revision if _is_range(revision) else ""
+    versions = revision if _is_range(revision) else ""
+    if url.startswith(_OCI) and not following.local_repository(url):
         digest = revision if revision.startswith(_DIGEST) else ""
-        files = downloads.oci_artifact(url, revision, semver, digest)
+        files = following.loader.workspace.downloads.oci_artifact(url, revision, versions, digest)
         return _open_files(_without_chart_folder(files), url, following)
-    if _is_range(revision):
-        revision = downloads.newest_tag(url, revision)
     location = GitLocation(url, "" if revision == "HEAD" else revision)
-    return following.open(following.repository(location), restricted=False)
+    return following.open(following.repository(location, versions), restricted=False)
 
 
 def _is_range(revision: str) -> bool:
@@ -137,6 +133,7 @@ def _tools(spec: SourceSpec, loader: Loader, application: Application) -> Tools:
             continue
         text, file = loader.read_text(name), loader.display(name)
         patch = read_config(text, file, application.following.report.warn) or {}
-        read_record(Tools, patch, Place(file, text))
+        if not isinstance(patch, dict):
+            raise InputError("the file must be a mapping of a source's fields", file)
         tree, place = merge_patch(tree, patch), PatchedPlace(place, patch, Place(file, text))
     return read_record(Tools, tree, place)

@@ -125,11 +125,13 @@ class _LenientCompiler(Compiler):
 
         def evaluate(dot: Any, variables: Variables) -> Any:
             value = start(dot, variables)
-            for number, name in enumerate(fields):
-                if name not in value if isinstance(value, dict) else value is None and not number:
+            if value is None:
+                return cls._on_missing(fields[0]) if fields else None
+            for name in fields:
+                if isinstance(value, dict) and name not in value:
                     return cls._on_missing(name)
                 value = member(value, name)
-            return nil_element if value is None and fields else value
+            return nil_element if value is None else value
 
         return evaluate
 

@@ -27,10 +27,11 @@ def generated(result):
     [
         ({"pullRequest": {}}, {}, "the pullRequest generator is not supported"),
         (combined("matrix", listed("a"), {"plugin": {}}), {}, "plugin generator is not supported"),
-        ({}, {}, "exactly one generator"),
+        (combined("matrix", {}, listed("a")), {}, "exactly one generator"),
         ({"list": []}, {}, "must be a mapping"),
         (listed("a", "a"), {}, "two Applications named a"),
-        (listed(""), {}, "an Application with no name"),
+        (listed(""), {}, 'the name "", which Kubernetes refuses'),
+        (listed("a"), {"name": "{{typo}}"}, 'the name "{{typo}}"'),
         (listed("a", count=1), {}, "count must be text"),
         ({"git": {}}, {}, "needs a repoURL, and directories or files"),
         (combined("matrix", listed("a")), {}, "exactly two generators"),
@@ -60,8 +61,13 @@ def test_a_file_of_parameters_holds_mappings():
         follow(application_set({"git": git}), FILES)
 
 
+def test_an_entry_may_have_no_generator_or_several():
+    result = follow(application_set({}, listed("a") | {"clusters": {}}), FILES)
+    assert generated(result) == ["a", "in-cluster"]
+
+
 def test_rows_meet_a_limit(monkeypatch):
-    monkeypatch.setattr(limits, "FOLLOWED_OBJECTS", 3)
+    monkeypatch.setattr(limits, "GENERATOR_ROWS", 3)
     matrix = combined("matrix", listed("a", "b"), {"list": {"elements": [{}, {}]}})
     with pytest.raises(BuildError, match="more rows than the limit of 3"):
         follow(application_set(matrix), FILES)

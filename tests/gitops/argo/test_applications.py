@@ -189,3 +189,28 @@ def test_applications_clash_only_within_one_cluster(server, rules):
     by_server = application("two", destination={"server": server, "namespace": "shop"})
     write(PLAIN | {"cluster/a.yaml": by_name + by_server + cluster_secret("far", "https://far")})
     assert [finding.rule for finding in pykustomize.check("cluster", follow=True)] == rules
+
+
+@pytest.mark.parametrize(("own_namespace", "count"), [(None, 1), ("{{ .Release.Namespace }}", 0)])
+def test_a_chart_for_another_namespace_is_split_if_a_template_names_none(own_namespace, count):
+    files = CHART_IN_KUSTOMIZATION | chart(obj("ConfigMap", "a", own_namespace), "app/charts/db")
+    warnings = follow(application(kustomize={"namespace": "db"}), files).warnings
+    assert len(warnings) == count
+    assert all("rendered for db" in each and "goes to shop" in each for each in warnings)
+
+
+def test_explain_finds_each_setting_where_it_is_written():
+    own = {"app/.argocd-source.yaml": "kustomize:\n  commonAnnotations: {patched: v}"}
+    cluster = application(kustomize={"commonAnnotations": {"added": "v"}})
+    write(KUSTOMIZED | own | {"cluster/a.yaml": cluster})
+    lines = {
+        "metadata.name": ("app/a.yaml", 5),
+        "metadata.namespace": ("cluster/a.yaml", 7),
+        "metadata.annotations.k": ("app/kustomization.yaml", 2),
+        "metadata.annotations.added": ("cluster/a.yaml", 7),
+        "metadata.annotations.patched": ("app/.argocd-source.yaml", 2),
+        f"metadata.annotations.[{TRACKING}]": ("cluster/a.yaml", 5),
+    }
+    for field, line in lines.items():
+        (explained,) = pykustomize.explain("cluster", "ConfigMap/a", field, follow=True)
+        assert (explained.steps[-1].file, explained.steps[-1].line) == line, field

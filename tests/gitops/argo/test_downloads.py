@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.gitops.argo.support import application
+from tests.gitops.argo.support import API, application
 from tests.gitops.support import follow, named, names
 from tests.sources.samples import Repository, chart_archive, digest, manifest_of, publish, tgz_of
 from tests.support import obj
@@ -59,3 +59,13 @@ def test_another_git_repository_is_read_at_its_revision(tmp_path_factory, revisi
         other.commit({"app/a.yaml": obj("ConfigMap", tag)})
         other.git("tag", tag)
     assert names(follow(application(repoURL=other.url, targetRevision=revision))) == ["app", name]
+
+
+def test_a_downloaded_chart_takes_values_from_another_repository(site, tmp_path_factory):
+    publish(site)
+    other = Repository(tmp_path_factory.mktemp("git") / "other")
+    other.commit({"values.yaml": "size: huge"})
+    chart = {"repoURL": site.url, "chart": "web", "helm": {"valueFiles": ["$v/values.yaml"]}}
+    spec = {"sources": [chart, {"repoURL": other.url, "ref": "v"}]}
+    result = follow(obj("Application", "app", api=API, rest=f"spec: {json.dumps(spec)}"))
+    assert named(result, "web")["data"]["size"] == "huge"
