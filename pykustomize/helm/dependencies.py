@@ -76,7 +76,7 @@ class _Selection:
         reachable = {"tags", "global", prefix.partition(".")[0]}
         reachable.update(each.name for each in instance.walk())
         for dependency in instance.dependencies:
-            reachable.update(path.partition(".")[0] for path in _conditions(dependency))
+            reachable.update(path.partition(".")[0] for path in conditions_of(dependency))
         values = {key: values[key] for key in reachable if key in values}
         values = self._coalescer.coalesce(instance, values)
 
@@ -119,7 +119,7 @@ class _Selection:
 
     def _is_enabled(self, dependency: Dependency, values: Table, prefix: str, chart: Chart) -> bool:
         """The first condition that is a boolean decides; failing that, the tags do."""
-        for path in _conditions(dependency):
+        for path in conditions_of(dependency):
             value = value_at(values, prefix + path)
             if isinstance(value, bool):
                 return value
@@ -135,7 +135,7 @@ class _Selection:
         return any(votes) or not votes
 
 
-def _conditions(dependency: Dependency) -> list[str]:
+def conditions_of(dependency: Dependency) -> list[str]:
     """Helm leaves a space after a comma in, so the path after it is seldom found."""
     return [path for path in dependency["Condition"].strip().split(",") if path]
 
@@ -149,8 +149,7 @@ def _import_values(instance: Instance, coalescer: Coalescer) -> None:
     defaults = coalescer.coalesce(instance, {}, keep_nulls=True)
     imported: Table = {}
     for dependency in instance.dependencies:
-        entries = dependency["ImportValues"] or ()
-        dependency["ImportValues"] = [_import(e) for e in entries if isinstance(e, str | dict)]
+        dependency["ImportValues"] = import_paths(dependency)
         for entry in dependency["ImportValues"]:
             table = value_at(defaults, f"{dependency['Name']}.{entry['child']}")
             if isinstance(table, dict):
@@ -159,6 +158,12 @@ def _import_values(instance: Instance, coalescer: Coalescer) -> None:
         defaults = coalescer.copy(defaults)
         coalescer.fill(defaults, imported)
     instance.defaults = defaults
+
+
+def import_paths(dependency: Dependency) -> list[StringMap]:
+    """Return the `child` and the `parent` path of each entry of `import-values`."""
+    entries = dependency["ImportValues"] or ()
+    return [_import(entry) for entry in entries if isinstance(entry, str | dict)]
 
 
 def _import(entry: str | dict[str, Any]) -> StringMap:
