@@ -20,7 +20,7 @@ def download_together(sources: Iterable[ChartSource], workspace: Workspace) -> N
         if s.download and not (stand_in_for(s, workspace) or _is_local(s, workspace))
     ]
     if len(set(requests)) > 1:
-        workspace.downloads.charts(requests)
+        workspace.downloads.prefetch(requests)
 
 
 def fetch_chart(source: ChartSource, workspace: Workspace) -> Chart:

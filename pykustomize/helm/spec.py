@@ -1,6 +1,7 @@
 """A release, described in full before anything is fetched or rendered.
 
-`helmCharts`, `render_chart`, the helm command, HelmReleases and Applications only make these.
+`helmCharts`, overrides, `render_chart`, HelmReleases and Applications only make these. The helm
+command and `load_chart` have their chart at hand, and use the options and the layers alone.
 """
 
 from collections.abc import Callable, Iterable

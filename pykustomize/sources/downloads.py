@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -58,6 +59,7 @@ class Downloads:
         self._loaded: dict[Key, bytes] = {}
         # Unpacked charts, the most recently used last.
         self._charts: dict[ChartRequest, ChartFiles] = {}
+        self._failures: dict[ChartRequest, DownloadError] = {}
         self._checkouts: Checkouts | None = None
 
     def file(self, url: str, access: Access | None = None) -> bytes:
@@ -113,6 +115,14 @@ class Downloads:
         charts = [self._charts[request] for request in requests]
         self._keep_recent_charts(requests)
         return charts
+
+    def prefetch(self, requests: Sequence[ChartRequest]) -> None:
+        """Download charts at once. A failure is kept for the release that asks for its chart."""
+        try:
+            self.charts(requests)
+        except DownloadError:
+            if not self._failures:
+                raise
 
     def checkout(self, location: GitLocation) -> str:
         """Return the real path of a folder with the repository's files, valid until close()."""
@@ -178,10 +188,16 @@ class Downloads:
     def _fetch_chart(
         self, client: Client, read: _Reader, request: ChartRequest
     ) -> tuple[FetchedChart, ChartFiles]:
+        if request in self._failures:
+            raise copy(self._failures[request])
         self._report(f"downloading {request}")
-        chart = client.chart(request)
-        # Read first, so that a corrupt archive never enters the cache.
-        files = read(chart.archive, request)
+        try:
+            chart = client.chart(request)
+            # Read first, so that a corrupt archive never enters the cache.
+            files = read(chart.archive, request)
+        except DownloadError as error:
+            self._failures[request] = copy(error)
+            raise
         self._chart_cache.put(request, chart)
         return chart, files
 

@@ -225,3 +225,12 @@ def test_no_message_shows_a_login_however_it_is_spelled(build):
         with pytest.raises(BuildError) as caught:
             build(rng.choice(fields)(url), offline=True)
         assert PASSWORD not in str(caught.value), url
+
+
+def test_a_failed_download_is_blamed_on_its_own_release(site, tree, cache):
+    publish(site)
+    entries = [f"- {{name: web, repo: '{site.url}', version: {v}}}\n" for v in ("1.0.0", "9.0.0")]
+    write_files(tree, {"kustomization.yaml": "helmCharts:\n" + "".join(entries)})
+    with pytest.raises(DownloadError, match=r"9\.0\.0") as caught:
+        pykustomize.build(tree, enable_helm=True, cache_dir=cache)
+    assert caught.value.line == 3
