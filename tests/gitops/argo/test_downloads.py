@@ -69,3 +69,11 @@ def test_a_downloaded_chart_takes_values_from_another_repository(site, tmp_path_
     spec = {"sources": [chart, {"repoURL": other.url, "ref": "v"}]}
     result = follow(obj("Application", "app", api=API, rest=f"spec: {json.dumps(spec)}"))
     assert named(result, "web")["data"]["size"] == "huge"
+
+
+def test_a_values_file_may_be_a_url(site):
+    publish(site)
+    site.routes["/values.yaml"] = b"size: huge"
+    helm = {"valueFiles": [f"{site.url}/values.yaml"]}
+    result = follow(application(repoURL=site.url, path="", chart="web", helm=helm))
+    assert named(result, "web")["data"]["size"] == "huge"
