@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -37,15 +37,24 @@ class _Answer(NamedTuple):
     value: Any
 
 
-_SAME_CALL = "call.release", "call.template", "call.actions"
-# What shows that two calls are one and the same, from the best evidence to the weakest. Arguments
-# may differ for now, because they hold an earlier answer that was not yet paired.
-_KEYS: list[Callable[[_Answer], Hashable]] = [
-    attrgetter("call.function", *names)
-    for where in (_SAME_CALL, _SAME_CALL[1:], _SAME_CALL[:2], _SAME_CALL[1:2], ())
-    for printed in (("line", "line_above"), ("line",), ())
-    for names in ((*where, *printed, "arguments"),)
-] + [attrgetter("call.function", *where) for where in (_SAME_CALL, _SAME_CALL[1:], ())]
+# What two calls may have in common, each from the most to the least.
+_PLACES = (
+    ("call.release", "call.template", "call.actions"),
+    ("call.template", "call.actions"),
+    ("call.release", "call.template"),
+    ("call.template",),
+    (),
+)
+_PRINTED = (("line", "line_above"), ("line",), ())
+_KEYS = [
+    *(
+        attrgetter("call.function", "arguments", *place, *printed)
+        for place in _PLACES
+        for printed in _PRINTED
+    ),
+    # The arguments may differ only for now, because they hold an answer that was not yet paired.
+    *(attrgetter("call.function", *place) for place in _PLACES),
+]
 
 
 class Draws(Observer):
@@ -67,7 +76,7 @@ class Draws(Observer):
         """
         first = Draws(self._answers, self._now)
         built = build(first)
-        pairs = paired([*self._answers.values()], [*first._answers.values()], _KEYS, True)
+        pairs = paired([*self._answers.values()], [*first._answers.values()], _KEYS)
         given = {new.call: old for old, new in pairs if old and new}
         if all(given.get(call) is self._answers.get(call) for call in first._answers):
             return built

@@ -10,20 +10,20 @@ def paired(
     old: Sequence[_Thing],
     new: Sequence[_Thing],
     keys: Iterable[Callable[[_Thing], Hashable]],
-    pairs_in_order: bool = False,
+    guesses: Iterable[Callable[[_Thing], Hashable]] = (),
 ) -> list[tuple[_Thing | None, _Thing | None]]:
     """Return each new thing after its old one or None, and then the old ones that are left.
 
-    A key pairs two things if no others that are left have it, or else only if `pairs_in_order`.
-    A key of None pairs nothing.
+    Things that have one of `keys` in common are paired in their order. Then each of `guesses` pairs
+    two things if no others that are left have the same value, and that is not None.
     """
     old_left, new_left = dict(enumerate(old)), dict(enumerate(new))
     partners: dict[int, _Thing] = {}
-    for key in keys:
+    for key, is_guess in [*((key, False) for key in keys), *((key, True) for key in guesses)]:
         old_groups = _grouped(old_left, key)
         for value, news in _grouped(new_left, key).items():
             olds = old_groups.get(value, [])
-            if value is not None and (pairs_in_order or len(olds) == len(news) == 1):
+            if not is_guess or (value is not None and len(olds) == len(news) == 1):
                 for old_number, new_number in zip(olds, news, strict=False):
                     partners[new_number] = old_left.pop(old_number)
                     del new_left[new_number]

@@ -16,6 +16,7 @@ from pykustomize.errors import BuildError
 from pykustomize.explaining.recorder import Recorder
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.reports import Report
+from pykustomize.sources.commit_tree import CommitTree
 
 if TYPE_CHECKING:
     from pykustomize.helm import ReleaseSpec
@@ -39,6 +40,8 @@ class SideBuild(NamedTuple):
     built: Built
     recorder: Recorder
     draws: Draws
+    ignored_files: Sequence[str] = ()
+    """What a commit took from the working tree, because git ignores it."""
 
     def groups(self) -> list[Group]:
         built = self.built
@@ -63,13 +66,16 @@ def build_side(session: Session, side: Side, root: Root | None, draws: Draws) ->
     if root is None:
         return SideBuild(Built([], Report(), [], [], set()), watcher, draws)
     try:
-        built = building.build(side.within(session), root.target, watcher)
+        with side.opened(session) as own_session:
+            built = building.build(own_session, root.target, watcher)
     except BuildError as error:
         _name_side(error, side)
         raise
     for failure in built.failures:
         _name_side(failure, side)
-    return SideBuild(built, watcher, draws)
+    tree = own_session.tree
+    ignored = sorted(tree.ignored_and_read) if isinstance(tree, CommitTree) else []
+    return SideBuild(built, watcher, draws, ignored)
 
 
 def _name_side(error: BuildError, side: Side) -> None:

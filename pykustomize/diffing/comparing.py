@@ -10,14 +10,15 @@ from pykustomize.building import Remarks
 from pykustomize.chance import Draws
 from pykustomize.compare import ABSENT, Difference, differences, same, value_at
 from pykustomize.diffing.builds import SideBuild, build_side
-from pykustomize.diffing.hiding import Hider
+from pykustomize.diffing.hiding import Hider, shown_names, shown_path
 from pykustomize.diffing.ignoring import Ignored, parts_of
 from pykustomize.diffing.objects import paired_groups, paired_objects
 from pykustomize.diffing.results import Change, ChangeKind, FieldChange, VersionChange
 from pykustomize.diffing.sides import RootPair, Side
 from pykustomize.diffing.versions import changed_charts
 from pykustomize.engine.session import Session
-from pykustomize.kube.resource import Resource
+from pykustomize.kube.resource import Resource, ResourceId
+from pykustomize.sources.paths import display_path
 from pykustomize.yaml import to_plain
 
 
@@ -45,7 +46,9 @@ class ChangedObject(NamedTuple):
 
     @property
     def name(self) -> str:
-        return next(str(each.resource.id) for each in (self.new, self.old) if each.resource)
+        return next(
+            str(ResourceId.of(each.shown)) for each in (self.new, self.old) if each.resource
+        )
 
 
 class RootDiff(NamedTuple):
@@ -80,13 +83,22 @@ def compare_root(
         patch = patch_entries(
             [each for each in objects if each.kept], old, new, again, settings.ignored
         )
-    remarks = Remarks.of(new.built)
-    remarks = remarks._replace(
-        warnings=remarks.warnings + old_side.warnings_about(old.built.files_read),
-        stand_ins_used=old.built.stand_ins_used | new.built.stand_ins_used,
-        failures=[*old.built.failures, *new.built.failures],
+    ignored = sum(each.ignored for each in objects)
+    return RootDiff(changes, charts, ignored, _remarks(old, new), patch)
+
+
+def _remarks(old: SideBuild, new: SideBuild) -> Remarks:
+    """The old side's warnings are of no use any more."""
+    unseen = (
+        f"git ignores {display_path(path)}, so both sides take it as it is now"
+        for path in old.ignored_files
     )
-    return RootDiff(changes, charts, sum(each.ignored for each in objects), remarks, patch)
+    return Remarks(
+        [*new.built.report.warnings, *unseen],
+        new.built.report.debug_lines,
+        old.built.stand_ins_used | new.built.stand_ins_used,
+        [*old.built.failures, *new.built.failures],
+    )
 
 
 def _changed_objects(
@@ -123,11 +135,13 @@ def _change(folder: str, changed: ChangedObject, new: SideBuild) -> Change:
 def _field_change(difference: Difference, changed: ChangedObject, new: SideBuild) -> FieldChange:
     path, resource = difference.path, changed.new.resource
     file, line = new.recorder.last_step(resource, path)[:2] if resource else (None, None)
-    if difference.is_order:
-        return FieldChange(str(path), difference.old, difference.new, file, line, "reordered")
+    field = shown_path(path, changed.old.shown, changed.new.shown)
     values = value_at(changed.old.shown, path.old), value_at(changed.new.shown, path.new)
+    if difference.is_order:
+        was, now = map(shown_names, (difference.old, difference.new), values)
+        return FieldChange(field, was, now, file, line, "reordered")
     before, after = (None if value is ABSENT else value for value in values)
-    return FieldChange(str(path), before, after, file, line, _kind(*values))
+    return FieldChange(field, before, after, file, line, _kind(*values))
 
 
 def _kind(old: Any, new: Any) -> ChangeKind:

@@ -8,14 +8,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from pykustomize.compare import value_at
+from pykustomize.compare import ABSENT, FieldPath, Item, value_at
 from pykustomize.diffing.builds import SideBuild
-from pykustomize.explaining.copies import Expanded, Replaced
 from pykustomize.explaining.paths import Found
 from pykustomize.explaining.recorder import Recorder
+from pykustomize.explaining.versions import Copy
 from pykustomize.kube.fields import texts_in
 from pykustomize.kube.resource import Resource
 from pykustomize.masking import MASK, masked
+from pykustomize.yaml import text_at
 
 # A shorter text, such as `admin`, is too likely to stand elsewhere by chance.
 _SHORTEST_COPY = 8
@@ -34,11 +35,10 @@ class Hider:
         """Return a copy of a resource's plain `body`, of the same shape, with MASK for secrets."""
         copy = self._without_copies(masked(body))
         versions = recorder.versions.get(resource, ())
-        if any(isinstance(version.cause, Replaced | Expanded) for version in versions):
+        if any(isinstance(version.cause, Copy) for version in versions):
             for leaf in Found.root(recorder.fields(resource)).leaves():
-                *above, last = leaf.indexes
-                if leaf.field.holds_secret() and value_at(copy, leaf.indexes) == leaf.field.value:
-                    value_at(copy, tuple(above))[last] = MASK
+                if leaf.field.holds_secret() and value_at(copy, leaf.indexes) is not ABSENT:
+                    value_at(copy, leaf.indexes[:-1])[leaf.indexes[-1]] = MASK
         return copy
 
     def _without_copies(self, node: Any) -> Any:
@@ -50,6 +50,27 @@ class Hider:
             for text in self._texts:
                 node = node.replace(text, MASK)
         return node
+
+
+def shown_path(path: FieldPath, old: Any, new: Any) -> str:
+    """Spell a path, given the objects as shown. An item named by a secret is a number."""
+    steps = list(path)
+    for depth, step in enumerate(path):
+        if isinstance(step, Item):
+            above = FieldPath(path[:depth])
+            if not _is_in_view(step.condition, value_at(old, above.old), value_at(new, above.new)):
+                steps[depth] = step._replace(condition="")
+    return str(FieldPath(steps))
+
+
+def shown_names(names: list[str], items: Any) -> list[str]:
+    """Return the names of a list's items, given the list as it is shown."""
+    return [name if name.isdigit() or _is_in_view(name, items) else MASK for name in names]
+
+
+def _is_in_view(condition: str, *lists: Any) -> bool:
+    key, _, text = condition[1:-1].partition("=")
+    return any(text_at(item, key) == text for items in lists for item in items)
 
 
 def _data(secret: Resource) -> Iterator[str]:

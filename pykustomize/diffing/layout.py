@@ -14,6 +14,7 @@ from pykustomize.diffing.results import Change, Diff, FieldChange, VersionChange
 from pykustomize.masking import MASK
 
 _MANY_OBJECTS = 3
+_PLACES_SHOWN = 5
 
 Sign = Literal["+", "-", " ", "object", "place"]
 
@@ -105,7 +106,9 @@ def _shared_lines(shared: Iterable[list[tuple[Change, FieldChange]]]) -> Iterato
         for title, group in groupby(objects, lambda each: each[0]):
             yield Line(" ", harmless(f"in {title}: {', '.join(name for _, name in group)}"))
         for fields in each_change:
-            places = dict.fromkeys(filter(None, map(_place, fields)))
+            places = list(dict.fromkeys(filter(None, map(_place, fields))))
+            if len(places) > _PLACES_SHOWN:
+                places[_PLACES_SHOWN:] = [f"and {len(places) - _PLACES_SHOWN} more"]
             yield from _field_lines(fields[0], ", ".join(places))
 
 

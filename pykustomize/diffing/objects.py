@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from pykustomize.diffing.builds import Group, SideBuild
 from pykustomize.kube.resource import Resource
 from pykustomize.matching import paired
+from pykustomize.yaml import write
 
 _NAME_HASH = re.compile(r"-[245-9bcdfghkmt]{10}\Z")
 
@@ -21,11 +23,9 @@ class GroupPair(NamedTuple):
 
 
 def paired_groups(old: SideBuild, new: SideBuild, loosely: bool) -> Iterator[GroupPair]:
-    keys: list[Callable[[Group], Hashable]] = [lambda group: (group.label,)]
-    if loosely:
-        keys.append(lambda group: group.owner and (group.owner.kind, group.owner.name))
+    by_name = [lambda group: group.owner and (group.owner.kind, group.owner.name)] * loosely
     empty = Group(None, "", [], ())
-    for before, after in paired(old.groups(), new.groups(), keys):
+    for before, after in paired(old.groups(), new.groups(), [attrgetter("label")], by_name):
         # A followed object that is missing may only have failed, or be below one that did.
         if (before or not old.built.failures) and (after or not new.built.failures):
             yield GroupPair((after or before or empty).label, before or empty, after or empty)
@@ -38,8 +38,15 @@ def paired_objects(
 
     Two folders are compared `loosely`: their namespaces, prefixes and release names may differ.
     """
-    keys = [_of_one_kind(key) for key in (*_STRICT_KEYS, *_LOOSE_KEYS * loosely)]
-    return paired(groups.old.resources, groups.new.resources, [attrgetter("id"), *keys])
+    # Argo CD's hooks may share a `generateName`, and so an id.
+    counts = Counter(each.id for each in groups.old.resources)
+    counts |= Counter(each.id for each in groups.new.resources)
+
+    def content(resource: Resource) -> Hashable:
+        return resource.id, counts[resource.id] > 1 and write(resource.body)
+
+    guesses = map(_of_one_kind, [*_STRICT_KEYS, *_LOOSE_KEYS * loosely])
+    return paired(groups.old.resources, groups.new.resources, [content, attrgetter("id")], guesses)
 
 
 def without_hash(resource: Resource) -> str:
@@ -51,7 +58,7 @@ def without_hash(resource: Resource) -> str:
 def _of_one_kind(key: Callable[[Resource], Hashable]) -> Callable[[Resource], Hashable]:
     def with_kind(resource: Resource) -> Hashable:
         value = key(resource)
-        return value and (resource.id.group, resource.id.kind, value)
+        return (resource.id.group, resource.id.kind, value) if value else None
 
     return with_kind
 
@@ -71,5 +78,5 @@ _LOOSE_KEYS: list[Callable[[Resource], Hashable]] = [
     lambda resource: without_hash(resource).replace(resource.id.namespace, ""),
     lambda resource: resource.placement and resource.place.file,
     _template_of,
-    lambda resource: resource.id.kind == "Namespace" or None,
+    lambda resource: resource.id.kind == "Namespace",
 ]

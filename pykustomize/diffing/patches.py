@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from pykustomize import yaml
 from pykustomize.compare import ABSENT, Difference, differences, same, value_at
 from pykustomize.diffing.builds import SideBuild
+from pykustomize.diffing.hiding import shown_path
 from pykustomize.diffing.ignoring import Ignored, parts_of
 from pykustomize.diffing.layout import harmless
 from pykustomize.diffing.objects import without_hash
@@ -59,6 +60,7 @@ class _Maker:
 
     def entry(self, changed: ChangedObject) -> dict[str, Any] | None:
         old, name = changed.old.resource, changed.name
+        twin = changed.new.resource and self._twins.get(changed.new.resource)
         if old is None:
             self.notes.append(f"{name} is new. A patch cannot add it; list it under `resources`.")
         elif changed.owner:
@@ -71,8 +73,10 @@ class _Maker:
             identity = {"apiVersion": old.id.api_version, "kind": old.id.kind}
             deletion = identity | {"metadata": {"name": self._name(old)}, "$patch": "delete"}
             return {"target": self._target(old), "patch": yaml.write(deletion)}
-        elif operations := self._operations(changed, self._twins.get(changed.new.resource)):
-            return {"target": self._target(old), "patch": yaml.write(operations)}
+        elif not twin or without_hash(twin) != without_hash(changed.new.resource):
+            self.notes.append(f"{name} has a random name, or is there only by chance.")
+        elif operations := self._operations(changed, twin):
+            return {"target": self._target(old), "patch": _as_text(operations)}
         return None
 
     def _name(self, resource: Resource) -> str:
@@ -83,7 +87,7 @@ class _Maker:
         fields = resource.id._asdict() | {"name": self._name(resource)}
         if self._namesakes(resource):
             fields["namespace"] = resource.key.namespace
-        return {key: re.sub(r"[^\w:.-]", r"\\\g<0>", text) for key, text in fields.items() if text}
+        return {key: re.sub(r"[^\w:-]", r"\\\g<0>", text) for key, text in fields.items() if text}
 
     def _namesakes(self, resource: Resource) -> set[Resource]:
         return self._by_name[resource.id.kind, self._name(resource)] - {resource}
@@ -93,8 +97,8 @@ class _Maker:
         namespaces = {id_.namespace for each in others for id_ in (each.key, each.original_key)}
         return resource.key.namespace in namespaces
 
-    def _operations(self, changed: ChangedObject, twin: Resource | None) -> list[Operation]:
-        trees = changed.old.body, changed.new.body, changed.new.shown, twin and to_plain(twin.body)
+    def _operations(self, changed: ChangedObject, twin: Resource) -> list[Operation]:
+        trees = changed.old.body, changed.new.body, changed.new.shown, to_plain(twin.body)
         old, new, shown, by_other_chance = map(self._unhashed, trees)
         secret = f"is secret; {option_name('show_secrets')} puts it in"
         random = "comes from random text, a new key or the time"
@@ -110,7 +114,8 @@ class _Maker:
             for cause, tree in ((secret, shown), (random, by_other_chance)):
                 is_written = difference.new is not ABSENT and not difference.is_order
                 if is_written and not same(difference.new, value_at(tree, difference.path.new)):
-                    self.notes.append(f"{difference.path} of {changed.name} {cause}.")
+                    field = shown_path(difference.path, self._unhashed(changed.old.shown), shown)
+                    self.notes.append(f"{field} of {changed.name} {cause}.")
                     return []
             return [difference]
 
@@ -124,3 +129,9 @@ class _Maker:
         if type(node) is list:
             return [self._unhashed(item) for item in node]
         return self._hashed.get(node, node)
+
+
+def _as_text(operations: list[Operation]) -> str:
+    """kustomize trims a patch, which would take the last line break from a block of text."""
+    ends_in_block = re.search(r"[:-] \|", yaml.write(operations[-1]))
+    return yaml.write(operations) + ("# end\n" if ends_in_block else "")

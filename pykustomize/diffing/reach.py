@@ -8,16 +8,18 @@ What is remote is looked up once for both sides, so it differs only if a file as
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from pykustomize import yaml
-from pykustomize.engine import kustomization
-from pykustomize.engine.roots import listed_paths
+from pykustomize.engine.kustomization import FILE_NAMES
+from pykustomize.engine.roots import Listing, listing_of
 from pykustomize.engine.session import Session
 from pykustomize.errors import BuildError
 from pykustomize.kube.documents import is_inline
 from pykustomize.records import Record
+from pykustomize.sources.commits import with_parents
 from pykustomize.sources.loader import Loader
 from pykustomize.sources.paths import absolute_path
 from pykustomize.sources.urls import is_http_url
@@ -40,13 +42,20 @@ class _MayReadAnything(Exception):
 
 
 class Reach:
-    """The links are the same on both sides, so it needs only the new side's `session`."""
+    """It takes the links to be the same on both sides, and so looks only at the new side.
 
-    def __init__(self, session: Session, changed: set[str]) -> None:
+    `listings` are those that were read already.
+    """
+
+    def __init__(self, session: Session, changed: set[str], listings: dict[str, Listing]) -> None:
+        self._listings = listings
         self._options = session.options
         self._loader = session.new_loader()
         self._files = self._loader.files
-        self._holding_changes = {folder for path in changed for folder in _with_parents(path)}
+        self._holding_changes = with_parents(changed)
+        self._changed_names = defaultdict[str, set[str]](set)
+        for folder, name in map(os.path.split, self._holding_changes):
+            self._changed_names[folder].add(name)
         self._changed_folders = tuple(path + os.sep for path in changed)
         self._next_uses: dict[_Use, list[_Use] | None] = {}
         stand_ins = (self._options["source"] or {}).values()
@@ -82,30 +91,34 @@ class Reach:
                 return []
             loader = self._loader.at(use.path)
             return list(self._uses_of_chart(loader) if use.is_chart else self._uses_of_base(loader))
-        except (BuildError, _MayReadAnything):
+        except (BuildError, RecursionError, _MayReadAnything):
             return None
 
     def _uses_of_base(self, loader: Loader) -> Iterator[_Use]:
-        try:
-            own, file_name = kustomization.load(loader, lambda warning: None)
-        except BuildError:
-            # No change has broken it, unless it is a link to a file elsewhere.
-            yield from (_Use(loader.folder(name)) for name in kustomization.FILE_NAMES)
+        own, paths = self._listings.get(loader.root) or listing_of(loader)
+        yield from map(_Use, paths)
+        if own is None:
+            yield from self._files_elsewhere(FILE_NAMES, loader)
             return
-        yield from map(_Use, listed_paths(own, loader))
         configs = [*own.generators, *own.transformers, *own.validators]
         if configs and self._options["enable_exec"]:
             raise _MayReadAnything
         if not loader.restricted:
-            texts = [("", file_name), *_texts_in(own), *self._texts_of(configs, loader)]
+            texts = [*_texts_in(own), *self._texts_of(configs, loader)]
             # A generator's file is given as PATH or as KEY=PATH.
-            paths = {each for _, text in texts for each in (text, text.partition("=")[2])}
-            yield from (_Use(loader.folder(path)) for path in paths if path and "\0" not in path)
-            yield from self._charts(texts, loader)
-        elif self._options["enable_helm"] or self._options["enable_alpha_plugins"]:
+            references = {each for _, text in texts for each in (text, text.partition("=")[2])}
+            yield from self._files_elsewhere([*FILE_NAMES, *references], loader)
+        if self._options["enable_helm"] or self._options["enable_alpha_plugins"]:
             entries = [own.helm_globals, own.helm_charts, own.helm_chart_inflation_generator]
             texts = [*_texts_in(entries), *self._texts_of(own.generators, loader)]
             yield from self._charts(texts, loader)
+
+    def _files_elsewhere(self, references: Iterable[str], loader: Loader) -> Iterator[_Use]:
+        """Without a step, a reference leads out of the folder only if it is the name of a link."""
+        names = self._files.names_in(loader.root)
+        for text in references:
+            if "\n" not in text and (text in names or "/" in text or os.sep in text):
+                yield _Use(loader.folder(text))
 
     def _texts_of(self, configs: Iterable[str], loader: Loader) -> Iterator[_Text]:
         for entry in configs:
@@ -123,8 +136,7 @@ class Reach:
         for start in {loader.path_of(f"{home}/{name}") for home in homes for name in names}:
             home, name = os.path.split(start)
             home = self._files.real_path(home)
-            changed = (os.path.split(path) for path in self._holding_changes)
-            beside = {*self._files.names_in(home), *(n for folder, n in changed if folder == home)}
+            beside = self._changed_names[home].union(self._files.names_in(home))
             for each in {name, *(each for each in beside if each.startswith(f"{name}-"))}:
                 yield _Use(self._files.real_path(os.path.join(home, each)), is_chart=True)
 
@@ -136,13 +148,6 @@ class Reach:
                 for _, text in _texts_in_yaml(loader.read_text(name)):
                     if text.startswith("file://"):
                         yield _Use(loader.folder(text.removeprefix("file://")), is_chart=True)
-
-
-def _with_parents(path: str) -> Iterator[str]:
-    name = path
-    while name:
-        yield path
-        path, name = os.path.split(path)
 
 
 def _texts_in_yaml(text: str) -> Iterator[_Text]:

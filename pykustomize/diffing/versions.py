@@ -8,6 +8,7 @@ from typing import Any
 
 from pykustomize.context import RenderedRelease
 from pykustomize.diffing.results import Change, VersionChange
+from pykustomize.masking import MASK
 from pykustomize.matching import paired
 from pykustomize.transformers.images import split_image
 
@@ -20,7 +21,7 @@ _KEYS_OF_RELEASES = [
 def changed_charts(
     old: Sequence[RenderedRelease], new: Sequence[RenderedRelease]
 ) -> Iterator[VersionChange]:
-    for releases in paired(old, new, _KEYS_OF_RELEASES, pairs_in_order=True):
+    for releases in paired(old, new, _KEYS_OF_RELEASES):
         before, after = (each and f"{each.chart} {each.version}" for each in releases)
         if before != after:
             yield VersionChange(before, after)
@@ -36,7 +37,7 @@ def changed_images(change: Change) -> Iterator[VersionChange]:
         else:
             olds += old
             news += new
-    for before, after in paired(olds, news, [str, lambda image: split_image(image)[0]], True):
+    for before, after in paired(olds, news, [str, lambda image: split_image(image)[0]]):
         if before != after:
             yield VersionChange(before, after)
 
@@ -48,5 +49,5 @@ def _images(node: Any, key: str) -> Iterator[str]:
     elif type(node) is list:
         for item in node:
             yield from _images(item, "")
-    elif key == "image" and isinstance(node, str) and node and "\n" not in node:
+    elif key == "image" and isinstance(node, str) and node not in ("", MASK) and "\n" not in node:
         yield node

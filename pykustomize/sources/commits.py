@@ -8,20 +8,18 @@ from typing import Literal, NamedTuple
 
 from pykustomize.errors import InputError
 from pykustomize.sources.git_command import check_ref, git_command, git_environment
-from pykustomize.sources.paths import display_path, is_within
+from pykustomize.sources.paths import display_path
 from pykustomize.sources.programs import run_for_bytes, summary_of
 
-Kind = Literal["file", "link", "submodule", "borrowed"]
+Kind = Literal["file", "link", "submodule"]
 _KINDS_OF_MODES: dict[str, Kind] = {"120000": "link", "160000": "submodule"}
 
 
 class Entry(NamedTuple):
-    """A "borrowed" file or folder is not in the commit, and is taken from the working tree."""
-
     kind: Kind
-    object_id: str = ""
-    repository: str = ""
-    mode: str = ""
+    object_id: str
+    repository: str
+    is_program: bool
 
 
 class Repository:
@@ -29,6 +27,7 @@ class Repository:
 
     def __init__(self, top: str) -> None:
         self.top = top
+        self._start_of_paths = os.path.join(top, "")
 
     def commit_of(self, ref: str) -> str:
         check_ref(ref)
@@ -43,8 +42,15 @@ class Repository:
         return os.path.lexists(os.path.join(self.top, ".git")) and bool(self._find_commit(commit))
 
     def merge_base(self, base: str, head: str) -> str:
-        commits = self.commit_of(base), self.commit_of(head)
-        if found := self._run("merge-base", *commits, may_find_nothing=True):
+        for ref in (base, head):
+            check_ref(ref)
+        try:
+            found = self._run("merge-base", base, head, may_find_nothing=True)
+        except InputError:
+            for ref in (base, head):
+                self.commit_of(ref)  # This has the better message for a ref that is unknown.
+            raise
+        if found:
             return found.decode().strip()
         message = f"{base} and {head} have no commit in common"
         if self._run("rev-parse", "--is-shallow-repository").strip() == b"true":
@@ -56,7 +62,7 @@ class Repository:
             about, _, name = record.partition("\t")
             mode, _, object_id = about.split()
             kind = _KINDS_OF_MODES.get(mode, "file")
-            yield self._path(name), Entry(kind, object_id, self.top, mode)
+            yield self._path(name), Entry(kind, object_id, self.top, mode == "100755")
 
     def edited_since(self, commit: str) -> Iterator[str]:
         """Yield the tracked paths whose content in the working tree is not that of a commit."""
@@ -76,10 +82,6 @@ class Repository:
                 path = self._path(record[2:])
                 yield path, record[0] in "Ss" and not os.path.lexists(path)
 
-    def ignored(self) -> Iterator[str]:
-        flags = "-z", "--others", "--ignored", "--exclude-standard", "--directory"
-        return map(self._path, self._records("ls-files", *flags))
-
     def content(self, path: str, entry: Entry) -> bytes:
         """Return a link's target, or a file as a checkout would write it, with git's filters."""
         name = os.path.relpath(path, self.top).replace(os.sep, "/")
@@ -91,7 +93,7 @@ class Repository:
         return self._run(*arguments, may_find_nothing=True).decode().strip()
 
     def _path(self, name: str) -> str:
-        return os.path.normpath(os.path.join(self.top, name))
+        return self._start_of_paths + name.removesuffix("/").replace("/", os.sep)
 
     def _records(self, *arguments: str) -> list[str]:
         return os.fsdecode(self._run(*arguments)).split("\0")[:-1]
@@ -105,35 +107,34 @@ class Repository:
 
 
 class Commit:
-    """What a checkout of a commit would hold, in the working tree's place. It can be pickled.
+    """The files of a commit and of its submodules, in the working tree's place. It can be pickled.
 
-    As after a real checkout, what git ignores is still there. So are the paths in `also_borrow`
-    that the commit lacks. With `is_sparse`, it lacks what a sparse checkout leaves out.
+    With `is_sparse`, it lacks what a sparse checkout leaves out of the working tree.
     """
 
-    def __init__(
-        self, repository: Repository, commit: str, also_borrow: Iterable[str], is_sparse: bool
-    ) -> None:
+    def __init__(self, repository: Repository, commit: str, is_sparse: bool) -> None:
         self.top = repository.top
         self.entries: dict[str, Entry] = {}
         """A "submodule" is here only if its files cannot be had."""
         self.folders: dict[str, set[str]] = {self.top: set()}
         self.not_on_disk: set[str] = set()
-        """The paths at which, or below which, the working tree may be different."""
-        self._is_sparse = is_sparse
-        self._ignored: set[str] = set()
+        """The paths at or below which the working tree may differ, but for what git ignores."""
         self._contents: dict[str, bytes] = {}
-        self._add_repository(repository, commit)
-        for path in also_borrow:
-            if is_within(path, self.top) and not self._has(path):
-                self.entries[path] = Entry("borrowed")
+        self._add_repository(repository, commit, is_sparse)
+        self._holding_changes = with_parents(self.not_on_disk)
+
+    def has(self, path: str) -> bool:
+        return path in self.entries or path in self.folders
+
+    def is_new_on_disk(self, path: str) -> bool:
+        """Say whether the working tree has something here that git does not ignore."""
+        return path in self._holding_changes
 
     def differences_from(self, other: Commit) -> set[str]:
         return {path for path, _ in self.entries.items() ^ other.entries.items()}
 
-    def ignored_among(self, paths: Iterable[str]) -> list[str]:
-        """Return the ignored files and folders that hold some of these paths."""
-        return sorted({self.holder_of(path)[0] for path in paths} & self._ignored)
+    def links(self) -> list[str]:
+        return [path for path, entry in self.entries.items() if entry.kind == "link"]
 
     def content(self, path: str) -> bytes:
         if path not in self._contents:
@@ -141,29 +142,15 @@ class Commit:
             self._contents[path] = Repository(entry.repository).content(path, entry)
         return self._contents[path]
 
-    def _add_repository(self, repository: Repository, commit: str) -> None:
+    def _add_repository(self, repository: Repository, commit: str, is_sparse: bool) -> None:
         unwatched = dict(repository.unwatched())
-        left_out = {path for path, is_left_out in unwatched.items() if is_left_out}
-        left_out = left_out if self._is_sparse else set()
+        left_out = {path for path, is_left_out in unwatched.items() if is_left_out and is_sparse}
         self.not_on_disk |= {*repository.edited_since(commit), *unwatched} - left_out
         for path, entry in repository.entries(commit):
-            if entry.kind == "submodule":
-                self._add_submodule(path, entry)
+            if entry.kind == "submodule" and Repository(path).has_commit(entry.object_id):
+                self._add_repository(Repository(path), entry.object_id, is_sparse)
             elif path not in left_out:
                 self._add(path, self._as_checked_out(path, entry))
-        for path in (os.path.join(repository.top, ".git"), *repository.ignored()):
-            if os.path.dirname(path) in self.folders and not self._has(path):
-                self._add(path, Entry("borrowed"))
-                self._ignored.add(path)
-            elif not self._is_borrowed(os.path.dirname(path)):
-                self.not_on_disk.add(path)
-
-    def _add_submodule(self, path: str, entry: Entry) -> None:
-        submodule = Repository(path)
-        if submodule.has_commit(entry.object_id):
-            self._add_repository(submodule, entry.object_id)
-        else:
-            self._add(path, entry)
 
     def _as_checked_out(self, path: str, entry: Entry) -> Entry:
         """Where links cannot be made, git writes a plain file that holds the target."""
@@ -172,23 +159,18 @@ class Commit:
 
     def _add(self, path: str, entry: Entry) -> None:
         self.entries[path] = entry
-        while True:
+        is_known = False
+        while not is_known:
             path, name = os.path.split(path)
             is_known = path in self.folders
             self.folders.setdefault(path, set()).add(name)
-            if is_known:
-                return
 
-    def _has(self, path: str) -> bool:
-        return path in self.entries or path in self.folders
 
-    def holder_of(self, path: str) -> tuple[str, Entry | None]:
-        """Return the nearest of a path and the folders above it that is known, and its entry."""
-        while not self._has(path):
-            path, name = os.path.split(path)
-            if not name:
-                return path, Entry("borrowed")  # It is outside the repository.
-        return path, self.entries.get(path)
-
-    def _is_borrowed(self, path: str) -> bool:
-        return self.holder_of(path)[1] == Entry("borrowed")
+def with_parents(paths: Iterable[str]) -> set[str]:
+    """Return some paths, and every folder above them."""
+    found: set[str] = set()
+    for path in paths:
+        while path not in found:
+            found.add(path)
+            path = os.path.dirname(path)
+    return found
