@@ -15,6 +15,8 @@ from pykustomize.audit.trees import same_path_in
 from pykustomize.audit.unlisted import Folder, UnlistedFile, unlisted_files
 from pykustomize.building import Remarks
 from pykustomize.engine.run import Part
+from pykustomize.engine.steps import Generation
+from pykustomize.generators.data import ConfigMapGenerator
 from pykustomize.kube.fields import Steps
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource, ResourceId
 from pykustomize.kube.scopes import GroupKind
@@ -37,6 +39,7 @@ class FinishedBuild:
         """Each identity that a resource has had, even those that its lineage forgot."""
         self.folders: dict[str, Folder] = {}
         self.patchings: dict[Resource, list[Patching]] = {}
+        self.generations: dict[Resource, Generation] = {}
         self.release_places: dict[Resource, Place] = {}
 
     def __contains__(self, resource: Resource) -> bool:
@@ -113,12 +116,24 @@ class FinishedBuild:
         patchings = reversed(self.patchings.get(resource, ()))
         return next(filter(None, (each.place_that_sets(path) for each in patchings)), None)
 
+    def _place_of_generated(self, resource: Resource, key: str | int) -> Place:
+        """Look in the generator that made a resource, and in those that merged into it."""
+        names = {(id_.kind, id_.name) for id_ in self.identities[resource]}
+        found = resource.place
+        for made, (generator, _, context) in self.generations.items():
+            is_merged = made.lineage.behavior and (made.id.kind, made.id.name) in names
+            if isinstance(generator, ConfigMapGenerator) and (made is resource or is_merged):
+                for name, _, place in generator.pairs(context):
+                    if name == key:
+                        found = place if place.line else generator.place
+        return found
+
     def place_of(self, resource: Resource, path: Steps) -> Place:
         """Return where a field is written: in a patch, a file, or its chart's entry."""
         if place := self._patch_that_sets(resource, path) or self.release_places.get(resource):
             return place
-        if resource.lineage.behavior is not None:
-            return resource.place
+        if resource in self.generations:
+            return self._place_of_generated(resource, path[-1]) if path else resource.place
         if patchings := self.patchings.get(resource):
             path = same_path_in(patchings[0].before, resource.body, path)
         return resource.place.child(*path)

@@ -17,6 +17,7 @@ from pykustomize.sources.paths import display_path, is_within, path_below
 
 _EXTENSIONS = (".yaml", ".yml", ".json")
 _NOT_TO_APPLY = re.compile(r"(?<![a-z])(example|sample|template|tmpl|dist|test)s?(?![a-z])")
+_PLACEHOLDER = re.compile(r"(?i):\s*[\"']?(_*(change.?me|replace|update_|todo|fixme)|<[\w -]+>)")
 _DEPLOYS_FOLDERS = ("kustomize.toolkit.fluxcd.io", "argoproj.io")
 _CONFIG_GROUPS = ("kustomize.config.k8s.io", "kpt.dev", "skaffold", "kind.x-k8s.io")
 
@@ -88,5 +89,8 @@ def _objects_in(loader: Loader, entry: str) -> list[tuple[ResourceId, Place]]:
         located = read_objects(text, loader.display(entry)) if "apiVersion" in text else []
     except BuildError:
         return []
-    ids = ((ResourceId.of(body), place) for body, place in located)
+    ids = [(ResourceId.of(body), place) for body, place in located]
+    # It is a form, from which the real Secret is made elsewhere.
+    if all(id_.kind == "Secret" for id_, _ in ids) and _PLACEHOLDER.search(text):
+        return []
     return [(id_, at) for id_, at in ids if id_.group not in _CONFIG_GROUPS and id_.version]

@@ -12,6 +12,7 @@ from pykustomize.audit.rule import Rule
 from pykustomize.audit.unlisted import Folder
 from pykustomize.audit.values.draws import ReleaseDraws
 from pykustomize.engine.run import Built
+from pykustomize.engine.steps import Generation
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.observer import Actor, Observer
@@ -59,6 +60,10 @@ class Watcher(Observer):
 
     def _note_identity(self, resource: Resource) -> None:
         self.build.identities.setdefault(resource, set()).add(resource.key)
+
+    def joining(self, resource: Resource, maker: Actor | None = None) -> None:
+        if isinstance(maker, Generation):
+            self.build.generations[resource] = maker
 
     def transforming(self, transformer: Actor, resources: ResourceSet) -> None:
         self._end_patching()

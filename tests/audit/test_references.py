@@ -103,6 +103,13 @@ def test_an_object_in_a_file_that_nothing_lists(others, found):
     assert sorted(rules(check("resources: [a.yaml]", files, all=True))) == found
 
 
+@pytest.mark.parametrize(("value", "found"), [("hunter2", True), ("CHANGE_ME", False)])
+def test_an_unlisted_secret_with_a_placeholder_comes_from_elsewhere(value, found):
+    secret = obj("Secret", "b", rest=f"stringData: {{a: {value}}}")
+    files = {"a.yaml": custom("secretRef: {name: b}"), "b.yaml": secret}
+    assert rules(check("resources: [a.yaml]", files)) == ["dangling-reference"] * found
+
+
 @pytest.mark.parametrize(
     ("spec", "field"),
     [
@@ -159,6 +166,13 @@ def test_a_finding_is_where_the_value_was_written(in_base, patch, where):
     files = {"a.yaml": BASE.replace("VALUE", in_base) + obj("Service", "db", "a"), "p.yaml": patch}
     kustomization = "resources: [a.yaml]\npatches: [{path: p.yaml, target: {name: web}}]"
     assert [(f.file, f.line) for f in check(kustomization, files)] == [where]
+
+
+def test_a_finding_in_generated_data_is_at_the_literal_that_set_it_last():
+    generator = "configMapGenerator:\n- name: a\n  literals:\n  - a=b\n  - host="
+    files = {"base/kustomization.yaml": f"{generator}b", "a.yaml": obj("Service", "db", "a")}
+    [finding] = check(f"resources: [base, a.yaml]\n{generator}{WRONG}\n  behavior: merge", files)
+    assert (finding.file, finding.line) == ("kustomization.yaml", 6)
 
 
 def test_a_finding_in_a_chart_is_at_its_entry():
