@@ -11,6 +11,7 @@ from functools import cache
 from typing import NamedTuple
 
 from pykustomize import helm, limits
+from pykustomize.context import RenderedRelease
 from pykustomize.engine.run import Built, Part, Target
 from pykustomize.engine.session import Session
 from pykustomize.errors import BuildError, LimitError
@@ -156,12 +157,20 @@ class _Rounds:
         return Built(
             list(resources),
             start.report,
-            [*start.rendered, *(release for part in parts for release in part.rendered)],
+            self._releases(start, parts),
             list(dict.fromkeys(files_read)),
             start.stand_ins_used.union(*(each.stand_ins_used for each in followings)),
             parts,
             [outcome.failure for outcome in outcomes if outcome.failure],
         )
+
+    def _releases(self, start: Built, parts: list[Part]) -> list[RenderedRelease]:
+        """A release of the target that a bootstrap renders again counts once."""
+        applied = set(self._inventory.applied_again.values())
+        bootstraps = (part for part in parts if not applied.isdisjoint(part.resources))
+        again = {(each.name, each.place.file) for part in bootstraps for each in part.rendered}
+        own = [each for each in start.rendered if (each.name, each.place.file) not in again]
+        return own + [each for part in parts for each in part.rendered]
 
     def _part(self, address: Address) -> Part:
         """A Namespace that is created only if it is missing is left out where it is not."""

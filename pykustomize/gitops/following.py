@@ -140,12 +140,13 @@ class Following:
         except BuildError:
             return True  # The next attempt meets the error too, and names its object.
 
-    def working_tree(self) -> Source:
+    def working_tree(self, source_name: str) -> Source:
         tree = self._working_tree
         if not tree.is_repository:
             self.report.warn(
                 f"there is no git repository here, so {display_path(tree.source.folder)} is taken "
-                f"for the top of the source; {option_name('source')} can name another folder"
+                f"for the top of the source; {option_name('source')} can give another folder for "
+                f"{source_name}"
             )
         return tree.source
 
@@ -153,7 +154,7 @@ class Following:
         """Return the folder that `source` gives for a URL, or the working tree if it is that."""
         if folder := self.loader.workspace.stand_in(url):
             return Source(folder, GitLocation(url))
-        return self.working_tree() if self._working_tree.has_url(url) else None
+        return self._working_tree.source if self._working_tree.has_url(url) else None
 
     def repository(self, location: GitLocation, versions: str = "") -> Source:
         """Return a git repository's files. They are downloaded if no local folder stands for it.

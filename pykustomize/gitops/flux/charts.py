@@ -37,7 +37,8 @@ def chart_of_reference(
     if reference.kind == "HelmChart":
         found = find_source(reference, owner, following)
         return chart_of_spec(read_spec(ChartSpec, found), found, following)
-    if reference.kind != "OCIRepository":
+    is_given = following.loader.workspace.stand_in(reference.address(owner))
+    if reference.kind != "OCIRepository" or is_given:
         return _in_folder(open_source(reference, owner, following), None)
     spec = read_spec(SourceSpec, find_source(reference, owner, following))
     try:

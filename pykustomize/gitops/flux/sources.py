@@ -112,7 +112,7 @@ def open_source(reference: SourceReference, owner: Resource, following: Followin
                 f"the source {address} is nowhere in the followed tree, so the working tree is "
                 f"taken for it; {option_name('source')} can give another folder for that name"
             )
-        source = following.working_tree()
+        source = following.working_tree(address)
     else:
         found = find_source(reference, owner, following)
         spec = read_spec(SourceSpec, found)
@@ -128,8 +128,9 @@ def _files_of(found: Resource, spec: SourceSpec, following: Following) -> tuple[
     kind, url, ref, tree = found.id.kind, spec.url, spec.ref, following.session.tree
     if source := url and following.local_repository(url):
         return source, tree
-    if (kind, namespace_of(found), found.id.name) == ("GitRepository", _BOOTSTRAP, _BOOTSTRAP):
-        return following.working_tree(), tree
+    address = f"{kind}/{namespace_of(found)}/{found.id.name}"
+    if address == f"GitRepository/{_BOOTSTRAP}/{_BOOTSTRAP}":
+        return following.working_tree(address), tree
     if kind == "GitRepository":
         versions = "" if ref.commit or ref.name else ref.semver
         name = ref.commit or ref.name or ref.tag or ref.branch or "master"
@@ -144,7 +145,7 @@ def _files_of(found: Resource, spec: SourceSpec, following: Following) -> tuple[
         return source, Unpacked(tree, source.folder, files, files.__getitem__)
     raise InputError(
         f"the files of a {kind} cannot be downloaded; {option_name('source')} can give a folder "
-        f"for {kind}/{namespace_of(found)}/{found.id.name}"
+        f"for {address}"
     )
 
 
