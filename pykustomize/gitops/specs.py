@@ -6,7 +6,7 @@ from pykustomize import yaml
 from pykustomize.context import AnyRecord
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
 from pykustomize.observer import FieldPlace
-from pykustomize.records import Place
+from pykustomize.records import Place, pass_over
 
 
 def read_spec(kind: type[AnyRecord], owner: Resource) -> AnyRecord:
@@ -15,7 +15,7 @@ def read_spec(kind: type[AnyRecord], owner: Resource) -> AnyRecord:
 
 def read_record(kind: type[AnyRecord], tree: Any, place: Place) -> AnyRecord:
     """A record names only the fields that bear on the output. The others are passed over."""
-    return kind.read(tree, place, on_unknown=lambda warning: None)
+    return kind.read(tree, place, on_unknown=pass_over)
 
 
 def namespace_of(owner: Resource) -> str:

@@ -6,6 +6,7 @@ import pytest
 
 import pykustomize
 from pykustomize import limits
+from tests.gitops.argo.support import application
 from tests.gitops.support import (
     OWN_SOURCE,
     config_map,
@@ -152,3 +153,29 @@ def test_a_bootstrap_may_give_the_targets_objects_their_namespace():
     result = follow(root + release(namespace=None), chart(obj("Pod", "p")))
     assert namespaces(result) == {"root": "a", "web": "a", "p": "a"}
     assert len(result.resources) == 3
+
+
+def test_a_release_that_a_bootstrap_renders_again_counts_once():
+    listing = "resources: [all.yaml]\nhelmCharts: [{name: app, releaseName: r, namespace: web}]"
+    settings = config_map("argocd-cm", "argocd", **{"kustomize.buildOptions": "--enable-helm"})
+    files = chart(obj("Pod", "p", "web"), "cluster/charts/app") | {
+        "cluster/kustomization.yaml": listing
+    }
+    result = follow(application(path="cluster") + settings, files, enable_helm=True)
+    assert (names(result).count("p"), len(result.releases)) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "save", [str.encode, lambda t: t.replace("\n", "\r\n").encode("utf-8-sig")]
+)
+def test_files_from_a_windows_editor_give_the_same_result(save):
+    variables = {"substituteFrom": [{"kind": "ConfigMap", "name": "vars"}]}
+    files = {
+        "cluster/x.yaml": kustomization("app", postBuild=variables),
+        "app/.sourceignore": "draft.yaml\n",
+        "app/draft.yaml": obj("Pod", "draft"),
+        "app/x.yaml": obj("Pod", "p-${N}"),
+        "vars.yaml": config_map("vars", N="1"),
+    }
+    write({path: save(text) for path, text in files.items()})
+    assert names(pykustomize.build("cluster", follow=True, supply=["vars.yaml"])) == ["app", "p-1"]
