@@ -89,8 +89,9 @@ class ExecFunction(Transformer):
         settings = [entry.partition("=") for entry in (*self.program.envs, *context.options["env"])]
         variables = {name: value for name, equals, value in settings if equals}
         path, stdin = self.program.path, request.encode()
+        folder = context.loader.files.on_disk(context.loader.root)
         with self.place:
-            process = run_function(path, self.program.args, context.loader.root, variables, stdin)
+            process = run_function(path, self.program.args, folder, variables, stdin)
         remarks = process.stderr.decode(errors="replace").strip()
         if process.returncode:
             message = f"the function {path} failed with status {process.returncode}"
