@@ -56,7 +56,9 @@ class FinishedBuild:
     @lazy
     def unlisted_objects(self) -> dict[tuple[str, str], UnlistedFile]:
         """The unlisted files, by each object's kind and name. Several are for someone to pick."""
-        pairs = [((id_.kind, id_.name), f) for f in self.unlisted_files for id_, _ in f.objects]
+        pairs = [
+            ((r.id.kind, r.id.name), file) for file in self.unlisted_files for r in file.objects
+        ]
         counts = Counter(key for key, _ in pairs)
         return {key: file for key, file in pairs if counts[key] == 1}
 

@@ -19,6 +19,7 @@ _KINDS_BY_KEY = {
     "configmapkey": "ConfigMap",
     "credential": "Secret",
     "parent": "Gateway",
+    "scaletarget": "Deployment",
     "secretkey": "Secret",
 }
 # What stands under these keys describes objects, or selects them before they are changed.
@@ -27,10 +28,12 @@ _NO_REFERENCES = {
     *("match", "exclude", "generate", "ignoreDifferences"),
 }
 _ENDINGS_OF_TEXT_KEYS = (
-    *("name", "ref", "existingclaim"),
+    *("name", "ref", "existingclaim", "gateways", "serviceaccount"),
     *("secret", "secrets", "configmap", "configmaps", "config-map", "config_map"),
 )
-_CA_ANNOTATIONS = {
+_KINDS_BY_ANNOTATION = {
+    "cert-manager.io/cluster-issuer": "ClusterIssuer",
+    "cert-manager.io/issuer": "Issuer",
     "cert-manager.io/inject-ca-from": "Certificate",
     "cert-manager.io/inject-ca-from-secret": "Secret",
 }
@@ -59,8 +62,8 @@ class References:
         self._kinds_of_keys: dict[str, str] = {}
 
     def made_by(self, resource: Resource) -> Iterator[Reference]:
-        for key, kind in _CA_ANNOTATIONS.items():
-            namespace, _, name = resource.annotations.get(key, "").partition("/")
+        for key, kind in _KINDS_BY_ANNOTATION.items():
+            namespace, _, name = resource.annotations.get(key, "").rpartition("/")
             path: Steps = ("metadata", "annotations", key)
             yield from [Reference(path, kind, name, namespace, path)] if name else ()
         if resource.id.kind == "Secret":
@@ -75,7 +78,7 @@ class References:
         name, namespace = text_at(mapping, "name"), text_at(mapping, "namespace")
         key = next(step for step in reversed(path) if type(step) is str)
         if not name:
-            if key == "destination":
+            if key == "destination" or owner.id.kind == "DestinationRule":
                 yield Reference((*path, "host"), "Service", text_at(mapping, "host"))
             return
         kind = text_at(mapping, "kind") or self._kind_of(key)

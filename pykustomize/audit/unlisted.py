@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pykustomize.engine.kustomization import FILE_NAMES
 from pykustomize.errors import BuildError
 from pykustomize.kube.documents import read_objects
-from pykustomize.kube.resource import Resource, ResourceId
+from pykustomize.kube.resource import Resource
 from pykustomize.records import Place
 from pykustomize.sources.loader import Loader
 from pykustomize.sources.paths import display_path, is_within, path_below
@@ -33,7 +33,7 @@ class UnlistedFile(NamedTuple):
     folder: Folder
     entry: str
     real_path: str
-    objects: list[tuple[ResourceId, Place]]
+    objects: list[Resource]
 
 
 def files_read(folders: list[Folder]) -> set[str]:
@@ -83,14 +83,14 @@ def _manifests_in(loader: Loader, folder: str, used: set[str] | None) -> Iterato
             yield from _manifests_in(loader, path, used)
 
 
-def _objects_in(loader: Loader, entry: str) -> list[tuple[ResourceId, Place]]:
+def _objects_in(loader: Loader, entry: str) -> list[Resource]:
     try:
         text = loader.read_text(entry)
         located = read_objects(text, loader.display(entry)) if "apiVersion" in text else []
     except BuildError:
         return []
-    ids = [(ResourceId.of(body), place) for body, place in located]
+    objects = [Resource(body, place) for body, place in located]
     # It is a form, from which the real Secret is made elsewhere.
-    if all(id_.kind == "Secret" for id_, _ in ids) and _PLACEHOLDER.search(text):
+    if all(each.id.kind == "Secret" for each in objects) and _PLACEHOLDER.search(text):
         return []
-    return [(id_, at) for id_, at in ids if id_.group not in _CONFIG_GROUPS and id_.version]
+    return [each for each in objects if each.id.version and each.id.group not in _CONFIG_GROUPS]

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from pykustomize.errors import InputError
-from pykustomize.kube.dotted import is_dotted_literal as is_dotted_literal
-from pykustomize.kube.dotted import is_literal, matches_dotted
+from pykustomize.kube.dotted import is_dotted_literal, is_literal, matches_dotted
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.lazy import lazy

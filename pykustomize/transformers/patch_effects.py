@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from pykustomize.context import Context
-from pykustomize.kube.fields import Steps, Tree, is_scalar
+from pykustomize.kube.fields import Steps, Tree, is_scalar, texts_in
 from pykustomize.kube.keyed_list import Identity
 from pykustomize.kube.merge import DIRECTIVE, ListMerge
 from pykustomize.kube.resource import Resource, ResourceId
@@ -17,17 +17,18 @@ from pykustomize.reports import Mistake, RuleName
 from pykustomize.yaml import is_null, text_at, text_of
 
 _DIRECTIVES = (DIRECTIVE, "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/")
-_IDENTITY = {("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")}
 # Tools print these as `{}` in an object that does not set them, and patches are cut from those.
 _PRINTED_EMPTY = ("spec", "status", "selector", "strategy", "updateStrategy", "template")
 _USE_JSON = "use a JSON patch"
 _NO_EFFECT = "this field of the patch has no effect"
+# By the field of an identity: its path, and how to change it.
 _RENAMING = {
-    "namespace": _USE_JSON,
-    "name": "add `options: {allowNameChange: true}` to its entry",
-    "kind": "add `options: {allowKindChange: true}` to its entry",
-    "api_version": _USE_JSON,
+    "namespace": (("metadata", "namespace"), _USE_JSON),
+    "name": (("metadata", "name"), "add `options: {allowNameChange: true}` to its entry"),
+    "kind": (("kind",), "add `options: {allowKindChange: true}` to its entry"),
+    "api_version": (("apiVersion",), _USE_JSON),
 }
+_IDENTITY = {path for path, _ in _RENAMING.values()}
 
 
 class _Fault(NamedTuple):
@@ -81,17 +82,17 @@ class PatchReview:
 
     def _renaming(self, patch: Tree) -> Iterator[_Fault]:
         """Under a target a patch's name is often a dummy, but not if that is all that it holds."""
-        if any(key not in ("apiVersion", "kind", "metadata") for key in patch):
-            return
-        if any(key not in ("name", "namespace") for key in patch.get("metadata") or ()):
-            return
         wanted, ids = ResourceId.of(patch), list(ids_of(self._target))
-        for field, advice in _RENAMING.items():
-            if getattr(wanted, field) not in ("", *(getattr(id_, field) for id_ in ids)):
-                key = field.replace("_v", "V")
-                path = ("metadata", key) if key.startswith("name") else (key,)
-                yield _Fault(path, f"a merge patch does not change an object's {key}", advice)
-                return
+        changed = [
+            field
+            for field in _RENAMING
+            if getattr(wanted, field) not in ("", *(getattr(id_, field) for id_ in ids))
+        ]
+        paths: set[Steps] = {(key,) for key in patch if key != "metadata"}
+        paths.update(("metadata", key) for key in texts_in(patch.get("metadata")))
+        if changed and (paths <= _IDENTITY or changed == ["namespace"]):
+            path, advice = _RENAMING[changed[0]]
+            yield _Fault(path, f"a merge patch does not change an object's {path[-1]}", advice)
 
     def _node(self, patch: Any, merged: Any, path: Steps) -> Iterator[_Fault]:
         if is_null(patch) or text_at(patch, DIRECTIVE) == "delete":

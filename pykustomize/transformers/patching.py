@@ -29,11 +29,14 @@ class MergePatch(NamedTuple):
     """The body before it was fitted to a target."""
     has_several_targets: bool = False
 
-    @property
-    def has_odd_metadata(self) -> bool:
-        """Say whether it has nothing but metadata, or lost some of that when it was fitted."""
-        is_all = self.written.keys() <= {"apiVersion", "kind", "metadata"}
-        return is_all or self.written.get("metadata") != self.body.get("metadata")
+    def has_odd_metadata(self, target: Resource) -> bool:
+        """Say whether it may be meant to rename or move, or lost metadata when it was fitted."""
+        metadata = self.written.get("metadata")
+        return (
+            self.written.keys() <= {"apiVersion", "kind", "metadata"}
+            or yaml.text_at(metadata, "namespace") not in ("", target.id.namespace)
+            or metadata != self.body.get("metadata")
+        )
 
     def fitted_to(self, target: Resource) -> "MergePatch":
         """Return the patch as kustomize applies it to a selected resource."""
@@ -98,7 +101,7 @@ def merge_into(
         target.metadata.pop("namespace", None)
     resources.refresh(target)
     # A repeated key has been reported already.
-    if not patch.repeats and (not notes.is_plain or patch.has_odd_metadata):
+    if not patch.repeats and (not notes.is_plain or patch.has_odd_metadata(target)):
         from pykustomize.transformers.patch_effects import PatchReview
 
         review = PatchReview(target, notes.lists, context, patch.has_several_targets)

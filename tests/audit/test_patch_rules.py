@@ -134,6 +134,7 @@ def test_what_was_broken_before_the_patch_is_not_its_fault():
         (obj("Pod", "a", rest="  labels: {old: null}"), "target: {kind: Pod}", True),
         (obj("Pod", "dummy", "dummy", rest="spec: {a: b}"), "target: {kind: Pod}", False),
         (obj("Pod", "a", "moved"), "target: {kind: Pod}", True),
+        (obj("Pod", "a", "moved", rest="spec: {a: b}"), "target: {kind: Pod}", True),
         (obj("Pod", "b"), "target: {kind: Pod}", True),
         (obj("Pod", "b"), "target: {kind: Pod}, options: {allowNameChange: true}", False),
         (obj("Pod", "a", rest="$patch: replace\nspec: {a: b}"), "", True),

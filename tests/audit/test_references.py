@@ -67,6 +67,20 @@ def test_a_name_that_lacks_its_prefix(spec, found):
     assert rules(findings) == ["dangling-reference"] * found
 
 
+@pytest.mark.parametrize(
+    ("kind", "referrer"),
+    [
+        ("Deployment", custom("scaleTargetRef: {name: a}")),
+        ("ServiceAccount", workload("serviceAccount: a")),
+        ("Gateway", custom("gateways: [a]")),
+        ("Issuer", obj("Ingress", "b", rest="  annotations: {cert-manager.io/issuer: a}")),
+    ],
+)
+def test_other_references_that_kustomize_does_not_follow(kind, referrer):
+    findings = check("resources: [a.yaml]\nnamePrefix: x", {"a.yaml": obj(kind, "a") + referrer})
+    assert rules(findings) == ["dangling-reference"]
+
+
 def test_the_secret_of_a_renamed_external_secret():
     pod = workload("imagePullSecrets: [{name: login}]")
     files = {"a.yaml": pod + obj("ExternalSecret", "login", api="external-secrets.io/v1")}

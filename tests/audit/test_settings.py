@@ -68,10 +68,29 @@ def test_the_advice_for_an_image_in_a_custom_resource_works():
     assert check(f"{kustomization}\nconfigurations: [c.yaml]", files) == []
 
 
+CRD = obj(
+    "CustomResourceDefinition",
+    "boxes.a.b",
+    api="apiextensions.k8s.io/v1",
+    rest="spec:\n  group: a.b\n  names:\n    kind: Box",
+)
+
+
+@pytest.mark.parametrize("kind", ["Box", "Other"])
+@pytest.mark.parametrize(
+    ("entry", "files"),
+    [
+        ("helmCharts: [{name: app}]", chart(f"{{{{ if .Values.crds }}}}\n{CRD}{{{{ end }}}}")),
+        ("", {"crd.yaml": CRD}),
+    ],
+)
+def test_a_crd_that_is_at_hand_but_not_in_the_build(entry, files, kind):
+    tree = f"resources: [a.yaml]\n{entry}", files | {"a.yaml": obj(kind, "a", api="a.b/v1")}
+    assert len(check(*tree, select=["missing-crd"])) == (kind == "Box")
+
+
 def test_crds_that_come_from_beside_the_chart_are_not_missing():
-    spec = "spec: {group: a.b, names: {kind: A}}"
-    crd = obj("CustomResourceDefinition", "a", api="apiextensions.k8s.io/v1", rest=spec)
-    files, entry = chart("", **{"crds/a.yaml": crd}), "helmCharts: [{name: app}]"
+    files, entry = chart("", **{"crds/a.yaml": CRD}), "helmCharts: [{name: app}]"
     assert check(entry, files) == []
     assert rules(check(entry, files, select=["missing-crd"])) == ["missing-crd"]
     assert check(f"{entry}\nresources: [charts/app/crds/a.yaml]", files, all=True) == []

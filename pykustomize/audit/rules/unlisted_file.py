@@ -14,7 +14,7 @@ class UnlistedFile(Rule):
 
     def finished(self, build: FinishedBuild) -> None:
         for folder, entry, real_path, objects in build.unlisted_files:
-            names = few_of([str(id_) for id_, _ in objects])
+            names = few_of([str(each.id) for each in objects])
             message = "nothing lists this file, so it is not in the build"
             advice = f"list {entry} in {folder.kustomization.file}, or remove it"
-            self.report(names, objects[0][1], message, advice, "", real_path)
+            self.report(names, objects[0].place, message, advice, "", real_path)
