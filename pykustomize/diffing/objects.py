@@ -14,6 +14,7 @@ from pykustomize.matching import paired
 from pykustomize.yaml import write
 
 _NAME_HASH = re.compile(r"-[245-9bcdfghkmt]{10}\Z")
+_EMPTY = Group(None, "", [], ())
 
 
 class GroupPair(NamedTuple):
@@ -24,11 +25,24 @@ class GroupPair(NamedTuple):
 
 def paired_groups(old: SideBuild, new: SideBuild, loosely: bool) -> Iterator[GroupPair]:
     by_name = [lambda group: group.owner and (group.owner.kind, group.owner.name)] * loosely
-    empty = Group(None, "", [], ())
-    for before, after in paired(old.groups(), new.groups(), [attrgetter("label")], by_name):
-        # A followed object that is missing may only have failed, or be below one that did.
-        if (before or not old.built.failures) and (after or not new.built.failures):
-            yield GroupPair((after or before or empty).label, before or empty, after or empty)
+    pairs = paired(old.groups(), new.groups(), [attrgetter("label")], by_name)
+    only_old = _really_missing([before for before, after in pairs if before and not after], new)
+    only_new = _really_missing([after for before, after in pairs if after and not before], old)
+    for before, after in pairs:
+        if (before and after) or before in only_old or after in only_new:
+            yield GroupPair((after or before or _EMPTY).label, before or _EMPTY, after or _EMPTY)
+
+
+def _really_missing(groups: list[Group], other: SideBuild) -> list[Group]:
+    """Leave out the groups that the other side lacks because their owner failed, or its owner."""
+    not_known_gone = {each.id for each in other.built.resources if other.built.failures}
+    missing = []
+    for group in groups:
+        if group.owner in not_known_gone:
+            not_known_gone.update(each.id for each in group.resources)
+        else:
+            missing.append(group)
+    return missing
 
 
 def paired_objects(
@@ -75,7 +89,9 @@ _LOOSE_KEYS: list[Callable[[Resource], Hashable]] = [
     lambda resource: (resource.original_key.namespace, resource.original_key.name),
     without_hash,
     lambda resource: resource.original_key.name,
+    # As for `web-staging` in the namespace `staging`, and `web-prod` in `prod`.
     lambda resource: without_hash(resource).replace(resource.id.namespace, ""),
+    # A chart puts the release's name into its objects' names, so go by their template.
     lambda resource: resource.placement and resource.place.file,
     _template_of,
     lambda resource: resource.id.kind == "Namespace",

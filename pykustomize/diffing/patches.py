@@ -22,6 +22,8 @@ from pykustomize.yaml import to_plain
 if TYPE_CHECKING:
     from pykustomize.diffing.comparing import ChangedObject
 
+LEFT_OUT = "# Left out:"
+
 
 def as_patches(entries_by_root: Mapping[str, str]) -> str:
     """Return a document for each root that changed. Of several, each has its name above it."""
@@ -35,32 +37,39 @@ def patch_entries(
     objects: list[ChangedObject], old: SideBuild, new: SideBuild, again: SideBuild, ignored: Ignored
 ) -> str:
     """`again` is the new side built with other random values, which shows what depends on them."""
-    maker = _Maker(old, new, again, ignored)
-    entries = [entry for changed in objects if (entry := maker.entry(changed))]
-    notes = "".join(f"# Left out: {harmless(note)}\n" for note in maker.notes)
-    return notes + yaml.write({"patches": entries})
+    twins = dict(zip(new.built.resources, again.built.resources, strict=False))
+    maker = _Maker(objects, old.built.resources, ignored)
+    entries = [
+        maker.entry(each, each.new.resource and twins.get(each.new.resource)) for each in objects
+    ]
+    notes = "".join(f"{LEFT_OUT} {harmless(note)}\n" for note in maker.notes)
+    return notes + yaml.write({"patches": [*filter(None, entries)]})
 
 
 class _Maker:
-    def __init__(self, old: SideBuild, new: SideBuild, again: SideBuild, ignored: Ignored) -> None:
-        self._ignored = ignored
+    def __init__(
+        self, objects: list[ChangedObject], olds: list[Resource], ignored: Ignored
+    ) -> None:
         self.notes: list[str] = []
-        self._twins = dict(zip(new.built.resources, again.built.resources, strict=False))
+        self._ignored = ignored
+        news = {each.old.resource: each.new.resource for each in objects}
         # An overlay sees generated names before their hash. It hashes them, and mends references.
         self._hashed = {
-            resource.id.name: without_hash(resource)
-            for resource in (*old.built.resources, *new.built.resources)
-            if resource.lineage.needs_hash
+            each.id.name: without_hash(each)
+            for old in olds
+            if old.lineage.needs_hash
+            for each in (old, news.get(old) or old)
         }
-        # A target also selects an object by the name that it had in its base.
+        # A target also selects by the name from a base, and by one that an earlier patch gives.
         self._by_name = defaultdict[tuple[str, str], set[Resource]](set)
-        for resource in old.built.resources:
-            for name in (self._name(resource), resource.original_key.name):
-                self._by_name[resource.id.kind, name].add(resource)
+        for old in olds:
+            for name in (self._name(old), old.original_key.name, self._name(news.get(old) or old)):
+                self._by_name[old.id.kind, name].add(old)
 
-    def entry(self, changed: ChangedObject) -> dict[str, Any] | None:
+    def entry(self, changed: ChangedObject, twin: Resource | None) -> dict[str, Any] | None:
         old, name = changed.old.resource, changed.name
-        twin = changed.new.resource and self._twins.get(changed.new.resource)
+        if old and old.lineage.needs_hash and twin and without_hash(twin) == twin.id.name:
+            self.notes.append(f"{name} has lost its hash, which a patch cannot turn off.")
         if old is None:
             self.notes.append(f"{name} is new. A patch cannot add it; list it under `resources`.")
         elif changed.owner:
@@ -90,7 +99,8 @@ class _Maker:
         return {key: re.sub(r"[^\w:-]", r"\\\g<0>", text) for key, text in fields.items() if text}
 
     def _namesakes(self, resource: Resource) -> set[Resource]:
-        return self._by_name[resource.id.kind, self._name(resource)] - {resource}
+        others = self._by_name[resource.id.kind, self._name(resource)] - {resource}
+        return {other for other in others if resource.id.group in ("", other.id.group)}
 
     def _is_ambiguous(self, resource: Resource) -> bool:
         others = self._namesakes(resource)

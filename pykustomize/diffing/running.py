@@ -69,8 +69,10 @@ def run_diff(
         remarks.warnings,
     )
     if request.settings.wants_patch:
-        from pykustomize.diffing.patches import as_patches
+        from pykustomize.diffing.patches import LEFT_OUT, as_patches
 
+        if any(each.patch.startswith(LEFT_OUT) for each in done.values()):
+            diff.warnings.append("the patches leave out some changes, which their comments name")
         diff = diff._replace(patch=as_patches({name: each.patch for name, each in done.items()}))
     return Run(diff, remarks, errors)
 

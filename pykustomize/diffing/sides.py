@@ -30,9 +30,8 @@ class Side(NamedTuple):
             yield session
             return
         given = [*session.options["supply"], *(session.options["source"] or {}).values()]
-        with closing(
-            CommitTree(self.commit, session.tree, [*map(os.path.realpath, given)])
-        ) as tree:
+        lent = [os.path.realpath(path) for path in given]
+        with closing(CommitTree(self.commit, session.tree, lent)) as tree:
             yield session._replace(tree=tree)
 
 

@@ -128,7 +128,7 @@ class Commit:
 
     def is_new_on_disk(self, path: str) -> bool:
         """Say whether the working tree has something here that git does not ignore."""
-        return path in self._holding_changes
+        return path in self._holding_changes or bool(with_parents([path]) & self.not_on_disk)
 
     def differences_from(self, other: Commit) -> set[str]:
         return {path for path, _ in self.entries.items() ^ other.entries.items()}
@@ -148,6 +148,7 @@ class Commit:
         self.not_on_disk |= {*repository.edited_since(commit), *unwatched} - left_out
         for path, entry in repository.entries(commit):
             if entry.kind == "submodule" and Repository(path).has_commit(entry.object_id):
+                self.not_on_disk.discard(path)  # It tells its own changes, file by file.
                 self._add_repository(Repository(path), entry.object_id, is_sparse)
             elif path not in left_out:
                 self._add(path, self._as_checked_out(path, entry))

@@ -4,6 +4,7 @@ import pytest
 
 import pykustomize
 from pykustomize import VersionChange
+from pykustomize.matching import paired
 from tests.diffing.support import (
     below,
     charted,
@@ -147,3 +148,10 @@ def test_a_failure_is_raised_or_listed():
 def test_bad_requests(folders, keywords, message):
     with pytest.raises(pykustomize.InputError, match=message):
         pykustomize.diff(*folders, **keywords)
+
+
+def test_things_with_the_same_key_are_paired_in_order_but_guesses_only_if_alone():
+    old, new = ["a1", "a2", "b1", "b2", "c1"], ["a3", "b3", "c2"]
+    pairs = paired(old, new, [lambda text: text[0] == "a" or text], [lambda text: text[0]])
+    assert pairs[:3] == [("a1", "a3"), (None, "b3"), ("c1", "c2")]
+    assert pairs[3:] == [("a2", None), ("b1", None), ("b2", None)]

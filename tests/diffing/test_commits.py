@@ -11,7 +11,7 @@ import pykustomize
 from pykustomize.batch import workers
 from tests.diffing.support import below, charted, config, fields, objects, plain
 from tests.platforms import not_on_windows
-from tests.support import obj, write
+from tests.support import chart, obj, write
 
 OLD, NEW = below("app", plain(config(k=1))), below("app", plain(config(k=2)))
 CHANGE = {"data.k": (1, 2)}
@@ -123,6 +123,14 @@ def test_links_are_those_of_the_commit(repository):
     assert fields(diff()) == CHANGE
 
 
+def test_a_folder_that_became_a_link_has_only_its_old_files(repository):
+    more = {"templates/more.yaml": config("more", k=1)}
+    repository.commit(below("app", charted(config(k=1))) | chart(config(k=1), "shared/app", **more))
+    shutil.rmtree("app/charts/app")
+    os.symlink("../../shared/app", "app/charts/app", target_is_directory=True)
+    assert objects(diff()) == [("app", "ConfigMap more", "added")]
+
+
 def test_a_base_outside_the_repository_is_on_both_sides(repository):
     write(below("../outside", plain(config(k=1))))
     repository.commit({"app/kustomization.yaml": "resources: [../../outside]"})
@@ -205,19 +213,31 @@ def test_a_function_runs_as_the_commit_has_it(repository):
     assert fields(diff(enable_alpha_plugins=True, enable_exec=True)) == CHANGE
 
 
+def flux_object(name):
+    spec = f"spec: {{path: ./{name}, sourceRef: {{kind: GitRepository, name: flux-system}}}}"
+    return obj("Kustomization", name, "flux-system", "kustomize.toolkit.fluxcd.io/v1", spec)
+
+
 def test_followed_objects_are_grouped_by_their_owner(repository):
-    source = "sourceRef: {kind: GitRepository, name: flux-system}"
-    owner = obj("Kustomization", "apps", "flux-system", "kustomize.toolkit.fluxcd.io/v1")
-    repository.commit(OLD | below("cluster", plain(f"{owner}spec: {{path: ./app, {source}}}")))
+    repository.commit(OLD | below("cluster", plain(flux_object("app"))))
     write(NEW)
     result = diff("cluster", follow=True)
     assert [(each.owner, each.fields[0].file) for each in result.changes] == [
-        ("Kustomization flux-system/apps", "app/all.yaml")
+        ("Kustomization flux-system/app", "app/all.yaml")
     ]
-    assert "\ncluster, from Kustomization flux-system/apps\n" in result.to_text()
-    write(below("app", plain("kind: [")))
+    assert "\ncluster, from Kustomization flux-system/app\n" in result.to_text()
+
+
+def test_what_a_failed_object_deploys_does_not_count_as_removed(repository):
+    tree = OLD | below("above", plain(flux_object("app"))) | below("gone", plain(config("a", k=1)))
+    repository.commit(tree | below("cluster", plain(flux_object("above") + flux_object("gone"))))
+    write(below("above", plain("kind: [")) | below("cluster", plain(flux_object("above"))))
     result = diff("cluster", follow=True, keep_going=True)
-    assert (result.changes, len(result.failures)) == ([], 1)
+    assert [each.object for each in result.changes] == [
+        "Kustomization flux-system/gone",
+        "ConfigMap a",
+    ]
+    assert len(result.failures) == 1
 
 
 def test_workers_give_the_same_changes(repository, command, monkeypatch):

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from pykustomize import Change, Diff, FieldChange
+from pykustomize import Change, Diff, FieldChange, limits
 from tests.diffing.support import below, charted, compare, config, deployment, plain
 from tests.support import obj, write
 
@@ -146,3 +146,11 @@ def test_secrets_are_shown_only_on_request(command, old, new, format_name):
         assert status == 1 and not re.search(forms, output + errors)
     assert re.search(r"[dD]ata\.k", command("diff", "old", "new", *flags)[1])
     assert re.search(forms, command("diff", "old", "new", *flags, "--show-secrets")[1])
+
+
+@pytest.mark.parametrize("format_name", FORMATS)
+def test_an_object_as_deep_as_the_limit(command, format_name):
+    depth = limits.YAML_DEPTH - 5
+    deep = [obj("Thing", "a", rest=f"spec: {'{a: ' * depth}{n}{'}' * depth}") for n in "12"]
+    write_pair(deep[0] + obj("Thing", "b"), deep[1] + deep[1].replace("name: a", "name: b"))
+    assert command("diff", "old", "new", "--format", format_name)[0] == 1

@@ -36,6 +36,7 @@ def generated(value, more=""):
         (plain(config("a", k=1) + config("b", k=1)), plain(config("b", k=1))),
         (plain(config(k=1)), plain(config(k=r'"a\nb\n\n"'))),
         (generated(1), generated(2)),
+        (generated(1, "generatorOptions: {disableNameSuffixHash: true}"), generated(2)),
         (
             generated(1, "namePrefix: a-\nnamespace: a"),
             generated(2, "namePrefix: b-\nnamespace: b"),
@@ -83,7 +84,9 @@ def test_any_two_objects(seed):
 
 
 def test_it_says_that_it_cannot_add_an_object():
-    assert compare(config(k=1), config(k=1) + config("b", k=1), patch=True).patch == (
+    diff = compare(config(k=1), config(k=1) + config("b", k=1), patch=True)
+    assert diff.warnings == ["the patches leave out some changes, which their comments name"]
+    assert diff.patch == (
         "# Left out: ConfigMap b is new. A patch cannot add it; list it under `resources`.\n"
         "patches: []\n"
     )
