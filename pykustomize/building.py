@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Self
+from typing import Self
 
 from pykustomize.engine.run import Built, Target, build_target, enter_target
 from pykustomize.engine.session import Session
@@ -10,6 +10,7 @@ from pykustomize.errors import BuildError, InputError
 from pykustomize.observer import UNOBSERVED, Observer
 from pykustomize.options import BuildOptions, option_name
 from pykustomize.sources.urls import display_url
+from pykustomize.tuples import NamedTuple
 
 
 def build(session: Session, target: Target, observer: Observer = UNOBSERVED) -> Built:

@@ -1,7 +1,7 @@
 """What the generators and transformers of a build are given to work with."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from pykustomize.kube.growth import Growth
 from pykustomize.kube.schema import Schema
@@ -10,6 +10,7 @@ from pykustomize.options import BuildOptions
 from pykustomize.records import Place, Record, read_config
 from pykustomize.reports import Report
 from pykustomize.sources.loader import Loader
+from pykustomize.tuples import NamedTuple
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)
 

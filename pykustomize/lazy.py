@@ -18,8 +18,11 @@ class lazy(Generic[_Value]):
         self._compute = compute
         self.__doc__ = compute.__doc__
 
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
     def __get__(self, instance: object, owner: type | None = None) -> _Value:
         if instance is None:
             return self  # type: ignore[return-value]  # for help() and the like
-        value: _Value = vars(instance).setdefault(self._compute.__name__, self._compute(instance))
+        value: _Value = vars(instance).setdefault(self._name, self._compute(instance))
         return value

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from pykustomize.records import Place
+from pykustomize.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from pykustomize.helm import Chart, ReleaseSpec, Rendering, Trace

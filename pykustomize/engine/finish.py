@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from pykustomize.context import Context
 from pykustomize.engine.kustomization import BUILD_METADATA, Kustomization
@@ -15,11 +15,12 @@ from pykustomize.kube.resource import Resource
 from pykustomize.observer import Chore
 from pykustomize.options import KUSTOMIZE_VERSION, option_name
 from pykustomize.records import Place
+from pykustomize.transformers.base import Transformer
 from pykustomize.transformers.labels import OWN_LABELS, LabelTransformer
-from pykustomize.transformers.name_hash import HashTransformer
 from pykustomize.transformers.name_references import NameReferenceTransformer
 from pykustomize.transformers.sort import SortOptions
 from pykustomize.transformers.variables import VariableTransformer
+from pykustomize.tuples import NamedTuple
 
 _LOCAL_CONFIG = "config.kubernetes.io/local-config"
 
@@ -33,18 +34,15 @@ class Settling(NamedTuple):
 def finish(built: Accumulation, root: Kustomization, context: Context) -> list[Resource]:
     resources, place, observer = built.resources, root.place, context.observer
     if context.rendered:
-        from pykustomize.engine.splits import report_splits
         from pykustomize.generators.placement import settle
 
         observer.step(Settling(place))
         settle(resources, context.report)
+    if built.neighbours:
+        from pykustomize.engine.splits import report_splits
+
         report_splits(built.neighbours, resources, context.report)
-    variables = list(built.variables.values())
-    for transformer in (
-        HashTransformer(place),
-        NameReferenceTransformer(place, references=built.fields.name_reference),
-        VariableTransformer(place, variables=variables, field_specs=built.fields.var_reference),
-    ):
+    for transformer in _last_transformers(built, place):
         observer.step(transformer)
         transformer.apply(resources, context)
     for resource in resources:
@@ -67,6 +65,18 @@ def finish(built: Accumulation, root: Kustomization, context: Context) -> list[R
         _finish_annotations(resource, asked)
     observer.step(None)
     return _order(root, context).sort(list(resources))
+
+
+def _last_transformers(built: Accumulation, place: Place) -> Iterator[Transformer]:
+    if any(resource.lineage.needs_hash for resource in built.resources):
+        from pykustomize.transformers.name_hash import HashTransformer
+
+        yield HashTransformer(place)
+    yield NameReferenceTransformer(place, references=built.fields.name_reference)
+    if variables := list(built.variables.values()):
+        yield VariableTransformer(
+            place, variables=variables, field_specs=built.fields.var_reference
+        )
 
 
 def _order(root: Kustomization, context: Context) -> SortOptions:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 from pykustomize import yaml
 from pykustomize.engine.kustomization import Kustomization
@@ -15,6 +14,7 @@ from pykustomize.parses import ParseCache
 from pykustomize.records import Place
 from pykustomize.sources.loader import Loader
 from pykustomize.transformers.base import Transformer
+from pykustomize.tuples import NamedTuple
 
 
 class ResourceFile:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from pykustomize.context import Context, RenderedRelease
 from pykustomize.engine import kustomization
@@ -21,6 +21,7 @@ from pykustomize.records import Place, plain_tree
 from pykustomize.reports import Report
 from pykustomize.sources.loader import Loader
 from pykustomize.transformers.base import Transformer
+from pykustomize.tuples import NamedTuple
 
 Target = str | Mapping[str, Any]
 

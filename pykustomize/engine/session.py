@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from pykustomize.context import Context
 from pykustomize.errors import LimitError
@@ -18,6 +17,7 @@ from pykustomize.sources.loader import Loader
 from pykustomize.sources.paths import absolute_path
 from pykustomize.sources.remotes import Remotes
 from pykustomize.sources.workspace import Workspace
+from pykustomize.tuples import NamedTuple
 
 
 class Session(NamedTuple):

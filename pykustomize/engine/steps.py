@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from pykustomize.context import Context
 from pykustomize.engine.kustomization import Kustomization
@@ -15,7 +14,6 @@ from pykustomize.kube.field_config import FieldConfig
 from pykustomize.kube.origin import Origin
 from pykustomize.options import option_name
 from pykustomize.records import Place
-from pykustomize.transformers.affixes import PrefixTransformer, SuffixTransformer
 from pykustomize.transformers.base import ObjectMeta, Transformer
 from pykustomize.transformers.images import Images
 from pykustomize.transformers.labels import AnnotationsTransformer, LabelTransformer
@@ -26,6 +24,7 @@ from pykustomize.transformers.patches import (
 )
 from pykustomize.transformers.replacements import ReplacementTransformer
 from pykustomize.transformers.replicas import ReplicaCountTransformer
+from pykustomize.tuples import NamedTuple
 
 CHART_KIND = "HelmChartInflationGenerator"
 
@@ -99,6 +98,8 @@ def _transformers(layer: Layer, fields: FieldConfig) -> Iterator[Transformer]:
         yield NamespaceTransformer(
             place.child("namespace"), metadata=metadata, field_specs=fields.namespace
         )
+    if own.name_prefix or own.name_suffix:
+        from pykustomize.transformers.affixes import PrefixTransformer, SuffixTransformer
     if own.name_prefix:
         yield PrefixTransformer(
             place.child("namePrefix"), prefix=own.name_prefix, field_specs=fields.name_prefix

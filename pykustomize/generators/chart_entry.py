@@ -1,9 +1,10 @@
 """The fields that describe a release: `helmCharts`, its overrides, and its older forms."""
 
 import os
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from pykustomize.records import Place, Record
+from pykustomize.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from pykustomize.helm import ReleaseSpec

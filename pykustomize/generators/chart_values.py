@@ -1,12 +1,11 @@
 """The layers of values that kustomize hands to Helm for a chart entry."""
 
-from typing import NamedTuple
-
 from pykustomize import helm
 from pykustomize.generators.chart_entry import ChartOverride, HelmChart
 from pykustomize.helm.spec import Warn
 from pykustomize.kube.fields import Tree
 from pykustomize.sources.loader import Loader
+from pykustomize.tuples import NamedTuple
 
 _MERGE_MODES = ("override", "merge", "replace")
 

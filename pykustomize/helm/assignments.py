@@ -13,18 +13,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any
 
 from pykustomize import limits, yaml
 from pykustomize.budget import Budget
 from pykustomize.errors import InputError, LimitError
+from pykustomize.helm.spec import SetFlag
 from pykustomize.helm.values import Table, layer
 from pykustomize.template import Int64
 from pykustomize.template.values import UNICODE_SPACE
 from pykustomize.yaml.dialects import replace_invalid_bytes
-
-SetFlag = Literal["set-json", "set", "set-string", "set-file", "set-literal"]
-"""In the order that Helm applies them, wherever they stand on the command line."""
 
 Path = list[str | int]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from pykustomize import limits
 from pykustomize.errors import ChartError, LimitError
@@ -17,6 +17,7 @@ from pykustomize.parses import ParseCache
 from pykustomize.sources.files import Files
 from pykustomize.sources.paths import display_path
 from pykustomize.sources.workspace import Workspace
+from pykustomize.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from pykustomize.sources.chart_request import ChartRequest

@@ -1,7 +1,6 @@
 """Renders a chart as one release, step by step as `helm template` does."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from pykustomize import yaml
 from pykustomize.errors import BuildError, ChartError, InputError
@@ -15,6 +14,7 @@ from pykustomize.helm.templates import Rendered, Trace, render_templates
 from pykustomize.helm.values import Table, layer
 from pykustomize.options import option_name
 from pykustomize.template import Chance, TemplateSet
+from pykustomize.tuples import NamedTuple
 
 _LONGEST_NAME = 53
 

@@ -5,20 +5,22 @@ command and `load_chart` have their chart at hand, and use the options and the l
 """
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NamedTuple, Protocol, get_args
+from typing import TYPE_CHECKING, Literal, Protocol, get_args
 
 from pykustomize import yaml
-from pykustomize.helm.assignments import SetFlag, assign
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.release import ReleaseOptions
 from pykustomize.helm.values import Table, layer, read_values, value_documents
 from pykustomize.records import Place, warn_of_odd_spaces
 from pykustomize.sources.loader import Loader
+from pykustomize.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from pykustomize.sources.chart_request import ChartRequest
 
 Warn = Callable[[str], None]
+SetFlag = Literal["set-json", "set", "set-string", "set-file", "set-literal"]
+"""In the order that Helm applies them, wherever they stand on the command line."""
 
 
 class ChartSource(NamedTuple):
@@ -107,6 +109,8 @@ class SetValues(NamedTuple):
     read_file: Callable[[str], str] = str
 
     def read(self, chart: Chart, below: Table, warn: Warn) -> Table:
+        from pykustomize.helm.assignments import assign
+
         with self.place:
             return assign(below, self.flag, self.text, self.read_file)
 

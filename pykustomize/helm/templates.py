@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from pykustomize import limits
 from pykustomize.budget import Budget
@@ -14,6 +14,7 @@ from pykustomize.helm.instance import Instance
 from pykustomize.template import Chance, Function, TemplateSet, from_bytes
 from pykustomize.template.parser import Parsed
 from pykustomize.template.templates import ACTIVE_SET, ParsedStrings
+from pykustomize.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from pykustomize.helm.tracing import TracingSet
@@ -115,8 +116,7 @@ def _new_tracer(
 def _line_sources(tracer: TracingSet, file: str) -> list[LineSource]:
     start = file, 1
     return [
-        LineSource._make((*(line.place or start), line.keys, line.complete))
-        for line in tracer.last_lines()
+        LineSource(*(line.place or start), line.keys, line.complete) for line in tracer.last_lines()
     ]
 
 

@@ -3,11 +3,12 @@
 import os
 from functools import lru_cache
 from stat import S_ISDIR, S_ISLNK, S_ISREG
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 from pykustomize import limits
 from pykustomize.errors import InputError, LimitError
 from pykustomize.sources.paths import display_path
+from pykustomize.tuples import NamedTuple
 
 _REMEMBERED_PATHS = 16_384
 _REMEMBERED_FILES = 2048

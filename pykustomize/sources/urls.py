@@ -32,12 +32,15 @@ def github_user(url: str) -> str:
 
 def display_url(url: str) -> str:
     """Return a URL as messages show it: without its login and its query, which may hold a token."""
+    return (_without_any_login(url) if "@" in url else url).partition("?")[0]
+
+
+def _without_any_login(url: str) -> str:
     if user := github_user(url):
         url = url.replace(user, "***", 1)
     url = split_login(url)[0]
-    if bad_login := re.match(_BAD_LOGIN, url) or re.match(_LOGIN_WITHOUT_SLASHES, url):
-        url = bad_login[1] + url[bad_login.end() :]
-    return url.partition("?")[0]
+    bad_login = re.match(_BAD_LOGIN, url) or re.match(_LOGIN_WITHOUT_SLASHES, url)
+    return bad_login[1] + url[bad_login.end() :] if bad_login else url
 
 
 def url_identity(url: str) -> str:

@@ -67,6 +67,11 @@ def locate(text: str, path: Sequence[str | int], start_line: int = 1) -> int | N
     It is looked for in the document at `start_line`, or else the next one that is not empty.
     The last few texts are remembered, so it is cheap to ask about one again.
     """
+    # Many builds warn of a deprecated field, and one search of the text is enough for that.
+    if len(path) == 1 and start_line == 1 and "\r" not in text and "---" not in text:
+        before, found, after = f"\n{text}".partition(f"\n{path[0]}:")
+        if found and str(path[0]) not in before + after:
+            return before.count("\n") + 1
     from pykustomize.yaml.locating import find_line
 
     return find_line(text, path, start_line)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import InputError, LimitError
+from pykustomize.tuples import NamedTuple
 from pykustomize.yaml.dialects import Dialect
 from pykustomize.yaml.scalars import Spelled, shown_key
 

@@ -17,11 +17,6 @@ from pykustomize.yaml.output import OutputLimits, to_builtin
 
 _READY = frozenset((str, dict, list, float, bool))
 _HTML_ESCAPES = (("<", "\\u003c"), (">", "\\u003e"), ("&", "\\u0026"))
-_RARE_ESCAPES = (
-    {code: f"\\u{code:04x}" for code in (*range(0x20), 0x2028, 0x2029)}
-    | str.maketrans({"\b": "\\b", "\t": "\\t", "\f": "\\f", "\r": "\\r"})
-    | dict.fromkeys(range(0xD800, 0xE000), "\\ufffd")
-)
 _ALL_BUT_BRACKETS = r'(?s)(?:[^][{}"]++|"(?:[^"\\]++|\\.)*+"?)++'
 
 # Python's own words differ between its versions, and some quote the input.
@@ -36,6 +31,15 @@ _CAUSES = {
     "escape": "a string has a bad escape; write \\\\ for a backslash",
     "Extra data": "more text follows the value",
 }
+
+
+@cache
+def _rare_escapes() -> dict[int, str]:
+    return (
+        {code: f"\\u{code:04x}" for code in (*range(0x20), 0x2028, 0x2029)}
+        | str.maketrans({"\b": "\\b", "\t": "\\t", "\f": "\\f", "\r": "\\r"})
+        | dict.fromkeys(range(0xD800, 0xE000), "\\ufffd")
+    )
 
 
 def write_json(
@@ -104,7 +108,7 @@ def _string(text: str) -> str:
     if not text.isprintable():
         text = text.replace("\n", "\\n")
         if not text.isprintable():
-            text = text.translate(_RARE_ESCAPES)
+            text = text.translate(_rare_escapes())
     return f'"{text}"'
 
 

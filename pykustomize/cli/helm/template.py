@@ -13,10 +13,9 @@ from pykustomize.cli.helm.charts import CHART_FLAGS, load, new_workspace, refere
 from pykustomize.cli.helm.namespace import namespace_of
 from pykustomize.cli.printing import print_output, print_warnings
 from pykustomize.errors import BuildError, ChartError, InputError
-from pykustomize.helm.assignments import SetFlag
 from pykustomize.helm.dependencies import missing_dependencies
 from pykustomize.helm.printout import printout, with_sources
-from pykustomize.helm.spec import user_values
+from pykustomize.helm.spec import SetFlag, user_values
 from pykustomize.helm.templates import Rendered
 from pykustomize.options import GO_BOOLEANS
 from pykustomize.records import Place

@@ -11,7 +11,7 @@ from pykustomize.generators.chart_entry import PlannedRelease
 from pykustomize.gitops.argo.files import WILDCARD, files_near, values_pattern
 from pykustomize.gitops.argo.sources import Application, OpenSource, open_repository
 from pykustomize.gitops.argo.specs import HelmOptions
-from pykustomize.helm.assignments import SetFlag
+from pykustomize.helm.spec import SetFlag
 from pykustomize.helm.values import Table
 from pykustomize.kube.documents import read_inline
 from pykustomize.kube.resource import Resource

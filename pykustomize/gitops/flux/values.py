@@ -7,8 +7,8 @@ from pykustomize.errors import BuildError, ResourceError
 from pykustomize.gitops.flux.post_build import DataReference, place_of_key
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.placeholders import MARK, data_of, placeholder
-from pykustomize.helm.assignments import SetFlag, assign_in_place
-from pykustomize.helm.spec import Warn
+from pykustomize.helm.assignments import assign_in_place
+from pykustomize.helm.spec import SetFlag, Warn
 from pykustomize.helm.values import Table
 from pykustomize.options import option_name
 from pykustomize.records import Place
