@@ -114,7 +114,7 @@ def is_ignored(rule: RuleName, place: Place) -> bool:
         whole_file = whole_file.outer
     if "pykustomize:" not in whole_file.text or (line := place.line) is None:
         return False
-    lines = dict(enumerate(whole_file.text.split("\n"), 1))
+    lines = dict(enumerate(re.split(r"\r\n?|\n", whole_file.text), 1))
     above, own = lines.get(line - 1, ""), lines.get(line, "")
     comments = f"{above}\n{own}" if above.lstrip().startswith("#") else own
     return rule in " ".join(re.findall(_IGNORE_COMMENT, comments)).replace(",", " ").split()

@@ -214,6 +214,8 @@ def test_build_warns_with_the_line_inside_an_inline_patch_and_shows_no_value():
         ("# pykustomize: ignore", False),
     ],
 )
-def test_a_comment_silences_the_finding_and_the_warning(comment, is_silenced):
-    tree = INLINE.replace("COMMENT", comment), {"a.yaml": workload(in_web("image: a"), **ROLLOUT)}
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_comment_silences_the_finding_and_the_warning(comment, is_silenced, line_end):
+    kustomization = INLINE.replace("COMMENT", comment).replace("\n", line_end)
+    tree = kustomization, {"a.yaml": workload(in_web("image: a"), **ROLLOUT)}
     assert len(check(*tree)) == len(build(*tree).warnings) == (not is_silenced)
