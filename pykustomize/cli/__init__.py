@@ -19,7 +19,7 @@ from pykustomize.options import spelling_options
 COMMANDS = {
     "build": "print the resources of a kustomization, or of many",
     "releases": "list the Helm releases in a build, and their namespaces",
-    "check": "find wrong namespaces, clashing objects and settings that do nothing",
+    "check": "find what kustomize and Helm get wrong in silence",
     "explain": "show the files and lines that gave a field its value",
     "diff": "show what a change does to the built objects",
     "helm": "render, show and fetch charts, as the helm program does",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from pykustomize import building
+from pykustomize import building, yaml
 from pykustomize.builder import build_one
 from pykustomize.cli.build_flags import parse, parse_usual, take_options
 from pykustomize.cli.printing import print_error, print_output, print_remarks
@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
     from pykustomize.batch.roots import Root
     from pykustomize.engine.session import Session
+
+# The roots of a repository repeat their keys and words, which a writer remembers.
+_WRITER = yaml.Writer()
 
 
 def parser() -> ArgumentParser:
@@ -70,7 +73,7 @@ def _build_many(keywords: dict[str, Any]) -> int:
 
 def _build_text(session: Session, root: Root) -> tuple[str, building.Remarks]:
     built = building.build(session, root.target)
-    return to_yaml(built.resources), building.Remarks.of(built)
+    return to_yaml(built.resources, _WRITER), building.Remarks.of(built)
 
 
 def _build_files(session: Session, root: Root) -> tuple[dict[str, str], building.Remarks]:
