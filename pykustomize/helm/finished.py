@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from pykustomize import yaml
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.manifests import Manifest
 from pykustomize.helm.release import Rendering, render
-from pykustomize.helm.spec import ReleaseSpec, WrittenValues
+from pykustomize.helm.spec import ReleaseSpec
 from pykustomize.helm.templates import LineSource, Trace
 from pykustomize.helm.values import Table
 from pykustomize.lazy import lazy
@@ -37,11 +38,46 @@ def charts_in(chart: Chart, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[
     yield path, chart
 
 
-def source_of(trace: Trace, manifest: Manifest, document: yaml.Document, path: Path) -> LineSource:
-    """Return where a field of the output comes from."""
-    line = yaml.locate(manifest.text, path, document.line) or document.line
-    sources = trace.get(manifest.name, [])[: manifest.line_in_output(line)]
-    return sources[-1] if sources else LineSource(manifest.template, 1, (), False)
+class PrintedObject(NamedTuple):
+    """One document of a release's output."""
+
+    manifest: Manifest
+    document: yaml.Document
+
+    @property
+    def body(self) -> Any:
+        return self.document.value
+
+    @property
+    def name(self) -> str:
+        return f"{yaml.text_at(self.body, 'kind')} {yaml.text_at(self.body, 'metadata', 'name')}"
+
+    def sources_of(
+        self, path: Path, trace: Trace, wanted: Callable[[str], bool]
+    ) -> list[LineSource]:
+        """Return the source of a field's `wanted` lines or, if there are none, of them all."""
+        text = self.manifest.text
+        first = yaml.locate(text, path, self.document.line) or self.document.line
+        lines = dict(enumerate(block_at(text, first), first))
+        numbers = [number for number, line in lines.items() if wanted(line)] or list(lines)
+        sources = dict(enumerate(trace.get(self.manifest.name, ()), 1))
+        unknown = LineSource(self.manifest.template, 1, (), False)
+        return [sources.get(self.manifest.line_in_output(number), unknown) for number in numbers]
+
+
+def objects_of(rendering: Rendering) -> list[PrintedObject]:
+    """Return what the templates printed, and so nothing of the `crds` folder."""
+    manifests = (manifest for manifest in rendering.manifests if not manifest.is_crd_file)
+    return [
+        PrintedObject(m, d) for m in manifests for d in m.documents if isinstance(d.value, dict)
+    ]
+
+
+def block_at(text: str, line: int) -> list[str]:
+    """Return a line of YAML, and those after it that are indented below it."""
+    first, *rest = text.split("\n")[line - 1 :] or [""]
+    column = len(first) - len(first.lstrip(" "))
+    return [first, *takewhile(lambda each: each[: column + 1].strip() in ("", "#"), rest)]
 
 
 class Layer(NamedTuple):
@@ -63,13 +99,10 @@ class FinishedRelease:
         self.subject = f"release {rendering.release_name}"
 
     @lazy
-    def written(self) -> list[WrittenValues]:
-        return [each for layer in self.spec.layers for each in layer.written(self.chart)]
-
-    @lazy
     def user_layers(self) -> list[Layer]:
         """What the user wrote, the weakest first."""
-        return [Layer(dict(entries_in(values)), place) for values, place in self.written]
+        written = (each for layer in self.spec.layers for each in layer.written(self.chart))
+        return [Layer(dict(entries_in(values)), place) for values, place in written]
 
     @lazy
     def default_layers(self) -> list[Layer]:
@@ -87,6 +120,13 @@ class FinishedRelease:
     def final_values(self) -> dict[Path, Any]:
         """`.Values`, by path."""
         return dict(entries_in(self.rendering.values))
+
+    def has_text(self, text: str) -> bool:
+        """Whether someone wrote this text: in a template, a chart's file, or a value."""
+        sought, charts = text.encode(), [chart for _, chart in charts_in(self.chart)]
+        files = (data for each in charts for data in (each.templates | each.files).values())
+        values = (value for value in self.final_values.values() if isinstance(value, str))
+        return any(text in value for value in values) or any(sought in data for data in files)
 
     def render_again(
         self, values: Table, chance: Chance | None = None, trace: Trace | None = None

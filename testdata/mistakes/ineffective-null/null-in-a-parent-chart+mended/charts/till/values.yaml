@@ -1,0 +1,1 @@
+cache: {limits: {cpu: null}}

@@ -1,0 +1,4 @@
+helmCharts:
+- name: till
+  releaseName: r
+  valuesInline: {cache: {limits: {memory: 3}}}

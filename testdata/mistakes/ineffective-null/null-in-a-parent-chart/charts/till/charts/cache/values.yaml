@@ -1,0 +1,1 @@
+limits: {cpu: 1, memory: 2}

@@ -1,0 +1,4 @@
+helmCharts:
+- name: till
+  releaseName: r
+  valuesFile: v.yaml

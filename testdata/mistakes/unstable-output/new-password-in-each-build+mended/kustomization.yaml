@@ -1,0 +1,5 @@
+helmCharts:
+- name: till
+  releaseName: r
+  valuesInline: {key: set}
+  
