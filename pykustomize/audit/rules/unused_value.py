@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from pykustomize import yaml
 from pykustomize.audit.builds import Run
 from pykustomize.audit.rule import Rule
 from pykustomize.records import dotted
@@ -25,11 +26,14 @@ class UnusedValue(Rule):
         keys = DeadKeys(release, draws)
         dead = keys.find()
         for layer, path in dead:
-            message = f"the chart {release.chart.name} never reads {dotted(path)}"
+            # After a typo such as `password:secret`, the key holds a value too.
+            shown = (*path[:-1], yaml.shown_key(str(path[-1])))
+            message = f"the chart {release.chart.name} never reads {dotted(shown)}"
+            message += yaml.typo_hint(path[-1])
             if nearest := keys.nearest(path):
                 message += f"; the nearest key is {nearest}"
-            advice = "correct the key, or remove it"
-            self.report(release.subject, layer.place_of(path), message, advice)
+            advice, field = "correct the key, or remove it", layer.place_of(shown).field
+            self.report(release.subject, layer.place_of(path), message, advice, field)
         for layer in release.user_layers:
             gone = {path for owner, path in dead if owner is layer}
             for path in layer.entries:

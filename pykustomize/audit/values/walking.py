@@ -220,7 +220,7 @@ def _ways_to_loop(value: Shapes) -> list[list[tuple[Shapes, Shapes]]]:
     spelt_out = [
         each
         for each in collections_in(value)
-        if not (isinstance(each, Key) or each.merged or ANY in each.entries)
+        if each.entries and not (isinstance(each, Key) or each.merged or ANY in each.entries)
     ]
     ways = [[(only(name), item) for name, item in each.entries.items()] for each in spelt_out]
     if (others := value.difference(spelt_out)) or not ways:
