@@ -1,9 +1,11 @@
 """What a build reports beside its resources."""
 
 import re
-from typing import Literal, NamedTuple
+import typing
+from typing import Literal
 
 from pykustomize.records import Place
+from pykustomize.tuples import NamedTuple
 
 RuleName = Literal[
     "ignored-patch",
@@ -31,7 +33,7 @@ _NAMES_IN_A_MESSAGE = 3
 _IGNORE_COMMENT = r"#\s*pykustomize:\s*ignore\[([^]]*)\]"
 
 
-class Release(NamedTuple):
+class Release(typing.NamedTuple):
     """A chart that the build rendered, or a Flux HelmRelease in it.
 
     Read the fields by name, since later versions may add more. What is not known is None.
@@ -59,7 +61,7 @@ class Release(NamedTuple):
     repository: str | None = None
 
 
-class Finding(NamedTuple):
+class Finding(typing.NamedTuple):
     """A likely mistake in a build that succeeded.
 
     Read the fields by name, since later versions may add more.

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from pykustomize.generators.chart_entry import PlannedRelease
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.records import Place
 from pykustomize.reports import Mistake, Report, few_of
+from pykustomize.tuples import NamedTuple
 
 
 class Neighbours(NamedTuple):

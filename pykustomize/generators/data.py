@@ -1,6 +1,5 @@
 """`configMapGenerator` and `secretGenerator`."""
 
-import binascii
 import posixpath
 from collections.abc import Iterator
 from typing import Any
@@ -128,6 +127,8 @@ def _set_data(data: Tree, key: str, text: str) -> None:
 
 
 def _base64(value: bytes) -> str:
+    import binascii
+
     text = binascii.b2a_base64(value, newline=False).decode()
     if len(text) < _BASE64_WIDTH:
         return text

@@ -6,8 +6,12 @@ output. To refresh them, compare with api/internal/konfig/builtinpluginconsts in
 
 from __future__ import annotations
 
-from pykustomize.kube.field_config import FieldConfig, NameReference
+from collections.abc import Callable
+from typing import Any
+
+from pykustomize.kube.field_config import FieldConfig, NameReference, in_kind_order
 from pykustomize.kube.field_specs import FieldSpec
+from pykustomize.lazy import lazy
 from pykustomize.records import Place
 
 _BUILT_IN = Place("")
@@ -194,25 +198,39 @@ def _images() -> list[FieldSpec]:
     return _specs(_ANY, *paths, create=True)
 
 
-DEFAULT_FIELDS = FieldConfig(
-    _BUILT_IN,
-    name_prefix=_specs(_ANY, "metadata/name"),
-    name_suffix=_specs(_ANY, "metadata/name"),
-    namespace=[
+def _namespaces() -> list[FieldSpec]:
+    return [
         *_specs("Namespace", "metadata/name", create=True),
         *_specs(_API_SERVICE, "spec/service/namespace", create=True),
         *_specs(
             "apiextensions.k8s.io/CustomResourceDefinition",
             "spec/conversion/webhook/clientConfig/service/namespace",
         ),
-    ],
-    common_labels=_selectors() + _template_labels(),
-    template_labels=_template_labels(),
-    common_annotations=_metadata("annotations", "StatefulSet"),
-    name_reference=_name_references(),
-    var_reference=_var_references(),
-    images=_images(),
-    replicas=_specs(
-        "Deployment ReplicationController ReplicaSet StatefulSet", "spec/replicas", create=True
-    ),
-).in_order()
+    ]
+
+
+def _replicas() -> list[FieldSpec]:
+    kinds = "Deployment ReplicationController ReplicaSet StatefulSet"
+    return _specs(kinds, "spec/replicas", create=True)
+
+
+def _on_first_use(make: Callable[[], list[Any]]) -> Any:
+    return lazy(lambda config: in_kind_order(make()))
+
+
+class _DefaultFields(FieldConfig):
+    """A small build needs few of these lists, so each is made when it is first asked for."""
+
+    name_prefix = _on_first_use(lambda: _specs(_ANY, "metadata/name"))
+    name_suffix = _on_first_use(lambda: _specs(_ANY, "metadata/name"))
+    namespace = _on_first_use(_namespaces)
+    common_labels = _on_first_use(lambda: _selectors() + _template_labels())
+    template_labels = _on_first_use(_template_labels)
+    common_annotations = _on_first_use(lambda: _metadata("annotations", "StatefulSet"))
+    name_reference = _on_first_use(_name_references)
+    var_reference = _on_first_use(_var_references)
+    images = _on_first_use(_images)
+    replicas = _on_first_use(_replicas)
+
+
+DEFAULT_FIELDS: FieldConfig = _DefaultFields(_BUILT_IN)

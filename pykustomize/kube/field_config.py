@@ -32,11 +32,8 @@ class FieldConfig(Record):
         return {name: getattr(self, name) for name, _ in self._fields.values()}
 
     def in_order(self) -> "FieldConfig":
-        """Sort each list by kind. The order decides which of two overlapping specs is kept."""
         lists = self._lists().items()
-        return FieldConfig(
-            self.place, **{n: sorted(s, key=lambda spec: _ORDER.key(*spec.gvk)) for n, s in lists}
-        )
+        return FieldConfig(self.place, **{name: in_kind_order(specs) for name, specs in lists})
 
     def merge(self, other: "FieldConfig") -> "FieldConfig":
         mine, theirs = self._lists(), other._lists()
@@ -46,6 +43,11 @@ class FieldConfig(Record):
 
 
 NO_FIELDS = FieldConfig(Place(""))
+
+
+def in_kind_order(specs: list[Any]) -> list[Any]:
+    """The order decides which of two overlapping specs is kept."""
+    return sorted(specs, key=lambda spec: _ORDER.key(*spec.gvk))
 
 
 def _merge_references(known: list[NameReference], more: list[NameReference]) -> list[NameReference]:

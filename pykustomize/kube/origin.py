@@ -2,9 +2,10 @@
 
 import posixpath
 from collections.abc import Iterable
-from typing import NamedTuple, Self
+from typing import Self
 
 from pykustomize import yaml
+from pykustomize.tuples import NamedTuple
 
 ORIGIN_KEY = "config.kubernetes.io/origin"
 TRANSFORMATIONS_KEY = "alpha.config.kubernetes.io/transformations"

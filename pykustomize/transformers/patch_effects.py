@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from pykustomize.context import Context
 from pykustomize.kube.fields import Steps, Tree, is_scalar, texts_in
@@ -14,6 +14,7 @@ from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.targets import ids_of
 from pykustomize.records import Place
 from pykustomize.reports import Mistake, RuleName
+from pykustomize.tuples import NamedTuple
 from pykustomize.yaml import is_null, text_at, text_of
 
 _DIRECTIVES = (DIRECTIVE, "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/")

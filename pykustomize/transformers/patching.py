@@ -1,6 +1,6 @@
 """Applies one patch to one resource, and keeps the build's knowledge of it as kustomize would."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from pykustomize import yaml
 from pykustomize.context import Context
@@ -11,6 +11,7 @@ from pykustomize.kube.repeated_keys import repeats_in_copy, rewritten_block, set
 from pykustomize.kube.resource import Lineage, Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.records import Place
+from pykustomize.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from pykustomize.kube.json_patch import JsonPatch
