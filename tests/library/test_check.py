@@ -150,7 +150,9 @@ PATCH = "patches:\n- patch: '- {op: add, path: /a, value: b}'\n  target: {kind: 
     ],
 )
 def test_chart_settings_that_do_nothing(fields, found):
-    findings = check(f"helmCharts: [{{name: app, {fields}}}]", chart("", values="a: {b: 1}"))
+    findings = check(
+        f"helmCharts: [{{name: app, {fields}}}]", chart("# {{ .Values.a }}", values="a: {b: 1}")
+    )
     assert [(finding.rule, finding.field) for finding in findings] == found
 
 
