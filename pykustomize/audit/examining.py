@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 
 from pykustomize import building
-from pykustomize.audit.builds import Examination, FinishedBuild, Run
+from pykustomize.audit.builds import Examination, Run
+from pykustomize.audit.finished_build import FinishedBuild
 from pykustomize.audit.rule import Rule
 from pykustomize.audit.unlisted import files_read
 from pykustomize.audit.watcher import Watcher

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar
 
-from pykustomize.audit.builds import FinishedBuild, Run
+from pykustomize.audit.builds import Run
+from pykustomize.audit.finished_build import FinishedBuild
 from pykustomize.audit.patchings import Patching
 from pykustomize.observer import Observer
 from pykustomize.records import Place

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pykustomize import yaml
-from pykustomize.audit.builds import FinishedBuild
+from pykustomize.audit.finished_build import FinishedBuild
 from pykustomize.audit.patchings import Patching
 from pykustomize.audit.rule import Rule
 from pykustomize.audit.unlisted import Folder

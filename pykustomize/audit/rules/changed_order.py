@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from pykustomize.audit.builds import FinishedBuild
+from pykustomize.audit.finished_build import FinishedBuild
 from pykustomize.audit.patchings import Patching
 from pykustomize.audit.rule import Rule
 from pykustomize.audit.trees import containers_of, items_at, pod_specs_in

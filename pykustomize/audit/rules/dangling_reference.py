@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pykustomize.audit.builds import FinishedBuild
+from pykustomize.audit.finished_build import FinishedBuild
 from pykustomize.audit.inventory import Entry
 from pykustomize.audit.references import Reference
 from pykustomize.audit.rule import Rule

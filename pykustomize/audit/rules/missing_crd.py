@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from pykustomize.audit.builds import FinishedBuild
+from pykustomize.audit.finished_build import FinishedBuild
 from pykustomize.audit.rule import Rule
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.scopes import GroupKind, scopes_in_crds

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pykustomize.audit.builds import FinishedBuild
+from pykustomize.audit.finished_build import FinishedBuild
 from pykustomize.audit.overreaches import Change, deleted_unnamed, foreign_peers, foreign_subjects
 from pykustomize.audit.patchings import Patching
 from pykustomize.audit.rule import Rule

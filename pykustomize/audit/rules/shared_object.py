@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pykustomize.audit.builds import FinishedBuild, Run
+from pykustomize.audit.builds import Run
+from pykustomize.audit.finished_build import FinishedBuild
 from pykustomize.audit.rule import Rule
 from pykustomize.kube.resource import NO_SCOPE, Resource, ResourceId
 from pykustomize.kube.resource_set import is_created_namespace

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pykustomize.audit.builds import FinishedBuild
+from pykustomize.audit.finished_build import FinishedBuild
 from pykustomize.audit.rule import Rule
 from pykustomize.reports import few_of
 
