@@ -7,6 +7,7 @@ from pykustomize.context import Context, RenderedRelease
 from pykustomize.errors import BuildError
 from pykustomize.generators import placement
 from pykustomize.generators.chart_entry import PlannedRelease
+from pykustomize.generators.exponents import has_exponent
 from pykustomize.kube.documents import objects_in
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
 from pykustomize.records import Place
@@ -43,6 +44,11 @@ def generate_release(release: PlannedRelease, context: Context) -> list[Resource
         )
     )
     _check_version(spec, chart, name, context)
+    if has_exponent(rendering):
+        from pykustomize.generators.float_text import float_texts
+
+        for mistake in float_texts(spec, chart, rendering):
+            context.report.add(mistake, warn=True)
     context.observer.rendered(spec, chart, rendering, resources)
     placement.place(
         resources,
