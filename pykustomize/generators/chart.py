@@ -16,39 +16,18 @@ from pykustomize.reports import Mistake
 
 def generate_release(release: PlannedRelease, context: Context) -> list[Resource]:
     """Return the release's resources, after the Namespace that it asks to create."""
-    namespace = release.spec.options.namespace
-    options = release.spec.options._replace(namespace=namespace or context.default_namespace)
-    spec = release.spec._replace(options=options) if context.default_namespace else release.spec
+    namespace, spec = release.spec.options.namespace, release.spec
+    if not namespace and context.default_namespace:
+        spec = spec._replace(options=spec.options._replace(namespace=context.default_namespace))
     try:
         chart = helm.fetch_chart(spec.chart, context.loader.workspace)
         rendering = _render(release._replace(spec=spec), chart, context)
         resources = _resources_of(rendering, release.skips_kustomize)
-        for warning in rendering.repeated_key_warnings():
-            context.report.warn(warning)
+        _report_mistakes(spec, chart, rendering, context)
     except BuildError as error:
-        _name_release(error, spec)
+        _name_release(error, release)
         raise
-    name, repository = (
-        rendering.release_name,
-        spec.chart.download.repo if spec.chart.download else "",
-    )
-    context.rendered.append(
-        RenderedRelease(
-            name,
-            chart.name,
-            chart.version,
-            options.namespace,
-            repository,
-            spec.place,
-            not namespace,
-        )
-    )
-    _check_version(spec, chart, name, context)
-    if has_exponent(rendering):
-        from pykustomize.generators.float_text import float_texts
-
-        for mistake in float_texts(spec, chart, rendering):
-            context.report.add(mistake, warn=True)
+    context.rendered.append(_described(spec, chart, rendering, has_default_namespace=not namespace))
     context.observer.rendered(spec, chart, rendering, resources)
     placement.place(
         resources,
@@ -93,15 +72,42 @@ def _resources_of(rendering: helm.Rendering, allow_generate_name: bool) -> list[
     return [Resource(body, place) for body, place in objects]
 
 
-def _name_release(error: BuildError, spec: helm.ReleaseSpec) -> None:
-    """Several releases may share a chart, so an error in the chart says which of them failed."""
-    error._at(spec.place.file, spec.place.line)
-    if spec.place.line is not None and (error.file, error.line) != (
-        spec.place.file,
-        spec.place.line,
-    ):
-        name = spec.options.name or "with no name"
-        error.message += f"\n  in the release {name}, from {spec.place}"
+def _described(
+    spec: helm.ReleaseSpec,
+    chart: helm.Chart,
+    rendering: helm.Rendering,
+    has_default_namespace: bool,
+) -> RenderedRelease:
+    return RenderedRelease(
+        rendering.release_name,
+        chart.name,
+        chart.version,
+        spec.options.namespace,
+        spec.chart.download.repo if spec.chart.download else "",
+        spec.place,
+        has_default_namespace,
+    )
+
+
+def _name_release(error: BuildError, release: PlannedRelease) -> None:
+    """Several releases may share a chart, so an error says which of them failed."""
+    place = release.spec.place
+    if place.line is not None:
+        error.message += f"\n  in the release {release.name}"
+        error.message += f", from {place}" if error.file else ""
+
+
+def _report_mistakes(
+    spec: helm.ReleaseSpec, chart: helm.Chart, rendering: helm.Rendering, context: Context
+) -> None:
+    for warning in rendering.repeated_key_warnings():
+        context.report.warn(warning)
+    _check_version(spec, chart, rendering.release_name, context)
+    if has_exponent(rendering):
+        from pykustomize.generators.float_text import float_texts
+
+        for mistake in float_texts(spec, chart, rendering):
+            context.report.add(mistake, warn=True)
 
 
 def _summary(spec: helm.ReleaseSpec, chart: helm.Chart) -> str:
