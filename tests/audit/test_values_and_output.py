@@ -98,7 +98,7 @@ FOUND = '(lookup "v1" "Secret" "ns" "old")'
     ],
 )
 def test_chance_reaches_the_output(value, cause):
-    files = printing(f"data:\n  same: a\n  key: |\n    one\n    x{value}")
+    files = printing(f"data:\n  same: 0755\n  key: |\n    one\n    x{value}")
     [finding] = check_release("{}", files, "unstable-output")
     assert (finding.object, finding.field) == ("ConfigMap c", "data.key")
     assert f"templates/a.yaml:9 makes data.key depend on {cause}" in finding.message
@@ -108,7 +108,7 @@ def test_lookup_decides_whether_an_object_is_built():
     [template] = printing("").values()
     files = {"templates/a.yaml": "{{ if not " + FOUND + " }}" + template + "{{ end }}"}
     [finding] = check_release("{}", files, "unstable-output")
-    assert "whether it is built" in finding.message
+    assert "a.yaml:1 makes the whole object depend" in finding.message
 
 
 def test_chance_that_is_only_asked():

@@ -36,9 +36,9 @@ class UnstableOutput(Rule):
     def released(self, release: FinishedRelease, draws: ReleaseDraws) -> None:
         from pykustomize.audit.values.chances import changes_by_chance
 
-        for cause, name, paths, source in changes_by_chance(release, draws):
-            fields = [dotted(path) for path in paths]
-            what = few_of(fields) or "whether it is built"
+        for cause, name, sources in changes_by_chance(release, draws):
+            fields, first = list(map(dotted, sources)), next(iter(sources.values()))
+            what = few_of(fields) or "the whole object"
             effect, advice = _WORDS[cause]
-            message = f"{source} makes {what} depend on {effect}"
-            self.report(name, release.spec.place, message, advice, "".join(fields[:1]))
+            message = f"{first.file}:{first.line} makes {what} depend on {effect}"
+            self.report(name, release.spec.place, message, advice, fields[0])

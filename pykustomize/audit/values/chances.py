@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from itertools import zip_longest
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from pykustomize import yaml
@@ -13,6 +12,7 @@ from pykustomize.chance import Draws
 from pykustomize.errors import BuildError
 from pykustomize.helm import Rendering, Trace
 from pykustomize.helm.finished import FinishedRelease, Path, PrintedObject, entries_in, objects_of
+from pykustomize.helm.templates import LineSource
 from pykustomize.kube.fields import is_scalar
 from pykustomize.template import Map
 from pykustomize.template.chance import Arguments, Chance, Draw
@@ -25,51 +25,50 @@ _FROM_THE_CLUSTER = "Y2x1c3Rlcg=="
 
 
 class Change(NamedTuple):
-    """The fields of an object that depend on a cause. With none, the object itself does."""
+    """The fields of an object that depend on a cause. The empty path is the object itself."""
 
     cause: Cause
     name: str
-    fields: list[Path]
-    source: str
-    """The template's file and line, for the first field."""
+    fields: dict[Path, LineSource]
+
+
+class _Traced(NamedTuple):
+    rendering: Rendering
+    trace: Trace
 
 
 def changes_by_chance(release: FinishedRelease, draws: ReleaseDraws) -> Iterator[Change]:
     """Render again for each cause, with only its answers changed. A field is named only once."""
-    called, named = set(map(_cause_of, draws.functions)), set[tuple[str, Path]]()
-    for cause in sorted(called, reverse=True):
+    if not draws.functions:
+        return
+    before, named = _render_varying(None, release, draws), set[tuple[str, Path]]()
+    for cause in sorted(set(map(_cause_of, draws.functions)), reverse=True):
         try:
-            other, trace = _render_varying(cause, release, draws)
+            after = _render_varying(cause, release, draws)
         except BuildError:
             continue  # The chart cannot use our stand-in for an object of the cluster.
-        for old, new in _pairs(release.rendering, other):
-            first = next(filter(None, (old, new)))
-            name = first.name
-            paths = _differences(old.body, new.body) if old and new else [()]
-            if paths := [path for path in paths if (name, path) not in named]:
-                named.update((name, path) for path in paths)
-                source = _source(new, old, paths[0], trace) if new else first.manifest.template
-                yield Change(cause, name, [path for path in paths if path], source)
+        for change in _changes(cause, before, after):
+            if fields := {p: s for p, s in change.fields.items() if (change.name, p) not in named}:
+                named.update((change.name, path) for path in fields)
+                yield change._replace(fields=fields)
 
 
 def _cause_of(function: str) -> Cause:
     return "now" if function == "now" else "lookup" if function == "lookup" else "random"
 
 
-def _render_varying(
-    cause: Cause, release: FinishedRelease, draws: Draws
-) -> tuple[Rendering, Trace]:
+def _render_varying(cause: Cause | None, release: FinishedRelease, draws: Draws) -> _Traced:
     later = draws.others().chance_for(release.spec)
 
-    def render(same: Draws) -> tuple[Rendering, Trace]:
+    def render(same: Draws) -> _Traced:
         trace: Trace = {}
         chance = _varying(cause, same.chance_for(release.spec), later)
-        return release.render_again(release.user_values, chance, trace), trace
+        return _Traced(release.render_again(release.user_values, chance, trace), trace)
 
     return draws.repeat_in(render)
 
 
-def _varying(cause: Cause, same: Chance, later: Chance) -> Chance:
+def _varying(cause: Cause | None, same: Chance, later: Chance) -> Chance:
     def answer(template: str, function: str, arguments: Arguments, draw: Draw, by: str) -> Any:
         if _cause_of(function) != cause:
             return same(template, function, arguments, draw, by)
@@ -113,32 +112,35 @@ def _found_in_cluster(is_list: bool) -> dict[str, Any]:
     return {"items": [found]} if is_list else found
 
 
-def _pairs(
-    old: Rendering, new: Rendering
-) -> Iterator[tuple[PrintedObject | None, PrintedObject | None]]:
-    """Pair objects by their order in each template, since even a name may be random."""
-    groups: dict[str, tuple[list[PrintedObject], list[PrintedObject]]] = defaultdict(
-        lambda: ([], [])
-    )
-    for side, rendering in enumerate((old, new)):
-        for each in objects_of(rendering):
-            groups[f"{each.manifest.name} {each.body.get('kind')}"][side].append(each)
-    for olds, news in groups.values():
-        for one, other in zip_longest(olds, news):
-            if not (one and other and one.manifest.text == other.manifest.text):
-                yield one, other
+def _changes(cause: Cause, before: _Traced, after: _Traced) -> Iterator[Change]:
+    olds, news = _by_position(before.rendering), _by_position(after.rendering)
+    for position, shown in (news | olds).items():
+        old, new = olds.get(position), news.get(position)
+        trace = before.trace if old else after.trace
+        if not (old and new):
+            yield Change(cause, shown.name, {(): shown.sources_of((), trace, bool)[0]})
+        elif old.manifest.text != new.manifest.text:
+            yield Change(cause, shown.name, dict(_changed_fields(old, new, trace)))
 
 
-def _differences(old: Any, new: Any) -> list[Path]:
+def _by_position(rendering: Rendering) -> dict[tuple[str, str, int], PrintedObject]:
+    """An object is known by its template, its kind and its turn, since its name may be random."""
+    counts, objects = Counter[tuple[str, str]](), {}
+    for each in objects_of(rendering):
+        group = each.manifest.name, yaml.text_at(each.body, "kind")
+        counts[group] += 1
+        objects[(*group, counts[group])] = each
+    return objects
+
+
+def _changed_fields(
+    old: PrintedObject, new: PrintedObject, trace: Trace
+) -> Iterator[tuple[Path, LineSource]]:
     one, other = (
-        {path: yaml.text_at(value) for path, value in entries_in(body) if is_scalar(value)}
-        for body in (old, new)
+        {path: value for path, value in entries_in(body) if is_scalar(value)}
+        for body in (old.body, new.body)
     )
-    return [path for path in other | one if one.get(path) != other.get(path)]
-
-
-def _source(new: PrintedObject, old: PrintedObject | None, path: Path, trace: Trace) -> str:
-    """Of a field with many lines, take the first that changed."""
-    before = set(old.manifest.text.split("\n")) if old else set()
-    first = new.sources_of(path, trace, lambda line: line not in before)[0]
-    return f"{first.file}:{first.line}"
+    kept = set(new.manifest.text.split("\n"))
+    for path in one | other:
+        if one.get(path) != other.get(path):
+            yield path, old.sources_of(path, trace, lambda line: line not in kept)[0]
