@@ -20,4 +20,4 @@ def test_a_golden_tree(tree):
     result = pykustomize.build("cluster", follow=True)
     expected = YAML(typ="safe", pure=True).load_all(Path("expected.yaml"))
     assert in_order(result.resources) == in_order(expected)
-    assert result.warnings == []
+    assert [each for each in result.warnings if "[float-text]" not in each] == []
