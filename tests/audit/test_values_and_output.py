@@ -25,6 +25,18 @@ def test_a_parent_charts_null(values, count):
     assert all("db.limits.cpu (charts/app/values.yaml:1)" in each.message for each in findings)
 
 
+def test_a_subcharts_name_with_nothing_under_it():
+    assert check_release("{}", PARENT | {"values.yaml": "db:"}, "ineffective-null") == []
+
+
+def test_a_global_that_a_subchart_fills_in_again():
+    defaults = {"values.yaml": "global: {zone: a}"}
+    files = chart_files("db", defaults) | defaults
+    [finding] = check_release("global: {zone: null}", files, "ineffective-null")
+    assert (finding.file, finding.field) == ("values.yaml", "global.zone")
+    assert "empty value" in finding.advice
+
+
 def test_a_null_that_a_later_layer_overrules():
     entry = "valuesInline: {a: null}, additionalValuesFiles: [values.yaml]"
     assert check_release("a: 2", {"values.yaml": "a: 1"}, "ineffective-null", entry) == []

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from pykustomize.audit.rule import Rule
+from pykustomize.audit.trees import node_at
 from pykustomize.records import dotted
 
 if TYPE_CHECKING:
     from pykustomize.audit.values.draws import ReleaseDraws
     from pykustomize.helm.finished import FinishedRelease, Layer, Path
-
-_IN_A_FILE = "in a file under additionalValuesFiles"
 
 
 class IneffectiveNull(Rule):
@@ -27,22 +26,39 @@ class IneffectiveNull(Rule):
                     f"the chart's null at {dotted(path)} ({layer.place_of(path)}) "
                     "leaves its subchart's default standing"
                 )
-                advice = "repeat the null in a values file of your own"
+                advice = _advice(path, release, "repeat the null in a values file of your own")
                 self.report(release.subject, release.spec.place, message, advice)
         for number, layer in enumerate(own):
             for path in _ineffective_nulls(layer, own[number + 1 :], release):
                 message = f"the null at {dotted(path)} leaves the chart's default standing"
-                self.report(release.subject, layer.place_of(path), message, _advice(layer, path))
+                remedy = "put the null in a file under additionalValuesFiles"
+                if "valuesInline" in layer.place.path:
+                    remedy += ", or use `valuesMerge: replace`"
+                advice = _advice(path, release, remedy)
+                self.report(release.subject, layer.place_of(path), message, advice)
 
 
 def _ineffective_nulls(
     layer: Layer, stronger: list[Layer], release: FinishedRelease
 ) -> Iterator[Path]:
     """A null that a stronger layer overrules is meant to have no effect."""
-    for path, value in layer.entries.items():
-        is_last_word = value is None and not any(_sets(each, path) for each in stronger)
-        if is_last_word and release.final_values.get(path) not in (None, "", [], {}):
-            yield path
+    charts = [each.root for each in release.default_layers]
+    # A subchart's name with nothing under it is a heading, not a wish to remove everything.
+    nulls = (path for path, value in layer.entries.items() if value is None and path not in charts)
+    for null in nulls:
+        paths = _with_inherited(null, charts)
+        is_overruled = any(_sets(each, path) for each in stronger for path in paths)
+        values = (release.final_values.get(path) for path in paths)
+        if not is_overruled and any(value not in (None, "", [], {}) for value in values):
+            yield null
+
+
+def _with_inherited(path: Path, charts: list[Path]) -> list[Path]:
+    """A key under `global` is also a key of each subchart below."""
+    depth = path.index("global") if "global" in path[:-1] else None
+    if depth is None or path[:depth] not in charts:
+        return [path]
+    return [(*chart, *path[depth:]) for chart in charts if chart[:depth] == path[:depth]]
 
 
 def _sets(layer: Layer, path: Path) -> bool:
@@ -50,7 +66,9 @@ def _sets(layer: Layer, path: Path) -> bool:
     return path in layer.entries or not all(isinstance(each, dict) for each in holders)
 
 
-def _advice(layer: Layer, path: Path) -> str:
-    if "valuesInline" in layer.place.path:
-        return f"put the null {_IN_A_FILE}, or use `valuesMerge: replace`"
-    return f"put the null {_IN_A_FILE}"
+def _advice(path: Path, release: FinishedRelease, if_lost: str) -> str:
+    """`if_lost` is for a null that never got to Helm as one of the user's values."""
+    holder = node_at(release.user_values, path[:-1])
+    if isinstance(holder, dict) and holder.get(str(path[-1]), "") is None:
+        return "Helm does not remove this default, so give it an empty value"
+    return if_lost

@@ -18,7 +18,7 @@ from pykustomize.helm.finished import FinishedRelease, Layer, Path, block_at
 from pykustomize.lazy import lazy
 from pykustomize.records import Place, dotted
 
-_A_TYPO, _A_LIKENESS = 0.8, 0.6
+_A_TYPO, _A_LIKENESS = 0.8, 0.65
 """How alike two names must be, from 0 to 1."""
 _ALIAS = r"[:,\[-]\s*\*[\w-]"
 _ANCHOR = r"(?:^|[:,\[-])\s*&[\w-]+(?:\s|$)"

@@ -1,0 +1,4 @@
+helmCharts:
+- name: till
+  releaseName: r
+  valuesInline: {tag: '20260314'}
