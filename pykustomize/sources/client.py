@@ -68,10 +68,18 @@ class Client:
         self, url: str, reference: str, semver: str, media_type: str, plain_http: bool
     ) -> bytes:
         """Return a layer of the artifact with a tag or a digest or, without one, in a range."""
-        access = with_config_files(Access(plain_http=plain_http or self._plain_http))
-        repository = OciRepository(url, self._web, access)
+        repository = self._artifacts_at(url, plain_http)
         reference = reference or repository.newest_tag(semver)
         return repository.download(*repository.find_layer(reference, media_type))
+
+    def digest(self, url: str, tag: str, semver: str, plain_http: bool) -> str:
+        """Return the digest of the artifact with a tag or, without one, in a range."""
+        repository = self._artifacts_at(url, plain_http)
+        return repository.tagged_digest(tag or repository.newest_tag(semver))
+
+    def _artifacts_at(self, url: str, plain_http: bool) -> OciRepository:
+        access = with_config_files(Access(plain_http=plain_http or self._plain_http))
+        return OciRepository(url, self._web, access)
 
     def _cached(self, request: ChartRequest, version: str, digest: str) -> bytes | None:
         """Return a version's archive from the cache, if it still has the digest that is listed."""

@@ -20,7 +20,7 @@ from pykustomize.sources.archive import CorruptArchiveError, read_archive, read_
 from pykustomize.sources.cache import Cache, Key
 from pykustomize.sources.chart_cache import ChartCache
 from pykustomize.sources.chart_request import Access, ChartRequest, FetchedChart
-from pykustomize.sources.chart_versions import choose_version
+from pykustomize.sources.chart_versions import choose_version, is_exact
 from pykustomize.sources.parallel import map_in_parallel
 from pykustomize.sources.urls import display_url, index_url, url_identity
 
@@ -92,6 +92,16 @@ class Downloads:
             is_pinned=bool(digest),
         )
         return _unpack(read_artifact, layer, shown)
+
+    def oci_digest(self, url: str, tag: str, semver: str, plain_http: bool) -> str:
+        """Return the digest of an artifact. As for a chart, a tag that is a version is pinned."""
+        tag = "" if semver else tag or "latest"
+        return self._load(
+            ("digests", url_identity(url), tag, semver),
+            f"the digest of {display_url(url)} {tag or semver}",
+            lambda: self._client.digest(url, tag, semver, plain_http).encode(),
+            is_pinned=is_exact(tag.replace("_", "+")),
+        ).decode()
 
     def newest_tag(self, repository: str, semver: str) -> str:
         """Return a git repository's tag with the newest version in a range."""

@@ -9,7 +9,7 @@ from pykustomize import limits
 from pykustomize.errors import DownloadError, InputError, LimitError
 from pykustomize.sources.chart_request import Access
 from pykustomize.sources.chart_versions import as_version, choose_version, is_exact
-from pykustomize.sources.digests import check_digest, has_digest, is_digest
+from pykustomize.sources.digests import check_digest, digest_of, has_digest, is_digest
 from pykustomize.sources.origins import authorization_in, join_url
 from pykustomize.sources.registry_session import RegistrySession
 from pykustomize.sources.urls import display_url, split_login
@@ -91,6 +91,11 @@ class OciRepository:
                 return self._describe(layer)
         kind = media_type and f" of the type {media_type}"
         raise DownloadError(f"{self._shown}:{reference} has no layer{kind}")
+
+    def tagged_digest(self, tag: str) -> str:
+        """Return the digest of the manifest that a tag names."""
+        self._manifest(tag)
+        return digest_of(self._manifests[-1])
 
     def has_manifest(self, digest: str) -> bool:
         """Say whether a digest is that of a manifest on the way to the archive."""
