@@ -8,9 +8,8 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor
-from functools import partial
-from typing import Any, TypeVar
+from concurrent.futures import BrokenExecutor, Executor, Future
+from typing import TypeVar
 
 from pykustomize.batch.workers import attempt
 from pykustomize.engine.session import Session
@@ -33,22 +32,28 @@ def start_processes(
     """Return the results as they come, in order, or None where there can be no processes."""
     options = session.options.copy()
     options["progress"] = None
-    chunk_size = max(1, len(items) // (count * _CHUNKS_PER_WORKER))
+    size = max(1, len(items) // (count * _CHUNKS_PER_WORKER))
     try:
         from concurrent.futures import ProcessPoolExecutor
 
         pool = ProcessPoolExecutor(count, None, _start_worker, (options, gc.get_threshold()))
-        results = pool.map(partial(_work_in_worker, work), items, chunksize=chunk_size)
+        # Not `pool.map`: it cancels its futures on Ctrl-C, and Python 3.11 prints a traceback if
+        # the workers of cancelled futures are then stopped.
+        chunks = [
+            pool.submit(_work_in_worker, work, items[start : start + size])
+            for start in range(0, len(items), size)
+        ]
     except (ImportError, NotImplementedError, OSError, ValueError):
         _stop_workers()
         return None
-    return _closing(pool, results)
+    return _results_of(pool, chunks)
 
 
-def _closing(pool: Executor, results: Iterator[_Done]) -> Iterator[_Done]:
+def _results_of(pool: Executor, chunks: list[Future[list[_Done]]]) -> Iterator[_Done]:
     with pool:
         try:
-            yield from results
+            for chunk in chunks:
+                yield from chunk.result()
         except BrokenExecutor:
             raise BuildError("a worker was killed, perhaps for memory; try --jobs 1") from None
         except BaseException:
@@ -79,6 +84,8 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _work_in_worker(work: Callable[[Session, _Item], Any], item: _Item) -> Any:
+def _work_in_worker(
+    work: Callable[[Session, _Item], _Done], items: Sequence[_Item]
+) -> list[_Done | BuildError]:
     with spelling_options(as_flags=True):
-        return attempt(work, _worker_session, item)
+        return [attempt(work, _worker_session, item) for item in items]

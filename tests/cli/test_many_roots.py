@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from pykustomize.batch import workers
-from tests.platforms import needs_process_pools
+from tests.platforms import needs_process_pools, not_on_windows
 from tests.support import chart, environment, obj, write
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
@@ -143,6 +143,40 @@ def test_the_output_does_not_depend_on_the_jobs(command, method, verb):
     )
     assert (process.returncode, process.stdout, process.stderr) == command(verb, "-rk", "--jobs=1")
     assert "needs --enable-helm" in process.stderr
+
+
+INTERRUPTED = """
+import multiprocessing, os, signal, sys, time
+from pykustomize import building, cli
+from pykustomize.batch import processes, workers
+
+def build(session, target, build=building.build):
+    if multiprocessing.parent_process():
+        time.sleep(0.3)
+        if target.endswith("01"):
+            os.kill(os.getppid(), signal.SIGINT)
+        time.sleep(600)
+    return build(session, target)
+
+def stop_and_let_the_pool_notice(stop=processes._stop_workers):
+    stop()
+    time.sleep(0.2)
+
+building.build, processes._stop_workers = build, stop_and_let_the_pool_notice
+signal.signal(signal.SIGINT, signal.default_int_handler)
+multiprocessing.set_start_method("fork")
+workers._SECONDS_TO_MEASURE = workers._SECONDS_THAT_PAY_FOR_PROCESSES = -1
+sys.exit(cli.run(["build", "-r", "--jobs=2"]))
+"""
+
+
+@not_on_windows("the script forks, and sends itself a signal")
+def test_ctrl_c_stops_the_workers_in_silence():
+    write({f"{number:02}/{K}": "resources: []" for number in range(20)})
+    process = subprocess.run(
+        [sys.executable, "-c", INTERRUPTED], capture_output=True, env=environment(), timeout=60
+    )
+    assert (process.returncode, process.stdout, process.stderr) == (130, b"", b"")
 
 
 def test_jobs_fall_back_where_there_are_no_processes(command, monkeypatch):
