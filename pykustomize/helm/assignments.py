@@ -20,6 +20,7 @@ from pykustomize.budget import Budget
 from pykustomize.errors import InputError, LimitError
 from pykustomize.helm.spec import SetFlag
 from pykustomize.helm.values import Table, layer
+from pykustomize.options import option_name
 from pykustomize.template import Int64
 from pykustomize.template.values import UNICODE_SPACE
 from pykustomize.yaml.dialects import replace_invalid_bytes
@@ -44,7 +45,7 @@ def assign(values: Table, flag: SetFlag, text: str, read_file: Callable[[str], s
         assign_in_place(changed, flag, text, read_file)
     except InputError as error:
         if error.file is None:
-            error.message = f"failed parsing --{flag} data: {error.message}"
+            error.message = f"failed parsing {option_name(flag)} data: {error.message}"
         raise
     return changed
 
@@ -87,7 +88,7 @@ class _Reader:
         # then adds no item to a list.
         self._is_cut_short = False
         limit = limits.COPIED_VALUES
-        self._items = Budget(limit, f"--{flag} makes more than the limit of {limit:,} list items")
+        self._items = Budget(limit, f"it makes more than the limit of {limit:,} list items")
 
     def apply_to(self, values: Table) -> None:
         while self._position < len(self._text):

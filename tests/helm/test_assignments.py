@@ -40,7 +40,7 @@ def test_grammar(flag, text, expected):
 @pytest.mark.parametrize(
     ("flag", "text", "message"),
     [
-        ("set", "name", 'failed parsing --set data: key "name" has no value'),
+        ("set", "name", 'failed parsing set data: key "name" has no value'),
         ("set", "password=hunter,hunter2", "a comma is not followed by KEY=VALUE"),
         ("set", "a={hunter2", "a list must end with }"),
         ("set", "a[-1]=hunter2", "a whole number from 0"),
@@ -50,7 +50,7 @@ def test_grammar(flag, text, expected):
         ("set", "a=hunter2,a[0]=1", "not a list"),
         ("set", "a.=hunter2", "a key is empty"),
         ("set", "a." * 31 + "b=hunter2", "limit of 30 levels"),
-        ("set-json", "a=hunter2", "failed parsing --set-json data: invalid JSON"),
+        ("set-json", "a=hunter2", "failed parsing set-json data: invalid JSON"),
     ],
 )
 def test_errors_quote_no_value(flag, text, message):
