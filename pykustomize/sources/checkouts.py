@@ -15,8 +15,8 @@ from collections.abc import Callable
 from pykustomize import limits
 from pykustomize.errors import DownloadError
 from pykustomize.sources.cache import Cache, Key
-from pykustomize.sources.files import is_within
 from pykustomize.sources.git_url import GitLocation
+from pykustomize.sources.paths import is_within
 from pykustomize.sources.urls import url_identity
 
 

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from pykustomize import limits
 from pykustomize.errors import DownloadError, InputError
 from pykustomize.sources.chart_request import Access
-from pykustomize.sources.files import display_path
 from pykustomize.sources.helm_config import read_if_present, read_repositories
 from pykustomize.sources.origins import basic_authorization, origin_of
+from pykustomize.sources.paths import display_path
 from pykustomize.sources.programs import run_program, summary_of
 from pykustomize.sources.retries import RefusedError
 from pykustomize.sources.tls import Tls

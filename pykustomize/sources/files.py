@@ -7,10 +7,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from pykustomize.sources.file_tree import Disk, FileTree, OffDisk, check_size
-from pykustomize.sources.paths import absolute_path as absolute_path
-from pykustomize.sources.paths import display_path as display_path
-from pykustomize.sources.paths import is_within as is_within
-from pykustomize.sources.paths import system_path as system_path
+from pykustomize.sources.paths import system_path
 
 # The builds of a repository ask about the same few paths again and again.
 _split: Callable[[str], tuple[str, str]] = lru_cache(4096)(os.path.split)

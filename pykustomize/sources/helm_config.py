@@ -9,7 +9,8 @@ from typing import Any, Literal, NamedTuple
 from pykustomize import yaml
 from pykustomize.errors import InputError
 from pykustomize.sources.chart_request import Access
-from pykustomize.sources.files import Files, display_path
+from pykustomize.sources.files import Files
+from pykustomize.sources.paths import display_path
 from pykustomize.yaml import text_at
 
 _HOMES = {"CONFIG": ("Preferences", "APPDATA", ".config"), "CACHE": ("Caches", "TEMP", ".cache")}

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from functools import partial
 
 from pykustomize.cli.helm.arguments import Arguments, Command, Flag, Group
 from pykustomize.cli.helm.charts import DOWNLOAD_FLAGS, charts_in, load_local, new_workspace
 from pykustomize.cli.helm.table import format_table
+from pykustomize.cli.helm.vendoring import Vendoring
 from pykustomize.cli.printing import print_output
 from pykustomize.errors import ChartError, InputError
 from pykustomize.helm import Chart, satisfies
@@ -21,18 +23,9 @@ def _chart_path(given: Arguments) -> str:
     return os.path.normpath(given.operands[0]) if given.operands else os.curdir
 
 
-def _build(given: Arguments) -> None:
-    from pykustomize.cli.helm.vendoring import Vendoring
-
+def _vendor(step: Callable[[Vendoring], None], given: Arguments) -> None:
     with new_workspace() as workspace:
-        Vendoring(absolute_path(_chart_path(given)), given, workspace).build()
-
-
-def _update(given: Arguments) -> None:
-    from pykustomize.cli.helm.vendoring import Vendoring
-
-    with new_workspace() as workspace:
-        Vendoring(absolute_path(_chart_path(given)), given, workspace).update()
+        step(Vendoring(absolute_path(_chart_path(given)), given, workspace))
 
 
 def _list(given: Arguments) -> None:
@@ -96,10 +89,14 @@ _FLAGS = (Flag("skip-refresh", help="use the indexes that are saved"), *DOWNLOAD
 COMMAND = Group(
     "List a chart's dependencies, or put them into its charts/ folder.",
     {
-        "build": _command("Fill charts/ with the versions in Chart.lock.", _build, *_FLAGS),
+        "build": _command(
+            "Fill charts/ with the versions in Chart.lock.",
+            partial(_vendor, Vendoring.build),
+            *_FLAGS,
+        ),
         "update": _command(
             "Fill charts/ with the newest versions that fit, and write Chart.lock.",
-            _update,
+            partial(_vendor, Vendoring.update),
             *_FLAGS,
         ),
         "list": _command(
