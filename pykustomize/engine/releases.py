@@ -37,7 +37,7 @@ class _Draft:
         self.pinned_by = layer
         self.trail: list[str] = []
         self.last_move: Place | None = None
-        self._overrides: list[ChartOverride] = []
+        self.overrides: list[ChartOverride] = []
         self._nearest_namespace = nearest_namespace
 
     @property
@@ -63,11 +63,11 @@ class _Draft:
 
     def place_of(self, key: str) -> Place:
         """Return where a field was set last: in an override, or else in the entry."""
-        setters = [each for each in self._overrides if each.has_key(key)]
+        setters = [each for each in self.overrides if each.has_key(key)]
         return (setters[-1] if setters else self.entry).place.child(key)
 
     def take(self, override: ChartOverride, layer: Layer) -> None:
-        self._overrides.append(override)
+        self.overrides.append(override)
         self.entry = self.entry.replace(**override.replaced_fields())
         self.values += chart_values.layers_of_override(override, layer.loader)
         if override.has("namespace"):
@@ -131,6 +131,7 @@ def _planned(draft: _Draft, context: Context) -> PlannedRelease:
         # Another way to this base may download the same name and version from the old repository.
         source = source._replace(path="")
     spec = chart_spec.release_spec(entry, source, namespace, draft.values, context.options)
+    spec = spec._replace(overrides=tuple(each.place for each in draft.overrides))
     aliases = draft.aliases if context.places_charts else ()
     new_namespace = chart_spec.namespace_to_create(entry, namespace, draft.place_of)
     namespace_place = draft.place_of("namespace") if draft.pins[-1] else draft.last_move

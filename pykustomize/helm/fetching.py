@@ -28,7 +28,7 @@ def fetch_chart(source: ChartSource, workspace: Workspace) -> Chart:
         return source.loaded
     local = source.download and stand_in_chart(source.download, workspace)
     if not local and _is_local(source, workspace):
-        local = LocalChart(source.path, source.link_boundary)
+        local = _at_path(source)
     chart = local.load(workspace) if local else _download(source, workspace)
     if not source.build_dependencies:
         return chart
@@ -41,19 +41,22 @@ def fetch_chart(source: ChartSource, workspace: Workspace) -> Chart:
 
 def stand_in_for(source: ChartSource, workspace: Workspace) -> str | None:
     """Return the folder that `--source` gives for a chart."""
-    local = source.download and stand_in_chart(source.download, workspace)
-    return local and local.path
+    return source.download and workspace.chart_stand_in(source.download)
 
 
 def _download(source: ChartSource, workspace: Workspace) -> Chart:
     if source.download is None:
-        missing = display_path(source.path)
+        missing = source.label or display_path(source.path)
         raise ChartError(f"there is no chart at {missing}, and no repo to download it from")
     contents = workspace.chart_files(source.download)
     if not source.path:
         return chart_from_files(contents, source.download.name, workspace.parses)
     workspace.mount_chart(source.path, contents)
-    return LocalChart(source.path, source.link_boundary).load(workspace)
+    return _at_path(source).load(workspace)
+
+
+def _at_path(source: ChartSource) -> LocalChart:
+    return LocalChart(source.path, source.link_boundary, source.label)
 
 
 def _is_local(source: ChartSource, workspace: Workspace) -> bool:

@@ -31,14 +31,16 @@ class LocalChart(NamedTuple):
 
     path: str
     link_boundary: str | None
+    label: str = ""
 
     def load(self, workspace: Workspace) -> Chart:
-        return load_chart(workspace.files, self.path, self.link_boundary, workspace.parses)
+        files, parses = workspace.files, workspace.parses
+        return load_chart(files, self.path, self.link_boundary, parses, self.label)
 
 
 def stand_in_chart(request: ChartRequest, workspace: Workspace) -> LocalChart | None:
     """Return the folder that `--source` gives for a chart."""
-    folder = workspace.stand_in(f"{request.repo.rstrip('/')}/{request.name}")
+    folder = workspace.chart_stand_in(request)
     if folder is None:
         return None
     return LocalChart(
@@ -47,10 +49,14 @@ def stand_in_chart(request: ChartRequest, workspace: Workspace) -> LocalChart | 
 
 
 def load_chart(
-    files: Files, path: str, link_boundary: str | None, parses: ParseCache | None = None
+    files: Files,
+    path: str,
+    link_boundary: str | None,
+    parses: ParseCache | None = None,
+    label: str = "",
 ) -> Chart:
     """Load a chart's folder or .tgz file. No link in it may lead out of `link_boundary`."""
-    label = display_path(path)
+    label = label or display_path(path)
     if not files.is_folder(path):
         return chart_from_archive(files.read_bytes(path), label, parses)
     reader = ChartFolder(files, path, link_boundary, ChartSize(label))

@@ -39,6 +39,8 @@ class ChartSource(NamedTuple):
     """A folder that takes the place of Helm's own, for the repositories of dependencies."""
     loaded: Chart | None = None
     """The chart itself, if the caller has fetched it already and changed it, as Flux does."""
+    label: str = ""
+    """How messages show `path`, where that is not the usual way, as in a git base."""
 
 
 class WrittenValues(NamedTuple):
@@ -129,6 +131,8 @@ class ReleaseSpec(NamedTuple):
     options: ReleaseOptions
     layers: tuple[ValueLayer, ...]
     place: Place
+    overrides: tuple[Place, ...] = ()
+    """The entries of `helmChartOverrides` that changed it."""
 
     def user_values(self, chart: Chart, warn: Warn) -> Table:
         return user_values(self.layers, chart, warn)

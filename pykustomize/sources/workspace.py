@@ -48,6 +48,9 @@ class Workspace:
         self.stand_ins_used.add(given)
         return self.files.real_path(folder)
 
+    def chart_stand_in(self, request: ChartRequest) -> str | None:
+        return self.stand_in(f"{request.repo.rstrip('/')}/{request.name}")
+
     def checkout(self, location: GitLocation) -> str:
         folder = self.files.real_path(self.downloads.checkout(location))
         self._checkouts.add(folder)
@@ -58,9 +61,15 @@ class Workspace:
         self._offered_charts.setdefault(folder, request)
 
     def mount_offered_chart(self, path: str) -> None:
-        """Download the offered chart that would hold this path, if there is one."""
+        """Get the offered chart that would hold this path, if there is one."""
         for folder, request in list(self._offered_charts.items()):
-            if is_within(path, folder):
+            if not is_within(path, folder):
+                continue
+            if stand_in := self.chart_stand_in(request):
+                own = self.files.real_path(os.path.join(stand_in, os.path.relpath(path, folder)))
+                if is_within(own, stand_in) and self.files.is_file(own):
+                    self.files.mount({path: self.files.read_bytes(own)})
+            else:
                 self.mount_chart(folder, self.chart_files(request))
 
     def chart_files(self, request: ChartRequest) -> Mapping[str, bytes]:

@@ -201,3 +201,11 @@ def test_a_folder_stands_for_a_chart_whatever_its_version():
 def test_a_bad_source(source, message):
     with pytest.raises(InputError, match=message):
         build("resources: ['https://a.invalid/b/c.git']", source=source)
+
+
+def test_a_values_file_inside_a_chart_comes_from_the_folder_that_stands_for_it():
+    entry = "{name: web, repo: 'https://a.invalid', valuesFile: charts/web/big.yaml}"
+    files = CHART | {"base/charts/app/big.yaml": "size: 9"}
+    source = {"https://a.invalid/web": "base/charts/app"}
+    result = build(f"helmCharts: [{entry}]", files, source=source, offline=True)
+    assert result.resources[0]["data"]["size"] == "9"
