@@ -40,9 +40,22 @@ def answer(session: Session, target: Target, question: Question) -> Answer:
     if name is None:
         fields = _explain_values(recorder, built, question)
     else:
-        fields = explain_resource(recorder, name.find(built.resources, recorder), question)
+        resource = name.find(built.resources, recorder)
+        _warn_of_twins(resource, built)
+        fields = explain_resource(recorder, resource, question)
     remarks = building.Remarks.of_run([building.Remarks.of(built)], session.options)
     return Answer(fields, remarks._replace(failures=built.failures))
+
+
+def _warn_of_twins(resource: Resource, built: Built) -> None:
+    """Followed objects may deploy one name twice: to two clusters, or as a `generateName`."""
+    count = sum(each.id == resource.id for each in built.resources)
+    if count > 1:
+        owner = next((part.owner for part in built.parts if resource in part.resources), None)
+        built.report.warn(
+            f"{resource.id} is in the build {count} times; this is the first, from "
+            f"{owner.id if owner else resource.place}"
+        )
 
 
 def explain_resource(

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from pykustomize.compare import ABSENT, Indexes, match_items, shape_below, shape_of
 from pykustomize.engine.steps import Generation
 from pykustomize.explaining.results import Step
-from pykustomize.explaining.versions import Cause, Change, relative, step_at
+from pykustomize.explaining.versions import Cause, Change, Relaying, relative, step_at
 from pykustomize.generators.data import ConfigMapGenerator, GeneratorOptions
 from pykustomize.kube.schema import Shape
+from pykustomize.masking import is_secret_data
 from pykustomize.observer import Actor, Chore
 from pykustomize.records import Place
 from pykustomize.transformers.images import Image, split_image
@@ -46,7 +47,8 @@ def cause_of(actor: Actor) -> Cause:
     if isinstance(actor, MergePatch):
         return Merge(actor)
     if isinstance(actor, JsonOperation):
-        return _Operation(actor)
+        operation = _Operation(actor)
+        return Relaying(operation, operation.reads_secret) if "from" in actor.fields else operation
     if isinstance(actor, Image):
         return _ImageEntry(actor)
     if isinstance(actor, NamespaceTransformer):
@@ -133,6 +135,10 @@ class _Operation(NamedTuple):
         else:
             place = place.child("value", *change.path[fields["path"].count("/") :])
         return step_at(place, f"patch ({fields['op']} {fields['path']})")
+
+    def reads_secret(self, change: Change) -> bool:
+        """Say whether a `copy` or a `move` takes its value from a Secret's data."""
+        return is_secret_data(change.body, tuple(str(self.operation.fields["from"]).split("/")[1:]))
 
 
 class _ImageEntry(NamedTuple):

@@ -9,6 +9,7 @@ import re
 
 from pykustomize.explaining.causes import At, Generated, Written, name_of
 from pykustomize.explaining.copies import Past
+from pykustomize.explaining.paths import Found
 from pykustomize.explaining.results import Step
 from pykustomize.explaining.timeline import Field
 from pykustomize.explaining.versions import Change, Copy, step_at
@@ -38,6 +39,14 @@ def step_of_setting(past: Past, place: Place, by: str) -> Step:
 def is_secret_setting(past: Past, place: Place) -> bool:
     field = _holding_field(past, place)
     return field is not None and field.holds_secret()
+
+
+def passes_on_secret(past: Past, place: Place, change: Change) -> bool:
+    """Say whether a setting, such as a Flux patch, gives a field what `postBuild` put into it."""
+    field, new = _holding_field(past, place), str(change.new)
+    leaves = Found.root(field).leaves() if field else []
+    texts = (str(each.field.last_value) for each in leaves if each.field.holds_secret())
+    return any(new in text or text in new for text in texts)
 
 
 def is_in_resource(place: Place) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pykustomize.compare import ABSENT, Indexes, Item, match_items, same, shape_below, shape_of
 from pykustomize.explaining.causes import At, Merge
-from pykustomize.explaining.versions import Change, Copy, Version
+from pykustomize.explaining.versions import Change, Copy, Relaying, Version
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.schema import Shape
 from pykustomize.masking import is_secret_data
@@ -111,8 +111,8 @@ class _Comparison:
             yield from (Item(None, index) for index in range(len(new)))
             return
         items = match_items(old, new, shape)
-        renamed = set()
-        if not isinstance(self._version.cause, Merge):
+        cause, renamed = self._version.cause, set()
+        if not isinstance(cause.cause if isinstance(cause, Relaying) else cause, Merge):
             gone = {item.old for item in items if item.new is None}
             renamed = gone.intersection(item.new for item in items if item.old is None)
         for item in items:

@@ -7,22 +7,19 @@ far, and then builds the objects that are new, or whose lookups have a different
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
-from typing import NamedTuple
 
 from pykustomize import helm, limits
-from pykustomize.context import RenderedRelease
-from pykustomize.engine.run import Built, Part, Target
+from pykustomize.engine.run import Built, Target
 from pykustomize.engine.session import Session
 from pykustomize.errors import BuildError, LimitError
 from pykustomize.gitops.adapters import ADAPTERS
 from pykustomize.gitops.following import Deployment, Following, NotYet, Surroundings
 from pykustomize.gitops.inventory import Address, Entry, Inventory
+from pykustomize.gitops.outcomes import Outcome, joined
 from pykustomize.gitops.start import build_start
 from pykustomize.gitops.working_tree import WorkingTree
 from pykustomize.kube.documents import read_objects
 from pykustomize.kube.resource import Resource
-from pykustomize.kube.resource_set import is_created_namespace
 from pykustomize.observer import Observer
 from pykustomize.options import BuildOptions
 from pykustomize.reports import Report
@@ -40,20 +37,15 @@ _FOR_FOLLOWED_OBJECTS: BuildOptions = {
 }
 
 
-class _Outcome(NamedTuple):
-    following: Following
-    deployment: Deployment
-    failure: BuildError | None = None
-
-
 def follow(session: Session, target: Target, observer: Observer) -> Built:
     start, loader = build_start(session, target, observer)
     anywhere = Loader(loader.workspace, session.new_loader().root, restricted=False)
     supplied = list(_read_supplied(anywhere, session.options, start.report))
     inner = session._replace(options=session.options | _FOR_FOLLOWED_OBJECTS)
     rounds = _Rounds(Surroundings(inner, observer, WorkingTree(loader)), start.resources, supplied)
-    rounds.run()
-    return rounds.joined_to(start._replace(files_read=loader.workspace.local_files_read()))
+    outcomes, inventory = rounds.run()
+    start = start._replace(files_read=loader.workspace.local_files_read())
+    return joined(start, outcomes, inventory)
 
 
 def _read_supplied(loader: Loader, options: BuildOptions, report: Report) -> Iterator[Resource]:
@@ -71,18 +63,20 @@ class _Rounds:
         self._supplied = supplied
         self._inventory = Inventory(supplied)
         self._reached: list[Address] = []
-        self._outcomes: dict[Address, _Outcome] = {}
+        self._outcomes: dict[Address, Outcome] = {}
         self._attempts = Counter[Address]()
 
-    def run(self) -> None:
+    def run(self) -> tuple[dict[Address, Outcome], Inventory]:
+        """Return the outcome of each object that was reached, in order, and all that is known."""
         while due := self._gather():
             waits = [wait for address in due if (wait := self._attempt(address, may_wait=True))]
-            # If all wait, nothing more will turn up until they go on with what there is.
+            # If all are waiting, nothing new can turn up, so they go on with what there is.
             if len(waits) == len(due):
                 self._download([wait.chart for wait in waits if wait.chart])
                 for address in due:
                     self._attempt(address, may_wait=False)
         self._settle_namespaces()
+        return {address: self._outcomes[address] for address in self._reached}, self._inventory
 
     def _download(self, charts: list[helm.ChartSource]) -> None:
         # A chart that fails is asked for again by its own object, which the error then names.
@@ -90,10 +84,10 @@ class _Rounds:
             helm.download_together(charts, self._surroundings.session.new_loader().workspace)
 
     def _settle_namespaces(self) -> None:
-        scopes_in = cache(self._inventory.scopes_in)
         for address in self._reached:
             following, deployment, _ = self._outcomes[address]
-            following.settle_namespaces(scopes_in(deployment.cluster or address.cluster))
+            cluster = deployment.cluster or address.cluster
+            following.settle_namespaces(self._inventory.scopes_in(cluster))
 
     def _gather(self) -> list[Address]:
         """Take stock anew, and return the objects that are still to be built."""
@@ -134,55 +128,14 @@ class _Rounds:
             with entry.resource.place, following.session.new_build(following.loader):
                 _check_limits(entry, self._attempts[address])
                 deployment = ADAPTERS[address.group, address.kind](entry.resource, following)
-            self._outcomes[address] = _Outcome(following, deployment)
+            self._outcomes[address] = Outcome(following, deployment)
         except NotYet as wait:
             return wait
         except BuildError as error:
             failure = _named(error, entry.resource, following.report)
-            self._outcomes[address] = _Outcome(following, Deployment([]), failure)
+            self._outcomes[address] = Outcome(following, Deployment([]), failure)
         self._attempts[address] += 1
         return None
-
-    def joined_to(self, start: Built) -> Built:
-        """An object of the target that a bootstrap applies again stays in its place, as applied."""
-        outcomes = [self._outcomes[address] for address in self._reached]
-        parts = [self._part(at) for at in self._reached if not self._outcomes[at].failure]
-        own = (self._inventory.applied_again.get(each, each) for each in start.resources)
-        resources = dict.fromkeys([*own, *(each for part in parts for each in part.resources)])
-        followings = [outcome.following for outcome in outcomes]
-        for following in (outcome.following for outcome in outcomes if not outcome.failure):
-            for report in (following.report, *following.build_reports):
-                _add_report(start.report, report)
-        files_read = [*start.files_read, *(path for each in followings for path in each.files_read)]
-        return Built(
-            list(resources),
-            start.report,
-            self._releases(start, parts),
-            list(dict.fromkeys(files_read)),
-            start.stand_ins_used.union(*(each.stand_ins_used for each in followings)),
-            parts,
-            [outcome.failure for outcome in outcomes if outcome.failure],
-        )
-
-    def _releases(self, start: Built, parts: list[Part]) -> list[RenderedRelease]:
-        """A release of the target that a bootstrap renders again counts once."""
-        applied = set(self._inventory.applied_again.values())
-        bootstraps = (part for part in parts if not applied.isdisjoint(part.resources))
-        again = {(each.name, each.place.file) for part in bootstraps for each in part.rendered}
-        own = [each for each in start.rendered if (each.name, each.place.file) not in again]
-        return own + [each for part in parts for each in part.rendered]
-
-    def _part(self, address: Address) -> Part:
-        """A Namespace that is created only if it is missing is left out where it is not."""
-        following, (resources, cluster), _ = self._outcomes[address]
-        owner, cluster = self._inventory[address].resource, cluster or address.cluster
-        needed = [
-            each
-            for each in resources
-            if not is_created_namespace(each)
-            or self._inventory[Address.of(each, cluster)].resource is each
-        ]
-        return Part(owner, needed, cluster, following.rendered)
 
 
 def _check_limits(entry: Entry, attempts: int) -> None:
@@ -202,10 +155,3 @@ def _named(error: BuildError, owner: Resource, report: Report) -> BuildError:
         error.add_note(f"Warning: {warning}")
     # Its traceback would keep the whole build in memory.
     return error.with_traceback(None)
-
-
-def _add_report(report: Report, more: Report) -> None:
-    report.warnings |= more.warnings
-    report.debug_lines += more.debug_lines
-    report.mistakes += more.mistakes
-    report.used_settings += more.used_settings

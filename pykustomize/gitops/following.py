@@ -26,6 +26,7 @@ from pykustomize.sources.file_tree import FileTree
 from pykustomize.sources.git_url import GitLocation
 from pykustomize.sources.loader import Loader
 from pykustomize.sources.paths import display_path, is_within
+from pykustomize.sources.urls import display_url
 from pykustomize.sources.workspace import Workspace
 from pykustomize.transformers.base import Transformer
 
@@ -76,6 +77,7 @@ class Following:
         """For the adapter's own warnings and mistakes. A failure shows these warnings too."""
         self.build_reports: list[Report] = []
         self.rendered: list[RenderedRelease] = []
+        self.found: list[Resource] = []
         self.is_remote = self._has_remote_input = entry.is_remote
         self._cluster = entry.cluster
         self._inventory = inventory
@@ -94,6 +96,7 @@ class Following:
         found = self._look_up(address) if name else []
         if not found and self._may_wait:
             raise NotYet
+        self.found += found
         return found[0] if found else None
 
     def find_all(self, group: str, kind: str) -> list[Resource]:
@@ -104,12 +107,8 @@ class Following:
     ) -> _T:
         """Like `find_all`, but the adapter is called again only if the summary changes."""
         address = Address(cluster or self._cluster, group, kind)
-
-        def summary_in(inventory: Inventory) -> _T:
-            return summarize([entry.resource for entry in inventory.look_up(address)])
-
-        summary = summary_in(self._inventory)
-        self._changes.append(lambda inventory: summary_in(inventory) != summary)
+        summary = self._inventory.summary(address, summarize)
+        self._changes.append(lambda inventory: inventory.summary(address, summarize) != summary)
         return summary
 
     def supplied(self, resource: Resource) -> Resource | None:
@@ -150,19 +149,30 @@ class Following:
             )
         return tree.source
 
-    def local_repository(self, url: str) -> Source | None:
-        """Return the folder that `source` gives for a URL, or the working tree if it is that."""
+    def local_repository(self, url: str, pin: str = "") -> Source | None:
+        """Return the folder that `source` gives for a URL, or the working tree if it is that.
+
+        `pin` is the commit, tag or range that the source asks for, if it follows no branch.
+        """
         if folder := self.loader.workspace.stand_in(url):
             return Source(folder, GitLocation(url))
-        return self._working_tree.source if self._working_tree.has_url(url) else None
+        if not self._working_tree.has_url(url):
+            return None
+        self.warn_of_pin(url, pin)
+        return self._working_tree.source
 
-    def repository(self, location: GitLocation, versions: str = "") -> Source:
-        """Return a git repository's files. They are downloaded if no local folder stands for it.
+    def warn_of_pin(self, url: str, pin: str) -> None:
+        if pin:
+            self.report.warn(
+                f"the working tree stands for {display_url(url)} at {pin}, so the cluster may get "
+                f"other files; {option_name('source')} can give another folder for that URL"
+            )
+
+    def download(self, location: GitLocation, versions: str = "") -> Source:
+        """Return the files of a git repository for which no local folder stands.
 
         With a range of `versions`, the newest tag in it takes the place of the location's ref.
         """
-        if source := self.local_repository(location.repository):
-            return source
         if not _is_on_this_machine(location):
             self.is_remote = True
         elif self._has_remote_input:
@@ -207,7 +217,7 @@ class Following:
             return run.build_root(root, file_name, context, bool(loader), start_with).resources
 
     def render(self, release: PlannedRelease, loader: Loader) -> list[Resource]:
-        """Return what Helm prints, in its order. No namespace is filled in, and twins stay."""
+        """Return what Helm prints, in its order, with no namespace filled in and repeats kept."""
         options: BuildOptions = {"helm_namespace_policy": "upstream"}
         with self._new_build(loader, options) as context, release.spec.place:
             return generate_release(release, context)
@@ -218,7 +228,8 @@ class Following:
             return run.transform_finished(resources, steps, context)
 
     def fill_in_namespace(self, resources: list[Resource], namespace: str, place: Place) -> None:
-        """Give a namespace to those of a namespaced kind that lack one. Twins may be among them."""
+        """Give a namespace to those of a namespaced kind that lack one."""
+        # One at a time, since two of them may have the same name.
         for resource in lacking_namespace(resources):
             self.transform([resource], [DefaultNamespace(place, namespace=namespace)])
             self._filled_in[resource] = place

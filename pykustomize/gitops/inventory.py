@@ -1,7 +1,7 @@
 """The objects that are known to be in each cluster, for controllers to look up."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Self
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Self, TypeVar
 
 from pykustomize import yaml
 from pykustomize.kube.fields import Tree
@@ -10,6 +10,9 @@ from pykustomize.kube.resource_set import is_created_namespace
 from pykustomize.kube.scopes import GroupKind, scopes_in_crds
 from pykustomize.sources.loader import git_location
 
+_T = TypeVar("_T")
+
+CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
 OWN_CLUSTER = ""
 """The cluster that the target's own objects are applied to."""
 
@@ -54,6 +57,7 @@ class Inventory:
         self._supplied = supplied
         self._entries: dict[Address, Entry] = {}
         self._by_kind: dict[tuple[str, ...], list[Address]] = {}
+        self._summaries: dict[object, Any] = {}
         self.applied_again: dict[Resource, Resource] = {}
         """For an object of the target that a followed object applies too: the applied form."""
 
@@ -61,7 +65,11 @@ class Inventory:
         return self._entries[address]
 
     def add(self, entry: Entry) -> bool:
-        """Say whether the object is new. Of two at one address, the earlier one usually stands."""
+        """Say whether the object is new.
+
+        Of two at one address the first counts, unless a bootstrap applies it again, or it is a
+        Namespace that a release would create.
+        """
         address = entry.address
         earlier = self._entries.get(address)
         if earlier is None:
@@ -84,9 +92,16 @@ class Inventory:
                 return old
         return None
 
+    def summary(self, address: Address, summarize: Callable[[list[Resource]], _T]) -> _T:
+        """Sum up the objects of a kind, once for all who ask. Ask after the last `add`."""
+        if (address, summarize) not in self._summaries:
+            resources = [entry.resource for entry in self.look_up(address)]
+            self._summaries[address, summarize] = summarize(resources)
+        summary: _T = self._summaries[address, summarize]
+        return summary
+
     def scopes_in(self, cluster: str) -> dict[GroupKind, bool]:
-        crds = self.look_up(Address(cluster, "apiextensions.k8s.io", "CustomResourceDefinition"))
-        return scopes_in_crds(entry.resource.body for entry in crds)
+        return self.summary(Address(cluster, *CRD), _scopes_in)
 
     def supplied(self, address: Address) -> list[Entry]:
         return [Entry(each, address.cluster) for each in self._supplied if _is_at(each, address)]
@@ -100,8 +115,11 @@ class Inventory:
         return list({entry.address: entry for entry in (*of_kind, *supplied)}.values())
 
 
+def _scopes_in(crds: list[Resource]) -> dict[GroupKind, bool]:
+    return scopes_in_crds(each.body for each in crds)
+
+
 def _is_written_instead(old: Resource, new: Resource) -> bool:
-    """A Namespace that is written down beats one that a release would create."""
     return is_created_namespace(old) and not is_created_namespace(new)
 
 

@@ -9,6 +9,8 @@ from pykustomize.engine.kustomization import FILE_NAMES, Kustomization
 from pykustomize.records import Place
 from pykustomize.sources.loader import Loader
 
+_TEXT_FIELDS = {"namespace": "namespace", "namePrefix": "name_prefix", "nameSuffix": "name_suffix"}
+
 _Places = Mapping[Any, Place]
 """Places by their paths in a kustomization, such as `("components", 2)`."""
 
@@ -55,6 +57,20 @@ def edited(root: Kustomization, places: _Places, **fields: Any) -> Kustomization
     An item that is a record, such as a patch, carries its own place.
     """
     return root.replace(place=_Patchwork(root.place, places), **fields)
+
+
+def with_text(root: Kustomization, key: str, text: str, place: Place) -> Kustomization:
+    """Replace `namespace`, `namePrefix` or `nameSuffix`. So prefixes do not add up."""
+    return edited(root, {(key,): place}, **{_TEXT_FIELDS[key]: text})
+
+
+def with_component(
+    root: Kustomization, path: str, place: Place, loader: Loader, is_optional: bool
+) -> Kustomization:
+    if is_optional and not loader.files.is_folder(loader.path_of(path)):
+        return root
+    places = {("components", len(root.components)): place}
+    return edited(root, places, components=[*root.components, path])
 
 
 class _Patchwork(Place):

@@ -1,7 +1,6 @@
 """Stand-ins for what cannot be known offline: SOPS values, and data that only a cluster has."""
 
 import base64
-import binascii
 import hashlib
 import re
 from collections.abc import Mapping
@@ -55,7 +54,7 @@ def _decoded(text: str, key: str) -> str:
         return text
     try:
         data = base64.b64decode(re.sub(r"[\r\n]", "", text), validate=True)
-    except (binascii.Error, ValueError):
+    except ValueError:
         raise InputError(f"the key {key} of a Secret's data is not base64") from None
     return data.decode(errors="replace")
 
@@ -96,7 +95,7 @@ def is_encrypted(resource: Resource) -> bool:
 
 
 class Decryption(Transformer):
-    """Does what it can without the key. `supplied` maps resources to their decrypted twins."""
+    """`supplied` maps each encrypted resource to its decrypted form, if that is at hand."""
 
     supplied: Any
 

@@ -3,8 +3,9 @@
 import pytest
 
 import pykustomize
+from pykustomize.cli.explain import run
 from tests.gitops.support import OWN_SOURCE, config_map, kustomization, secret
-from tests.support import chart
+from tests.support import chart, write
 
 RELEASE = f"""\
 apiVersion: helm.toolkit.fluxcd.io/v2
@@ -81,3 +82,23 @@ def test_what_comes_from_a_secret_is_hidden(name, field):
     found = explain(name, values="/" not in name)
     assert [each.field for each in found if each.value == "(hidden)"] == [field]
     assert "hunter2" in repr(explain(name, values="/" not in name, show_secrets=True))
+
+
+def test_a_secret_stays_hidden_through_the_settings_of_an_inner_kustomization():
+    patch = '[{"op": "add", "path": "/data/url", "value": "db://${word}"}]'
+    inner = kustomization(
+        "inner",
+        patches=[{"target": {"kind": "ConfigMap"}, "patch": patch}],
+        commonMetadata={"annotations": {"word": "${word}", "zone": "${zone}"}},
+    )
+    files = TREE | {"apps/plain.yaml": inner, "inner/x.yaml": config_map("x", own="text")}
+    found = pykustomize.explain("cluster", "ConfigMap/x", follow=True, files=files)
+    hidden = [each.field for each in found if each.value == "(hidden)"]
+    assert hidden == ["data.url", "metadata.annotations.word"]
+
+
+def test_an_object_that_is_deployed_twice_is_explained_with_a_warning(empty_folder, capsys):
+    write({"cluster/x.yaml": kustomization("a", "apps") + kustomization("b", "apps")})
+    write({"apps/x.yaml": config_map("x")})
+    assert run(["--follow", "cluster", "ConfigMap/x"]) == 0
+    assert "2 times; this is the first, from Kustomization flux-system/a" in capsys.readouterr().err

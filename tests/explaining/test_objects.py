@@ -279,3 +279,15 @@ replacements:
     for name, field in [("Secret/db", "data"), ("Deployment/web", "metadata.annotations")]:
         assert steps(overlay, name, field)[-1][-1] == "(hidden)"
         assert steps(overlay, name, field, show_secrets=True)[-1][-1] == "aHVudGVyMg=="
+
+
+def test_what_a_json_patch_copies_from_a_secret_and_an_age_key_are_hidden():
+    root = {
+        "secretGenerator": [{"name": "s", "literals": ["a=hunter2"]}],
+        "commonAnnotations": {"key": "AGE-SECRET-KEY-1" + "Q" * 58},
+        "patches": [
+            {"target": {"kind": "Secret"}, "patch": "- {op: copy, from: /data/a, path: /type}"}
+        ],
+    }
+    hidden = [h.field for h in pykustomize.explain(root, "Secret/s") if h.value == "(hidden)"]
+    assert hidden == ["data.a", "metadata.annotations.key", "type"]

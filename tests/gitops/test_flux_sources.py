@@ -1,6 +1,7 @@
 """Where a Flux object's files and charts come from."""
 
 import json
+import re
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +18,12 @@ from tests.support import chart, obj, write
 # ruff: noqa: F811  (an imported fixture is used by its name)
 
 follow = partial(support.follow, cache_dir="cache")
+
+PRINTS_ITS_VERSION = {
+    "Chart.yaml": "{apiVersion: v2, name: web, version: 1.0.0}",
+    "values.yaml": "{}",
+    "templates/out.yaml": config_map("out", version="{{ .Chart.Version }}"),
+}
 
 
 def from_source(kind, path=".", **spec):
@@ -134,15 +141,51 @@ def test_charts_come_from_a_helm_repository_and_then_from_the_cache(site):
     ],
 )
 def test_a_chart_comes_from_an_oci_repository(site, tag, ref, config_type):
-    manifest = manifest_of(chart_archive(), **config_type)
-    push(site, tag, manifest, chart_archive())
+    archive = chart_archive(extra=PRINTS_ITS_VERSION)
+    manifest = manifest_of(archive, **config_type)
+    push(site, tag, manifest, archive)
     source = flux(
         "OCIRepository", "web", "apps", url=f"oci://{site.host}/web", insecure=True, ref=ref
     )
     cluster = source + release(chartRef={"kind": "OCIRepository", "name": "web"})
-    (listed,) = follow(cluster.replace("DIGEST", digest(manifest))).releases
-    suffix = f"+{digest(manifest)[7:19]}" if "digest" in ref else ""
-    assert (listed.chart, listed.version) == ("web", f"1.0.0{suffix}")
+    for offline in (False, True):
+        result = follow(cluster.replace("DIGEST", digest(manifest)), offline=offline)
+        assert [(each.chart, each.version) for each in result.releases] == [("web", "1.0.0")]
+        assert named(result, "out")["data"] == {"version": f"1.0.0+{digest(manifest)[7:19]}"}
+        assert result.warnings == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "lacking"),
+    [
+        ({}, []),
+        ({"reconcileStrategy": "Revision"}, ["1.0.0+REVISION"]),
+        ({"valuesFiles": ["web/values.yaml"]}, ["1.0.0+GENERATION"]),
+    ],
+)
+def test_a_version_that_flux_adds_to_is_warned_of_where_it_is_printed(fields, lacking):
+    files = {f"web/{path}": text for path, text in PRINTS_ITS_VERSION.items()}
+    spec = {"chart": "web", "sourceRef": support.OWN_SOURCE} | fields
+    cluster = release(namespace="flux-system", chart={"spec": spec})
+    assert re.findall(r"1.0.0\+\w+", str(follow(cluster, files).warnings)) == lacking
+    assert follow(cluster, files | {"web/templates/out.yaml": config_map("out")}).warnings == []
+
+
+def test_a_chart_at_a_commit_has_that_revision_in_its_version():
+    other = Repository(Path("other").absolute())
+    commit = other.commit(PRINTS_ITS_VERSION)
+    source = flux("GitRepository", "other", "apps", url=other.url, ref={"commit": commit})
+    reference = {"kind": "GitRepository", "name": "other"}
+    spec = {"chart": ".", "sourceRef": reference, "reconcileStrategy": "Revision"}
+    result = follow(source + release(chart={"spec": spec}))
+    assert named(result, "out")["data"] == {"version": f"1.0.0+{commit[:12]}"}
+
+
+@pytest.mark.parametrize(("ref", "count"), [({"branch": "main"}, 0), ({"tag": "stable"}, 1)])
+def test_the_working_tree_stands_for_a_tag_with_a_warning(ref, count):
+    source = flux("GitRepository", "flux-system", url="https://git.test/repo", ref=ref)
+    result = follow(source + kustomization("apps"), {"apps/x.yaml": config_map("web")})
+    assert ["git.test/repo at stable" in each for each in result.warnings] == [True] * count
 
 
 @pytest.mark.parametrize(

@@ -130,3 +130,21 @@ def test_an_encrypted_secret_is_printed_with_placeholders_or_as_supplied():
     assert ["encrypted with SOPS" in warning for warning in result.warnings] == [True]
     result = follow(kustomization("app"), files, supply=["s.yaml"])
     assert (named(result, "s")["stringData"], result.warnings) == ({"key": "k"}, [])
+
+
+def test_no_message_quotes_what_a_secret_put_into_a_field():
+    sources = {"substituteFrom": [{"kind": "Secret", "name": "vault"}]}
+    cluster = kustomization("apps", postBuild=sources) + secret("vault", TOKEN="correct-horse")
+    files = {"apps/inner.yaml": kustomization("inner", "${TOKEN}")}
+    (failure,) = follow(cluster, files, keep_going=True).failures
+    assert "(hidden) does not exist" in str(failure)
+    assert "horse" not in repr(failure)
+
+
+def test_two_forms_of_one_followed_object_are_warned_of():
+    files = {"apps/x.yaml": kustomization("inner", "${TO}"), "a/x.yaml": config_map("web")}
+    cluster = "".join(
+        kustomization(to, "apps", postBuild={"substitute": {"TO": to}}) for to in "ab"
+    )
+    (warning,) = follow(cluster, files).warnings
+    assert "flux-system/b deploys another form of Kustomization flux-system/inner" in warning

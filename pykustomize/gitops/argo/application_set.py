@@ -101,7 +101,7 @@ def _template_for(generator: Tree, place: Place, spec: _Spec) -> tuple[Tree, Pla
 
 
 def _patched(fields: Tree, place: Place, text: str, text_place: Place) -> tuple[Tree, Place]:
-    """This is a merge patch, but that finalizers add up and the project cannot be changed."""
+    """Apply a merge patch, except that finalizers add up and the project cannot be changed."""
     patch = read_inline(lambda text, file: yaml.read(text, yaml.CONFIG, file), text, text_place)
     patch_place = Place(text_place.file, text).within(text_place)
     added = read_record(_Template, patch, patch_place).metadata.finalizers

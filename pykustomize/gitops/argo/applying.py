@@ -6,6 +6,7 @@ from functools import cache
 from pykustomize import yaml
 from pykustomize.context import Context
 from pykustomize.gitops.argo.sources import Application
+from pykustomize.gitops.inventory import CRD
 from pykustomize.gitops.namespaces import DefaultNamespace
 from pykustomize.kube.fields import set_strings
 from pykustomize.kube.resource import Resource
@@ -14,7 +15,6 @@ from pykustomize.kube.scopes import GroupKind, is_cluster_scoped, scopes_in_crds
 from pykustomize.observer import Chore
 from pykustomize.transformers.base import Transformer
 
-_CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
 _HELM_HOOKS_THAT_RUN = {
     "crd-install",
     *(f"{when}-{event}" for when in ("pre", "post") for event in ("install", "upgrade", "delete")),
@@ -34,7 +34,7 @@ def as_applied(rendered: list[Resource], application: Application, cluster: str)
             steps.append(
                 DefaultNamespace(destination.place.child("namespace"), namespace=namespace)
             )
-        # One at a time, since twins may be among them.
+        # One at a time, since two of them may have the same name.
         following.transform([resource], steps)
     return _without_twins(resources, application)
 
@@ -67,7 +67,7 @@ def _cluster_kinds(
         scopes = cache(lambda: scopes_in_crds(each.body for each in (*crds, *resources)))
         return {kind for kind in kinds if is_cluster_scoped(kind, scopes)}
 
-    return application.following.summary_of(*_CRD, summarize, cluster)
+    return application.following.summary_of(*CRD, summarize, cluster)
 
 
 class _Tracking(Transformer):
@@ -96,7 +96,7 @@ class _Tracking(Transformer):
 def _tracking(
     resource: Resource, namespace: str, application: Application
 ) -> Iterator[Transformer]:
-    if _kind(resource) == _CRD:
+    if _kind(resource) == CRD:
         return
     settings, instance = application.settings, application.instance_name
     place = application.owner.place.child("metadata", "name")

@@ -35,8 +35,8 @@ def _manifests(options: DirectoryOptions, loader: Loader) -> Iterator[str]:
         is_included = manifest_pattern(options.include or "*")
         is_excluded = manifest_pattern(options.exclude)
     for path, is_folder in walk(loader, may_enter=lambda folder: options.recurse):
-        if not is_folder and path.endswith(_SUFFIXES) and is_included(path):
-            yield from [] if is_excluded(path) else [path]
+        if not (is_folder or is_excluded(path)) and path.endswith(_SUFFIXES) and is_included(path):
+            yield path
 
 
 def _objects_in(text: str, file: str) -> list[Located]:

@@ -72,10 +72,8 @@ class Generators:
 
     def rows(self, entry: Tree, place: Place, kind: str = "") -> list[Row]:
         """Return the rows that an entry's `selector` lets through, of one generator in it."""
-        kind, selector = (
-            kind or _only_kind(entry, place),
-            read_record(_Entry, entry, place).selector,
-        )
+        kind = kind or _only_kind(entry, place)
+        selector = read_record(_Entry, entry, place).selector
         place = place.child(kind)
         if kind not in self._by_kind:
             supported = ", ".join(self._by_kind)

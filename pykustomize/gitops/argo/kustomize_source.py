@@ -12,7 +12,7 @@ from pykustomize.gitops.argo.merge_patches import PatchedPlace
 from pykustomize.gitops.argo.sources import Application, OpenSource
 from pykustomize.gitops.argo.specs import KustomizeOptions, ReplicaCount
 from pykustomize.gitops.argo.splits import find_splits
-from pykustomize.gitops.kustomizations import edited
+from pykustomize.gitops.kustomizations import edited, with_component, with_text
 from pykustomize.kube.nodes import parse_int64
 from pykustomize.kube.resource import Resource
 from pykustomize.options import option_name
@@ -51,7 +51,7 @@ def build_kustomize(source: OpenSource, application: Application) -> list[Resour
 
 @contextmanager
 def _advice_on_the_restrictor() -> Iterator[None]:
-    """A loader gives none within a source, since a remote base's restriction cannot be lifted."""
+    """Say how to lift the restriction. A loader does not, since for a remote base nothing can."""
     try:
         yield
     except NotAllowedError as error:
@@ -62,11 +62,14 @@ def _advice_on_the_restrictor() -> Iterator[None]:
 
 
 def _with_names(root: Kustomization, options: KustomizeOptions) -> Kustomization:
-    """These take the place of the kustomization's own, so prefixes do not add up."""
-    keys = {"name_prefix": "namePrefix", "name_suffix": "nameSuffix", "namespace": "namespace"}
-    for field, key in keys.items():
-        if text := getattr(options, field):
-            root = edited(root, {(key,): options.place.child(key)}, **{field: text})
+    texts = {
+        "namePrefix": options.name_prefix,
+        "nameSuffix": options.name_suffix,
+        "namespace": options.namespace,
+    }
+    for key, text in texts.items():
+        if text:
+            root = with_text(root, key, text, options.place.child(key))
     return root
 
 
@@ -145,12 +148,7 @@ def _with_components(
     root: Kustomization, options: KustomizeOptions, loader: Loader
 ) -> Kustomization:
     for number, path in enumerate(options.components):
-        is_left_out = options.ignore_missing_components and not loader.files.is_folder(
-            loader.path_of(path)
-        )
-        if not is_left_out and path not in root.components:
-            places = {
-                ("components", len(root.components)): options.place.child("components", number)
-            }
-            root = edited(root, places, components=[*root.components, path])
+        if path not in root.components:
+            place = options.place.child("components", number)
+            root = with_component(root, path, place, loader, options.ignore_missing_components)
     return root

@@ -21,24 +21,21 @@ class Settings(NamedTuple):
 def settings_for(owner: Resource, following: Following) -> Settings:
     """Without an `argocd-cm` at hand, Argo CD has its defaults and runs beside the Application."""
     own_namespace = owner.id.namespace or _USUAL_NAMESPACE
+    by_namespace = following.summary_of("", "ConfigMap", _settings_by_namespace)
+    found = {namespace or own_namespace: data for namespace, data in by_namespace.items()}
+    is_elsewhere = len(found) == 1 and owner.id.namespace not in found
+    namespace = next(iter(found)) if is_elsewhere else own_namespace
+    data = found.get(namespace, {})
+    method = data.get("application.resourceTrackingMethod") or "annotation"
+    label = data.get("application.instanceLabelKey") or "app.kubernetes.io/instance"
+    return Settings(
+        namespace,
+        "LoadRestrictionsNone" in data.get("kustomize.buildOptions", ""),
+        method,
+        label if "label" in method else "",
+        data.get("installationID", ""),
+    )
 
-    def summarize(config_maps: list[Resource]) -> Settings:
-        found = {
-            each.id.namespace or own_namespace: data_of(each)
-            for each in config_maps
-            if each.id.name == "argocd-cm"
-        }
-        is_elsewhere = len(found) == 1 and owner.id.namespace not in found
-        namespace = next(iter(found)) if is_elsewhere else own_namespace
-        data = found.get(namespace, {})
-        method = data.get("application.resourceTrackingMethod") or "annotation"
-        label = data.get("application.instanceLabelKey") or "app.kubernetes.io/instance"
-        return Settings(
-            namespace,
-            "LoadRestrictionsNone" in data.get("kustomize.buildOptions", ""),
-            method,
-            label if "label" in method else "",
-            data.get("installationID", ""),
-        )
 
-    return following.summary_of("", "ConfigMap", summarize)
+def _settings_by_namespace(config_maps: list[Resource]) -> dict[str, dict[str, str]]:
+    return {each.id.namespace: data_of(each) for each in config_maps if each.id.name == "argocd-cm"}

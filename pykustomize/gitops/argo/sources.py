@@ -16,7 +16,7 @@ from pykustomize.gitops.working_tree import Source
 from pykustomize.kube.resource import Resource
 from pykustomize.records import Place, read_config
 from pykustomize.sources.chart_request import ChartRequest
-from pykustomize.sources.chart_versions import as_version
+from pykustomize.sources.chart_versions import as_version, is_exact
 from pykustomize.sources.git_url import GitLocation
 from pykustomize.sources.loader import Loader
 from pykustomize.sources.urls import display_url
@@ -72,7 +72,10 @@ def open_repository(url: str, revision: str, following: Following) -> Loader:
         files = following.loader.workspace.downloads.oci_artifact(url, revision, versions, digest)
         return _open_files(_without_chart_folder(files), url, following)
     location = GitLocation(url, "" if revision == "HEAD" else revision)
-    return following.open(following.repository(location, versions), restricted=False)
+    # Only its look tells a tag from a branch.
+    is_pinned = versions or location.names_commit or is_exact(revision)
+    source = following.local_repository(url, revision if is_pinned else "")
+    return following.open(source or following.download(location, versions), restricted=False)
 
 
 def _is_range(revision: str) -> bool:

@@ -25,7 +25,7 @@ def find_splits(
             "or under the Application's `kustomize`"
         )
         yield Mistake("split-release", f"release {release.name}", release.place, message, advice)
-    # A resource does not know its release, so this needs all of them to be elsewhere.
+    # A resource does not know its release, so this works only if none is for the destination.
     if releases and elsewhere == releases and not unplaced:
         strays = [each for each in lacking_namespace(resources) if each.placement]
         yield from (_stray(first, releases, application) for first in strays[:1])

@@ -2,11 +2,11 @@
 
 import copy
 import posixpath
-from contextlib import suppress
 
 from pykustomize import helm
 from pykustomize.errors import DownloadError
 from pykustomize.gitops.flux.sources import SourceReference, SourceSpec, find_source, open_source
+from pykustomize.gitops.flux.versions import PackedChart, loaded, with_digest, with_revision
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.specs import read_spec
 from pykustomize.helm.values import layer
@@ -15,8 +15,6 @@ from pykustomize.records import Record
 from pykustomize.sources.chart_request import Access, ChartRequest
 from pykustomize.sources.chart_versions import is_exact
 from pykustomize.sources.loader import Loader
-
-_DIGEST_CHARACTERS = 12
 
 
 class ChartSpec(Record):
@@ -28,27 +26,37 @@ class ChartSpec(Record):
     values_files: list[str]
     values_file: str
     ignore_missing_values_files: bool
+    reconcile_strategy: str
+
+    @property
+    def values_paths(self) -> list[str]:
+        return [*filter(None, [self.values_file]), *self.values_files]
 
 
 def chart_of_reference(
     reference: SourceReference, owner: Resource, following: Following
-) -> helm.ChartSource:
-    """Return the chart that `chartRef` names. It is fetched already."""
+) -> PackedChart:
+    """Return the chart that `chartRef` names."""
     if reference.kind == "HelmChart":
         found = find_source(reference, owner, following)
         return chart_of_spec(read_spec(ChartSpec, found), found, following)
+
+    def from_files() -> helm.ChartSource:
+        return _in_folder(open_source(reference, owner, following), None)
+
     is_given = following.loader.workspace.stand_in(reference.address(owner))
     if reference.kind != "OCIRepository" or is_given:
-        return _in_folder(open_source(reference, owner, following), None)
+        return PackedChart(from_files(), lacking="digest")
     spec = read_spec(SourceSpec, find_source(reference, owner, following))
     try:
         chart = _from_registry(spec, following)
     except DownloadError as error:
         # Flux also takes a chart that Helm would not, such as one that `flux push` packed.
-        with suppress(DownloadError):
-            return _in_folder(open_source(reference, owner, following), None)
-        raise error from None
-    return chart or _in_folder(open_source(reference, owner, following), None)
+        try:
+            chart = from_files()
+        except DownloadError:
+            raise error from None
+    return with_digest(chart or from_files(), spec, following)
 
 
 def _from_registry(spec: SourceSpec, following: Following) -> helm.ChartSource | None:
@@ -58,23 +66,28 @@ def _from_registry(spec: SourceSpec, following: Following) -> helm.ChartSource |
     if following.local_repository(spec.url):
         return _download(repository, name, "", spec, following)
     if digest:
-        return _with_digest(_download(repository, f"{name}@{digest}", "", spec, following), digest)
+        return _download(repository, f"{name}@{digest}", "", spec, following)
     return _download(repository, name, tag, spec, following) if is_exact(tag) else None
 
 
-def chart_of_spec(spec: ChartSpec, owner: Resource, following: Following) -> helm.ChartSource:
+def chart_of_spec(spec: ChartSpec, owner: Resource, following: Following) -> PackedChart:
     """Return a chart by its name in a Helm repository, or by its path in another source."""
     if not spec.chart:
         raise spec.place.error("it needs either chart.spec.chart or chartRef")
-    if spec.source_ref.kind != "HelmRepository":
+    if spec.source_ref.kind == "HelmRepository":
+        repository = read_spec(SourceSpec, find_source(spec.source_ref, owner, following))
+        top, version = None, "" if spec.version == "*" else spec.version
+        with spec.place.child("chart"):
+            source = _download(repository.url, spec.chart, version, repository, following)
+    else:
         top = open_source(spec.source_ref, owner, following)
         with spec.place.child("chart"):
-            return _with_values_files(_in_folder(top, spec.chart), spec, top)
-    repository = read_spec(SourceSpec, find_source(spec.source_ref, owner, following))
-    version = "" if spec.version == "*" else spec.version
-    with spec.place.child("chart"):
-        source = _download(repository.url, spec.chart, version, repository, following)
-    return _with_values_files(source, spec, None)
+            source = _in_folder(top, spec.chart)
+    if spec.values_paths:
+        return PackedChart(_with_values_files(source, spec, top), lacking="generation")
+    if top and spec.reconcile_strategy == "Revision":
+        return with_revision(source, top)
+    return PackedChart(source)
 
 
 def _download(
@@ -97,24 +110,13 @@ def _in_folder(top: Loader, path: str | None) -> helm.ChartSource:
     return source._replace(loaded=helm.fetch_chart(source, top.workspace))
 
 
-def _with_digest(source: helm.ChartSource, digest: str) -> helm.ChartSource:
-    chart = _copy_of(source)
-    version = f"{chart.version.partition('+')[0]}+{digest.partition(':')[2][:_DIGEST_CHARACTERS]}"
-    chart.metadata = copy.copy(chart.metadata)
-    chart.metadata["Version"] = version
-    return source._replace(loaded=chart)
-
-
 def _with_values_files(
     source: helm.ChartSource, spec: ChartSpec, top: Loader | None
 ) -> helm.ChartSource:
     """The files take the place of values.yaml. They are in the source `top`, or in the chart."""
-    paths = [*filter(None, [spec.values_file]), *spec.values_files]
-    if not paths:
-        return source
-    chart = _copy_of(source)
+    chart = copy.copy(loaded(source))  # other releases share it
     files: list[tuple[str, bytes]] = []
-    for path in (posixpath.normpath(f"./{path}") for path in paths):
+    for path in (posixpath.normpath(f"./{path}") for path in spec.values_paths):
         with spec.place.child("valuesFiles"):
             data = _read_from_chart(chart, path) if top is None else _read_from_source(top, path)
         if data is not None:
@@ -133,9 +135,3 @@ def _read_from_chart(chart: helm.Chart, path: str) -> bytes | None:
 
 def _read_from_source(top: Loader, path: str) -> bytes | None:
     return top.read_bytes(path) if top.is_file(path) else None
-
-
-def _copy_of(source: helm.ChartSource) -> helm.Chart:
-    """A loaded chart is shared with other releases."""
-    assert source.loaded is not None
-    return copy.copy(source.loaded)

@@ -9,7 +9,13 @@ from pykustomize.gitops.flux.edits import CommonMetadata, Edits, KubeConfig, own
 from pykustomize.gitops.flux.post_build import PostBuild, Substitution, Variables
 from pykustomize.gitops.flux.sources import SourceReference, open_source
 from pykustomize.gitops.following import Deployment, Following
-from pykustomize.gitops.kustomizations import edited, has_kustomization, listing, manifests_below
+from pykustomize.gitops.kustomizations import (
+    has_kustomization,
+    listing,
+    manifests_below,
+    with_component,
+    with_text,
+)
 from pykustomize.gitops.placeholders import Decryption, is_encrypted
 from pykustomize.gitops.specs import namespace_of, read_spec
 from pykustomize.kube.resource import Resource
@@ -64,7 +70,7 @@ def _build(
 
 
 def _root_at(loader: Loader, spec: _Spec, following: Following) -> tuple[Kustomization, str]:
-    """Flux rewrites the file. It drops unknown fields, and adds one in case there is none."""
+    """Flux drops unknown fields, and adds `buildMetadata` so that the file is never empty."""
     if not has_kustomization(loader):
         paths = manifests_below(loader, (".yaml", ".yml"))
         return listing(list(paths), spec.place.child("path")), FILE_NAMES[0]
@@ -77,16 +83,13 @@ def _root_at(loader: Loader, spec: _Spec, following: Following) -> tuple[Kustomi
 
 
 def _with_names(root: Kustomization, spec: _Spec) -> Kustomization:
-    """These fields take the place of the kustomization's own, so prefixes do not add up."""
     if spec.has("target_namespace"):
         place = spec.place.child("targetNamespace")
-        root = edited(root, {("namespace",): place}, namespace=spec.target_namespace)
+        root = with_text(root, "namespace", spec.target_namespace, place)
     if spec.has("name_prefix"):
-        place = spec.place.child("namePrefix")
-        root = edited(root, {("namePrefix",): place}, name_prefix=spec.name_prefix)
+        root = with_text(root, "namePrefix", spec.name_prefix, spec.place.child("namePrefix"))
     if spec.has("name_suffix"):
-        place = spec.place.child("nameSuffix")
-        root = edited(root, {("nameSuffix",): place}, name_suffix=spec.name_suffix)
+        root = with_text(root, "nameSuffix", spec.name_suffix, spec.place.child("nameSuffix"))
     return root.replace(build_metadata=spec.build_metadata or root.build_metadata)
 
 
@@ -95,7 +98,5 @@ def _with_components(root: Kustomization, spec: _Spec, loader: Loader) -> Kustom
         place = spec.place.child("components", number)
         if os.path.isabs(path) or git_location(path):
             raise place.error("a component must be a relative path within the source")
-        if not spec.ignore_missing_components or loader.files.is_folder(loader.path_of(path)):
-            places = {("components", len(root.components)): place}
-            root = edited(root, places, components=[*root.components, path])
+        root = with_component(root, path, place, loader, spec.ignore_missing_components)
     return root

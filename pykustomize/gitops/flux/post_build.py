@@ -9,45 +9,19 @@ from pykustomize import yaml
 from pykustomize.context import Context
 from pykustomize.errors import BuildError, InputError
 from pykustomize.gitops.flux.envsubst import substitute
+from pykustomize.gitops.flux.references import DataReference, place_of_key
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.placeholders import MARK, data_of, placeholder
 from pykustomize.kube.documents import checked_kind
 from pykustomize.kube.json_patch import through_json
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
-from pykustomize.observer import FieldPlace, Substituting
+from pykustomize.observer import Substituting
 from pykustomize.options import option_name
 from pykustomize.records import Place, Record
 from pykustomize.transformers.base import Transformer
 
 _OPT_OUT = "kustomize.toolkit.fluxcd.io/substitute"
-_MAKERS_OF_SECRETS = (("external-secrets.io", "ExternalSecret"), ("bitnami.com", "SealedSecret"))
-
-
-class DataReference(Record):
-    """Names a ConfigMap or a Secret in the namespace of the Flux object."""
-
-    kind: str
-    name: str
-    optional: bool
-
-    def find(self, namespace: str, following: Following) -> Resource | None:
-        if self.kind not in ("ConfigMap", "Secret"):
-            raise self.place.child("kind").error("the kind must be ConfigMap or Secret")
-        return following.find("", self.kind, namespace, self.name)
-
-    def is_expected(self, namespace: str, following: Following) -> bool:
-        """Say whether the cluster will have the object, although the tree does not."""
-        makers = _MAKERS_OF_SECRETS if self.kind == "Secret" else ()
-        return not self.optional or any(following.find(*m, namespace, self.name) for m in makers)
-
-    def label(self, namespace: str) -> str:
-        return f"the {self.kind} {namespace}/{self.name}"
-
-
-def place_of_key(holder: Resource, key: str) -> Place:
-    is_plain = type(plain := holder.body.get("stringData")) is dict and key in plain
-    return FieldPlace(holder, "stringData" if is_plain else "data", key)
 
 
 class PostBuild(Record):
@@ -92,7 +66,10 @@ class Variables:
 
     def look_up(self, user: Resource, name: str, has_default: bool) -> str:
         value, missing = self._values.get(name), " and ".join(self._missing)
-        advice = f"give it with {option_name('substitute')}, or that with {option_name('supply')}"
+        advice = (
+            f"give the variable with {option_name('substitute')}, "
+            f"or its source with {option_name('supply')}"
+        )
         if value is None and missing and not has_default:
             self._warn(f"${{{name}}} is a placeholder, for lack of {missing}; {advice}")
             return placeholder(name)

@@ -13,9 +13,11 @@ from pykustomize.gitops.flux.charts import ChartSpec, chart_of_reference, chart_
 from pykustomize.gitops.flux.edits import CommonMetadata, Edits, KubeConfig, owner_labels
 from pykustomize.gitops.flux.sources import SourceReference
 from pykustomize.gitops.flux.values import ValuesReference, release_values
+from pykustomize.gitops.flux.versions import PackedChart
 from pykustomize.gitops.following import Deployment, Following
 from pykustomize.gitops.specs import namespace_of, read_spec
 from pykustomize.kube.resource import Resource
+from pykustomize.options import BuildOptions
 from pykustomize.records import Record
 
 _LONGEST_NAME = 53
@@ -59,8 +61,28 @@ class _Spec(Record):
 
 def follow_release(owner: Resource, following: Following) -> Deployment:
     spec = read_spec(_Spec, owner)
-    release = _release_spec(spec, owner, following)
+    values_place = spec.place.child("values")
+    values = release_values(
+        spec.values_from, spec.values, values_place, namespace_of(owner), following
+    )
+    chart = _chart(spec, owner, following)
+    options = _release_options(spec, owner, values.are_complete, following.options)
+    release = helm.ReleaseSpec(chart.as_rendered(), options, (values,), owner.place)
     rendered = following.render(PlannedRelease(release), following.loader)
+    # `releases` and `diff` give the version that users know the chart by.
+    following.rendered[-1] = following.rendered[-1]._replace(version=chart.version)
+    chart.warn_if_printed(rendered, following.report)
+    resources = _installed(rendered, release, spec, owner, following)
+    return Deployment(resources, spec.kube_config.cluster(owner))
+
+
+def _installed(
+    rendered: list[Resource],
+    release: helm.ReleaseSpec,
+    spec: _Spec,
+    owner: Resource,
+    following: Following,
+) -> list[Resource]:
     crd_files = set(_crd_files(release.chart.loaded))
     from_crd_files = [each for each in rendered if each.place.file in crd_files]
     crds = {e.id: e for e in from_crd_files if e.id.kind == "CustomResourceDefinition"}.values()
@@ -77,32 +99,32 @@ def follow_release(owner: Resource, following: Following) -> Deployment:
         place = spec.install.place.child("createNamespace")
         wanted = NamespaceMetadata(place, labels={"name": namespace})
         resources.insert(0, created_namespace(namespace, wanted))
-    return Deployment(resources, spec.kube_config.cluster(owner))
+    return resources
 
 
-def _release_spec(spec: _Spec, owner: Resource, following: Following) -> helm.ReleaseSpec:
-    namespace, install, options = namespace_of(owner), spec.install, following.options
-    values = release_values(
-        spec.values_from, spec.values, spec.place.child("values"), namespace, following
-    )
+def _chart(spec: _Spec, owner: Resource, following: Following) -> PackedChart:
     if spec.chart_ref is None:
-        chart = chart_of_spec(spec.chart.spec, owner, following)
-    elif spec.has("chart"):
+        return chart_of_spec(spec.chart.spec, owner, following)
+    if spec.has("chart"):
         raise spec.chart_ref.place.error("it takes either chart or chartRef, not both")
-    else:
-        with spec.chart_ref.place:
-            chart = chart_of_reference(spec.chart_ref, owner, following)
-    release = helm.ReleaseOptions(
+    with spec.chart_ref.place:
+        return chart_of_reference(spec.chart_ref, owner, following)
+
+
+def _release_options(
+    spec: _Spec, owner: Resource, has_all_values: bool, options: BuildOptions
+) -> helm.ReleaseOptions:
+    install = spec.install
+    return helm.ReleaseOptions(
         name=_release_name(spec, owner),
-        namespace=spec.target_namespace or namespace,
+        namespace=spec.target_namespace or namespace_of(owner),
         kube_version=options["helm_kube_version"] or "",
         api_versions=options["helm_api_versions"],
         include_crds=install.crds != "Skip" and not install.skip_CRDs,
         skip_hooks=install.disable_hooks,
         skip_tests=not spec.test.enable,
-        skip_schema_validation=install.disable_schema_validation or not values.are_complete,
+        skip_schema_validation=install.disable_schema_validation or not has_all_values,
     )
-    return helm.ReleaseSpec(chart, release, (values,), owner.place)
 
 
 def _release_name(spec: _Spec, owner: Resource) -> str:

@@ -49,6 +49,13 @@ class Revision(Record):
     tag: str
     branch: str
 
+    @property
+    def pin(self) -> str:
+        """The commit, tag or range, if it follows no branch."""
+        if self.name and not self.commit:
+            return self.name if self.name.startswith("refs/tags/") else ""
+        return self.commit or self.semver or self.tag
+
 
 class _LayerSelector(Record):
     media_type: str
@@ -126,16 +133,17 @@ def open_source(reference: SourceReference, owner: Resource, following: Followin
 
 def _files_of(found: Resource, spec: SourceSpec, following: Following) -> tuple[Source, FileTree]:
     kind, url, ref, tree = found.id.kind, spec.url, spec.ref, following.session.tree
-    if source := url and following.local_repository(url):
+    if source := url and following.local_repository(url, ref.pin):
         return source, tree
     address = f"{kind}/{namespace_of(found)}/{found.id.name}"
     if address == f"GitRepository/{_BOOTSTRAP}/{_BOOTSTRAP}":
+        following.warn_of_pin(url, ref.pin)
         return following.working_tree(address), tree
     if kind == "GitRepository":
         versions = "" if ref.commit or ref.name else ref.semver
         name = ref.commit or ref.name or ref.tag or ref.branch or "master"
         location = GitLocation(url, name, submodules=spec.recurse_submodules)
-        return following.repository(location, versions), tree
+        return following.download(location, versions), tree
     if kind == "OCIRepository":
         files = following.loader.workspace.downloads.oci_artifact(
             url, ref.tag, ref.semver, ref.digest, spec.layer_selector.media_type, spec.insecure

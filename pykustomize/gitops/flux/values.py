@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from pykustomize import helm, yaml
 from pykustomize.errors import BuildError, ResourceError
-from pykustomize.gitops.flux.post_build import DataReference, place_of_key
+from pykustomize.gitops.flux.references import DataReference, place_of_key
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.placeholders import MARK, data_of, placeholder
 from pykustomize.helm.assignments import assign_in_place

@@ -151,7 +151,13 @@ def test_a_revision_is_known_only_from_a_full_hash(revision, value):
     helm = {"parameters": [{"name": "v", "value": "$ARGOCD_APP_REVISION_SHORT"}]}
     result = follow(application(helm=helm, targetRevision=revision), CHART)
     assert named(result, "a")["data"]["v"] == value
-    assert len(result.warnings) == value.count("PLACEHOLDER")
+    assert ("is a placeholder" in str(result.warnings)) == ("PLACEHOLDER" in value)
+
+
+@pytest.mark.parametrize(("revision", "count"), [("main", 0), ("v1.2.0", 1), ("1.*", 1)])
+def test_the_working_tree_stands_for_a_tag_with_a_warning(revision, count):
+    warnings = follow(application(targetRevision=revision), CHART).warnings
+    assert [f"at {revision}, so" in each for each in warnings] == [True] * count
 
 
 def test_the_load_restrictor_comes_from_settings_that_another_application_deploys():

@@ -1,0 +1,34 @@
+"""The entries of `substituteFrom` and `valuesFrom`."""
+
+from pykustomize.gitops.following import Following
+from pykustomize.kube.resource import Resource
+from pykustomize.observer import FieldPlace
+from pykustomize.records import Place, Record
+
+_MAKERS_OF_SECRETS = (("external-secrets.io", "ExternalSecret"), ("bitnami.com", "SealedSecret"))
+
+
+class DataReference(Record):
+    """Names a ConfigMap or a Secret in the namespace of the Flux object."""
+
+    kind: str
+    name: str
+    optional: bool
+
+    def find(self, namespace: str, following: Following) -> Resource | None:
+        if self.kind not in ("ConfigMap", "Secret"):
+            raise self.place.child("kind").error("the kind must be ConfigMap or Secret")
+        return following.find("", self.kind, namespace, self.name)
+
+    def is_expected(self, namespace: str, following: Following) -> bool:
+        """Say whether the cluster will have the object, although the tree does not."""
+        makers = _MAKERS_OF_SECRETS if self.kind == "Secret" else ()
+        return not self.optional or any(following.find(*m, namespace, self.name) for m in makers)
+
+    def label(self, namespace: str) -> str:
+        return f"the {self.kind} {namespace}/{self.name}"
+
+
+def place_of_key(holder: Resource, key: str) -> Place:
+    is_plain = type(plain := holder.body.get("stringData")) is dict and key in plain
+    return FieldPlace(holder, "stringData" if is_plain else "data", key)

@@ -1,0 +1,98 @@
+"""Joins what each followed object came to into one build."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from pykustomize.context import RenderedRelease
+from pykustomize.engine.run import Built, Part
+from pykustomize.errors import BuildError
+from pykustomize.gitops.following import Deployment, Following
+from pykustomize.gitops.inventory import Address, Entry, Inventory, say_the_same
+from pykustomize.kube.resource_set import is_created_namespace
+from pykustomize.masking import SecretTexts
+from pykustomize.reports import Report
+
+
+class Outcome(NamedTuple):
+    following: Following
+    deployment: Deployment
+    failure: BuildError | None = None
+
+
+def joined(start: Built, outcomes: Mapping[Address, Outcome], inventory: Inventory) -> Built:
+    """An object of the target that a bootstrap applies again stays in its place, as applied."""
+    succeeded = {at: outcome for at, outcome in outcomes.items() if not outcome.failure}
+    parts = [_part(at, outcome, inventory) for at, outcome in succeeded.items()]
+    own = (inventory.applied_again.get(each, each) for each in start.resources)
+    resources = dict.fromkeys([*own, *(each for part in parts for each in part.resources)])
+    for following, _, _ in succeeded.values():
+        for report in (following.report, *following.build_reports):
+            _add_report(start.report, report)
+    _warn_of_rivals(parts, outcomes, inventory, start.report)
+    followings = [outcome.following for outcome in outcomes.values()]
+    failures = [outcome.failure for outcome in outcomes.values() if outcome.failure]
+    _hide(SecretTexts(each for one in followings for each in one.found), start.report, failures)
+    files_read = [*start.files_read, *(path for each in followings for path in each.files_read)]
+    return Built(
+        list(resources),
+        start.report,
+        _releases(start, parts, inventory),
+        list(dict.fromkeys(files_read)),
+        start.stand_ins_used.union(*(each.stand_ins_used for each in followings)),
+        parts,
+        failures,
+    )
+
+
+def _part(address: Address, outcome: Outcome, inventory: Inventory) -> Part:
+    """Leave out a Namespace that a release would create, if the cluster gets it anyway."""
+    following, (resources, cluster), _ = outcome
+    owner, cluster = inventory[address].resource, cluster or address.cluster
+    needed = [
+        each
+        for each in resources
+        if not is_created_namespace(each) or inventory[Address.of(each, cluster)].resource is each
+    ]
+    return Part(owner, needed, cluster, following.rendered)
+
+
+def _releases(start: Built, parts: list[Part], inventory: Inventory) -> list[RenderedRelease]:
+    """A release of the target that a bootstrap renders again counts once."""
+    applied = set(inventory.applied_again.values())
+    bootstraps = (part for part in parts if not applied.isdisjoint(part.resources))
+    again = {(each.name, each.place.file) for part in bootstraps for each in part.rendered}
+    own = [each for each in start.rendered if (each.name, each.place.file) not in again]
+    return own + [each for part in parts for each in part.rendered]
+
+
+def _warn_of_rivals(
+    parts: list[Part], outcomes: Mapping[Address, Outcome], inventory: Inventory, report: Report
+) -> None:
+    """Two Kustomizations may each deploy a HelmRelease of one name, say, with other values."""
+    for part in parts:
+        for resource in part.resources:
+            address = Address.of(resource, part.cluster)
+            if address in outcomes and not say_the_same([inventory[address]], [Entry(resource)]):
+                report.warn(
+                    f"{resource.place}: {part.owner.id} deploys another form of {resource.id} "
+                    f"than the one that is followed, from {inventory[address].resource.place}"
+                )
+
+
+def _add_report(report: Report, more: Report) -> None:
+    report.warnings |= more.warnings
+    report.debug_lines += more.debug_lines
+    report.mistakes += more.mistakes
+    report.used_settings += more.used_settings
+
+
+def _hide(secrets: SecretTexts, report: Report, failures: list[BuildError]) -> None:
+    """A variable can put a Secret's value into any field, such as a URL that a message quotes."""
+    report.warnings = dict.fromkeys(map(secrets.hidden_in, report.warnings))
+    report.mistakes = [
+        each._replace(message=secrets.hidden_in(each.message)) for each in report.mistakes
+    ]
+    for failure in failures:
+        failure.message = secrets.hidden_in(failure.message)
+        failure.args = failure.message, failure.file, failure.line
+        failure.__notes__ = list(map(secrets.hidden_in, getattr(failure, "__notes__", ())))
