@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from pykustomize.engine import kustomization
@@ -19,23 +19,29 @@ _FIELDS_WITH_FOLDERS = (
 )
 
 
-def kustomization_folders(files: Files, top: str) -> Iterator[str]:
+def kustomization_folders(
+    files: Files, top: str, pass_over: Callable[[str], None] = lambda path: None
+) -> Iterator[str]:
     """Yield each folder, from `top` down, that holds a kustomization file.
 
-    Hidden folders, charts, and links to folders are not entered.
+    Hidden folders, charts, and links to folders are not entered. `pass_over` is told of all that
+    is hidden, a chart or a link.
     """
     waiting = [top]
     while waiting:
         folder = waiting.pop()
         names = files.names_in(folder)
         if "Chart.yaml" in names and folder != top:
+            pass_over(folder)
             continue
         if any(name in names for name in FILE_NAMES):
             yield folder
-        below = (os.path.join(folder, name) for name in reversed(names) if name[0] != ".")
-        waiting += (
-            path for path in below if files.is_folder(path) and files.real_path(path) == path
-        )
+        for name in reversed(names):
+            path = os.path.join(folder, name)
+            if name[0] == "." or files.real_path(path) != path:
+                pass_over(path)
+            elif files.is_folder(path):
+                waiting.append(path)
 
 
 class Listing(NamedTuple):
