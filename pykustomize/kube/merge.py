@@ -10,12 +10,13 @@ value is dropped, and merged lists lose their repeats. Lists that are replaced w
 from __future__ import annotations
 
 from collections.abc import Container
-from typing import Any, NamedTuple
+from typing import Any
 
 from pykustomize.errors import ResourceError
 from pykustomize.kube.keyed_list import merge_by_keys, split_off_bystanders
 from pykustomize.kube.nodes import describe, is_collection, name_path
 from pykustomize.kube.schema import Schema, Shape
+from pykustomize.tuples import NamedTuple
 from pykustomize.yaml import (
     CONFIG,
     EMPTY,
