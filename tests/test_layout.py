@@ -8,7 +8,7 @@ from tests.support import ROOT, TESTDATA, environment
 
 ORDER = """
     __main__ cli edit __init__ api chart_api builder result diffing explaining audit batch building
-    chance matching masking gitops engine
+    chance matching gitops masking engine
     generators transformers context observer compare kube helm template re2 sources reports records
     parses options option_kinds yaml versions durations pointers steps budget lazy limits errors
     tuples forking
