@@ -95,6 +95,8 @@ def _name_release(error: BuildError, release: PlannedRelease) -> None:
     if place.line is not None:
         error.message += f"\n  in the release {release.name}"
         error.message += f", from {place}" if error.file else ""
+        if overrides := release.spec.overrides:
+            error.message += f", overridden at {', '.join(map(str, overrides))}"
 
 
 def _report_mistakes(

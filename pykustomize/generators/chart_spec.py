@@ -40,6 +40,7 @@ def chart_source(
         entry.version,
         entry.place.child("version"),
         config_home,
+        label=loader.display(folder),
     )
 
 
