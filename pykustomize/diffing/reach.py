@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from pykustomize import yaml
 from pykustomize.engine.kustomization import FILE_NAMES
-from pykustomize.engine.roots import Listing, listing_of
+from pykustomize.engine.roots import listing_of
 from pykustomize.engine.session import Session
 from pykustomize.errors import BuildError
 from pykustomize.kube.documents import is_inline
@@ -42,13 +42,9 @@ class _MayReadAnything(Exception):
 
 
 class Reach:
-    """It takes the links to be the same on both sides, and so looks only at the new side.
+    """It takes the links to be the same on both sides, and so looks only at the new side."""
 
-    `listings` are those that were read already.
-    """
-
-    def __init__(self, session: Session, changed: set[str], listings: dict[str, Listing]) -> None:
-        self._listings = listings
+    def __init__(self, session: Session, changed: set[str]) -> None:
         self._options = session.options
         self._loader = session.new_loader()
         self._files = self._loader.files
@@ -60,12 +56,12 @@ class Reach:
         self._next_uses: dict[_Use, list[_Use] | None] = {}
         stand_ins = (self._options["source"] or {}).values()
         # Followed objects and remote bases can name any file of a repository.
-        self._is_everything = self._options["follow"] or any(
+        self.is_everything = self._options["follow"] or any(
             self._leads_to_change(_Use(self._real(folder), is_chart=True)) for folder in stand_ins
         )
 
     def includes(self, root: str) -> bool:
-        return self._is_everything or self._leads_to_change(_Use(self._real(root)))
+        return self.is_everything or self._leads_to_change(_Use(self._real(root)))
 
     def _real(self, path: str | os.PathLike[str]) -> str:
         return self._files.real_path(absolute_path(os.fspath(path)))
@@ -95,7 +91,7 @@ class Reach:
             return None
 
     def _uses_of_base(self, loader: Loader) -> Iterator[_Use]:
-        own, paths = self._listings.get(loader.root) or listing_of(loader)
+        own, paths = listing_of(loader)
         yield from map(_Use, paths)
         if own is None:
             yield from self._files_elsewhere(FILE_NAMES, loader)

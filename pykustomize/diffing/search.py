@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
 
 from pykustomize.batch.roots import Root
 from pykustomize.diffing.reach import Reach
+from pykustomize.diffing.suspects import suspects
 from pykustomize.engine.kustomization import FILE_NAMES
-from pykustomize.engine.roots import Listing, find_roots, listing_of, listings, roots_among
+from pykustomize.engine.roots import (
+    find_roots,
+    kustomization_folders,
+    listing_of,
+    roots_among,
+)
 from pykustomize.engine.session import Session
 from pykustomize.errors import InputError
 from pykustomize.sources.loader import Loader
@@ -20,35 +25,39 @@ class RootSearch:
         self._session = new
         self._old, self._new = old.new_loader(), new.new_loader()
         self._changed = changed
-        self._listings: dict[str, Listing] = {}
+        self._reach = Reach(new, changed)
         self._has_changed_link = any(
             side.tree.follow_link(path) != path for side in (old, new) for path in changed
         )
         self._has_linked_kustomization = any(os.path.basename(p) in FILE_NAMES for p in old_links)
 
     def roots_in(self, folder: str, recursive: bool) -> tuple[list[str], list[str]]:
-        """Return the ways from a folder to its roots, on the old side and on the new."""
+        """Return the ways from a folder to its roots, on the old side and on the new.
+
+        Roots that no change reaches may be missing.
+        """
         old, new = (s.at(s.folder(absolute_path(folder))) for s in (self._old, self._new))
-        if recursive:
-            found = listings(new)
-            self._listings |= found
-            news = roots_among(found, new.root)
-            olds = find_roots(old) if self._may_have_other_roots() else news
-        else:
-            olds, news = ([os.curdir] if self._is_root(side) else [] for side in (old, new))
-        if not (olds or news):
+        if not any(self._has_roots(side, recursive) for side in (new, old)):
             where = "in or below" if recursive else "in"
             raise InputError(f"there is no kustomization to build {where} {Root(folder).name}")
-        return olds, news
+        if not recursive:
+            olds, news = ([os.curdir] if self._has_roots(s, False) else [] for s in (old, new))
+            return olds, news
+        if self._may_have_other_roots():
+            return find_roots(old), find_roots(new)
+        if self._reach.is_everything:
+            roots = find_roots(new)
+        else:
+            folders = suspects(new.files, new.root, self._changed)
+            roots = roots_among({each: listing_of(new.at(each)) for each in folders}, new.root)
+        return roots, roots
 
-    def reached_among(self, roots: Iterable[str]) -> set[str]:
-        if not self._changed:
-            return set()
-        if self._has_changed_link:
-            return set(roots)
-        return set(filter(Reach(self._session, self._changed, self._listings).includes, roots))
+    def is_reached(self, root: str) -> bool:
+        return bool(self._changed) and (self._has_changed_link or self._reach.includes(root))
 
-    def _is_root(self, loader: Loader) -> bool:
+    def _has_roots(self, loader: Loader, recursive: bool) -> bool:
+        if recursive:
+            return any(kustomization_folders(loader.files, loader.root))
         names = loader.files.names_in(loader.root)
         return bool(names if self._session.options["follow"] else set(names) & set(FILE_NAMES))
 

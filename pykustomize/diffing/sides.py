@@ -79,8 +79,8 @@ def two_commits(
         for folder in folders:
             for pair in _pairs(folder, folder, *search.roots_in(folder, recursive)):
                 pairs.setdefault(absolute_path(pair.root.target), pair)
-        reached = search.reached_among(pairs)
-    return Sides(old, new, [pair for at, pair in pairs.items() if None in pair or at in reached])
+        reached = [pair for at, pair in pairs.items() if None in pair or search.is_reached(at)]
+    return Sides(old, new, reached)
 
 
 def _pairs(old: str, new: str, olds: Iterable[str], news: Iterable[str]) -> list[RootPair]:

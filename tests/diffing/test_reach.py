@@ -149,6 +149,37 @@ def test_other_roots_are_not_built(repository, monkeypatch, name, roots):
     assert built == roots
 
 
+@pytest.mark.parametrize(
+    "reference",
+    [
+        "../../a/Base 1",
+        "'../../a/Base 1/'",
+        "../../a/Base\n  1",
+        r'"../../\x61/Base 1"',
+        "../../.hidden",
+        "../../ignored",
+        "../../chart/inside",
+        "../../link",
+        "../../../outside",
+        "../x/../../../outside",
+        ".././../../outside",
+        "nested",
+    ],
+)
+def test_every_way_to_a_base_is_seen(repository, reference):
+    write(below("top/a/Base 1", plain(config(k=1))) | {"top/chart/Chart.yaml": ""})
+    ways = ["top/.hidden", "top/ignored", "top/chart/inside", "outside"]
+    for way in ["top/b/root/nested"] if reference == "nested" else ways:
+        base = Path(os.path.relpath("top/a/Base 1", way)).as_posix()
+        write({f"{way}/kustomization.yaml": f"resources: [{base}]"})
+    os.symlink("../outside", "top/link", target_is_directory=True)
+    root = {"top/b/root/kustomization.yaml": f"resources:\n- {reference}"}
+    repository.commit(root | {".gitignore": "ignored"})
+    write(below("top/a/Base 1", plain(config(k=2))))
+    changes = pykustomize.diff("top", base="main", recursive=True).changes
+    assert "top/b/root" in {change.folder for change in changes}
+
+
 def test_a_moving_ref_is_looked_up_once_for_both_sides(repository, monkeypatch, tmp_path):
     repository.git("init", "--quiet", "--initial-branch=main", "../remote")
     with monkeypatch.context() as inside:
