@@ -1,9 +1,14 @@
 """Each way to read a value stands under a feature that is off, so no render can vouch for it."""
 
+import json
+
 import pytest
 
+import pykustomize
 from tests.audit.releases import chart_files, check_release
 from tests.audit.trees import check
+from tests.gitops.support import release
+from tests.support import obj
 
 HELPERS = """
 {{- define "port" }}{{ .of.port }}{{ end }}
@@ -154,3 +159,38 @@ def test_an_override():
     text = "helmCharts: [{name: app}]\nhelmChartOverrides:\n- name: app\n  valuesInline: {dead: 1}"
     [finding] = check(text, files)
     assert (finding.rule, finding.line) == ("unused-value", 4)
+
+
+def followed(cluster):
+    template = obj("ConfigMap", "c", rest="data: {a: '{{ .Values.id }}'}")
+    files = chart_files("app", {"templates/a.yaml": template}) | {"cluster/all.yaml": cluster}
+    lines = cluster.split("\n")
+    findings = pykustomize.check("cluster", follow=True, files=files)
+    return [(finding.rule, lines[finding.line - 1].strip()) for finding in findings]
+
+
+@pytest.mark.usefixtures("empty_folder")
+def test_a_helm_release():
+    text = "data:\n  values.yaml: |\n    id: 20260314\n    dead: 1"
+    cluster = obj("ConfigMap", "v", "apps", rest=text)
+    cluster += release(valuesFrom=[{"kind": "ConfigMap", "name": "v"}])
+    assert followed(cluster) == [("float-text", "id: 20260314"), ("unused-value", "dead: 1")]
+
+
+def test_an_application(empty_folder):
+    spec = f"""spec:
+  destination: {{name: in-cluster, namespace: apps}}
+  source:
+    repoURL: {json.dumps(str(empty_folder))}
+    path: charts/app
+    helm:
+      values: |
+        id: 20260314
+        dead: 1
+      parameters:
+      - {{name: gone, value: a}}"""
+    assert followed(obj("Application", "web", "argocd", "argoproj.io/v1alpha1", spec)) == [
+        ("float-text", "id: 20260314"),
+        ("unused-value", "dead: 1"),
+        ("unused-value", "- {name: gone, value: a}"),
+    ]

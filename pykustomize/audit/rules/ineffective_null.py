@@ -45,7 +45,7 @@ def _ineffective_nulls(
     charts = [each.root for each in release.default_layers]
     # A subchart's name with nothing under it is a heading, not a wish to remove everything.
     nulls = (path for path, value in layer.entries.items() if value is None and path not in charts)
-    for null in nulls:
+    for null in (path for path in nulls if isinstance(path[-1], str)):
         paths = _with_inherited(null, charts)
         is_overruled = any(_sets(each, path) for each in stronger for path in paths)
         values = (release.final_values.get(path) for path in paths)
