@@ -105,7 +105,7 @@ def _set(arguments: list[Shapes]) -> Shapes:
 def _merge(arguments: list[Shapes]) -> Shapes:
     targets, sources = collections_in(arguments[0]), union(arguments[1:])
     for target in targets:
-        target.merged |= sources
+        target.merge(sources)
     return arguments[0] if targets else sources
 
 

@@ -104,7 +104,7 @@ class _Reading:
                 self._key_at(("tags", tag))
             name = dependency["Alias"] or dependency["Name"]
             for entry in import_paths(dependency):
-                self._key_at((*path, name, *entry["child"].split("."))).is_used_whole = True
+                use_whole(only(self._key_at((*path, name, *entry["child"].split(".")))))
 
     def _templates_in(self, value: Shapes) -> Iterator[Template]:
         for text in sorted(set(self._texts_in(value))):
@@ -120,7 +120,7 @@ class _Reading:
                 yield from (text for _, text in self._texts_in_values)
             if isinstance(shape, str) and "{{" in shape:
                 yield shape
-        for each in reachable(value):
+        for each in reachable(value, stop=lambda each: False):
             if isinstance(each, _Files):
                 yield from each.texts
             elif isinstance(each, Key):

@@ -6,7 +6,7 @@ chart's values. To look a key up is to note that the chart can read it.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import product
 from math import prod
 
@@ -23,9 +23,17 @@ class Collection:
         self.entries = dict(entries)
         self.merged = frozenset(merged)
         """The collections whose entries it has too."""
+        self.is_used_whole = False
 
     def add(self, name: str, value: Shapes) -> None:
         self.entries[name] = self.entries.get(name, NOTHING) | value
+        if self.is_used_whole:
+            use_whole(value)
+
+    def merge(self, sources: Shapes) -> None:
+        self.merged |= sources
+        if self.is_used_whole:
+            use_whole(sources)
 
     def own(self, name: str) -> list[Shapes]:
         """Return the entries that a name may select, without those of `merged`."""
@@ -45,12 +53,12 @@ class Key(Collection):
         self.path = path
         self.children: dict[str, Key] = {}
         """The keys below it that are read. `ANY` reads them all, as `range` does."""
-        self.is_used_whole = False
         self.is_chart_root = False
 
     def child(self, name: str) -> Key:
         if name not in self.children:
             self.children[name] = Key((*self.path, name))
+            self.children[name].is_used_whole = self.is_used_whole
         return self.children[name]
 
     def own(self, name: str) -> list[Shapes]:
@@ -107,19 +115,18 @@ def member(value: Shapes, name: str) -> Shapes:
     return found or UNKNOWN
 
 
-def reachable(value: Shapes, spared: Iterable[Collection] = ()) -> Iterator[Collection]:
-    """Yield the collections in a value at any depth, but not the `spared` ones or their parts."""
-    seen, waiting = set(spared), collections_in(value)
+def reachable(value: Shapes, stop: Callable[[Collection], bool]) -> Iterator[Collection]:
+    """Yield the collections in a value at any depth, but go neither to nor past a `stop`."""
+    seen, waiting = set(), collections_in(value)
     while waiting:
         collection = waiting.pop()
-        if collection not in seen:
+        if collection not in seen and not stop(collection):
             seen.add(collection)
             waiting += collections_in(collection.parts())
             yield collection
 
 
-def use_whole(value: Shapes, spared: Iterable[Collection] = ()) -> None:
+def use_whole(value: Shapes, spared: Container[Collection] = ()) -> None:
     """Note that everything in a value counts, as when it is printed."""
-    for collection in reachable(value, spared):
-        if isinstance(collection, Key):
-            collection.is_used_whole = True
+    for collection in reachable(value, lambda each: each.is_used_whole or each in spared):
+        collection.is_used_whole = True

@@ -27,7 +27,7 @@ from pykustomize.template.actions import Operand, Pipeline
 from pykustomize.template.parser import Body, Node, Template
 
 _BLANK = only("")
-_DEEPEST_RECURSION = 2
+_MOST_SHAPES = 64
 _STEPS_PER_ACTION = 20
 
 
@@ -76,8 +76,8 @@ class Walker:
         call = template, _contents(dot)
         if call in self._outputs:
             return self._outputs[call]
-        if self._running.count(template) == _DEEPEST_RECURSION:
-            use_whole(dot, spared=self._contexts)
+        if template in self._running:
+            self._give_up_on(dot)
             return UNKNOWN
         self._running.append(template)
         self._outputs[call] = UNKNOWN
@@ -164,7 +164,12 @@ class Walker:
             value = scope.dot
         for name in operand.fields:
             value = _field(value, name, arguments)
-        return value
+        return value if len(value) <= _MOST_SHAPES else self._give_up_on(value)
+
+    def _give_up_on(self, value: Shapes) -> Shapes:
+        """Stop following a value that is too involved, and take all that it holds to be read."""
+        use_whole(value, spared=self._contexts)
+        return value.intersection(self._contexts) | UNKNOWN
 
     def _call(self, function: str, arguments: list[Shapes]) -> Shapes:
         if function == "include" and len(arguments) == 2:
