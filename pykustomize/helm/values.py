@@ -27,7 +27,8 @@ def value_documents(text: str, file: str) -> list[yaml.Document]:
         if isinstance(document.value, dict):
             documents.append(document)
         elif document.value is not None:
-            raise InputError("values must be a mapping", file, document.line)
+            message = f"values must be a mapping{yaml.typo_hint(document.value)}"
+            raise InputError(message, file, document.line)
     return documents
 
 

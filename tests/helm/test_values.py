@@ -103,6 +103,7 @@ def test_a_chart_needs_no_values(text):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
+        (b"replicas:1", "must be a mapping; it seems that a space is missing after the colon"),
         (b"- a", "user.yaml:1: values must be a mapping"),
         (b"a: 1\n---\ntext", "user.yaml:3: values must be a mapping"),
         (b"a: 1\n--- b: 2", "user.yaml:2: only a comment may follow ---"),
