@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 from argparse import ArgumentParser
 
@@ -29,7 +28,10 @@ def parser() -> ArgumentParser:
     )
     command.add_argument("--vars", action="store_true", help="also turn vars into replacements")
     command.add_argument(
-        "--recursive", action="store_true", help="fix each kustomization in and below this folder"
+        "-r",
+        "--recursive",
+        action="store_true",
+        help="fix each kustomization in and below this folder",
     )
     add_build_flags(command)
     return command
@@ -39,7 +41,6 @@ def run(arguments: list[str]) -> int:
     keywords = parse(parser(), arguments)
     keywords["enable_helm"] = True
     builds = Builds(checked_options(take_options(keywords)))
-    gc.enable()  # `main` turns it off, which suits one build but not hundreds.
     if keywords["recursive"]:
         return _fix_all(builds, keywords["vars"])
     if not _fix_folder(os.curdir, builds, keywords["vars"]):

@@ -62,7 +62,8 @@ def _file_sources(arguments: list[str], warnings: list[str]) -> Iterator[str]:
             key, pattern = source.split("=", 1) if "=" in source else ("", source)
             found = paths.expand_or_warn([pattern], warnings)
             if key and len(found) != 1:
-                raise InputError(f'"{source}" must match one file, but matches {len(found)}')
+                # What follows the `=` is not shown: it may be a secret meant for --from-literal.
+                raise InputError(f'the path for "{key}" must match one file, not {len(found)}')
             yield from (f"{key}={path}" if key else path for path in found)
 
 

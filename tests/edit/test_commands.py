@@ -283,6 +283,7 @@ def test_a_path_that_is_listed_already_gets_a_warning(edit, capsys):
         ("add configmap m --from-literal c=3 --from-env-file a.yaml", "cannot be combined"),
         ("add secret s --from-env-file absent", "^absent does not exist"),
         ("add secret s --from-literal hunter2", "^a literal must have the form KEY=VALUE$"),
+        ("add secret s --from-file k=hunter2", '^the path for "k" must match one file, not 0$'),
         ("add secret s --from-litral=a=hunter2", r"option --from-litral \("),
         ("set configmap m", "give --from-literal"),
         ("set configmap m --from-literal c=3", 'no literal with the key "c"'),

@@ -212,6 +212,6 @@ def test_recursive_goes_on_after_a_file_that_it_declines(write, capsys):
         "c/Kustomization": "configMapGenerator: [{name: c}]\n",
     }
     write("bases: [b]\n", others)
-    assert cli.run(["edit", "fix", "--recursive"]) == 1
+    assert cli.run(["edit", "fix", "-r"]) == 1
     assert capsys.readouterr().out.endswith("2 fixed, 1 declined, 1 with nothing to fix\n")
     assert Path("b/kustomization.yml").read_bytes() == "\ufeffresources:\r\n- ../c\r\n".encode()
