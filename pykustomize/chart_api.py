@@ -12,6 +12,7 @@ from pykustomize import helm, yaml
 from pykustomize.engine.session import Session
 from pykustomize.errors import InputError
 from pykustomize.generators.chart_spec import link_boundary
+from pykustomize.helm.assignments import assign, assign_value
 from pykustomize.helm.metadata import as_written
 from pykustomize.helm.printout import Printout, printout
 from pykustomize.helm.references import ChartReference
@@ -259,10 +260,10 @@ def _layers(files: object, values: object, loader: Loader) -> list[helm.ValueLay
 def _with_set(values: dict[str, Any], settings: object) -> dict[str, Any]:
     if not isinstance(settings, Mapping):
         for text in checked_texts("set", settings):
-            values = helm.assign(values, "set", text)
+            values = assign(values, "set", text)
         return values
     for path, value in plain_tree(settings, _CALL.child("set")).items():
-        values = helm.assign_value(values, path, _with_whole_numbers(value, Int64))
+        values = assign_value(values, path, _with_whole_numbers(value, Int64))
     return values
 
 

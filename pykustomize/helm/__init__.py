@@ -1,6 +1,5 @@
 """What `helm template` does: load a chart, work out its values, and render its manifests."""
 
-from pykustomize.helm.assignments import assign, assign_value
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.dependencies import satisfies
 from pykustomize.helm.fetching import download_together, fetch_chart, stand_in_for
@@ -33,8 +32,6 @@ __all__ = [
     "ValueLayer",
     "ValuesFile",
     "WrittenValues",
-    "assign",
-    "assign_value",
     "download_together",
     "fetch_chart",
     "in_helms_order",

@@ -8,7 +8,7 @@ from typing import get_args
 import pytest
 
 from pykustomize import InputError, LimitError, helm
-from pykustomize.helm.assignments import SetFlag
+from pykustomize.helm.assignments import SetFlag, assign
 from pykustomize.records import Place
 from tests.helm.support import chart, in_memory
 
@@ -34,7 +34,7 @@ from tests.helm.support import chart, in_memory
     ],
 )
 def test_grammar(flag, text, expected):
-    assert helm.assign({}, flag, text, str.upper) == expected
+    assert assign({}, flag, text, str.upper) == expected
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_grammar(flag, text, expected):
 )
 def test_errors_quote_no_value(flag, text, message):
     with pytest.raises(InputError, match=message) as caught:
-        helm.assign({}, flag, text)
+        assign({}, flag, text)
     assert "hunter" not in str(caught.value)
 
 
@@ -66,7 +66,7 @@ def test_errors_quote_no_value(flag, text, message):
 )
 def test_a_short_text_cannot_make_huge_values(text):
     with pytest.raises(LimitError):
-        helm.assign({}, "set", text)
+        assign({}, "set", text)
 
 
 def test_flags_work_on_the_layers_below_in_helms_order():
@@ -89,5 +89,5 @@ def test_random_texts_give_values_or_an_input_error_and_change_nothing():
     for _ in range(3000):
         text = "".join(chance.choices(pieces, k=chance.randint(0, 9)))
         with suppress(InputError):
-            assert helm.assign(below, chance.choice(get_args(SetFlag)), text).keys() >= {"a", "b"}
+            assert assign(below, chance.choice(get_args(SetFlag)), text).keys() >= {"a", "b"}
     assert below == before
