@@ -100,6 +100,11 @@ def test_only_the_final_version_is_asked_for():
         over(base, override("version: 2.0.0, repo: 'https://b.invalid'"), offline=True)
 
 
+def test_the_error_of_a_release_names_its_overrides():
+    with pytest.raises(InputError, match=r"release r, overridden at kustomization.yaml:2"):
+        over(ENTRY, override("kubeVersion: junk"))
+
+
 def test_another_version_of_a_local_chart_is_not_ignored_in_silence():
     [warning] = over(ENTRY, override("version: 2.0.0")).warnings
     assert warning.startswith("kustomization.yaml:2: version 2.0.0 is asked for, but base/charts")

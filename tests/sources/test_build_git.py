@@ -106,6 +106,15 @@ def test_a_file_at_a_commit_is_not_asked_of_git(site, build):
     assert site.paths == [path]
 
 
+def test_a_chart_in_a_remote_base_is_named_by_its_repository(repository, build):
+    chart = {"Chart.yaml": "name: web\nversion: 1.0.0", "templates/a.yaml": '{{ fail "no" }}'}
+    files = {f"charts/web/{name}": text for name, text in chart.items()}
+    repository.commit(files | {"kustomization.yaml": {"helmCharts": [{"name": "web"}]}})
+    with pytest.raises(BuildError) as caught:
+        build({"resources": [repository.url]})
+    assert caught.value.file == f"{repository.url}//charts/web/templates/a.yaml"
+
+
 def test_a_remote_base_with_a_remote_chart(repository, site, build):
     publish(site)
     chart = {"name": "web", "repo": site.url, "valuesFile": "charts/web/values-large.yaml"}
