@@ -43,14 +43,11 @@ class RootSearch:
         if not recursive:
             olds, news = ([os.curdir] if self._has_roots(s, False) else [] for s in (old, new))
             return olds, news
-        if self._may_have_other_roots():
+        if self._needs_full_search():
             return find_roots(old), find_roots(new)
-        if self._reach.is_everything:
-            roots = find_roots(new)
-        else:
-            folders = suspects(new.files, new.root, self._changed)
-            roots = roots_among({each: listing_of(new.at(each)) for each in folders}, new.root)
-        return roots, roots
+        relisted = {path for changed in self._changed for path in self._relisted_by(changed)}
+        news = _suspected_roots(new, self._changed | relisted)
+        return _suspected_roots(old, self._changed | relisted) if relisted else news, news
 
     def is_reached(self, root: str) -> bool:
         return bool(self._changed) and (self._has_changed_link or self._reach.includes(root))
@@ -61,22 +58,32 @@ class RootSearch:
         names = loader.files.names_in(loader.root)
         return bool(names if self._session.options["follow"] else set(names) & set(FILE_NAMES))
 
-    def _may_have_other_roots(self) -> bool:
-        if self._has_changed_link or self._has_linked_kustomization:
+    def _needs_full_search(self) -> bool:
+        """Links, charts and submodules decide which folders a search enters."""
+        if self._reach.is_everything or self._has_changed_link or self._has_linked_kustomization:
             return True
-        # A path that is a folder stands for all below it, as that of a submodule does.
+        old, new = self._old.files, self._new.files
         return any(
-            self._old.files.is_folder(path)
-            or self._new.files.is_folder(path)
-            or _as_searched(self._old, path) != _as_searched(self._new, path)
+            old.is_folder(path)
+            or new.is_folder(path)
+            or (os.path.basename(path) == "Chart.yaml" and old.is_file(path) != new.is_file(path))
             for path in self._changed
         )
 
+    def _relisted_by(self, changed: str) -> set[str]:
+        """Return the folders that a changed file may turn into roots, or into bases."""
+        folder, name = os.path.split(changed)
+        if name not in FILE_NAMES:
+            return set()
+        sides = self._old, self._new
+        old, new = (listing_of(side.at(folder)) for side in sides)
+        relisted = {p for p in old.paths ^ new.paths if any(s.files.is_folder(p) for s in sides)}
+        came_or_went = self._old.files.is_file(changed) != self._new.files.is_file(changed)
+        if came_or_went or old.is_component != new.is_component:
+            relisted.add(folder)
+        return relisted
 
-def _as_searched(loader: Loader, path: str) -> tuple[bool, set[str]] | None:
-    """Return what the search for roots learns from a file, if it looks at it."""
-    folder, name = os.path.split(path)
-    if name not in (*FILE_NAMES, "Chart.yaml") or not loader.files.is_file(path):
-        return None
-    listing = listing_of(loader.at(folder))
-    return listing.is_component, listing.paths
+
+def _suspected_roots(top: Loader, changed: set[str]) -> list[str]:
+    folders = suspects(top.files, top.root, changed)
+    return roots_among({folder: listing_of(top.at(folder)) for folder in folders}, top.root)

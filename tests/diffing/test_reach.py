@@ -70,6 +70,8 @@ OTHER_EDITS = [
     {"top/kustomization.yaml": None},
     {"top/kustomization.yaml": "resources: [../base]"},
     {"data/Chart.yaml": ""},
+    {"override/kustomization.yaml": "resources: []"},
+    {"data/kustomization.yaml": COMPONENT + "resources: []"},
 ]
 
 
