@@ -5,6 +5,7 @@ A record's annotations are its format: `new_tag: str` reads the key `newTag`, in
 
 import os
 from collections.abc import Callable, Mapping
+from importlib import import_module
 from types import GenericAlias, UnionType
 from typing import Any, ClassVar, Self, get_type_hints
 
@@ -190,21 +191,37 @@ def pass_over(warning: str) -> None:
     """An `on_unknown` that ignores unknown keys, and spares the work of wording a warning."""
 
 
-class _EmptyCollection:
-    """Gives a new list or dict on each use, so that no two records share one."""
+class _RecordElsewhere:
+    module: ClassVar[str]
 
-    def __init__(self, kind: Any) -> None:
-        self._kind = kind
+    @classmethod
+    def imported(cls) -> type[Record]:
+        record: type[Record] = getattr(import_module(f"pykustomize.{cls.module}"), cls.__name__)
+        return record
+
+
+def records_in(module: str, *names: str) -> list[type]:
+    """Return stand-ins for a module's records. It is imported only once a field holds one."""
+    return [type(name, (_RecordElsewhere,), {"module": module}) for name in names]
+
+
+class _NewOnEachUse:
+    """A field's default, such as an empty list, that no two records may share."""
+
+    def __init__(self, make: Callable[[], Any]) -> None:
+        self._make = make
 
     def __get__(self, record: object, owner: object = None) -> Any:
-        return self._kind()
+        return self._make()
 
 
 def _default(field_type: Any) -> Any:
     if isinstance(field_type, UnionType) or field_type is Any:
         return None
     if isinstance(field_type, GenericAlias):
-        return _EmptyCollection(field_type.__origin__)
+        return _NewOnEachUse(dict if field_type.__origin__ is dict else list)
+    if issubclass(field_type, _RecordElsewhere):
+        return _NewOnEachUse(lambda: field_type.imported()(Place("")))
     return field_type(Place("")) if issubclass(field_type, Record) else field_type()
 
 
@@ -220,6 +237,8 @@ class _Reader:
             return self.value(wanted.__args__[0], node, place)
         if isinstance(wanted, GenericAlias):
             return self._collection(wanted, node, place)
+        if issubclass(wanted, _RecordElsewhere):
+            wanted = wanted.imported()
         if issubclass(wanted, Record):
             return self._record(wanted, {} if node is None else node, place)
         if node is None:

@@ -39,4 +39,5 @@ def test_a_plain_build_leaves_the_slow_imports_alone():
     command = [sys.executable, "-c", script, TESTDATA / "golden" / "names"]
     loaded = subprocess.check_output(command, env=environment(), text=True).split()
     slow = {"ruamel.yaml", "urllib.request", "subprocess", "pykustomize.helm", "dataclasses"}
+    slow |= {f"pykustomize.{part}" for part in ("audit", "diffing", "explaining", "gitops", "edit")}
     assert slow.intersection(loaded) == set()

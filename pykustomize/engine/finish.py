@@ -16,10 +16,8 @@ from pykustomize.observer import Chore
 from pykustomize.options import KUSTOMIZE_VERSION, option_name
 from pykustomize.records import Place
 from pykustomize.transformers.base import Transformer
-from pykustomize.transformers.labels import OWN_LABELS, LabelTransformer
 from pykustomize.transformers.name_references import NameReferenceTransformer
 from pykustomize.transformers.sort import SortOptions
-from pykustomize.transformers.variables import VariableTransformer
 from pykustomize.tuples import NamedTuple
 
 _LOCAL_CONFIG = "config.kubernetes.io/local-config"
@@ -56,6 +54,8 @@ def finish(built: Accumulation, root: Kustomization, context: Context) -> list[R
     for unknown in sorted(set(asked) - set(BUILD_METADATA)):
         context.report.warn(f'{place.file}: ignored the unknown buildMetadata "{unknown}"')
     if context.options["enable_managedby_label"] or "managedByLabel" in asked:
+        from pykustomize.transformers.labels import OWN_LABELS, LabelTransformer
+
         label = {"app.kubernetes.io/managed-by": f"kustomize-{KUSTOMIZE_VERSION}"}
         observer.step(Chore("managed-by label", asked_at))
         LabelTransformer(place, labels=label, field_specs=[OWN_LABELS]).apply(resources, context)
@@ -74,6 +74,8 @@ def _last_transformers(built: Accumulation, place: Place) -> Iterator[Transforme
         yield HashTransformer(place)
     yield NameReferenceTransformer(place, references=built.fields.name_reference)
     if variables := list(built.variables.values()):
+        from pykustomize.transformers.variables import VariableTransformer
+
         yield VariableTransformer(
             place, variables=variables, field_specs=built.fields.var_reference
         )

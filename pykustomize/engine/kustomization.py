@@ -2,21 +2,42 @@
 
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pykustomize.errors import InputError
-from pykustomize.generators.chart_entry import ChartOverride, HelmChart, HelmGlobals, LegacyChart
-from pykustomize.generators.data import ConfigMapGenerator, GeneratorOptions, SecretGenerator
-from pykustomize.records import Place, Record, read_config
+from pykustomize.records import Place, Record, read_config, records_in
 from pykustomize.sources.loader import Loader
 from pykustomize.transformers.base import ObjectMeta
-from pykustomize.transformers.images import Image
-from pykustomize.transformers.labels import Labels
-from pykustomize.transformers.patches import PatchTransformer
-from pykustomize.transformers.replacements import ReplacementEntry
-from pykustomize.transformers.replicas import Replica
 from pykustomize.transformers.sort import SortOptions
-from pykustomize.transformers.variables import Var
+
+if TYPE_CHECKING:
+    from pykustomize.generators.chart_entry import (
+        ChartOverride,
+        HelmChart,
+        HelmGlobals,
+        LegacyChart,
+    )
+    from pykustomize.generators.data import ConfigMapGenerator, GeneratorOptions, SecretGenerator
+    from pykustomize.transformers.images import Image
+    from pykustomize.transformers.labels import Labels
+    from pykustomize.transformers.patches import PatchTransformer
+    from pykustomize.transformers.replacements import ReplacementEntry
+    from pykustomize.transformers.replicas import Replica
+    from pykustomize.transformers.variables import Var
+else:
+    # Importing is most of a small build's time, so it pays only for the fields that it uses.
+    ChartOverride, HelmChart, HelmGlobals, LegacyChart = records_in(
+        "generators.chart_entry", "ChartOverride", "HelmChart", "HelmGlobals", "LegacyChart"
+    )
+    ConfigMapGenerator, GeneratorOptions, SecretGenerator = records_in(
+        "generators.data", "ConfigMapGenerator", "GeneratorOptions", "SecretGenerator"
+    )
+    [Image] = records_in("transformers.images", "Image")
+    [Labels] = records_in("transformers.labels", "Labels")
+    [PatchTransformer] = records_in("transformers.patches", "PatchTransformer")
+    [ReplacementEntry] = records_in("transformers.replacements", "ReplacementEntry")
+    [Replica] = records_in("transformers.replicas", "Replica")
+    [Var] = records_in("transformers.variables", "Var")
 
 FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 BUILD_METADATA = ("originAnnotations", "transformerAnnotations", "managedByLabel")

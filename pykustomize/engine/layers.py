@@ -1,12 +1,13 @@
 """The plan of a build: a tree of kustomizations with all that they list found and checked."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from pykustomize import yaml
 from pykustomize.engine.kustomization import Kustomization
-from pykustomize.generators.base import Generator
-from pykustomize.generators.chart_entry import HelmChart, HelmGlobals, PlannedRelease
 from pykustomize.kube.documents import Located, read_objects
 from pykustomize.kube.origin import Origin
 from pykustomize.options import option_name
@@ -15,6 +16,10 @@ from pykustomize.records import Place
 from pykustomize.sources.loader import Loader
 from pykustomize.transformers.base import Transformer
 from pykustomize.tuples import NamedTuple
+
+if TYPE_CHECKING:
+    from pykustomize.generators.base import Generator
+    from pykustomize.generators.chart_entry import HelmChart, HelmGlobals, PlannedRelease
 
 
 class ResourceFile:

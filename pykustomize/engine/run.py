@@ -1,8 +1,10 @@
 """One build, from its target to its finished resources."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pykustomize.context import Context, RenderedRelease
 from pykustomize.engine import kustomization
@@ -13,7 +15,6 @@ from pykustomize.engine.plan import Planner
 from pykustomize.engine.session import Session
 from pykustomize.engine.walk import Accumulation
 from pykustomize.errors import BuildError
-from pykustomize.generators.chart_entry import PlannedRelease
 from pykustomize.kube.origin import Origin
 from pykustomize.kube.quirks import Quirks
 from pykustomize.kube.resource import Lineage, Resource
@@ -22,6 +23,9 @@ from pykustomize.reports import Report
 from pykustomize.sources.loader import Loader
 from pykustomize.transformers.base import Transformer
 from pykustomize.tuples import NamedTuple
+
+if TYPE_CHECKING:
+    from pykustomize.generators.chart_entry import PlannedRelease
 
 Target = str | Mapping[str, Any]
 

@@ -3,28 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from pykustomize.context import Context
 from pykustomize.engine.kustomization import Kustomization
 from pykustomize.engine.layers import GeneratorStep, Layer, ListedChart, TransformerStep
 from pykustomize.errors import NotAllowedError
-from pykustomize.generators.base import Generator
-from pykustomize.generators.chart_entry import HelmChart, HelmGlobals
 from pykustomize.kube.field_config import FieldConfig
 from pykustomize.kube.origin import Origin
 from pykustomize.options import option_name
 from pykustomize.records import Place
 from pykustomize.transformers.base import ObjectMeta, Transformer
-from pykustomize.transformers.images import Images
-from pykustomize.transformers.labels import AnnotationsTransformer, LabelTransformer
 from pykustomize.transformers.namespace import NamespaceTransformer
-from pykustomize.transformers.patches import (
-    PatchJson6902Transformer,
-    PatchStrategicMergeTransformer,
-)
-from pykustomize.transformers.replacements import ReplacementTransformer
-from pykustomize.transformers.replicas import ReplicaCountTransformer
 from pykustomize.tuples import NamedTuple
+
+if TYPE_CHECKING:
+    from pykustomize.generators.base import Generator
+    from pykustomize.generators.chart_entry import HelmChart, HelmGlobals
 
 CHART_KIND = "HelmChartInflationGenerator"
 
@@ -46,7 +41,14 @@ def own_generators(layer: Layer, context: Context) -> Iterator[GeneratorStep | L
     for entry in (*own.config_map_generator, *own.secret_generator):
         generator = entry.replace(options=entry.options.over(own.generator_options))
         yield GeneratorStep(generator, layer.builtin_origin(type(entry).__name__))
+    if own.helm_charts or own.helm_chart_inflation_generator:
+        yield from _own_charts(layer, context)
 
+
+def _own_charts(layer: Layer, context: Context) -> Iterator[ListedChart]:
+    from pykustomize.generators.chart_entry import HelmGlobals
+
+    own = layer.kustomization
     legacy = own.helm_chart_inflation_generator
     globals_ = own.helm_globals or HelmGlobals(
         own.place,
@@ -78,17 +80,21 @@ def listed_chart(
 
 
 def own_transformers(layer: Layer, fields: FieldConfig) -> Iterator[TransformerStep]:
+    own = layer.kustomization
     for transformer in _transformers(layer, fields):
         kind, count = type(transformer).__name__, 1
-        if isinstance(transformer, Images):
-            kind, count = "ImageTagTransformer", len(transformer.images)
+        if kind == "Images":
+            kind, count = "ImageTagTransformer", len(own.images + own.image_tags)
         origin = layer.builtin_origin(kind)
         yield TransformerStep(transformer, (origin,) * count if origin else ())
 
 
 def _transformers(layer: Layer, fields: FieldConfig) -> Iterator[Transformer]:
+    """Each is imported only if the kustomization uses it."""
     own, place = layer.kustomization, layer.kustomization.place
     if own.patches_strategic_merge:
+        from pykustomize.transformers.patches import PatchStrategicMergeTransformer
+
         yield PatchStrategicMergeTransformer(
             place.child("patchesStrategicMerge"), paths=own.patches_strategic_merge
         )
@@ -98,37 +104,51 @@ def _transformers(layer: Layer, fields: FieldConfig) -> Iterator[Transformer]:
         yield NamespaceTransformer(
             place.child("namespace"), metadata=metadata, field_specs=fields.namespace
         )
-    if own.name_prefix or own.name_suffix:
-        from pykustomize.transformers.affixes import PrefixTransformer, SuffixTransformer
     if own.name_prefix:
+        from pykustomize.transformers.affixes import PrefixTransformer
+
         yield PrefixTransformer(
             place.child("namePrefix"), prefix=own.name_prefix, field_specs=fields.name_prefix
         )
     if own.name_suffix:
+        from pykustomize.transformers.affixes import SuffixTransformer
+
         yield SuffixTransformer(
             place.child("nameSuffix"), suffix=own.name_suffix, field_specs=fields.name_suffix
         )
     if own.labels or own.common_labels:
+        from pykustomize.transformers.labels import LabelTransformer
+
         yield from (entry.transformer(fields) for entry in own.labels)
         yield LabelTransformer(
             place.child("commonLabels"), labels=own.common_labels, field_specs=fields.common_labels
         )
     if own.common_annotations:
+        from pykustomize.transformers.labels import AnnotationsTransformer
+
         yield AnnotationsTransformer(
             place.child("commonAnnotations"),
             annotations=own.common_annotations,
             field_specs=fields.common_annotations,
         )
     for patch in own.patches_json6902:
+        from pykustomize.transformers.patches import PatchJson6902Transformer
+
         target = {"target": patch.target} if patch.target else {}
         yield PatchJson6902Transformer(patch.place, path=patch.path, json_op=patch.patch, **target)
     for replica in own.replicas:
+        from pykustomize.transformers.replicas import ReplicaCountTransformer
+
         yield ReplicaCountTransformer(replica.place, replica=replica, field_specs=fields.replicas)
     if images := own.images + own.image_tags:
+        from pykustomize.transformers.images import Images
+
         yield Images(
             place.child("images" if own.images else "imageTags"),
             images=images,
             field_specs=fields.images,
         )
     if own.replacements:
+        from pykustomize.transformers.replacements import ReplacementTransformer
+
         yield ReplacementTransformer(place.child("replacements"), replacements=own.replacements)

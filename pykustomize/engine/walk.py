@@ -11,7 +11,6 @@ from pykustomize.engine.layers import FileUse, Layer, ListedChart, TransformerSt
 from pykustomize.engine.steps import Generation, own_transformers
 from pykustomize.errors import ResourceError
 from pykustomize.generators.base import absorb
-from pykustomize.generators.chart_entry import PlannedRelease
 from pykustomize.kube import internal_annotations
 from pykustomize.kube.default_fields import DEFAULT_FIELDS
 from pykustomize.kube.documents import Located
@@ -24,10 +23,11 @@ from pykustomize.observer import Actor, Chore
 from pykustomize.records import Place
 from pykustomize.reports import Report
 from pykustomize.transformers.namespace import NamespaceTransformer
-from pykustomize.transformers.variables import Var
 
 if TYPE_CHECKING:
     from pykustomize.engine.splits import Neighbours
+    from pykustomize.generators.chart_entry import PlannedRelease
+    from pykustomize.transformers.variables import Var
 
 _VALIDATED_BY = "validated-by"
 
