@@ -47,8 +47,7 @@ def cause_of(actor: Actor) -> Cause:
     if isinstance(actor, MergePatch):
         return Merge(actor)
     if isinstance(actor, JsonOperation):
-        operation = _Operation(actor)
-        return Relaying(operation, operation.reads_secret) if "from" in actor.fields else operation
+        return _CopyOperation(actor) if "from" in actor.fields else _Operation(actor)
     if isinstance(actor, Image):
         return _ImageEntry(actor)
     if isinstance(actor, NamespaceTransformer):
@@ -136,9 +135,16 @@ class _Operation(NamedTuple):
             place = place.child("value", *change.path[fields["path"].count("/") :])
         return step_at(place, f"patch ({fields['op']} {fields['path']})")
 
-    def reads_secret(self, change: Change) -> bool:
-        """Say whether a `copy` or a `move` takes its value from a Secret's data."""
-        return is_secret_data(change.body, tuple(str(self.operation.fields["from"]).split("/")[1:]))
+
+class _CopyOperation(Relaying):
+    """A JSON patch's `copy` or `move`."""
+
+    def __init__(self, operation: JsonOperation) -> None:
+        super().__init__(_Operation(operation))
+        self._source = tuple(str(operation.fields["from"]).split("/")[1:])
+
+    def copies_secret(self, change: Change) -> bool:
+        return is_secret_data(change.body, self._source)
 
 
 class _ImageEntry(NamedTuple):

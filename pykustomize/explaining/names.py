@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 from pykustomize.compare import ABSENT
 from pykustomize.errors import InputError, ResourceError
+from pykustomize.explaining.paths import nearest_names
 from pykustomize.explaining.recorder import Recorder
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource, ResourceId
 
@@ -59,7 +59,7 @@ class ObjectName:
     def _nearest(self, built: list[Resource]) -> str:
         names = {f"{each.id.kind}/{each.id.name}".lower(): each.id for each in built}
         nearest = get_close_matches(f"{self._kind}/{self._name}".lower(), names, cutoff=0)
-        return _listing(_spelled(names[name]) for name in nearest) or "the build is empty"
+        return nearest_names(_spelled(names[name]) for name in nearest) or "the build is empty"
 
 
 def _all_ids(resource: Resource, recorder: Recorder) -> list[ResourceId]:
@@ -81,7 +81,9 @@ def find_release(text: str, releases: list[TracedRelease]) -> TracedRelease:
     ]
     if not matches:
         names = {_full_name(each) if namespace else each.name for each in releases}
-        nearest = _listing(get_close_matches(text, names, cutoff=0)) or "the build has no charts"
+        nearest = (
+            nearest_names(get_close_matches(text, names, cutoff=0)) or "the build has no charts"
+        )
         raise ResourceError(f"there is no release {text}; {nearest}")
     places = {f"{_full_name(each)} (from {each.spec.place})": each for each in matches}
     if len(places) > 1:
@@ -95,11 +97,6 @@ def _namespace_of(release: TracedRelease) -> str:
 
 def _full_name(release: TracedRelease) -> str:
     return f"{_namespace_of(release)}/{release.name}"
-
-
-def _listing(nearest: Iterable[str]) -> str:
-    names = ", ".join(nearest)
-    return names and f"the nearest are {names}"
 
 
 def _tie(text: str, names: list[str]) -> ResourceError:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -133,9 +134,10 @@ def _may_hold_fields(value: object) -> bool:
 
 def _nearest(parent: Found, step: str) -> str:
     paths = {child.path.removeprefix(f"{parent.path}."): child.path for child in parent.children()}
-    nearest = [paths[name] for name in get_close_matches(step, paths, cutoff=0)]
-    return (
-        f"the nearest are {', '.join(nearest)}"
-        if nearest
-        else f"{parent.path or 'it'} has no fields"
-    )
+    nearest = (paths[name] for name in get_close_matches(step, paths, cutoff=0))
+    return nearest_names(nearest) or f"{parent.path or 'it'} has no fields"
+
+
+def nearest_names(names: Iterable[str]) -> str:
+    listed = ", ".join(names)
+    return listed and f"the nearest are {listed}"

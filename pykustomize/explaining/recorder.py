@@ -11,9 +11,9 @@ from pykustomize.engine.finish import Settling
 from pykustomize.explaining.causes import At, Written, cause_of
 from pykustomize.explaining.copies import Expanded, Followed, Replaced, last_step
 from pykustomize.explaining.results import Step
-from pykustomize.explaining.settings import Substituted, is_in_resource, passes_on_secret
+from pykustomize.explaining.settings import Configured, Substituted, is_in_resource
 from pykustomize.explaining.timeline import Field, fields_of
-from pykustomize.explaining.versions import Cause, Change, Relaying, Version, snapshot, step_at
+from pykustomize.explaining.versions import Cause, Change, Version, snapshot, step_at
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet, is_created_namespace
 from pykustomize.observer import Actor, Observer, Substituting
@@ -129,7 +129,7 @@ class Recorder(Observer):
         if source is not None:
             return Followed(self, source)
         if is_in_resource(actor.place):
-            return Relaying(cause_of(actor), partial(passes_on_secret, self, actor.place))
+            return Configured(self, cause_of(actor), actor.place)
         return cause_of(actor)
 
     def _touch(self, holder: ResourceSet | None, resource: Resource) -> None:

@@ -6,13 +6,14 @@ Such a setting has a history of its own: an overlay may have patched it, or a ge
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from pykustomize.explaining.causes import At, Generated, Written, name_of
 from pykustomize.explaining.copies import Past
 from pykustomize.explaining.paths import Found
 from pykustomize.explaining.results import Step
 from pykustomize.explaining.timeline import Field
-from pykustomize.explaining.versions import Change, Copy, step_at
+from pykustomize.explaining.versions import Cause, Change, Copy, Relaying, step_at
 from pykustomize.observer import FieldPlace, Substituting
 from pykustomize.records import Place
 
@@ -41,14 +42,6 @@ def is_secret_setting(past: Past, place: Place) -> bool:
     return field is not None and field.holds_secret()
 
 
-def passes_on_secret(past: Past, place: Place, change: Change) -> bool:
-    """Say whether a setting, such as a Flux patch, gives a field what `postBuild` put into it."""
-    field, new = _holding_field(past, place), str(change.new)
-    leaves = Found.root(field).leaves() if field else []
-    texts = (str(each.field.last_value) for each in leaves if each.field.holds_secret())
-    return any(new in text or text in new for text in texts)
-
-
 def is_in_resource(place: Place) -> bool:
     return _holder(place) is not None
 
@@ -72,6 +65,48 @@ def _holding_field(past: Past, place: Place) -> Field | None:
 
 def _lines(value: object) -> list[str]:
     return value.split("\n") if isinstance(value, str) else []
+
+
+class Configured(Relaying):
+    """A step that a controller's object asks for at `place`, such as a Flux `targetNamespace`."""
+
+    def __init__(self, past: Past, cause: Cause, place: Place) -> None:
+        super().__init__(cause)
+        self._past = past
+        self._place = place
+
+    def step_for(self, change: Change) -> Step:
+        """If an overlay or a variable changed the setting, give the line that did."""
+        own = self.cause.step_for(change)
+        for giving in self._givings(change):
+            if not isinstance(giving.version.cause, Written):
+                step = giving.version.cause.step_for(giving)
+                return Step(step.file, step.line, f"{own.by}, through {step.by}")
+        return own
+
+    def copies_secret(self, change: Change) -> bool:
+        return any(field.holds_secret() for field in self._sources(change))
+
+    def _sources(self, change: Change) -> list[Field]:
+        """Return the setting's fields that are in the new value (a tag) or hold it (a patch)."""
+        setting, new = _holding_field(self._past, self._place), str(change.new)
+        if setting and change.path and change.path[-1] in setting.keys:  # one of several labels
+            setting = setting.keys[str(change.path[-1])]
+        fields = (each.field for each in Found.root(setting).leaves()) if setting else ()
+        return [each for each in fields if (text := str(each.value)) in new or new in text]
+
+    def _givings(self, change: Change) -> Iterator[Change]:
+        """Yield, for each source, the change that brought the value into it."""
+        new = str(change.new)
+        for field in self._sources(change):
+            if str(field.value) in new:
+                yield field.changes[-1]
+            else:
+                yield [each for each in field.changes if not _holds(each.old, new)][-1]
+
+
+def _holds(value: object, text: str) -> bool:
+    return isinstance(value, str) and text in value
 
 
 class Substituted(Copy):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from functools import lru_cache
 from operator import is_
 from typing import Any, NamedTuple, Protocol
@@ -31,17 +30,13 @@ class Copy:
 
 
 class Relaying(Copy):
-    """An ordinary cause, such as a patch, whose value may have been a Secret's before."""
+    """Wraps an ordinary cause, such as a patch, whose value has a history of its own."""
 
-    def __init__(self, cause: Cause, is_secret: Callable[[Change], bool]) -> None:
+    def __init__(self, cause: Cause) -> None:
         self.cause = cause
-        self._is_secret = is_secret
 
     def step_for(self, change: Change) -> Step:
         return self.cause.step_for(change)
-
-    def copies_secret(self, change: Change) -> bool:
-        return self._is_secret(change)
 
 
 class Version(NamedTuple):

@@ -5,7 +5,7 @@ import pytest
 import pykustomize
 from pykustomize.cli.explain import run
 from tests.gitops.support import OWN_SOURCE, config_map, kustomization, secret
-from tests.support import chart, write
+from tests.support import chart, obj, write
 
 RELEASE = f"""\
 apiVersion: helm.toolkit.fluxcd.io/v2
@@ -102,3 +102,27 @@ def test_an_object_that_is_deployed_twice_is_explained_with_a_warning(empty_fold
     write({"apps/x.yaml": config_map("x")})
     assert run(["--follow", "cluster", "ConfigMap/x"]) == 0
     assert "2 times; this is the first, from Kustomization flux-system/a" in capsys.readouterr().err
+
+
+OVERLAY = """\
+resources: [apps.yaml]
+patches:
+- target: {kind: Kustomization}
+  patch: |
+    - {op: replace, path: /spec/targetNamespace, value: prod}
+    - {op: replace, path: /spec/images/0/newTag, value: new}
+"""
+
+
+@pytest.mark.parametrize(
+    ("field", "line"), [("metadata.namespace", 5), ("spec.containers.0.image", 6)]
+)
+def test_a_setting_that_an_overlay_patched_has_the_line_of_the_patch(field, line):
+    images = [{"name": "web", "newTag": "old"}]
+    files = {
+        "cluster/kustomization.yaml": OVERLAY,
+        "cluster/apps.yaml": kustomization("apps", targetNamespace="dev", images=images),
+        "apps/pod.yaml": obj("Pod", "p", rest="spec: {containers: [{name: c, image: web}]}"),
+    }
+    (history,) = pykustomize.explain("cluster", "Pod/p", field, follow=True, files=files)
+    assert history.steps[-1][:2] == ("cluster/kustomization.yaml", line)

@@ -8,6 +8,7 @@ from pykustomize.context import Context
 from pykustomize.gitops.argo.sources import Application
 from pykustomize.gitops.inventory import CRD
 from pykustomize.gitops.namespaces import DefaultNamespace
+from pykustomize.gitops.placeholders import is_encrypted
 from pykustomize.kube.fields import set_strings
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
@@ -36,6 +37,11 @@ def as_applied(rendered: list[Resource], application: Application, cluster: str)
             )
         # One at a time, since two of them may have the same name.
         following.transform([resource], steps)
+        if resource.id.kind == "Secret" and is_encrypted(resource):
+            following.report.warn(
+                f"{resource.place}: {resource.id} is encrypted with SOPS, and Argo CD applies it "
+                "as it is, unless a plugin decrypts it"
+            )
     return _without_twins(resources, application)
 
 

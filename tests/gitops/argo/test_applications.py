@@ -3,7 +3,7 @@ import pytest
 import pykustomize
 from pykustomize import BuildError
 from tests.gitops.argo.support import API, application, cluster_secret
-from tests.gitops.support import config_map, follow, named, names
+from tests.gitops.support import config_map, encrypted, follow, named, names
 from tests.support import chart, obj, write
 
 PLAIN = {"app/a.yaml": obj("ConfigMap", "a")}
@@ -220,3 +220,9 @@ def test_explain_finds_each_setting_where_it_is_written():
     for field, line in lines.items():
         (explained,) = pykustomize.explain("cluster", "ConfigMap/a", field, follow=True)
         assert (explained.steps[-1].file, explained.steps[-1].line) == line, field
+
+
+def test_an_encrypted_secret_stays_so_with_a_warning():
+    result = follow(application(), {"app/a.yaml": encrypted("a", word="x")})
+    assert named(result, "a")["stringData"]["word"].startswith("ENC[")
+    assert ["encrypted with SOPS" in each for each in result.warnings] == [True]
