@@ -5,12 +5,14 @@ A child's peak memory starts at its parent's size, and pytest is larger than wha
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 
@@ -22,6 +24,11 @@ class Run(NamedTuple):
     megabytes: float
     output: str
     errors: str
+
+
+def on_one_core(command):
+    """It needs Linux."""
+    return [shutil.which("taskset"), "--cpu-list", str(min(os.sched_getaffinity(0))), *command]
 
 
 class Launcher:
@@ -43,6 +50,10 @@ class Launcher:
         )
         measures = json.loads(self._process.stdout.readline())
         return Run(*measures, *(path.read_text("utf-8") for path in paths))
+
+    def seconds(self, command, rounds=5):
+        """Return the median time of a command."""
+        return median(self.run(command).seconds for _ in range(rounds))
 
     def close(self):
         self._process.communicate()

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 import workloads
-from test_many_roots import ONE_CORE, seconds
+from launcher import on_one_core
 
 COMMIT = ["-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "--quiet", "-m", "start"]
 
@@ -25,5 +25,5 @@ def test_one_changed_file(file, old, new, programs, launcher, figures, tmp_path)
     diff = [programs["pykustomize"], "diff", "--base", "HEAD", "--recursive", str(tmp_path)]
     assert launcher.run(diff).status == 1
     build = [programs["pykustomize"], "build", "--recursive", str(tmp_path)]
-    ours, whole = (seconds(launcher, [*ONE_CORE, *command]) for command in (diff, build))
+    ours, whole = (launcher.seconds(on_one_core(command)) for command in (diff, build))
     figures.append(f"diff after {file}: {ours:.3g} s, build {whole:.3g} s ({ours / whole:.2g})")

@@ -1,22 +1,13 @@
-"""Whole repositories, many releases, and how time grows with size. It needs Linux."""
+"""Whole repositories, many releases, and how time grows with size."""
 
 import os
-import shutil
 from pathlib import Path
-from statistics import median
 
 import pytest
 import workloads
+from launcher import on_one_core
 
 import pykustomize
-
-ROUNDS = 5
-ONE_CORE = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
-
-
-def seconds(launcher, command, rounds=ROUNDS):
-    runs = [launcher.run([shutil.which(command[0]), *command[1:]]) for _ in range(rounds)]
-    return median(run.seconds for run in runs)
 
 
 def test_all_roots_against_kustomize_on_each(programs, launcher, figures, pytestconfig, tmp_path):
@@ -24,7 +15,7 @@ def test_all_roots_against_kustomize_on_each(programs, launcher, figures, pytest
     for folder in [tmp_path / "generated", *pytestconfig.getoption("repository")]:
         builder = pykustomize.Builder(enable_helm=True, offline=True)
         results = builder.build_all(os.path.abspath(folder), on_error=lambda root, error: None)
-        kustomize = [shutil.which("taskset"), *ONE_CORE[1:], programs["kustomize"], "build"]
+        kustomize = on_one_core([programs["kustomize"], "build"])
         their_runs = [launcher.run([*kustomize, "--enable-helm", root]) for root in results]
         theirs = sum(run.seconds for run in their_runs)
         same = sum(
@@ -32,7 +23,7 @@ def test_all_roots_against_kustomize_on_each(programs, launcher, figures, pytest
             for run, result in zip(their_runs, results.values(), strict=True)
         )
         ours = [programs["pykustomize"], "build", "-rkq", "--enable-helm", "--offline", str(folder)]
-        one, all_cores = seconds(launcher, [*ONE_CORE, *ours]), seconds(launcher, ours)
+        one, all_cores = launcher.seconds(on_one_core(ours)), launcher.seconds(ours)
         figures.append(
             f"{Path(folder).name}: {len(results)} roots, {same} with kustomize's bytes; kustomize "
             f"{theirs:.3g} s, one core {one:.3g} s ({one / theirs:.2g}), all {all_cores:.3g} s"
@@ -61,6 +52,6 @@ def test_ten_times_the_size(workload, programs, launcher, figures, tmp_path):
         workloads.write_tree(workload(size), tmp_path / str(size))
         command = [programs["pykustomize"], "build", str(tmp_path / str(size))]
         assert launcher.run(command).status == 0
-        times.append(seconds(launcher, command, rounds=3))
+        times.append(launcher.seconds(command, rounds=3))
     small, large = times
     figures.append(f"{workload.__name__}: {small:.3g} s, then {large:.3g} s ({large / small:.2g})")
