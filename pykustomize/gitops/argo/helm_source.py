@@ -101,6 +101,9 @@ def _values_files(source: OpenSource, application: Application) -> list[helm.Val
 def _files_at(entry: _File) -> list[_File]:
     """Of a pattern's matches, a folder's own files come before those of its subfolders."""
     reference, loader = entry
+    scheme, is_url, _ = reference.partition("://")
+    if is_url and not is_http_url(reference):
+        raise InputError(f"{scheme}:// needs a Helm plugin, and plugins are not supported")
     if not entry.is_pattern:
         loader.check_bounds(reference)
         return [entry] if is_http_url(reference) or loader.is_file(reference) else []

@@ -28,6 +28,7 @@ def annotated(name, annotations):
     ("source", "files", "message"),
     [
         ({}, {"app/a.jsonnet": "{}"}, "app/a.jsonnet is Jsonnet"),
+        ({"helm": {"valueFiles": ["secrets://v.yaml"]}}, CHART, "secrets:// needs a Helm plugin"),
         ({"plugin": {}}, PLAIN, "plugins are not supported"),
         ({"helm": {"skipCrds": True}, "directory": {"recurse": True}}, PLAIN, "directory and helm"),
         ({"path": ""}, PLAIN, "needs a repoURL, and a path or a chart"),
