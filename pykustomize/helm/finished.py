@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import takewhile
 from typing import Any, NamedTuple
 
 from pykustomize import yaml
+from pykustomize.errors import DownloadError
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.manifests import Manifest
 from pykustomize.helm.release import Rendering, render
@@ -131,24 +133,21 @@ class FinishedRelease:
     def render_again(
         self, values: Table, chance: Chance | None = None, trace: Trace | None = None
     ) -> Rendering:
-        """Render with these in place of `user_values`. Nothing is fetched, and nothing said."""
-        options = self.spec.options._replace(
-            name=self.rendering.release_name, name_template="", skip_schema_validation=True
-        )
-        return render(
-            self.chart,
-            [values],
-            options,
-            lambda url: b"",
-            _ignore,
-            chance=chance,
-            trace=trace,
-            dialect=yaml.CONFIG,
-        )
+        """Render with these in place of `user_values`. A schema with remote parts is skipped."""
+        options = self.spec.options._replace(name=self.rendering.release_name, name_template="")
+        run = partial(render, self.chart, [values], chance=chance, trace=trace, dialect=yaml.CONFIG)
+        try:
+            return run(options, _no_download, _ignore)
+        except DownloadError:
+            return run(options._replace(skip_schema_validation=True), _no_download, _ignore)
 
 
 def _place_of_defaults(chart: Chart) -> Place:
     return Place(chart.values_file, (chart.values_data or b"").decode(errors="replace"))
+
+
+def _no_download(url: str) -> bytes:
+    raise DownloadError(f"{url} is not fetched a second time")
 
 
 def _ignore(warning: str) -> None:

@@ -105,6 +105,17 @@ def test_a_default_that_nothing_reads_is_found_once_it_is_changed():
     assert unused("", "{kept: 1, changed: 2}", files) == ["changed"]
 
 
+def test_a_key_that_the_schema_requires():
+    files = {"values.schema.json": '{"required": ["age"]}'}
+    assert unused("", "{age: 1, dead: 1}", files) == ["dead"]
+
+
+def test_a_schema_with_a_remote_part(monkeypatch):
+    monkeypatch.setattr("pykustomize.sources.workspace.Workspace.fetch", lambda *_: b"{}")
+    files = {"values.schema.json": '{"$ref": "https://schemas.test/app.json"}'}
+    assert unused("", "dead: 1", files) == ["dead"]
+
+
 def test_keys_that_serve_aliases():
     template = "{{ .Values.web.port }}{{ .Values.db.size }}"
     values = "x-base: &base\n  port: 1\nweb: *base\ndb: *base\ndead: 1"

@@ -123,6 +123,12 @@ def test_lookup_decides_whether_an_object_is_built():
     assert "a.yaml:1 makes the whole object depend" in finding.message
 
 
+def test_a_field_that_only_lookup_adds():
+    files = printing("data:\n  a: b\n{{ with " + FOUND + " }}\n  kept: c\n{{ end }}")
+    [finding] = check_release("{}", files, "unstable-output")
+    assert "a.yaml:8 makes data.kept depend" in finding.message
+
+
 def test_chance_that_is_only_asked():
     files = printing("data: {a: {{ .Values.a | default (randAlpha 4) }}}{{ $_ := " + FOUND + " }}")
     files["templates/NOTES.txt"] = "{{ now }}"

@@ -116,11 +116,12 @@ def _changes(cause: Cause, before: _Traced, after: _Traced) -> Iterator[Change]:
     olds, news = _by_position(before.rendering), _by_position(after.rendering)
     for position, shown in (news | olds).items():
         old, new = olds.get(position), news.get(position)
-        trace = before.trace if old else after.trace
         if not (old and new):
-            yield Change(cause, shown.name, {(): shown.sources_of((), trace, bool)[0]})
+            source = shown.sources_of((), before.trace if old else after.trace, bool)[0]
+            yield Change(cause, shown.name, {(): source})
         elif old.manifest.text != new.manifest.text:
-            yield Change(cause, shown.name, dict(_changed_fields(old, new, trace)))
+            fields = _not_in(old, new, after.trace) | _not_in(new, old, before.trace)
+            yield Change(cause, shown.name, fields)
 
 
 def _by_position(rendering: Rendering) -> dict[tuple[str, str, int], PrintedObject]:
@@ -133,14 +134,11 @@ def _by_position(rendering: Rendering) -> dict[tuple[str, str, int], PrintedObje
     return objects
 
 
-def _changed_fields(
-    old: PrintedObject, new: PrintedObject, trace: Trace
-) -> Iterator[tuple[Path, LineSource]]:
-    one, other = (
-        {path: value for path, value in entries_in(body) if is_scalar(value)}
-        for body in (old.body, new.body)
-    )
-    kept = set(new.manifest.text.split("\n"))
-    for path in one | other:
-        if one.get(path) != other.get(path):
-            yield path, old.sources_of(path, trace, lambda line: line not in kept)[0]
+def _not_in(other: PrintedObject, printed: PrintedObject, trace: Trace) -> dict[Path, LineSource]:
+    """Return each field of `printed` that `other` does not have alike, and its first such line."""
+    fields, lines = dict(entries_in(other.body)), set(other.manifest.text.split("\n"))
+    return {
+        path: printed.sources_of(path, trace, lambda line: line not in lines)[0]
+        for path, value in entries_in(printed.body)
+        if is_scalar(value) and value != fields.get(path)
+    }
