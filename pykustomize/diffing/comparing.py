@@ -17,9 +17,14 @@ from pykustomize.diffing.results import Change, ChangeKind, FieldChange, Version
 from pykustomize.diffing.sides import RootPair, Side
 from pykustomize.diffing.versions import changed_charts
 from pykustomize.engine.session import Session
+from pykustomize.errors import BuildError
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.sources.paths import display_path
 from pykustomize.yaml import to_plain
+
+_FAILED_ONLY_BEFORE = (
+    "\nThe change ends this failure, but there are no old objects to compare with."
+)
 
 
 class Settings(NamedTuple):
@@ -64,8 +69,14 @@ class RootDiff(NamedTuple):
 def compare_root(
     old_side: Side, new_side: Side, settings: Settings, session: Session, roots: RootPair
 ) -> RootDiff:
-    old = build_side(session, old_side, roots.old, Draws())
     build_new = partial(build_side, session, new_side, roots.new)
+    try:
+        old = build_side(session, old_side, roots.old, Draws())
+    except BuildError as error:
+        if old_side.commit is not None:
+            build_new(Draws())  # If this fails too, its error is the one that the user can mend.
+            error.message += _FAILED_ONLY_BEFORE
+        raise
     new = old.draws.repeat_in(build_new)
     loosely = old_side.commit is None
     objects = list(_changed_objects(old, new, settings, loosely))

@@ -77,8 +77,18 @@ def test_a_renamed_object_is_another_object(repository):
 def test_a_failure_names_its_commit(repository):
     commit = repository.commit(below("app", plain("kind: [")))
     write(NEW)
-    with pytest.raises(pykustomize.InputError, match=f"all.yaml:1: at {commit[:12]}, the merge"):
+    with pytest.raises(
+        pykustomize.InputError, match=f"all.yaml:1: at {commit[:12]}, the merge"
+    ) as e:
         diff()
+    assert "The change ends this failure" in e.value.message
+
+
+def test_where_both_sides_fail_the_new_one_is_reported(repository):
+    repository.commit(below("app", plain("kind: [")))
+    write({"app/kustomization.yaml": "resources: [gone.yaml]"})
+    [failure] = diff(keep_going=True).failures
+    assert failure.message == "app/gone.yaml does not exist"
 
 
 @pytest.mark.parametrize("keyword", ["base", "head"])
