@@ -5,8 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from pykustomize.audit.trees import items_at, mapping_at, node_at, pod_specs_in
+from pykustomize.audit.trees import (
+    items_at,
+    mapping_at,
+    mappings_in,
+    node_at,
+    pod_specs_in,
+    same_path_in,
+)
 from pykustomize.kube.fields import Steps, Tree, texts_in
+from pykustomize.kube.merge import DIRECTIVE
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kube.targets import Selector, ids_of
@@ -111,6 +119,22 @@ def deleted_unnamed(target: Selector, named: ResourceId, deleted: list[Resource]
         if not getattr(target, field):
             meant = [each for each in meant if _has(each, field, getattr(named, field))] or meant
     return [str(resource.id) for resource in deleted if resource not in meant]
+
+
+def deleted_whole(patch: Tree, before: Tree) -> Iterator[Steps]:
+    """Yield each mapping or list of a patch that names a part, but deletes all of the object's."""
+    for path, mapping in mappings_in(patch):
+        if not path or text_at(mapping, DIRECTIVE) != "delete":
+            continue
+        if type(path[-1]) is int:
+            if len(mapping) > 1:
+                continue
+            path = path[:-1]
+        named, old_path = node_at(patch, path), same_path_in(before, patch, path)
+        old = node_at(before, old_path)
+        # One of the entries is the directive.
+        if len(old_path) == len(path) and type(old) is type(named) and 1 < len(named) <= len(old):
+            yield path
 
 
 def _has(resource: Resource, field: str, text: str) -> bool:

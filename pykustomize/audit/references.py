@@ -38,6 +38,7 @@ _KINDS_BY_ANNOTATION = {
     "cert-manager.io/inject-ca-from-secret": "Secret",
 }
 _ACCOUNT_USER = "system:serviceaccount:"
+_NAMESPACE_AND_NAME = re.compile(r"([a-z0-9-]+|\$[({]\w+[)}])/([a-z0-9.-]+)")
 _FLAG = re.compile(r"--?([\w.-]+)=(?:[^/\s]+/)?([a-z0-9.-]+)")
 
 
@@ -63,9 +64,8 @@ class References:
 
     def made_by(self, resource: Resource) -> Iterator[Reference]:
         for key, kind in _KINDS_BY_ANNOTATION.items():
-            namespace, _, name = resource.annotations.get(key, "").rpartition("/")
-            path: Steps = ("metadata", "annotations", key)
-            yield from [Reference(path, kind, name, namespace, path)] if name else ()
+            if text := resource.annotations.get(key):
+                yield _in_text(("metadata", "annotations", key), kind, text)
         if resource.id.kind == "Secret":
             return
         is_crd = resource.id.kind == "CustomResourceDefinition"
@@ -82,6 +82,8 @@ class References:
                 yield Reference((*path, "host"), "Service", text_at(mapping, "host"))
             return
         kind = text_at(mapping, "kind") or self._kind_of(key)
+        if not kind and "key" in mapping and key != "remoteRef":
+            kind = "Secret"  # as in `password: {name: login, key: password}`
         if key == "dependsOn":
             kind = kind or owner.id.kind
         elif key == "env" and (named := self._kind_of_text(name)):
@@ -96,14 +98,19 @@ class References:
             group = text_at(mapping, "group") or text_at(mapping, "apiGroup")
             group = group or split_api_version(text_at(mapping, "apiVersion"))[0]
             yield Reference((*path, "name"), kind, name, namespace, (*path, "namespace"), group)
+        elif key.endswith(("Ref", "Refs")) and "." in owner.id.group:
+            # With no kind, it is to one of the same operator's kinds.
+            yield Reference((*path, "name"), "", name, group=owner.id.group)
 
     def _in_fields(self, path: Steps, mapping: Tree) -> Iterator[Reference]:
         for key, value in mapping.items():
             if isinstance(value, str) and (kind := self._kind_of_text(key)):
                 has_one = key.endswith("Name") and f"{key[:-4]}Namespace" in mapping
                 sibling = f"{key[:-4]}Namespace" if has_one else "namespace"
-                namespace = text_at(mapping, sibling)
-                yield Reference((*path, key), kind, value, namespace, (*path, sibling))
+                if namespace := text_at(mapping, sibling):
+                    yield Reference((*path, key), kind, value, namespace, (*path, sibling))
+                else:
+                    yield _in_text((*path, key), kind, value)
             elif type(value) is list:
                 for number, item in enumerate(value):
                     if isinstance(item, str):
@@ -113,11 +120,11 @@ class References:
         if key in ("args", "command") and (flag := _FLAG.fullmatch(text)):
             key, text = flag.groups()
         if kind := self._kind_of_text(key):
-            yield Reference(path, kind, text)
+            yield _in_text(path, kind, text)
 
     def _kind_of_text(self, key: str) -> str:
         """`serviceName: db` is a reference. `service: db` may be anything, unlike `secret: db`."""
-        if key.endswith(("_HOST", "_HOSTNAME")):
+        if key.endswith(("_HOST", "_HOSTNAME", "Service")):
             return "Service"
         return self._kind_of(key) if key.lower().endswith(_ENDINGS_OF_TEXT_KEYS) else ""
 
@@ -127,6 +134,13 @@ class References:
             endings = (self._kinds.get("".join(words[start:])) for start in range(len(words)))
             self._kinds_of_keys[key] = next(filter(None, endings), "")
         return self._kinds_of_keys[key]
+
+
+def _in_text(path: Steps, kind: str, text: str) -> Reference:
+    """The text is NAME or NAMESPACE/NAME."""
+    if both := _NAMESPACE_AND_NAME.fullmatch(text):
+        return Reference(path, kind, both[2], both[1], path)
+    return Reference(path, kind, text, "", path)
 
 
 def _words(key: str) -> list[str]:

@@ -53,12 +53,13 @@ def pod_specs_in(body: Tree) -> list[tuple[Steps, Tree]]:
     ]
 
 
+def placed_items(node: Any, path: Steps, *keys: str) -> list[tuple[Steps, Tree]]:
+    """Return the mappings in the lists under some keys, each with its path. `path` is `node`'s."""
+    return [((*path, key, number), item) for key in keys for number, item in items_at(node, key)]
+
+
 def containers_of(pod: Tree, path: Steps) -> list[tuple[Steps, Tree]]:
-    return [
-        ((*path, key, number), container)
-        for key in ("initContainers", "containers")
-        for number, container in items_at(pod, key)
-    ]
+    return placed_items(pod, path, "initContainers", "containers")
 
 
 def same_path_in(other: Any, node: Any, path: Steps) -> Steps:

@@ -5,10 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from pykustomize.audit.trees import containers_of, items_at, mapping_at, pod_specs_in
+from pykustomize.audit.trees import (
+    containers_of,
+    items_at,
+    mapping_at,
+    mappings_in,
+    placed_items,
+    pod_specs_in,
+)
 from pykustomize.kube.fields import Steps, Tree, texts_in
 from pykustomize.kube.resource import ResourceId
-from pykustomize.yaml import is_null, text_at
+from pykustomize.yaml import is_null, text_at, to_plain
 
 _TEMPLATED = ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job")
 _POD_PATHS: dict[str, Steps] = {
@@ -21,6 +28,9 @@ _WITH_HANDLERS = (
     *((probe,) for probe in ("livenessProbe", "readinessProbe", "startupProbe")),
     *(("lifecycle", hook) for hook in ("postStart", "preStop")),
 )
+_LISTS_OF_A_POD = ("containers", "initContainers", "volumes", "tolerations", "imagePullSecrets")
+_LISTS_OF_A_CONTAINER = ("env", "envFrom", "ports", "volumeMounts")
+_NOT_SOURCES = ("capacity", "claimRef", "nodeAffinity")
 _REMOVE_ONE = "set the one that you do not want to null in the patch"
 
 
@@ -36,6 +46,8 @@ def faults_in(body: Tree) -> Iterator[Fault]:
     id_, spec = ResourceId.of(body), mapping_at(body, "spec")
     for path, pod in pod_specs_in(body):
         yield from _two_sources_in(pod, path)
+    if (id_.group, id_.kind) == ("networking.k8s.io", "Ingress"):
+        yield from _ingress(spec)
     # A custom resource may be a part that its controller completes.
     if "." in id_.group:
         return
@@ -45,6 +57,9 @@ def faults_in(body: Tree) -> Iterator[Fault]:
         yield from _service(spec)
     elif id_.kind == "PodDisruptionBudget":
         yield from _only_one(spec, ("minAvailable", "maxUnavailable"), ("spec",), "it")
+    elif id_.kind == "PersistentVolume":
+        sources = [key for key in _mapping_keys(spec) if key not in _NOT_SOURCES]
+        yield from _only_one(spec, sources, ("spec",), "it")
 
 
 def _only_one(mapping: Tree, keys: Iterable[str], path: Steps, what: str) -> Iterator[Fault]:
@@ -53,11 +68,15 @@ def _only_one(mapping: Tree, keys: Iterable[str], path: Steps, what: str) -> Ite
         yield Fault(path, f"{what} has both {given[0]} and {given[1]}", _REMOVE_ONE)
 
 
+def _mapping_keys(mapping: Tree) -> list[str]:
+    """Return the keys whose values are mappings."""
+    return [key for key, value in mapping.items() if type(value) is dict]
+
+
 def _two_sources_in(pod: Tree, pod_path: Steps) -> Iterator[Fault]:
     for number, volume in items_at(pod, "volumes"):
-        sources = [key for key, value in volume.items() if type(value) is dict]
         what = f"the volume {text_at(volume, 'name')}"
-        yield from _only_one(volume, sources, (*pod_path, "volumes", number), what)
+        yield from _only_one(volume, _mapping_keys(volume), (*pod_path, "volumes", number), what)
     for path, container in containers_of(pod, pod_path):
         name = text_at(container, "name")
         for number, variable in items_at(container, "env"):
@@ -80,6 +99,8 @@ def _workload(body: Tree, kind: str) -> Iterator[Fault]:
     if not items_at(pod, "containers"):
         yield Fault((*pod_path, "containers"), "it has no containers", "leave it one")
     yield from _containers(body, pod, pod_path)
+    yield from _wrong_types(pod, pod_path)
+    yield from _repeated_names(pod, pod_path)
     for key, whole in (("strategy", "Recreate"), ("updateStrategy", "OnDelete")):
         has_both = text_at(spec, key, "type") == whole and mapping_at(spec, key, "rollingUpdate")
         if has_both and kind != "DaemonSet":
@@ -110,6 +131,45 @@ def _containers(body: Tree, pod: Tree, pod_path: Steps) -> Iterator[Fault]:
                 message = f"{name} mounts the volume {volume}, which the pod does not have"
                 advice = "add the volume, or delete the mount"
                 yield Fault((*path, "volumeMounts", number), message, advice)
+
+
+def _wrong_types(pod: Tree, pod_path: Steps) -> Iterator[Fault]:
+    yield from _misshapen_lists(pod, _LISTS_OF_A_POD, pod_path, "the pod")
+    for path, container in containers_of(pod, pod_path):
+        name = text_at(container, "name")
+        yield from _misshapen_lists(container, _LISTS_OF_A_CONTAINER, path, name)
+        for number, variable in items_at(container, "env"):
+            if isinstance(to_plain(variable.get("value")), int | float):
+                message = f"the variable {text_at(variable, 'name')} of {name} is not text"
+                yield Fault((*path, "env", number, "value"), message, "put its value in quotes")
+
+
+def _misshapen_lists(owner: Tree, keys: Iterable[str], path: Steps, what: str) -> Iterator[Fault]:
+    for key in keys:
+        items = owner.get(key)
+        if type(items) is dict or (type(items) is list and list in map(type, items)):
+            advice = f"give a path that ends in /{key} a list, and one that ends in /- one item"
+            yield Fault((*path, key), f"`{key}` of {what} is not a list of mappings", advice)
+
+
+def _repeated_names(pod: Tree, pod_path: Steps) -> Iterator[Fault]:
+    containers = containers_of(pod, pod_path)
+    groups = [("containers", containers), ("volumes", placed_items(pod, pod_path, "volumes"))]
+    groups += (("ports", placed_items(container, path, "ports")) for path, container in containers)
+    for what, items in groups:
+        paths: dict[str, Steps] = {}
+        for path, item in items:
+            if (name := text_at(item, "name")) and paths.setdefault(name, path) != path:
+                advice = "change the one that is there, or give this another name"
+                yield Fault(path, f"two {what} are named {name}", advice)
+
+
+def _ingress(spec: Tree) -> Iterator[Fault]:
+    for path, mapping in mappings_in(spec, ("spec",)):
+        if path[-2:] == ("service", "port"):
+            yield from _only_one(mapping, ("name", "number"), path, "a backend's port")
+        elif path[-1] in ("backend", "defaultBackend"):
+            yield from _only_one(mapping, ("service", "resource"), path, "a backend")
 
 
 def _service(spec: Tree) -> Iterator[Fault]:

@@ -16,13 +16,14 @@ from pykustomize.yaml import is_null, shown_key, text_at, text_of
 # The lists that merge in Kubernetes' own kinds, so that a patch is written with only the changes.
 _USUAL_KEYS = {
     **dict.fromkeys(("containers", "initContainers", "env", "volumes"), ("name",)),
-    **dict.fromkeys(("imagePullSecrets", "webhooks"), ("name",)),
+    **dict.fromkeys(("imagePullSecrets", "webhooks", "valuesFrom"), ("name",)),
     "volumeMounts": ("mountPath",),
     "ports": ("containerPort", "port"),
 }
 # An item of these has one source, and a patch that gives another means to drop the old one.
 _WITH_ONE_SOURCE = ("env", "volumes")
-_FEWEST_RESTATED = 6
+_VALUES_IN_A_COPY = 20
+_KEYS_OF_A_REFERENCE = {"name", "namespace", "kind", "apiGroup", "apiVersion", "group"}
 
 
 def describe_losses(
@@ -31,7 +32,7 @@ def describe_losses(
     """Return a message and advice, or None if the patch drops nothing that it seems to keep."""
     field = str(path[-1])
     lost = list(_lost_in_list(field, merge.old, merge.new)) if merge.new else []
-    if not lost or _is_restated(merge):
+    if not lost or _only_removes_items(merge) or _is_restated(merge):
         return None
     advice = "repeat them in the patch, or use a JSON patch"
     if schema.displaces_builtin((id_.api_version, id_.kind)):
@@ -44,13 +45,28 @@ def describe_losses(
 
 def _lost_in_list(field: str, old: list[Any], new: list[Any]) -> Iterator[str]:
     before, after = _by_name(field, old), _by_name(field, new)
-    # Another list with only new names may well be meant to take the old one's place.
-    expects_merge = field in _USUAL_KEYS or not before.keys().isdisjoint(after)
+    if not before and len(old) == len(new):
+        for old_item, new_item in zip(old, new, strict=True):
+            yield from _lost_in_unnamed(old_item, new_item)
+    # References with all new names are meant to take the place of the old ones.
+    is_swap = before.keys().isdisjoint(after) and _holds_references(field, before)
     for name, item in before.items():
         if name not in after:
-            yield from [f"{field}[{name}]"] if expects_merge else ()
+            yield from () if is_swap else [f"{field}[{name}]"]
         elif not (field in _WITH_ONE_SOURCE and after[name].keys() - item.keys()):
             yield from (f"{field}[{name}].{lost}" for lost in _lost_in_mapping(item, after[name]))
+
+
+def _holds_references(field: str, items: dict[str, Tree]) -> bool:
+    are_bare = all(item.keys() <= _KEYS_OF_A_REFERENCE for item in items.values())
+    return field not in _USUAL_KEYS and (field.endswith("Refs") or are_bare)
+
+
+def _lost_in_unnamed(old: Any, new: Any) -> Iterator[str]:
+    """An item with no name, such as a route's rule, may hold a list of named ones."""
+    for key, value in old.items() if type(old) is dict and type(new) is dict else ():
+        if type(value) is list and type(new.get(key)) is list and new[key]:
+            yield from _lost_in_list(key, value, new[key])
 
 
 def _lost_in_mapping(old: Tree, new: Tree) -> Iterator[str]:
@@ -63,11 +79,16 @@ def _lost_in_mapping(old: Tree, new: Tree) -> Iterator[str]:
             yield from _lost_in_list(key, value, new[key])
 
 
+def _only_removes_items(merge: ListMerge) -> bool:
+    return all(item in merge.old for item in merge.new)
+
+
 def _is_restated(merge: ListMerge) -> bool:
-    """Whoever repeats most of a list knows that it is replaced, and omits the rest by choice."""
-    old = Counter(_leaves(merge.old, ""))
-    repeated = (old & Counter(_leaves(merge.new, ""))).total()
-    return repeated >= _FEWEST_RESTATED and repeated > 2 * (old.total() - repeated)
+    """Whoever repeats most of a long list, or of any list with no change, omits by choice."""
+    old, new = Counter(_leaves(merge.old, "")), Counter(_leaves(merge.new, ""))
+    repeated = (old & new).total()
+    is_most = repeated > 2 * (old.total() - repeated)
+    return is_most and (repeated >= _VALUES_IN_A_COPY or new <= old)
 
 
 def _leaves(node: Any, key: str) -> Iterator[tuple[str, str]]:

@@ -14,6 +14,7 @@ POD = f"""containers: [{{{WEB}}}],
     initContainers: [{{name: a, image: a}}, {{name: b, image: b}}, {{name: c, image: c}}],
     volumes: [{{name: v, emptyDir: {{}}}}, {{name: w, configMap: {{name: w}}}}]"""
 ROLLOUT = {"kind": "Rollout", "api": "argoproj.io/v1alpha1"}
+FEW, MANY = list(range(8)), list(range(20))
 TARGET = "target: {kind: Deployment}"
 
 
@@ -57,6 +58,11 @@ def in_web(fields):
         ("livenessProbe: {tcpSocket: {port: 80}}", "broken-object"),
         ("volumeMounts: [{name: x, mountPath: /x}]", "broken-object"),
         ("image: null", "broken-object"),
+        ("env: [{name: A, value: 5}]", "broken-object"),
+        ("env: [{name: A, value: '5'}]", ""),
+        ("ports: [{containerPort: 80, name: a}, {containerPort: 81, name: a}]", "broken-object"),
+        ("env: [{name: A}, {$patch: delete}]", "overreach"),
+        ("env: [{$patch: delete}]", ""),
         ("env: [{name: C, value: $(A)}]", "changed-order"),
         ("env: [{name: A}, {name: C, value: $(A)}]", ""),
         ("env: [{name: C, value: $$(A) $(C) $(ELSEWHERE)}]", ""),
@@ -92,13 +98,46 @@ def test_a_patch_of_a_pod(fields, found):
         ("Service", "ports: [{name: a, port: 80}]", "ports: [{name: a, port: 81}]"),
         ("Service", "type: NodePort, ports: [{port: 80, nodePort: 30000}]", "type: ClusterIP"),
         ("Service", "clusterIP: None", "type: LoadBalancer"),
+        ("PersistentVolume", "hostPath: {path: /}, capacity: {a: 1}", "nfs: {path: /}"),
+        ("Ingress", "backend: {service: {port: {number: 1}}}", "backend: {resource: {name: a}}"),
+        (
+            "Ingress",
+            "backend: {service: {port: {number: 1}}}",
+            "backend: {service: {port: {name: a}}}",
+        ),
         ("PodDisruptionBudget", "minAvailable: 1", "maxUnavailable: 1"),
     ],
 )
 def test_other_objects_that_no_cluster_takes(kind, old, new):
-    api = {"Service": "v1", "Deployment": "apps/v1"}.get(kind, "policy/v1")
+    apis = {"Deployment": "apps", "Ingress": "networking.k8s.io", "PodDisruptionBudget": "policy"}
+    api = f"{apis[kind]}/v1" if kind in apis else "v1"
     resource, patch = (obj(kind, "a", api=api, rest=f"spec: {{{spec}}}") for spec in (old, new))
     assert rules(patched(resource, patch)) == ["broken-object"]
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "found"),
+    [
+        ("containers/-", "{name: new, image: a}", False),
+        ("containers/-", "{name: a, image: a}", True),
+        ("volumes/-", "{name: v, emptyDir: {}}", True),
+        ("containers/0/env/-", "[{name: C}]", True),
+        ("containers/0/env", "{name: C}", True),
+        ("containers/0/env", "[{name: C}]", False),
+    ],
+)
+def test_a_json_patch_that_adds_a_namesake_or_the_wrong_shape(path, value, found):
+    patch = f"- {{op: add, path: /spec/template/spec/{path}, value: {value}}}"
+    assert rules(patched(workload(POD), patch, TARGET)) == ["broken-object"] * found
+
+
+@pytest.mark.parametrize(
+    ("data", "found"),
+    [("a: x, $patch: delete", True), ("a: x, b: x, $patch: delete", False), ("a: null", False)],
+)
+def test_a_delete_beside_a_key_removes_the_whole_mapping(data, found):
+    resource, patch = (obj("ConfigMap", "a", rest=f"data: {{{d}}}") for d in ("a: x, b: x", data))
+    assert rules(patched(resource, patch)) == ["overreach"] * found
 
 
 def test_a_json_patch_is_blamed_by_its_operation():
@@ -160,6 +199,12 @@ def test_a_delete_that_suits_only_some_targets():
         ("a: [{name: x, b: 1}, {name: y}]", "a: [{name: x, b: 2}]", "a[y]"),
         ("env: [{name: X, value: x}]", "env: [{name: Y, value: y}]", "env[X]"),
         ("a: [{metadata: {name: x}, b: 1}]", "a: [{metadata: {name: x}}]", "a[x].b"),
+        ("a: [{name: x, port: 1}]", "a: [{name: y, port: 2}]", "a[x]"),
+        ("a: [{b: [{name: x, c: 1}]}]", "a: [{b: [{name: x, d: 1}]}]", "b[x].c"),
+        (f"a: [{{name: x, b: {FEW}, c: 1}}]", f"a: [{{name: x, b: {FEW}, d: 1}}]", "a[x].c"),
+        (f"a: [{{name: x, b: {MANY}, c: 1}}]", f"a: [{{name: x, b: {MANY}, d: 1}}]", None),
+        ("a: [{name: x, b: 1}, {name: y, b: 2}]", "a: [{name: y, b: 2}]", None),
+        ("subjects: [{kind: A, name: x}]", "subjects: [{kind: A, name: y}]", None),
         ("a: [{name: x, b: 1}]", "a: [{name: x, b: 2}, {name: y}]", None),
         ("parentRefs: [{name: x}]", "parentRefs: [{name: y}]", None),
         ("a: [{b: 1}]", "a: [{c: 1}]", None),

@@ -28,6 +28,7 @@ def custom(spec, namespace=None):
         ("from: {kind: ConfigMap, name: settings}", "from.name"),
         ("args: [--configmap=$(NS)/settings]", "args[0]"),
         ("env: [{name: TLS_SECRET_NAME, value: login}]", "env[0].value"),
+        ("basicAuth: {password: {name: login, key: a}}", "basicAuth.password.name"),
         ("secretRef: {name: elsewhere}", None),
         ("secretRef: {name: settings}", None),
         ("volumes: [{name: settings}], page: login, secretKey: login", None),
@@ -53,6 +54,7 @@ def test_the_advice_to_configure_the_reference_works():
         ("route: [{destination: {host: db}}]", True),
         ("url: 'postgres://me:pw@db:5432/a'", True),
         ("address: 'db:5432'", True),
+        ("canary: {stableService: db}", True),
         ("host: db.shop.svc", True),
         ("env: [{name: DB_HOST, value: db}]", True),
         ("url: 'postgres://db:pw@elsewhere/a', image: 'db:15', user: db", False),
@@ -79,6 +81,16 @@ def test_a_name_that_lacks_its_prefix(spec, found):
 def test_other_references_that_kustomize_does_not_follow(kind, referrer):
     findings = check("resources: [a.yaml]\nnamePrefix: x", {"a.yaml": obj(kind, "a") + referrer})
     assert rules(findings) == ["dangling-reference"]
+
+
+@pytest.mark.parametrize(("api", "found"), [("a.example/v1", True), ("b.example/v1", False)])
+@pytest.mark.parametrize(
+    ("reference", "rule"),
+    [("name: a", "dangling-reference"), ("name: xa, namespace: b", "wrong-namespace")],
+)
+def test_a_reference_with_no_kind_is_to_a_kind_of_the_same_group(api, found, reference, rule):
+    files = {"a.yaml": custom(f"instanceRef: {{{reference}}}") + obj("Server", "a", api=api)}
+    assert rules(check("resources: [a.yaml]\nnamePrefix: x\nnamespace: a", files)) == [rule] * found
 
 
 def test_the_secret_of_a_renamed_external_secret():
@@ -131,6 +143,8 @@ def test_an_unlisted_secret_with_a_placeholder_comes_from_elsewhere(value, found
         ("sourceRef: {kind: HelmRepository, name: repo}", "sourceRef.namespace"),
         ("parentRefs: [{name: edge, namespace: b}]", "parentRefs[0].namespace"),
         ("tokenSecretRef: {name: login, namespace: b}", "tokenSecretRef.namespace"),
+        ("gateways: [b/edge]", "gateways[0]"),
+        ("gateways: [a/edge]", None),
         ("secretName: login, secretNamespace: b", "secretNamespace"),
         ("anything: {name: login, namespace: default}", "anything.namespace"),
         ("sourceRef: {kind: HelmRepository, name: repo, namespace: a}", None),

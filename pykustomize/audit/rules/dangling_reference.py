@@ -20,8 +20,8 @@ from pykustomize.records import Place, dotted
 from pykustomize.transformers.replacements import Replacement
 from pykustomize.yaml import text_of
 
-# A name that is copied to one of these is a mark or a name, not a reference.
-_NO_REFERENCES = frozenset(("labels", "matchLabels", "selector"))
+# A name that is copied into one of these is a label, not a reference.
+_LABEL_KEYS = frozenset(("labels", "matchLabels", "selector"))
 
 
 class _Copy(NamedTuple):
@@ -70,7 +70,7 @@ class DanglingReference(Rule):
             advice = _following(copy.source)
             self.report(str(resource.id), copy.place, message, advice, dotted(path))
         for resource, reference in build.references:
-            if reference.kind and (resource, reference.path) not in copied:
+            if (reference.kind or reference.group) and (resource, reference.path) not in copied:
                 self._check(build, resource, reference)
 
     def _check(self, build: FinishedBuild, resource: Resource, reference: Reference) -> None:
@@ -128,7 +128,7 @@ def _stale_paths(copy: _Copy, build: FinishedBuild) -> Iterator[Steps]:
         return
     for slot in slots:
         text = text_of(slot.node)
-        is_reference = slot.path != ("metadata", "name") and _NO_REFERENCES.isdisjoint(slot.path)
+        is_reference = slot.path != ("metadata", "name") and _LABEL_KEYS.isdisjoint(slot.path)
         if is_reference and copy.name in text and new_name not in text:
             yield slot.path
 

@@ -3,7 +3,13 @@
 from __future__ import annotations
 
 from pykustomize.audit.finished_build import FinishedBuild
-from pykustomize.audit.overreaches import Change, deleted_unnamed, foreign_peers, foreign_subjects
+from pykustomize.audit.overreaches import (
+    Change,
+    deleted_unnamed,
+    deleted_whole,
+    foreign_peers,
+    foreign_subjects,
+)
 from pykustomize.audit.patchings import Patching
 from pykustomize.audit.rule import Rule
 from pykustomize.audit.trees import node_at
@@ -40,7 +46,17 @@ class Overreach(Rule):
 
     def patched(self, patching: Patching) -> None:
         patch, target = patching.patch, self._target
-        if target and isinstance(patch, MergePatch) and text_at(patch.body, "$patch") == "delete":
+        if not isinstance(patch, MergePatch):
+            return
+        for path in deleted_whole(patch.body, patching.before):
+            message = f"`$patch: delete` removes all of {path[-1]}, not only what stands beside it"
+            advice = (
+                "to remove one key, set it to null; to remove one item, put the directive in it"
+            )
+            self.report(
+                str(patching.resource.id), patch.place.child(*path), message, advice, dotted(path)
+            )
+        if target and text_at(patch.body, "$patch") == "delete":
             if not self._deletions or self._deletions[-1][0] is not target:
                 self._deletions.append((target, ResourceId.of(patch.written), []))
             self._deletions[-1][2].append(patching.resource)
