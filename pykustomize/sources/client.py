@@ -38,6 +38,8 @@ class Client:
         self._index_locks: dict[tuple[str, Access], threading.Lock] = {}
         # What index() downloaded, by URL, since its caller goes on to ask for a chart in it.
         self._index_files: dict[str, bytes] = {}
+        # By URL, so that the digest of what was just pulled costs no further request.
+        self._pulled: dict[str, OciRepository] = {}
 
     def file(self, url: str, access: Access | None) -> bytes:
         if access is None:
@@ -62,19 +64,20 @@ class Client:
         if not request.repo.startswith("oci://"):
             return self._download(request, self._find(request))
         url = f"{request.repo.removesuffix('/')}/{request.name}"
-        return self._pull(request, OciRepository(url, self._web, access), request.wanted)
+        repository = self._pulled[url] = OciRepository(url, self._web, access)
+        return self._pull(request, repository, request.wanted)
 
     def layer(
         self, url: str, reference: str, semver: str, media_type: str, plain_http: bool
     ) -> bytes:
         """Return a layer of the artifact with a tag or a digest or, without one, in a range."""
-        repository = self._artifacts_at(url, plain_http)
+        repository = self._pulled[url] = self._artifacts_at(url, plain_http)
         reference = reference or repository.newest_tag(semver)
         return repository.download(*repository.find_layer(reference, media_type))
 
     def digest(self, url: str, tag: str, semver: str, plain_http: bool) -> str:
         """Return the digest of the artifact with a tag or, without one, in a range."""
-        repository = self._artifacts_at(url, plain_http)
+        repository = self._pulled.get(url) or self._artifacts_at(url, plain_http)
         return repository.tagged_digest(tag or repository.newest_tag(semver))
 
     def _artifacts_at(self, url: str, plain_http: bool) -> OciRepository:

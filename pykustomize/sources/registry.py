@@ -47,7 +47,7 @@ class OciRepository:
         self.version_in_url = tag.replace("_", "+")
         self._session = RegistrySession(host, name, authorization_in(url), web, access)
         self._shown = self._session.shown
-        self._manifests: list[bytes] = []
+        self._manifests: dict[str, bytes] = {}
 
     def choose_version(self, wanted: str) -> str:
         """Return the version to pull. It is empty if the URL's digest alone decides."""
@@ -94,12 +94,13 @@ class OciRepository:
 
     def tagged_digest(self, tag: str) -> str:
         """Return the digest of the manifest that a tag names."""
-        self._manifest(tag)
-        return digest_of(self._manifests[-1])
+        if tag not in self._manifests:
+            self._manifest(tag)
+        return digest_of(self._manifests[tag])
 
     def has_manifest(self, digest: str) -> bool:
         """Say whether a digest is that of a manifest on the way to the archive."""
-        return any(has_digest(manifest, digest) for manifest in self._manifests)
+        return any(has_digest(manifest, digest) for manifest in self._manifests.values())
 
     def download(self, digest: str, size: int) -> bytes:
         """Read no more than the manifest announced, and return it only if the digest is right."""
@@ -150,7 +151,7 @@ class OciRepository:
         for digest in (reference, response.headers.get("Docker-Content-Digest", "")):
             if is_digest(digest):
                 check_digest(data, digest, f"the manifest of {self._shown}")
-        self._manifests.append(data)
+        self._manifests[reference] = data
         return self._session.parse(data, "manifest")
 
     def _describe(self, layer: dict[str, Any]) -> tuple[str, int]:
