@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from pykustomize.audit.hosts import hosts_in
-from pykustomize.audit.inventory import Inventory
+from pykustomize.audit.inventory import Inventory, entries_of
 from pykustomize.audit.patchings import Patching
 from pykustomize.audit.references import Reference, References
 from pykustomize.audit.trees import same_path_in
@@ -46,9 +46,15 @@ class FinishedBuild:
 
     @lazy
     def unlisted_objects(self) -> dict[tuple[str, str], UnlistedFile]:
-        """The unlisted files, by each object's kind and name. Several are for someone to pick."""
+        """The unlisted files, by each object's kind and name.
+
+        An object that is in several is left out: those are alternatives, as for dev and prod.
+        """
         pairs = [
-            ((r.id.kind, r.id.name), file) for file in self.unlisted_files for r in file.objects
+            ((entry.kind, entry.name), file)
+            for file in self.unlisted_files
+            for resource in file.objects
+            for entry in entries_of(resource)
         ]
         counts = Counter(key for key, _ in pairs)
         return {key: file for key, file in pairs if counts[key] == 1}

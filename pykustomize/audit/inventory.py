@@ -38,7 +38,7 @@ class Inventory:
         self._by_earlier_name: dict[str, list[Entry]] = {}
 
     def add(self, resource: Resource, earlier_names: set[str]) -> None:
-        for entry in _entries_of(resource):
+        for entry in entries_of(resource):
             self._by_name.setdefault(entry.name, []).append(entry)
             if entry.name == resource.id.name and entry.kind != "Namespace":
                 for name in earlier_names - {entry.name}:
@@ -59,7 +59,7 @@ def _fitting(index: dict[str, list[Entry]], reference: Reference) -> list[Entry]
     return [entry for entry in index.get(reference.name, ()) if entry.fits(reference)]
 
 
-def _entries_of(resource: Resource) -> Iterator[Entry]:
+def entries_of(resource: Resource) -> Iterator[Entry]:
     group, _, kind, name, _ = resource.id
     yield Entry(group, kind, name, resource)
     if kind in _SECRET_MAKERS:

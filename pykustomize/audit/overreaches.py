@@ -71,12 +71,28 @@ def _is_foreign(peer: Tree, policy: Resource, resources: ResourceSet) -> bool:
     wanted = texts_in(mapping_at(peer, "podSelector", "matchLabels")).items()
     if "namespaceSelector" in peer and not wanted:
         return True
-    namespace = text_at(peer, "namespaceSelector", "matchLabels", _NAME_LABEL)
+    selector = texts_in(mapping_at(peer, "namespaceSelector", "matchLabels"))
+    namespace = selector.get(_NAME_LABEL)
+    if selector and not namespace and not _selects_own_namespace(selector, resources):
+        return True
     return not any(
         wanted <= texts_in(mapping_at(resource.body, *path[:-1], "metadata", "labels")).items()
         for resource in resources
         if not namespace or resource.id.namespace in ("", namespace)
         for path, _ in pod_specs_in(resource.body)
+    )
+
+
+def _selects_own_namespace(selector: dict[str, str], resources: ResourceSet) -> bool:
+    """A namespace is often labelled with its name, as in `name: shop`. An unset one may be any."""
+    return any(
+        (each.id.kind == "NetworkPolicy" and not each.id.namespace)
+        or each.id.namespace in selector.values()
+        or (
+            each.id.kind == "Namespace"
+            and selector.items() <= texts_in(each.metadata.get("labels")).items()
+        )
+        for each in resources
     )
 
 

@@ -20,11 +20,13 @@ class Patching(NamedTuple):
     resource: Resource
     before: Tree
 
-    def place_nearest(self, path: Steps) -> Place:
-        """Return the part of the patch that is nearest to a field of the resource."""
+    def place_nearest(self, *paths: Steps) -> Place:
+        """Return the part of the patch that is nearest to any of some fields of the resource."""
         if isinstance(self.patch, JsonOperation):
             return self.patch.place
-        return self.patch.place.child(*same_path_in(self.patch.body, self.resource.body, path))
+        ways = {path: same_path_in(self.patch.body, self.resource.body, path) for path in paths}
+        nearest = min(ways, key=lambda path: len(path) - len(ways[path]))
+        return self.patch.place.child(*ways[nearest])
 
     def place_that_sets(self, path: Steps) -> Place | None:
         """Return the part of the patch that gives a field its present value, if any does."""

@@ -82,8 +82,7 @@ class References:
                 yield Reference((*path, "host"), "Service", text_at(mapping, "host"))
             return
         kind = text_at(mapping, "kind") or self._kind_of(key)
-        if not kind and "key" in mapping and key != "remoteRef":
-            kind = "Secret"  # as in `password: {name: login, key: password}`
+        kind = kind or _kind_by_fields(mapping)
         if key == "dependsOn":
             kind = kind or owner.id.kind
         elif key == "env" and (named := self._kind_of_text(name)):
@@ -134,6 +133,15 @@ class References:
             endings = (self._kinds.get("".join(words[start:])) for start in range(len(words)))
             self._kinds_of_keys[key] = next(filter(None, endings), "")
         return self._kinds_of_keys[key]
+
+
+def _kind_by_fields(mapping: Tree) -> str:
+    """Tell the kind from what stands beside the name, as in `password: {name: login, key: a}`."""
+    if "key" in mapping:
+        return "Secret"
+    if "port" in mapping and "namespace" in mapping:
+        return "Service"
+    return {"configMap": "ConfigMap", "secret": "Secret"}.get(text_at(mapping, "type"), "")
 
 
 def _in_text(path: Steps, kind: str, text: str) -> Reference:

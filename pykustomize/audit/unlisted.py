@@ -90,7 +90,7 @@ def _objects_in(loader: Loader, entry: str) -> list[Resource]:
     except BuildError:
         return []
     objects = [Resource(body, place) for body, place in located]
-    # It is a form, from which the real Secret is made elsewhere.
+    # A Secret with a placeholder is only an example. The real one is made elsewhere.
     if all(each.id.kind == "Secret" for each in objects) and _PLACEHOLDER.search(text):
         return []
     return [each for each in objects if each.id.version and each.id.group not in _CONFIG_GROUPS]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from pykustomize.audit.quantities import exceeds
 from pykustomize.audit.trees import (
     containers_of,
     items_at,
@@ -35,11 +36,13 @@ _REMOVE_ONE = "set the one that you do not want to null in the patch"
 
 
 class Fault(NamedTuple):
-    """`message` names things and not their positions, so that it outlasts later patches."""
+    """`message` has names and no indexes, so it stays the same when later patches move items."""
 
     path: Steps
     message: str
     advice: str
+    other_path: Steps = ()
+    """The field that it conflicts with, which a patch may have changed instead."""
 
 
 def faults_in(body: Tree) -> Iterator[Fault]:
@@ -84,6 +87,8 @@ def _two_sources_in(pod: Tree, pod_path: Steps) -> Iterator[Fault]:
             yield from _only_one(variable, ("value", "valueFrom"), at, what)
             source = mapping_at(variable, "valueFrom")
             yield from _only_one(source, source, (*at, "valueFrom"), what)
+        for at, source in placed_items(container, path, "envFrom"):
+            yield from _only_one(source, _mapping_keys(source), at, f"an envFrom item of {name}")
         for keys in _WITH_HANDLERS:
             what = f"the {keys[-1]} of {name}"
             yield from _only_one(mapping_at(container, *keys), _HANDLERS, (*path, *keys), what)
@@ -110,7 +115,8 @@ def _workload(body: Tree, kind: str) -> Iterator[Fault]:
     for key, text in texts_in(mapping_at(spec, "selector", "matchLabels")).items():
         if labels.get(key) != text:
             message = f"its selector and its pods disagree about the label {key}"
-            yield Fault(("spec", "template", "metadata", "labels", key), message, "change both")
+            label: Steps = ("spec", "template", "metadata", "labels", key)
+            yield Fault(label, message, "change both", ("spec", "selector", "matchLabels", key))
 
 
 def _containers(body: Tree, pod: Tree, pod_path: Steps) -> Iterator[Fault]:
@@ -120,6 +126,9 @@ def _containers(body: Tree, pod: Tree, pod_path: Steps) -> Iterator[Fault]:
     containers = containers_of(pod, pod_path)
     for path, container in containers:
         name = text_at(container, "name")
+        if not name:
+            yield Fault(path, "a container has no name", "give it one")
+        yield from _requests_over_limits(container, path)
         # A mesh's injector completes a container that is named for its sidecar.
         if not text_at(container, "image") and name not in ("istio-proxy", "linkerd-proxy"):
             others = [text_at(each, "name") for _, each in containers if text_at(each, "image")]
@@ -130,7 +139,17 @@ def _containers(body: Tree, pod: Tree, pod_path: Steps) -> Iterator[Fault]:
             if (volume := text_at(mount, "name")) not in volumes:
                 message = f"{name} mounts the volume {volume}, which the pod does not have"
                 advice = "add the volume, or delete the mount"
-                yield Fault((*path, "volumeMounts", number), message, advice)
+                yield Fault(
+                    (*path, "volumeMounts", number), message, advice, (*pod_path, "volumes")
+                )
+
+
+def _requests_over_limits(container: Tree, path: Steps) -> Iterator[Fault]:
+    for key, limit in texts_in(mapping_at(container, "resources", "limits")).items():
+        if exceeds(text_at(container, "resources", "requests", key), limit):
+            message = f"{text_at(container, 'name')} requests more {key} than its limit"
+            at = (*path, "resources")
+            yield Fault((*at, "requests", key), message, "change both", (*at, "limits", key))
 
 
 def _wrong_types(pod: Tree, pod_path: Steps) -> Iterator[Fault]:

@@ -99,7 +99,7 @@ def compare_root(
 
 
 def _remarks(old: SideBuild, new: SideBuild) -> Remarks:
-    """The old side's warnings are of no use any more."""
+    """Leave out the old side's warnings, since its files are no longer there to mend."""
     unseen = (
         f"git ignores {display_path(path)}, so both sides take it as it is now"
         for path in old.ignored_files

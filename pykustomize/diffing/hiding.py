@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from pykustomize.compare import ABSENT, FieldPath, Item, value_at
@@ -20,7 +21,7 @@ class Hider:
 
     def shown(self, body: Any, resource: Resource, recorder: Recorder) -> Any:
         """Return a copy of a resource's plain `body`, of the same shape, with MASK for secrets."""
-        copy = self._without_copies(masked(body))
+        copy = with_texts_changed(masked(body), self._secrets.hidden_in)
         versions = recorder.versions.get(resource, ())
         if any(isinstance(version.cause, Copy) for version in versions):
             for leaf in Found.root(recorder.fields(resource)).leaves():
@@ -28,12 +29,14 @@ class Hider:
                     value_at(copy, leaf.indexes[:-1])[leaf.indexes[-1]] = MASK
         return copy
 
-    def _without_copies(self, node: Any) -> Any:
-        if type(node) is dict:
-            return {key: self._without_copies(value) for key, value in node.items()}
-        if type(node) is list:
-            return [self._without_copies(item) for item in node]
-        return self._secrets.hidden_in(node) if isinstance(node, str) else node
+
+def with_texts_changed(node: Any, change: Callable[[str], str]) -> Any:
+    """Return a copy of a plain tree in which each text, but for the keys, is changed."""
+    if type(node) is dict:
+        return {key: with_texts_changed(value, change) for key, value in node.items()}
+    if type(node) is list:
+        return [with_texts_changed(item, change) for item in node]
+    return change(node) if isinstance(node, str) else node
 
 
 def shown_path(path: FieldPath, old: Any, new: Any) -> str:

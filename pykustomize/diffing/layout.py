@@ -90,7 +90,7 @@ def _title(change: Change) -> str:
 
 
 def _identity(field: FieldChange) -> str:
-    """Return what is equal for the same change. Whole objects and hidden values have nothing."""
+    """Return a key that equal changes share. It is empty for a whole object or a hidden value."""
     identity = repr((field.field, field.change, field.old, field.new))
     return identity if field.field and MASK not in identity else ""
 

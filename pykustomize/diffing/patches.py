@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from pykustomize import yaml
 from pykustomize.compare import ABSENT, Difference, differences, same, value_at
 from pykustomize.diffing.builds import SideBuild
-from pykustomize.diffing.hiding import shown_path
+from pykustomize.diffing.hiding import shown_path, with_texts_changed
 from pykustomize.diffing.ignoring import Ignored, parts_of
 from pykustomize.diffing.layout import harmless
 from pykustomize.diffing.objects import without_hash
@@ -134,11 +134,7 @@ class _Maker:
         )
 
     def _unhashed(self, node: Any) -> Any:
-        if type(node) is dict:
-            return {key: self._unhashed(value) for key, value in node.items()}
-        if type(node) is list:
-            return [self._unhashed(item) for item in node]
-        return self._hashed.get(node, node)
+        return with_texts_changed(node, lambda text: self._hashed.get(text, text))
 
 
 def _as_text(operations: list[Operation]) -> str:

@@ -42,7 +42,7 @@ class _MayReadAnything(Exception):
 
 
 class Reach:
-    """It takes the links to be the same on both sides, and so looks only at the new side."""
+    """Looks only at the new side, so it holds only if no symbolic link has changed."""
 
     def __init__(self, session: Session, changed: set[str]) -> None:
         self._options = session.options
@@ -110,7 +110,7 @@ class Reach:
             yield from self._charts(texts, loader)
 
     def _files_elsewhere(self, references: Iterable[str], loader: Loader) -> Iterator[_Use]:
-        """Without a step, a reference leads out of the folder only if it is the name of a link."""
+        """A text with no slash leads out of the folder only if it is the name of a link."""
         names = self._files.names_in(loader.root)
         for text in references:
             if "\n" not in text and (text in names or "/" in text or os.sep in text):

@@ -1,7 +1,8 @@
 """Rules out most kustomizations by their text, which is far quicker than to parse them.
 
-A path from one folder to another spells out the name at which the two part ways. So a kustomization
-whose text lacks `/NAME` leads to nothing below NAME. Whatever this cannot see into is a suspect.
+To list apps/web/base, the kustomization in apps/db must have `/web` in its text, as in
+`../web/base`. One that lacks it leads to nothing in apps/web. A *suspect* is a kustomization that
+cannot be ruled out in this way.
 """
 
 from __future__ import annotations

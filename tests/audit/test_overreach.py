@@ -33,6 +33,15 @@ def test_labels_and_peers(labels, rule, found):
     assert [(f.rule, f.line) for f in findings] == [("overreach", 2)] * found
 
 
+@pytest.mark.parametrize(("namespace", "found"), [("shop", False), ("other", True), (None, False)])
+def test_a_peer_with_our_labels_in_another_namespace(namespace, found):
+    peer = f"{OWN}, namespaceSelector: {{matchLabels: {{name: shop}}}}"
+    spec = f"spec: {{ingress: [{{from: [{{{peer}}}]}}]}}"
+    policy = obj("NetworkPolicy", "a", namespace, "networking.k8s.io/v1", spec)
+    files = {"a.yaml": policy + workload("containers: []", labels="{app: web}")}
+    assert rules(check(f"resources: [a.yaml]\n{SELECTING}", files)) == ["overreach"] * found
+
+
 def binding(subject, namespace=None, role="view"):
     rest = f"roleRef: {{name: {role}}}\nsubjects: [{{kind: ServiceAccount, {subject}}}]"
     return obj("RoleBinding", "a", namespace, RBAC, rest)

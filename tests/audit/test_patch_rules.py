@@ -63,6 +63,7 @@ def in_web(fields):
         ("ports: [{containerPort: 80, name: a}, {containerPort: 81, name: a}]", "broken-object"),
         ("env: [{name: A}, {$patch: delete}]", "overreach"),
         ("env: [{$patch: delete}]", ""),
+        ("envFrom: [{configMapRef: {name: a}, secretRef: {name: a}}]", "broken-object"),
         ("env: [{name: C, value: $(A)}]", "changed-order"),
         ("env: [{name: A}, {name: C, value: $(A)}]", ""),
         ("env: [{name: C, value: $$(A) $(C) $(ELSEWHERE)}]", ""),
@@ -120,6 +121,7 @@ def test_other_objects_that_no_cluster_takes(kind, old, new):
     [
         ("containers/-", "{name: new, image: a}", False),
         ("containers/-", "{name: a, image: a}", True),
+        ("containers/-", "{image: a}", True),
         ("volumes/-", "{name: v, emptyDir: {}}", True),
         ("containers/0/env/-", "[{name: C}]", True),
         ("containers/0/env", "{name: C}", True),
@@ -138,6 +140,22 @@ def test_a_json_patch_that_adds_a_namesake_or_the_wrong_shape(path, value, found
 def test_a_delete_beside_a_key_removes_the_whole_mapping(data, found):
     resource, patch = (obj("ConfigMap", "a", rest=f"data: {{{d}}}") for d in ("a: x, b: x", data))
     assert rules(patched(resource, patch)) == ["overreach"] * found
+
+
+@pytest.mark.parametrize(
+    ("request_", "limit", "found"),
+    [("1Gi", "1G", True), ("1.5", "1200m", True), ("100m", "0.1", False), ("2", "'${A}'", False)],
+)
+def test_a_limit_below_the_request(request_, limit, found):
+    resource = workload(in_web(f"image: a, resources: {{requests: {{memory: {request_}}}}}"))
+    patch = workload(in_web(f"resources: {{limits: {{memory: {limit}}}}}"))
+    assert rules(patched(resource, patch)) == ["broken-object"] * found
+
+
+def test_a_mount_that_lost_its_volume_is_blamed_on_the_volumes():
+    patch = workload(f"{in_web('tty: true')},\n  volumes: [{{name: w, $patch: delete}}]")
+    [finding] = patched(workload(POD), patch)
+    assert "volumes" in patch.splitlines()[finding.line - 1]
 
 
 def test_a_json_patch_is_blamed_by_its_operation():

@@ -29,6 +29,7 @@ def custom(spec, namespace=None):
         ("args: [--configmap=$(NS)/settings]", "args[0]"),
         ("env: [{name: TLS_SECRET_NAME, value: login}]", "env[0].value"),
         ("basicAuth: {password: {name: login, key: a}}", "basicAuth.password.name"),
+        ("files: {type: configMap, name: settings}", "files.name"),
         ("secretRef: {name: elsewhere}", None),
         ("secretRef: {name: settings}", None),
         ("volumes: [{name: settings}], page: login, secretKey: login", None),
@@ -54,6 +55,7 @@ def test_the_advice_to_configure_the_reference_works():
         ("route: [{destination: {host: db}}]", True),
         ("url: 'postgres://me:pw@db:5432/a'", True),
         ("address: 'db:5432'", True),
+        ("upstream: {name: db, namespace: shop, port: 1}", True),
         ("canary: {stableService: db}", True),
         ("host: db.shop.svc", True),
         ("env: [{name: DB_HOST, value: db}]", True),
@@ -84,13 +86,10 @@ def test_other_references_that_kustomize_does_not_follow(kind, referrer):
 
 
 @pytest.mark.parametrize(("api", "found"), [("a.example/v1", True), ("b.example/v1", False)])
-@pytest.mark.parametrize(
-    ("reference", "rule"),
-    [("name: a", "dangling-reference"), ("name: xa, namespace: b", "wrong-namespace")],
-)
-def test_a_reference_with_no_kind_is_to_a_kind_of_the_same_group(api, found, reference, rule):
-    files = {"a.yaml": custom(f"instanceRef: {{{reference}}}") + obj("Server", "a", api=api)}
-    assert rules(check("resources: [a.yaml]\nnamePrefix: x\nnamespace: a", files)) == [rule] * found
+def test_a_reference_with_no_kind_is_to_a_kind_of_the_same_group(api, found):
+    files = {"a.yaml": custom("instanceRef: {name: a}") + obj("Server", "a", api=api)}
+    findings = check("resources: [a.yaml]\nnamePrefix: x", files)
+    assert rules(findings) == ["dangling-reference"] * found
 
 
 def test_the_secret_of_a_renamed_external_secret():
@@ -129,6 +128,12 @@ def test_an_object_in_a_file_that_nothing_lists(others, found):
     assert sorted(rules(check("resources: [a.yaml]", files, all=True))) == found
 
 
+def test_the_secret_of_a_sealed_secret_that_nothing_lists():
+    sealed = obj("SealedSecret", "b", api="bitnami.com/v1alpha1")
+    files = {"a.yaml": custom("secretRef: {name: b}"), "b.yaml": sealed}
+    assert rules(check("resources: [a.yaml]", files)) == ["dangling-reference"]
+
+
 @pytest.mark.parametrize(("value", "found"), [("hunter2", True), ("CHANGE_ME", False)])
 def test_an_unlisted_secret_with_a_placeholder_comes_from_elsewhere(value, found):
     secret = obj("Secret", "b", rest=f"stringData: {{a: {value}}}")
@@ -146,11 +151,11 @@ def test_an_unlisted_secret_with_a_placeholder_comes_from_elsewhere(value, found
         ("gateways: [b/edge]", "gateways[0]"),
         ("gateways: [a/edge]", None),
         ("secretName: login, secretNamespace: b", "secretNamespace"),
-        ("anything: {name: login, namespace: default}", "anything.namespace"),
+        ("anything: {name: login, namespace: b}", "anything.namespace"),
         ("sourceRef: {kind: HelmRepository, name: repo, namespace: a}", None),
         ("sourceRef: {kind: GitRepository, name: repo, namespace: b}", None),
         ("sourceRef: {kind: HelmRepository, name: repo, namespace: '${NS}'}", None),
-        ("anything: {name: login, namespace: b}", None),
+        ("anything: {name: other, namespace: b}", None),
         ("secretRef: {name: login}", None),
     ],
 )

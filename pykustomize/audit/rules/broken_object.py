@@ -21,7 +21,11 @@ class BrokenObject(Rule):
         if faults := list(faults_in(patching.resource.body)):
             old = {fault.message for fault in faults_in(patching.before)}
             self._caused += (
-                (patching, fault.message, patching.place_nearest(fault.path))
+                (
+                    patching,
+                    fault.message,
+                    patching.place_nearest(fault.path, fault.other_path or fault.path),
+                )
                 for fault in faults
                 if fault.message not in old
             )

@@ -6,7 +6,7 @@ from pykustomize.audit.finished_build import FinishedBuild
 from pykustomize.audit.inventory import Entry
 from pykustomize.audit.references import Reference
 from pykustomize.audit.rule import Rule
-from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
+from pykustomize.kube.resource import Resource
 from pykustomize.records import dotted
 
 # With no namespace, these refer to the referrer's own. Secrets are not listed, since
@@ -30,7 +30,7 @@ class WrongNamespace(Rule):
             homes = {entry.resource.id.namespace for entry in found}
             # An object with no namespace may be applied into any.
             is_elsewhere = found and homes.isdisjoint((reference.namespace, ""))
-            if is_elsewhere and _is_meant(reference, resource, found, build):
+            if is_elsewhere and _is_meant(reference, found, build):
                 reference = reference._replace(kind=reference.kind or found[0].kind)
                 self._report(build, resource, reference, " or ".join(sorted(homes)))
 
@@ -57,18 +57,11 @@ def _counts(entry: Entry, referrer: Resource, reference: Reference) -> bool:
     return entry.resource.is_namespaced and (may_be_itself or entry.resource is not referrer)
 
 
-def _is_meant(
-    reference: Reference, referrer: Resource, found: list[Entry], build: FinishedBuild
-) -> bool:
+def _is_meant(reference: Reference, found: list[Entry], build: FinishedBuild) -> bool:
     """Say whether the reference is to one of these, and not to a namesake outside the build."""
     earlier = set().union(*(build.namespaces_of(entry.resource) for entry in found))
-    if reference.namespace in earlier - {DEFAULT_NAMESPACE}:
+    if reference.kind != "ServiceAccount" or reference.namespace in earlier | build.namespaces:
         return True
-    if reference.kind == "ServiceAccount" and reference.namespace not in build.namespaces:
-        # Many namespaces have an account of one name. If ours is bound already, this is another.
-        homes = {(entry.kind, entry.name, entry.resource.id.namespace) for entry in found}
-        return homes.isdisjoint((r.kind, r.name, r.namespace) for _, r in build.references)
-    is_same_operator = any(
-        "." in entry.group and entry.group == referrer.id.group for entry in found
-    )
-    return bool(reference.kind) or reference.namespace == DEFAULT_NAMESPACE or is_same_operator
+    # Many namespaces have an account of one name. If ours is bound already, this is another.
+    homes = {(entry.kind, entry.name, entry.resource.id.namespace) for entry in found}
+    return homes.isdisjoint((r.kind, r.name, r.namespace) for _, r in build.references)
