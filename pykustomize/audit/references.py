@@ -27,6 +27,8 @@ _NO_REFERENCES = {
     *("metadata", "labels", "matchLabels", "selector", "status", "patches", "postRenderers"),
     *("match", "exclude", "generate", "ignoreDifferences"),
 }
+# In Argo CD's kinds, a name beside a namespace is a cluster's here, or a template's parameter.
+_NO_OBJECTS_IN_ARGO = frozenset(("destination", "destinations", "elements"))
 _ENDINGS_OF_TEXT_KEYS = (
     *("name", "ref", "existingclaim", "gateways", "serviceaccount"),
     *("secret", "secrets", "configmap", "configmaps", "config-map", "config_map"),
@@ -81,8 +83,9 @@ class References:
             if key == "destination" or owner.id.kind == "DestinationRule":
                 yield Reference((*path, "host"), "Service", text_at(mapping, "host"))
             return
-        kind = text_at(mapping, "kind") or self._kind_of(key)
-        kind = kind or _kind_by_fields(mapping)
+        if key in _NO_OBJECTS_IN_ARGO and owner.id.group == "argoproj.io":
+            return
+        kind = text_at(mapping, "kind") or self._kind_of(key) or _kind_by_fields(mapping)
         if key == "dependsOn":
             kind = kind or owner.id.kind
         elif key == "env" and (named := self._kind_of_text(name)):

@@ -213,3 +213,18 @@ def test_a_finding_in_a_chart_is_at_its_entry():
     [finding] = check("namespace: a\nhelmCharts: [{name: app}]", files)
     assert (finding.file, finding.line) == ("kustomization.yaml", 2)
     assert "templates/all.yaml" in finding.advice
+
+
+@pytest.mark.parametrize(
+    ("kind", "spec"),
+    [
+        ("Application", "destination: {name: shop, namespace: web}"),
+        ("AppProject", "destinations: [{name: shop, namespace: web}]"),
+        ("ApplicationSet", "generators: [{list: {elements: [{name: shop, namespace: web}]}}]"),
+    ],
+)
+def test_argo_cd_names_no_object_in_a_destination_or_an_element(kind, spec):
+    referrer = obj(kind, "a", "argocd", "argoproj.io/v1alpha1", f"spec: {{{spec}}}")
+    assert (
+        check("resources: [a.yaml]", {"a.yaml": referrer + obj("Secret", "shop", "argocd")}) == []
+    )
