@@ -102,15 +102,19 @@ def read_config(text: str, file: str, warn: Callable[[str], None]) -> Any:
         warn(f'{file}:{line}: the key "{key}" is repeated; only the last one counts')
 
     tree = yaml.read(text, yaml.CONFIG, file, on_repeated_key)
-    warn_of_odd_spaces(tree, Place(file, text), warn)
+    warn_of_odd_spaces([(tree, Place(file, text))], warn)
     return tree
 
 
-def warn_of_odd_spaces(tree: Any, place: Place, warn: Callable[[str], None]) -> None:
-    """Text pasted from a web page may be indented with no-break spaces, and still be valid."""
-    if "\xa0" in place.text:
-        for path, warning in yaml.odd_spaces(tree):
-            warn(f"{place.child(*path)}: {warning}")
+def warn_of_odd_spaces(documents: list[tuple[Any, Place]], warn: Callable[[str], None]) -> None:
+    """Text pasted from a web page may be indented with no-break spaces, and still be valid.
+
+    The documents are of one text, which is searched only once.
+    """
+    if documents and "\xa0" in documents[0][1].text:
+        for tree, place in documents:
+            for path, warning in yaml.odd_spaces(tree):
+                warn(f"{place.child(*path)}: {warning}")
 
 
 def plain_tree(value: Any, place: Place, depth: int = 0) -> Any:

@@ -31,7 +31,7 @@ def merge_inline(
 ) -> Tree:
     in_file, nodes = parses.get(("merged values", data), len(data), lambda: _parse(data, file))
     if entry.values_file:
-        warn_of_odd_spaces(in_file, Place(file, yaml.decode(data, file)), warn)
+        warn_of_odd_spaces([(in_file, Place(file, yaml.decode(data, file)))], warn)
     inline = entry.values_inline
     unexpanded = _Unexpanded(entry, file, warn)
     if nodes is not None:

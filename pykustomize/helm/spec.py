@@ -90,7 +90,7 @@ class ValuesFile(NamedTuple):
             data, file = self.loader.read_bytes(self.reference), self.loader.display(self.reference)
         parses = self.loader.workspace.parses
         values = parses.get(("values", data), len(data), lambda: read_values(data, file))
-        warn_of_odd_spaces(values, Place(file, yaml.decode(data, file)), warn)
+        warn_of_odd_spaces([(values, Place(file, yaml.decode(data, file)))], warn)
         return values
 
     def written(self, chart: Chart) -> list[WrittenValues]:

@@ -30,8 +30,7 @@ def read_objects(text: str, file: str, warn: Callable[[str], None] | None = None
     if warn:
         for warning in warnings:
             warn(warning)
-        for body, place in objects:
-            warn_of_odd_spaces(body, place, warn)
+        warn_of_odd_spaces(objects, warn)
     return objects
 
 

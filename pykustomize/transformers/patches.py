@@ -136,8 +136,7 @@ class _Source:
             mistake = Mistake("ignored-patch", "patch", place, repeat.message, "give it once")
             context.report.add(mistake, warn=True)
         patches = [MergePatch(body, self._in_file(place), repeats, body) for body, place in objects]
-        for patch in patches:
-            warn_of_odd_spaces(patch.body, patch.place, context.report.warn)
+        warn_of_odd_spaces([(patch.body, patch.place) for patch in patches], context.report.warn)
         return patches
 
     def _in_file(self, place: Place) -> Place:
