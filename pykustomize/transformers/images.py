@@ -1,7 +1,7 @@
 """`images`: new names, tags and digests for container images."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pykustomize import yaml
@@ -65,7 +65,7 @@ class Images(Transformer):
     def apply(self, resources: ResourceSet, context: Context) -> None:
         specs, entries = SpecsByKind(self.field_specs), _Entries(self.images)
         users = _ImageUsers.of(resources, self.field_specs)
-        for resource in resources if users is None else users.candidates(self.images, resources):
+        for resource in resources if users is None else users.to_search(self.images, resources):
             # The search alone can change a resource: it turns `containers: null` into `[]`.
             context.observer.step(self, resource)
             for (parent, key), times in _image_fields(resource, specs):
@@ -79,14 +79,17 @@ class Images(Transformer):
                 if users is not None:
                     users.add(image, resource)
 
-    def survey(self, resources: ResourceSet) -> tuple[set[int], set[str]]:
-        """Without a change, return the indexes of the entries that match, and all the images."""
-        specs, entries = SpecsByKind(self.field_specs), _Entries(self.images)
-        fields = (field for resource in resources for field, _ in _image_fields(resource, specs))
-        images = {text_at(*field) for field in fields}
-        for image in images:
+    def matching_entries(self, resources: ResourceSet) -> set[int]:
+        """Return the indexes of the entries that match, and change nothing."""
+        entries, users = _Entries(self.images), _ImageUsers.of(resources, self.field_specs)
+        among = resources if users is None else users.candidates(self.images, resources)
+        for image in self.images_in(among):
             list(entries.rewrites(image, 1))
-        return entries.matched, images
+        return entries.matched
+
+    def images_in(self, resources: Iterable[Resource]) -> set[str]:
+        specs = SpecsByKind(self.field_specs)
+        return {text_at(*field) for each in resources for field, _ in _image_fields(each, specs)}
 
 
 class _ImageUsers:
@@ -118,12 +121,16 @@ class _ImageUsers:
 
     def candidates(self, images: list[Image], resources: ResourceSet) -> list[Resource]:
         """Return the users of these images, and what changed since it was last searched."""
-        groups = [self._unsearched.copy()]
-        self._unsearched.clear()
         if not all(is_dotted_literal(image.name) for image in images):
             return list(resources)
-        groups += (self._by_name[n] for image in images for n in self._names.matching(image.name))
-        return resources.narrowed([groups])
+        users = (self._by_name[n] for image in images for n in self._names.matching(image.name))
+        return resources.narrowed([[self._unsearched, *users]])
+
+    def to_search(self, images: list[Image], resources: ResourceSet) -> list[Resource]:
+        """Return the candidates to a caller that will `add` their images."""
+        candidates = self.candidates(images, resources)
+        self._unsearched.clear()
+        return candidates
 
 
 def _image_fields(resource: Resource, specs: SpecsByKind) -> list[tuple[Field, int]]:

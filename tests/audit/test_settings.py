@@ -138,3 +138,12 @@ def test_a_file_that_another_root_lists_is_not_unlisted():
     options = {"files": files, "all": True, "load_restrictor": "LoadRestrictionsNone"}
     assert rules(pykustomize.check("a", **options)) == ["unlisted-file"]
     assert pykustomize.check("a", "b", **options) == []
+
+
+def test_each_component_sees_the_images_that_earlier_ones_left():
+    entries = ["name: a, newName: b", "name: b, newName: c", "name: c, newTag: v", "name: a"]
+    head = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n"
+    files = {f"c{n}/kustomization.yaml": f"{head}images: [{{{e}}}]" for n, e in enumerate(entries)}
+    files["a.yaml"] = workload("containers: [{name: a, image: a}]")
+    [finding] = check("resources: [a.yaml]\ncomponents: [c0, c1, c2, c3]", files)
+    assert (finding.rule, finding.file) == ("unused-image", "c3/kustomization.yaml")

@@ -25,7 +25,8 @@ class UnusedImage(Rule):
             transformer = transformer.as_list()
         if not isinstance(transformer, Images):
             return
-        used, images = transformer.survey(resources)
+        used = transformer.matching_entries(resources)
+        images = transformer.images_in(resources) if len(used) < len(transformer.images) else set()
         for number, entry in enumerate(transformer.images):
             if number in used:
                 self.used_settings.append(entry.place)
