@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pykustomize.context import RenderedRelease
 from pykustomize.engine.run import Built, Part
 from pykustomize.errors import BuildError
+from pykustomize.gitops.adapters import warn_of_lookalikes
 from pykustomize.gitops.following import Deployment, Following
 from pykustomize.gitops.inventory import Address, Entry, Inventory, say_the_same
 from pykustomize.kube.resource_set import is_created_namespace
@@ -29,6 +30,7 @@ def joined(start: Built, outcomes: Mapping[Address, Outcome], inventory: Invento
         for report in (following.report, *following.build_reports):
             _add_report(start.report, report)
     _warn_of_rivals(parts, outcomes, inventory, start.report)
+    warn_of_lookalikes(resources, start.report)
     followings = [outcome.following for outcome in outcomes.values()]
     failures = [outcome.failure for outcome in outcomes.values() if outcome.failure]
     _hide(SecretTexts(each for one in followings for each in one.found), start.report, failures)

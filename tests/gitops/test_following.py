@@ -179,3 +179,17 @@ def test_files_from_a_windows_editor_give_the_same_result(save):
     }
     write({path: save(text) for path, text in files.items()})
     assert names(pykustomize.build("cluster", follow=True, supply=["vars.yaml"])) == ["app", "p-1"]
+
+
+@pytest.mark.parametrize(
+    ("api", "kind", "warned"),
+    [
+        ("helm.fluxcd.io/v1", "HelmRelease", True),
+        ("helm.toolkit.fluxcd.io/v2", "Helmrelease", True),
+        ("argoproj.io/v1alpha1", "Applicationset", True),
+        ("app.k8s.io/v1beta1", "Application", False),
+    ],
+)
+def test_a_kind_that_only_looks_like_a_followed_one(api, kind, warned):
+    result = follow(obj(kind, "a", "shop", api), {})
+    assert ["is not followed" in warning for warning in result.warnings] == [True] * warned
