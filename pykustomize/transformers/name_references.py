@@ -8,8 +8,8 @@ from typing import Any
 from pykustomize import yaml
 from pykustomize.context import Context
 from pykustomize.kube.field_config import NameReference
-from pykustomize.kube.field_specs import FieldSpec, KindFilter
-from pykustomize.kube.fields import Tree, is_scalar, set_text
+from pykustomize.kube.field_specs import FieldSpec, KindFilter, split_path
+from pykustomize.kube.fields import Steps, Tree, is_scalar, set_text
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, NO_SCOPE, Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.transformers import referents
@@ -34,6 +34,15 @@ class NameReferenceTransformer(Transformer):
                     for parent, key in spec.slots(resource):
                         referrer.update(parent, key, spec, target)
                 resources.refresh(resource)
+
+    def follows(self, resource: Resource, path: Steps, named: ResourceId) -> bool:
+        """Say whether a field, or the mapping that it is in, is known to name such an object."""
+        keys = [step for step in path if type(step) is str]
+        fields = _fields_of_kind(tuple(self.references), *resource.original_key[:3])
+        return any(
+            target.selects(named) and split_path(spec.path.replace("[]", "")) in (keys, keys[:-1])
+            for spec, target in fields
+        )
 
 
 @lru_cache(1024)

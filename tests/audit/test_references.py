@@ -42,6 +42,25 @@ def test_a_name_that_lacks_its_hash(spec, field):
     assert found == ([("dangling-reference", f"spec.{field}")] if field else [])
 
 
+@pytest.mark.parametrize(
+    ("namespace", "path", "advice"),
+    [
+        (None, "spec/valuesFrom/name", None),
+        (None, "spec/other", "namespace, and list the field"),
+        ("other", "spec/valuesFrom/name", "namespace, so that the reference follows"),
+    ],
+)
+def test_a_helm_release_apart_from_its_values(namespace, path, advice):
+    spec = "spec: {valuesFrom: [{kind: ConfigMap, name: values}]}"
+    files = {
+        "a.yaml": obj("HelmRelease", "a", namespace, "helm.toolkit.fluxcd.io/v2", spec),
+        "c.yaml": f"nameReference: [{{kind: ConfigMap, fieldSpecs: [{{path: {path}}}]}}]",
+    }
+    generator = "configMapGenerator: [{name: values, namespace: shop}]"
+    findings = check(f"resources: [a.yaml]\nconfigurations: [c.yaml]\n{generator}", files)
+    assert [advice in finding.advice for finding in findings] == [True] * bool(advice)
+
+
 def test_the_advice_to_configure_the_reference_works():
     files = {"a.yaml": custom("secretRef: {name: login}")}
     files["c.yaml"] = "nameReference: [{kind: Secret, fieldSpecs: [{path: spec/secretRef/name}]}]"

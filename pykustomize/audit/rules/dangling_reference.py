@@ -17,6 +17,7 @@ from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.observer import Actor
 from pykustomize.records import Place, dotted
+from pykustomize.transformers.name_references import NameReferenceTransformer
 from pykustomize.transformers.replacements import Replacement
 from pykustomize.yaml import text_of
 
@@ -42,6 +43,7 @@ class DanglingReference(Rule):
         super().__init__()
         self._resources: ResourceSet | None = None
         self._copies: list[_Copy] = []
+        self._name_references: dict[int, NameReferenceTransformer] = {}
 
     def transforming(self, transformer: Actor, resources: ResourceSet) -> None:
         self._resources = resources
@@ -49,6 +51,8 @@ class DanglingReference(Rule):
     def step(
         self, actor: Actor | None, target: Resource | None = None, source: Resource | None = None
     ) -> None:
+        if isinstance(actor, NameReferenceTransformer):
+            self._name_references[id(actor)] = actor
         if not (isinstance(actor, Replacement) and actor.source and source and self._resources):
             return
         # A workload's name is copied to tell it what it is called, which a prefix does not change.
@@ -97,8 +101,13 @@ class DanglingReference(Rule):
         if reference.host:
             advice = "put the new name in with a replacement, or rename neither"
         elif renamed.is_namespaced and resource.is_namespaced and _are_apart(resource, renamed):
+            known = self._name_references.values()
+            is_known = any(each.follows(resource, path, renamed.id) for each in known)
+            if is_known and _awaits_target_namespace(resource):
+                return
             message += f" and has {_namespace_words(renamed)}, unlike this"
-            advice = "give both the same namespace, so that the reference follows"
+            rest = "so that the reference follows" if is_known else f"and {_following(renamed)}"
+            advice = f"give both the same namespace, {rest}"
         else:
             advice = _following(renamed)
         self.report(str(resource.id), build.place_of(resource, path), message, advice, dotted(path))
@@ -149,6 +158,11 @@ def _is_meant_from_afar(reference: Reference, entry: Entry, build: FinishedBuild
 
 def _are_apart(first: Resource, second: Resource) -> bool:
     return first.key.namespace != second.key.namespace
+
+
+def _awaits_target_namespace(resource: Resource) -> bool:
+    """Flux applies nothing without a namespace, so it will put the whole build into one."""
+    return resource.id.group.endswith(".toolkit.fluxcd.io") and not resource.id.namespace
 
 
 def _namespace_words(resource: Resource) -> str:
