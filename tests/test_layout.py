@@ -11,7 +11,7 @@ ORDER = """
     chance matching gitops masking engine
     generators transformers context observer compare kube helm template re2 sources reports records
     parses options option_kinds yaml versions durations pointers steps budget lazy limits errors
-    tuples forking
+    tuples forking printable
 """
 
 

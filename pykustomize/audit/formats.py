@@ -10,6 +10,7 @@ from urllib.parse import quote
 from pykustomize.audit.rule import Rule
 from pykustomize.audit.rules import RULES
 from pykustomize.errors import BuildError
+from pykustomize.printable import harmless
 from pykustomize.reports import Finding
 
 _SARIF_SCHEMA = (
@@ -20,11 +21,13 @@ _GITHUB_PROPERTY = _GITHUB_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def as_text(findings: Sequence[Finding]) -> str:
-    return "".join(
-        f"{each.file}{f':{each.line}' if each.line else ''}: {_subject(each)} [{each.rule}]\n"
-        f"  {each.message}\n  to do: {each.advice}\n"
-        for each in findings
-    )
+    return "".join(f"{harmless(line)}\n" for each in findings for line in _lines(each))
+
+
+def _lines(finding: Finding) -> tuple[str, str, str]:
+    place = f"{finding.file}:{finding.line}" if finding.line else finding.file
+    heading = f"{place}: {_subject(finding)} [{finding.rule}]"
+    return heading, f"  {finding.message}", f"  to do: {finding.advice}"
 
 
 def as_github_commands(findings: Sequence[Finding], failures: Sequence[BuildError]) -> str:

@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 from pykustomize import yaml
 from pykustomize.diffing.results import Change, Diff, FieldChange, VersionChange
 from pykustomize.masking import MASK
+from pykustomize.printable import harmless
 
 _MANY_OBJECTS = 3
 _PLACES_SHOWN = 5
@@ -29,13 +30,6 @@ class Line(NamedTuple):
 class Section(NamedTuple):
     title: str
     lines: list[Line]
-
-
-def harmless(text: str) -> str:
-    """Spell out what could move a terminal's cursor, start a line or turn text around."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() or c == "\t" else ascii(c)[1:-1] for c in text)
 
 
 def counted(count: int, noun: str) -> str:

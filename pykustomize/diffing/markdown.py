@@ -10,9 +10,10 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from pykustomize.diffing.layout import Sign, counted, harmless, headline, sections, version_lines
+from pykustomize.diffing.layout import Sign, counted, headline, sections, version_lines
 from pykustomize.diffing.results import Diff
 from pykustomize.errors import BuildError
+from pykustomize.printable import harmless
 
 _MOST_CHARACTERS = 65_000
 _ROOM_FOR_NOTE = 2_000

@@ -12,11 +12,11 @@ from pykustomize.compare import ABSENT, Difference, differences, same, value_at
 from pykustomize.diffing.builds import SideBuild
 from pykustomize.diffing.hiding import shown_path, with_texts_changed
 from pykustomize.diffing.ignoring import Ignored, parts_of
-from pykustomize.diffing.layout import harmless
 from pykustomize.diffing.objects import without_hash
 from pykustomize.diffing.operations import Operation, operations_for
 from pykustomize.kube.resource import Resource
 from pykustomize.options import option_name
+from pykustomize.printable import harmless
 from pykustomize.yaml import to_plain
 
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ from typing import Any
 
 from pykustomize.compare import Indexes
 from pykustomize.explaining.results import FieldHistory, Step, ValueSource
+from pykustomize.printable import harmless
 from pykustomize.yaml.styles import PLAIN, usual_style
 
 _COMMENT_COLUMN = 48
@@ -72,7 +73,7 @@ def _field_lines(path: Indexes, shared: int, history: FieldHistory) -> Iterator[
     first, *rest = _value_lines(history.value)
     values = ", ".join(map(_value_origin, last.values or ()))
     comment = _origin(last) + (values and f", with {values}")
-    yield f"{start + first:{_COMMENT_COLUMN - 2}}  # {_on_one_line(comment)}"
+    yield f"{start + first:{_COMMENT_COLUMN - 2}}  # {harmless(comment)}"
     yield from (line and "  " * len(path) + line for line in rest)
 
 
@@ -87,9 +88,9 @@ def _value_lines(value: Any) -> list[str]:
 
 def _inline(value: Any) -> str:
     """Return a value as YAML on one line."""
-    if not (isinstance(value, str) and value.isprintable()):
-        return json.dumps(value)
-    return value if usual_style(value) == PLAIN else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, str) and value.isprintable() and usual_style(value) == PLAIN:
+        return value
+    return harmless(json.dumps(value, ensure_ascii=False))
 
 
 def _by(step: Step) -> str:
@@ -105,7 +106,3 @@ def _value_origin(source: ValueSource) -> str:
         "a source that cannot be traced" if source.file is None else f"{source.file}:{source.line}"
     )
     return f"{source.key} from {place}"
-
-
-def _on_one_line(text: str) -> str:
-    return text if text.isprintable() else json.dumps(text)[1:-1]

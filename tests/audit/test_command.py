@@ -95,3 +95,8 @@ def test_the_command_of_the_pre_commit_hook(command):
     write(TREE)
     status, output, _ = command(*shlex.split(hook["entry"])[1:], *hook["args"])
     assert status == 1 and "[unused-image]" in output
+
+
+def test_text_from_the_files_cannot_move_the_cursor(command):
+    write({"kustomization.yaml": 'images: [{name: "a\\ec\\nb"}]'})
+    assert "image a\\x1bc\\nb, images[0]" in command("check")[1]

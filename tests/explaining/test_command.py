@@ -69,3 +69,9 @@ def test_a_private_key_is_printed_only_on_request(arguments, command, empty_fold
 def test_it_needs_one_object_or_one_release(arguments, command):
     status, _, errors = command("explain", ".", *arguments)
     assert (status, "give KIND/NAME [FIELD] or --values RELEASE [KEY]" in errors) == (1, True)
+
+
+def test_only_what_cannot_be_printed_is_escaped(command, empty_folder):
+    resource = obj("ConfigMap", "a", rest='data: {a: "Grüße 👩\\u200d🎨\\e[2J"}')
+    write({"kustomization.yaml": "resources: [a.yaml]", "a.yaml": resource})
+    assert '"Grüße 👩\\u200d🎨\\u001b[2J"' in command("explain", ".", "ConfigMap/a")[1]
