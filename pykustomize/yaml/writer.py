@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from pykustomize.errors import InputError
@@ -22,7 +23,7 @@ from pykustomize.yaml.styles import (
 )
 
 _UNESCAPED_CONTROL = r"[\x7f-\x84\x86-\x9f\ufffe\uffff]"
-_LONG_TEXT = 10_000
+_SHORT_TEXT, _LONG_TEXT = 1_000, 10_000
 _READY = frozenset((str, Quoted, dict, list, bool, int))
 
 
@@ -106,17 +107,23 @@ class Writer:
             spelled = self._words[value] = value + "\n"
             return spelled
         text = _through_json(value)
-        style = usual_style(text)
         if len(text) > _LONG_TEXT:
             self._limits.check_room_for(text, indent)
-        spelled = spell(text, style, indent, column)
-        if style != LITERAL:
-            spelled += "\n"
+        spelled = (_lines_of if len(text) > _SHORT_TEXT else _lines_of_short)(text, indent, column)
         if len(text) < WIDTH and " " not in text and text.isprintable():
             self._words[value] = spelled
         else:
             self._limits.characters.spend(len(spelled))
         return spelled
+
+
+def _lines_of(text: str, indent: int, column: int) -> str:
+    style = usual_style(text)
+    return spell(text, style, indent, column) + ("" if style == LITERAL else "\n")
+
+
+# CRDs repeat their descriptions, and each overlay of a base repeats all of its texts.
+_lines_of_short = lru_cache(4096)(_lines_of)
 
 
 def _other_scalar(value: Any) -> str:
