@@ -51,9 +51,10 @@ class Launcher:
         measures = json.loads(self._process.stdout.readline())
         return Run(*measures, *(path.read_text("utf-8") for path in paths))
 
-    def seconds(self, command, rounds=5):
-        """Return the median time of a command."""
-        return median(self.run(command).seconds for _ in range(rounds))
+    def seconds(self, *commands, rounds=9):
+        """Return the median time of each command. They run in turn, as a machine's speed drifts."""
+        times = [[self.run(command).seconds for command in commands] for _ in range(rounds)]
+        return [median(each) for each in zip(*times, strict=True)]
 
     def close(self):
         self._process.communicate()

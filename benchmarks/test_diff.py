@@ -25,5 +25,5 @@ def test_one_changed_file(file, old, new, programs, launcher, figures, tmp_path)
     diff = [programs["pykustomize"], "diff", "--base", "HEAD", "--recursive", str(tmp_path)]
     assert launcher.run(diff).status == 1
     build = [programs["pykustomize"], "build", "--recursive", str(tmp_path)]
-    ours, whole = (launcher.seconds(on_one_core(command)) for command in (diff, build))
+    ours, whole = launcher.seconds(on_one_core(diff), on_one_core(build))
     figures.append(f"diff after {file}: {ours:.3g} s, build {whole:.3g} s ({ours / whole:.2g})")

@@ -1,12 +1,10 @@
 """`explain` against a plain build of the same tree."""
 
 from functools import partial
-from statistics import median
 
 import pytest
 import workloads
 
-ROUNDS = 3
 QUESTIONS = {
     "tiny": (workloads.tiny, ["ServiceAccount/web"]),
     "chart": (workloads.chart, ["Deployment/shop-part1"]),
@@ -24,12 +22,9 @@ QUESTIONS = {
 def test_explain_against_build(name, programs, launcher, figures, tmp_path):
     files, question = QUESTIONS[name]
     workloads.write_tree(files(), tmp_path)
-
-    def seconds(command, *arguments):
-        words = [programs["pykustomize"], command, "--enable-helm", str(tmp_path), *arguments]
-        runs = [launcher.run(words) for _ in range(ROUNDS)]
-        assert runs[0].status == 0, runs[0].errors
-        return median(run.seconds for run in runs)
-
-    build, explain = seconds("build"), seconds("explain", *question)
+    build = [programs["pykustomize"], "build", "--enable-helm", str(tmp_path)]
+    explain = [programs["pykustomize"], "explain", "--enable-helm", str(tmp_path), *question]
+    for run in map(launcher.run, (build, explain)):
+        assert run.status == 0, run.errors
+    build, explain = launcher.seconds(build, explain, rounds=5)
     figures.append(f"{name}: build {build:.3g} s, explain {explain:.3g} s ({explain / build:.2g})")

@@ -6,7 +6,6 @@ import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from statistics import median
 
 import pytest
 import workloads
@@ -95,7 +94,7 @@ def test_a_flux_repository(programs, launcher, figures, tmp_path):
     assert [run.errors for run in theirs if run.status != 0] == []
     their_objects = sum(("\n" + run.output).count("\nkind: ") for run in theirs)
     assert first.output.count("\nkind: ") == their_objects + KUSTOMIZATIONS + 1
-    seconds = median(launcher.run(ours).seconds for _ in range(5))
+    [seconds] = launcher.seconds(ours, rounds=5)
     their_seconds = sum(run.seconds for run in theirs)
     figures.append(
         f"--follow, {KUSTOMIZATIONS} Kustomizations and {RELEASES} HelmReleases: flux and helm "

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from statistics import median
 
 import pytest
 import workloads
@@ -16,14 +17,19 @@ def test_all_roots_against_kustomize_on_each(programs, launcher, figures, pytest
         builder = pykustomize.Builder(enable_helm=True, offline=True)
         results = builder.build_all(os.path.abspath(folder), on_error=lambda root, error: None)
         kustomize = on_one_core([programs["kustomize"], "build"])
-        their_runs = [launcher.run([*kustomize, "--enable-helm", root]) for root in results]
+        ours = [programs["pykustomize"], "build", "-rkq", "--enable-helm", "--offline", str(folder)]
+        their_runs, our_times = [], []
+        # Our runs are spread among kustomize's, as a machine's speed drifts.
+        for number, root in enumerate(results):
+            their_runs.append(launcher.run([*kustomize, "--enable-helm", root]))
+            if number % max(1, len(results) // 8) == 0:
+                our_times.append(launcher.seconds(on_one_core(ours), ours, rounds=1))
+        one, all_cores = map(median, zip(*our_times, strict=True))
         theirs = sum(run.seconds for run in their_runs)
         same = sum(
             run.output == result.to_yaml()
             for run, result in zip(their_runs, results.values(), strict=True)
         )
-        ours = [programs["pykustomize"], "build", "-rkq", "--enable-helm", "--offline", str(folder)]
-        one, all_cores = launcher.seconds(on_one_core(ours)), launcher.seconds(ours)
         figures.append(
             f"{Path(folder).name}: {len(results)} roots, {same} with kustomize's bytes; kustomize "
             f"{theirs:.3g} s, one core {one:.3g} s ({one / theirs:.2g}), all {all_cores:.3g} s"
@@ -47,11 +53,10 @@ def test_two_hundred_releases(programs, launcher, figures, pytestconfig, tmp_pat
     "workload", [workloads.dotted_targets, workloads.second_label, workloads.image_components]
 )
 def test_ten_times_the_size(workload, programs, launcher, figures, tmp_path):
-    times = []
+    commands = []
     for size in (1_000, 10_000):
         workloads.write_tree(workload(size), tmp_path / str(size))
-        command = [programs["pykustomize"], "build", str(tmp_path / str(size))]
-        assert launcher.run(command).status == 0
-        times.append(launcher.seconds(command, rounds=3))
-    small, large = times
+        commands.append([programs["pykustomize"], "build", str(tmp_path / str(size))])
+        assert launcher.run(commands[-1]).status == 0
+    small, large = launcher.seconds(*commands, rounds=3)
     figures.append(f"{workload.__name__}: {small:.3g} s, then {large:.3g} s ({large / small:.2g})")
