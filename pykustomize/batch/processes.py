@@ -36,7 +36,10 @@ def start_processes(
     try:
         from concurrent.futures import ProcessPoolExecutor
 
-        pool = ProcessPoolExecutor(count, None, _start_worker, (options, gc.get_threshold()))
+        # A forked worker inherits what was parsed so far. It cannot be pickled for a spawned one.
+        parses = session.parses if multiprocessing.get_start_method() == "fork" else None
+        setup = options, parses, gc.get_threshold()
+        pool = ProcessPoolExecutor(count, None, _start_worker, setup)
         # Not `pool.map`: it cancels its futures on Ctrl-C, and Python 3.11 prints a traceback if
         # the workers of cancelled futures are then stopped.
         chunks = [
@@ -66,15 +69,18 @@ def _stop_workers() -> None:
         worker.terminate()
 
 
-def _start_worker(options: BuildOptions, thresholds: tuple[int, int, int]) -> None:
+def _start_worker(
+    options: BuildOptions, parses: ParseCache | None, thresholds: tuple[int, int, int]
+) -> None:
     from multiprocessing.util import Finalize
 
     global _worker_session
     gc.set_threshold(*thresholds)
+    gc.freeze()  # To search what was inherited would make the system copy it.
     # Ctrl-C reaches every process of the terminal. The parent answers it, and stops the workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    _worker_session = Session.start(options, ParseCache(serves_many_builds=True))
+    _worker_session = Session.start(options, parses or ParseCache(serves_many_builds=True))
     Finalize(None, _worker_session.close, exitpriority=0)
 
 

@@ -47,6 +47,8 @@ def roots_in(session: Session, folders: Sequence[str], recursive: bool) -> list[
         for folder in folders
         for below in (roots_below(session, folder, required=True) if recursive else [os.curdir])
     ]
+    if len(folders) == 1:
+        return roots
     distinct: dict[str, Root] = {}
     for root in roots:
         is_local = git_location(root.folder) is None
