@@ -36,6 +36,14 @@ def test_all_roots_against_kustomize_on_each(programs, launcher, figures, pytest
         )
 
 
+def test_two_processes(programs, launcher, figures, tmp_path):
+    workloads.write_tree(workloads.repository(4_000), tmp_path)
+    command = [programs["pykustomize"], "build", "--recursive", str(tmp_path)]
+    assert launcher.run(command).status == 0
+    one, two = launcher.seconds([*command, "--jobs=1"], [*command, "--jobs=2"], rounds=5)
+    figures.append(f"4,000 roots: one process {one:.3g} s, two {two:.3g} s ({one / two:.3g})")
+
+
 def test_two_hundred_releases(programs, launcher, figures, pytestconfig, tmp_path):
     workloads.write_tree(workloads.chart(), tmp_path)
     for chart in map(Path, [tmp_path / "charts/shop", *pytestconfig.getoption("chart")]):
