@@ -27,7 +27,7 @@ _NO_REFERENCES = {
     *("metadata", "labels", "matchLabels", "selector", "status", "patches", "postRenderers"),
     *("match", "exclude", "generate", "ignoreDifferences"),
 }
-# In Argo CD's kinds, a name beside a namespace is a cluster's here, or a template's parameter.
+# Under these keys of Argo CD's kinds, `name` is a cluster or a template's parameter, not an object.
 _NO_OBJECTS_IN_ARGO = frozenset(("destination", "destinations", "elements"))
 _ENDINGS_OF_TEXT_KEYS = (
     *("name", "ref", "existingclaim", "gateways", "serviceaccount"),

@@ -76,7 +76,8 @@ def _start_worker(
 
     global _worker_session
     gc.set_threshold(*thresholds)
-    gc.freeze()  # To search what was inherited would make the system copy it.
+    # The collector writes to each object it visits, so the system would copy the parent's memory.
+    gc.freeze()
     # Ctrl-C reaches every process of the terminal. The parent answers it, and stops the workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

@@ -49,6 +49,10 @@ class FieldSpec(KindFilter):
     def _steps(self) -> list[tuple[str, bool]]:
         return [(s.removesuffix("[]").strip(), s.endswith("[]")) for s in split_path(self.path)]
 
+    @property
+    def keys(self) -> list[str]:
+        return [key for key, _ in self._steps]
+
     def slots(self, resource: Resource, empty: type[Tree] | type[str] | None = None) -> list[Field]:
         """Find the field. If the spec says `create`, a missing one is made by calling `empty`."""
         found: list[Field] = []

@@ -8,7 +8,7 @@ from typing import Any
 from pykustomize import yaml
 from pykustomize.context import Context
 from pykustomize.kube.field_config import NameReference
-from pykustomize.kube.field_specs import FieldSpec, KindFilter, split_path
+from pykustomize.kube.field_specs import FieldSpec, KindFilter
 from pykustomize.kube.fields import Steps, Tree, is_scalar, set_text
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, NO_SCOPE, Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
@@ -39,10 +39,7 @@ class NameReferenceTransformer(Transformer):
         """Say whether a field, or the mapping that it is in, is known to name such an object."""
         keys = [step for step in path if type(step) is str]
         fields = _fields_of_kind(tuple(self.references), *resource.original_key[:3])
-        return any(
-            target.selects(named) and split_path(spec.path.replace("[]", "")) in (keys, keys[:-1])
-            for spec, target in fields
-        )
+        return any(kind.selects(named) and spec.keys in (keys, keys[:-1]) for spec, kind in fields)
 
 
 @lru_cache(1024)

@@ -43,7 +43,7 @@ class DanglingReference(Rule):
         super().__init__()
         self._resources: ResourceSet | None = None
         self._copies: list[_Copy] = []
-        self._name_references: dict[int, NameReferenceTransformer] = {}
+        self._name_references: set[NameReferenceTransformer] = set()
 
     def transforming(self, transformer: Actor, resources: ResourceSet) -> None:
         self._resources = resources
@@ -52,7 +52,7 @@ class DanglingReference(Rule):
         self, actor: Actor | None, target: Resource | None = None, source: Resource | None = None
     ) -> None:
         if isinstance(actor, NameReferenceTransformer):
-            self._name_references[id(actor)] = actor
+            self._name_references.add(actor)
         if not (isinstance(actor, Replacement) and actor.source and source and self._resources):
             return
         # A workload's name is copied to tell it what it is called, which a prefix does not change.
@@ -101,8 +101,7 @@ class DanglingReference(Rule):
         if reference.host:
             advice = "put the new name in with a replacement, or rename neither"
         elif renamed.is_namespaced and resource.is_namespaced and _are_apart(resource, renamed):
-            known = self._name_references.values()
-            is_known = any(each.follows(resource, path, renamed.id) for each in known)
+            is_known = any(t.follows(resource, path, renamed.id) for t in self._name_references)
             if is_known and _awaits_target_namespace(resource):
                 return
             message += f" and has {_namespace_words(renamed)}, unlike this"

@@ -59,8 +59,9 @@ def _counts(entry: Entry, referrer: Resource, reference: Reference) -> bool:
 
 def _is_meant(reference: Reference, found: list[Entry], build: FinishedBuild) -> bool:
     """Say whether the reference is to one of these, and not to a namesake outside the build."""
-    earlier = set().union(*(build.namespaces_of(entry.resource) for entry in found))
-    if reference.kind != "ServiceAccount" or reference.namespace in earlier | build.namespaces:
+    if reference.kind != "ServiceAccount" or reference.namespace in build.namespaces:
+        return True
+    if any(reference.namespace in build.namespaces_of(entry.resource) for entry in found):
         return True
     # Many namespaces have an account of one name. If ours is bound already, this is another.
     homes = {(entry.kind, entry.name, entry.resource.id.namespace) for entry in found}
