@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from pykustomize.base.forking import guard_forks as _guard_forks
 from pykustomize.errors import (
     BuildError,
     ChartError,
@@ -12,19 +13,18 @@ from pykustomize.errors import (
     NotAllowedError,
     ResourceError,
 )
-from pykustomize.forking import guard_forks as _guard_forks
 
 if TYPE_CHECKING:
     from pykustomize.api import build, render_chart
-    from pykustomize.audit.api import check
+    from pykustomize.base.reports import Finding, Release
     from pykustomize.builder import Builder
     from pykustomize.chart_api import Chart, RenderedChart, load_chart
-    from pykustomize.diffing.api import diff
-    from pykustomize.diffing.results import Change, Diff, Failure, FieldChange, VersionChange
-    from pykustomize.explaining.api import explain
-    from pykustomize.explaining.results import FieldHistory, Step, ValueSource
+    from pykustomize.commands.check.api import check
+    from pykustomize.commands.diff.api import diff
+    from pykustomize.commands.diff.results import Change, Diff, Failure, FieldChange, VersionChange
+    from pykustomize.commands.explain.api import explain
+    from pykustomize.history.results import FieldHistory, Step, ValueSource
     from pykustomize.options import BuildOptions
-    from pykustomize.reports import Finding, Release
     from pykustomize.result import Result
 
 __version__ = "0.1.0"
@@ -64,23 +64,23 @@ __all__ = [
 _MODULES_OF_NAMES = {
     "BuildOptions": "options",
     "Builder": "builder",
-    "Change": "diffing.results",
+    "Change": "commands.diff.results",
     "Chart": "chart_api",
-    "Diff": "diffing.results",
-    "Failure": "diffing.results",
-    "FieldChange": "diffing.results",
-    "FieldHistory": "explaining.results",
-    "Finding": "reports",
-    "Release": "reports",
+    "Diff": "commands.diff.results",
+    "Failure": "commands.diff.results",
+    "FieldChange": "commands.diff.results",
+    "FieldHistory": "history.results",
+    "Finding": "base.reports",
+    "Release": "base.reports",
     "RenderedChart": "chart_api",
     "Result": "result",
-    "Step": "explaining.results",
-    "ValueSource": "explaining.results",
-    "VersionChange": "diffing.results",
+    "Step": "history.results",
+    "ValueSource": "history.results",
+    "VersionChange": "commands.diff.results",
     "build": "api",
-    "check": "audit.api",
-    "diff": "diffing.api",
-    "explain": "explaining.api",
+    "check": "commands.check.api",
+    "diff": "commands.diff.api",
+    "explain": "commands.explain.api",
     "load_chart": "chart_api",
     "render_chart": "api",
 }

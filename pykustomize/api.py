@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from typing import Any
 
-from pykustomize import building
 from pykustomize.builder import build_one
-from pykustomize.engine.run import build_release
-from pykustomize.engine.session import Session
+from pykustomize.commands import building
+from pykustomize.kustomize.run import build_release
+from pykustomize.kustomize.session import Session
 from pykustomize.options import (
+    FilePath,
     LoadRestrictor,
     NamespacePolicy,
     Order,
-    Path,
     TransformerFunction,
     checked_options,
     spelling_options,
@@ -23,7 +23,7 @@ from pykustomize.result import Result
 
 
 def build(
-    target: Path | Mapping[str, Any] = ".",
+    target: FilePath | Mapping[str, Any] = ".",
     *,
     enable_helm: bool = False,
     namespace: str | None = None,
@@ -40,15 +40,15 @@ def build(
     reorder: Order | None = None,
     enable_managedby_label: bool = False,
     follow: bool = False,
-    supply: Sequence[Path] = (),
+    supply: Sequence[FilePath] = (),
     substitute: Mapping[str, str] | None = None,
     keep_going: bool = False,
-    source: Mapping[str, Path] | None = None,
-    cache_dir: Path | None = None,
+    source: Mapping[str, FilePath] | None = None,
+    cache_dir: FilePath | None = None,
     offline: bool = False,
     plain_http: bool = False,
     ignore_index_digest: bool = False,
-    output: Path | None = None,
+    output: FilePath | None = None,
     files: Mapping[Any, str | bytes] | None = None,
     transformers: Iterable[TransformerFunction] = (),
     progress: Callable[[str], None] | None = None,
@@ -108,7 +108,7 @@ def build(
 
 
 def render_chart(
-    chart: Path,
+    chart: FilePath,
     *,
     repo: str | None = None,
     version: str | None = None,
@@ -119,8 +119,8 @@ def render_chart(
     create_namespace: bool = False,
     namespace_metadata: Mapping[str, Mapping[str, str]] | None = None,
     values: Mapping[str, Any] | None = None,
-    values_file: Path | None = None,
-    additional_values_files: Sequence[Path] = (),
+    values_file: FilePath | None = None,
+    additional_values_files: Sequence[FilePath] = (),
     include_crds: bool = False,
     skip_hooks: bool = False,
     skip_tests: bool = False,
@@ -129,7 +129,7 @@ def render_chart(
     debug: bool = False,
     dependency_build: bool = False,
     load_restrictor: LoadRestrictor = "LoadRestrictionsRootOnly",
-    cache_dir: Path | None = None,
+    cache_dir: FilePath | None = None,
     offline: bool = False,
     plain_http: bool = False,
     ignore_index_digest: bool = False,
@@ -174,7 +174,7 @@ def render_chart(
         {'database': 'r-db.db.svc:5432'}
     """
     keywords = dict(locals())
-    from pykustomize.generators.chart_call import SHARED_OPTIONS, planned_release
+    from pykustomize.kustomize.generators.chart_call import SHARED_OPTIONS, planned_release
 
     options = checked_options({name: keywords.pop(name) for name in SHARED_OPTIONS})
     own_names = {"helm_kube_version": "kube_version", "helm_dependency_build": "dependency_build"}

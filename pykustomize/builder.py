@@ -7,12 +7,12 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from typing import Any, Unpack
 
-from pykustomize import building
-from pykustomize.engine.session import Session
+from pykustomize.base.option_kinds import checked_text
+from pykustomize.base.parses import ParseCache
+from pykustomize.commands import building
 from pykustomize.errors import BuildError
-from pykustomize.option_kinds import checked_text
-from pykustomize.options import BuildOptions, Path, checked_options
-from pykustomize.parses import ParseCache
+from pykustomize.kustomize.session import Session
+from pykustomize.options import BuildOptions, FilePath, checked_options
 from pykustomize.result import Result
 
 
@@ -43,7 +43,7 @@ class Builder:
         self._parses = ParseCache(serves_many_builds=True)
 
     def build(
-        self, target: Path | Mapping[str, Any] = ".", **options: Unpack[BuildOptions]
+        self, target: FilePath | Mapping[str, Any] = ".", **options: Unpack[BuildOptions]
     ) -> Result:
         """Build one kustomization, as `pykustomize.build` does.
 
@@ -58,7 +58,7 @@ class Builder:
 
     def build_all(
         self,
-        folder: Path = ".",
+        folder: FilePath = ".",
         *,
         on_error: Callable[[str, BuildError], None] | None = None,
     ) -> dict[str, Result]:
@@ -81,8 +81,8 @@ class Builder:
             BuildError: There is no root, or one failed and no `on_error` is given. Every root is
                 tried first. The error is that of the first failure, with a note for each.
         """
-        from pykustomize.batch import output, roots, workers
-        from pykustomize.engine.output import texts_by_file
+        from pykustomize.kustomize.batch import output, roots, workers
+        from pykustomize.kustomize.output import texts_by_file
 
         with closing(Session.start(self._options, self._parses)) as session:
             found = roots.roots_in(session, [checked_text("the folder", folder)], recursive=True)
@@ -101,7 +101,7 @@ class Builder:
 
 
 def build_one(
-    target: Path | Mapping[str, Any], options: BuildOptions, parses: ParseCache | None = None
+    target: FilePath | Mapping[str, Any], options: BuildOptions, parses: ParseCache | None = None
 ) -> Result:
     root = target if isinstance(target, Mapping) else checked_text("the target", target)
     with closing(Session.start(options, parses)) as session:

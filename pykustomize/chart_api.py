@@ -9,28 +9,29 @@ from functools import partial
 from typing import Any
 
 from pykustomize import helm, yaml
-from pykustomize.engine.session import Session
+from pykustomize.base.lazy import lazy
+from pykustomize.base.option_kinds import checked_text, checked_texts
+from pykustomize.base.parses import ParseCache
+from pykustomize.base.places import Place
+from pykustomize.base.records import plain_tree
 from pykustomize.errors import InputError
-from pykustomize.generators.chart_spec import link_boundary
+from pykustomize.go.template import Int64
 from pykustomize.helm.assignments import assign, assign_value
 from pykustomize.helm.metadata import as_written
 from pykustomize.helm.printout import Printout, printout
 from pykustomize.helm.references import ChartReference
 from pykustomize.helm.spec import user_values
-from pykustomize.lazy import lazy
-from pykustomize.option_kinds import checked_text, checked_texts
+from pykustomize.kustomize.generators.chart_spec import link_boundary
+from pykustomize.kustomize.session import Session
 from pykustomize.options import (
     BuildOptions,
+    FilePath,
     LoadRestrictor,
-    Path,
     checked_options,
     spelling_options,
 )
-from pykustomize.parses import ParseCache
-from pykustomize.records import Place, plain_tree
 from pykustomize.sources.loader import Loader
 from pykustomize.sources.workspace import Workspace
-from pykustomize.template import Int64
 
 _CALL = Place("<template>")
 _OWN_NAMES = {"helm_kube_version": "kube_version", "helm_dependency_build": "dependency_build"}
@@ -91,9 +92,9 @@ class Chart:
         *,
         namespace: str | None = None,
         values: Mapping[str, Any] | None = None,
-        values_files: Sequence[Path] = (),
+        values_files: Sequence[FilePath] = (),
         set: Mapping[str, Any] | Sequence[str] = (),
-        show_only: Sequence[Path] = (),
+        show_only: Sequence[FilePath] = (),
         include_crds: bool = False,
         skip_hooks: bool = False,
         skip_tests: bool = False,
@@ -168,14 +169,14 @@ class Chart:
 
 
 def load_chart(
-    chart: Path,
+    chart: FilePath,
     *,
     repo: str | None = None,
     version: str | None = None,
     devel: bool = False,
     dependency_build: bool = False,
     load_restrictor: LoadRestrictor = "LoadRestrictionsRootOnly",
-    cache_dir: Path | None = None,
+    cache_dir: FilePath | None = None,
     offline: bool = False,
     plain_http: bool = False,
     ignore_index_digest: bool = False,

@@ -1,5 +1,7 @@
 """Bounds on what input may cost. docs/limits.md states each one."""
 
+from pykustomize.errors import LimitError
+
 MIB = 1024 * 1024
 
 FILE_BYTES = 128 * MIB
@@ -85,3 +87,19 @@ RETRY_AFTER_SECONDS = 60
 CREDENTIAL_HELPER_SECONDS = 60
 PARALLEL_DOWNLOADS = 8
 CACHED_CHECKOUT_BYTES = 256 * MIB
+
+
+class Budget:
+    """A limit that is used up bit by bit. `excess` is the message for going past it."""
+
+    __slots__ = ("_excess", "_file", "left")
+
+    def __init__(self, limit: int, excess: str, file: str | None = None) -> None:
+        self.left = limit
+        self._excess = excess
+        self._file = file
+
+    def spend(self, amount: int) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise LimitError(self._excess, self._file)

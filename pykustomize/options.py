@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Annotated, Any, Literal, TypedDict, cast, get_args
 
-from pykustomize.option_kinds import (
+from pykustomize.base.option_kinds import (
     Choice,
     FileContents,
     Function,
@@ -21,12 +21,13 @@ from pykustomize.option_kinds import (
     Text,
     Texts,
 )
+from pykustomize.base.wording import nearest
 
 KUSTOMIZE_VERSION = "v5.8.1"
 GO_BOOLEANS = dict.fromkeys(("1", "t", "T", "true", "True", "TRUE"), True)
 GO_BOOLEANS |= dict.fromkeys(("0", "f", "F", "false", "False", "FALSE"), False)
 
-Path = str | os.PathLike[str]
+FilePath = str | os.PathLike[str]
 LoadRestrictor = Literal["LoadRestrictionsRootOnly", "LoadRestrictionsNone"]
 NamespacePolicy = Literal["consistent", "upstream"]
 Order = Literal["legacy", "none"]
@@ -74,18 +75,18 @@ class BuildOptions(TypedDict, total=False):
     enable_managedby_label: Annotated[bool, Switch("")]
     follow: Annotated[bool, Switch("also build what Flux and Argo CD objects would deploy")]
     supply: Annotated[
-        Sequence[Path], Texts("with --follow: objects that exist only in the cluster", "FILE")
+        Sequence[FilePath], Texts("with --follow: objects that exist only in the cluster", "FILE")
     ]
     substitute: Annotated[
         Mapping[str, str] | None, Pairs("with --follow: a variable for Flux", "NAME=VALUE")
     ]
     keep_going: Annotated[bool, Switch(None)]
     source: Annotated[
-        Mapping[str, Path] | None,
+        Mapping[str, FilePath] | None,
         Pairs("use a folder in place of a git repository or a chart", "URL=PATH"),
     ]
     cache_dir: Annotated[
-        Path | None, Text("where downloads are kept", "DIR", from_environment=True)
+        FilePath | None, Text("where downloads are kept", "DIR", from_environment=True)
     ]
     offline: Annotated[bool, Switch("use the cache, and never the network", from_environment=True)]
     plain_http: Annotated[bool, Switch("reach OCI registries without TLS")]
@@ -95,7 +96,7 @@ class BuildOptions(TypedDict, total=False):
             "take a chart whose digest in the repository's index is stale", from_environment=True
         ),
     ]
-    output: Annotated[Path | None, Text(None)]
+    output: Annotated[FilePath | None, Text(None)]
     files: Annotated[Mapping[Any, str | bytes] | None, FileContents(None)]
     transformers: Annotated[Iterable[TransformerFunction], Functions(None)]
     progress: Annotated[Callable[[str], None] | None, Function(None)]
@@ -109,10 +110,8 @@ OPTIONS: dict[str, Option] = {
 def checked_options(given: Mapping[str, Any]) -> BuildOptions:
     """Return every option: a checked copy of the given value, or else the default."""
     for name in given.keys() - OPTIONS.keys():
-        from difflib import get_close_matches
-
-        nearest = get_close_matches(name, OPTIONS, n=1, cutoff=0)[0]
-        raise TypeError(f"unexpected keyword argument {name!r}; the nearest is {nearest!r}")
+        [meant] = nearest(name, OPTIONS)
+        raise TypeError(f"unexpected keyword argument {name!r}; the nearest is {meant!r}")
     options = {name: option.checked(name, given.get(name)) for name, option in OPTIONS.items()}
     return cast(BuildOptions, options)
 

@@ -6,13 +6,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from pykustomize import yaml
-from pykustomize.building import Remarks
-from pykustomize.engine.run import Built
+from pykustomize.base.lazy import lazy
+from pykustomize.base.places import Place
+from pykustomize.base.records import plain_tree
+from pykustomize.base.reports import Release
+from pykustomize.base.wording import counted
+from pykustomize.commands.building import Remarks
 from pykustomize.errors import BuildError, InputError, ResourceError
 from pykustomize.kube.resource import ResourceId, to_yaml
-from pykustomize.lazy import lazy
-from pykustomize.records import Place, plain_tree
-from pykustomize.reports import Release
+from pykustomize.kustomize.run import Built
 
 
 class Result:
@@ -34,9 +36,8 @@ class Result:
         self.failures: list[BuildError] = list(built.failures)
 
     def __repr__(self) -> str:
-        counts = {"resource": len(self._built.resources), "warning": len(self.warnings)}
-        parts = (f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
-        return f"<Result: {', '.join(parts)}>"
+        resources = counted(len(self._built.resources), "resource")
+        return f"<Result: {resources}, {counted(len(self.warnings), 'warning')}>"
 
     @lazy
     def resources(self) -> list[dict[str, Any]]:
@@ -48,7 +49,7 @@ class Result:
     @lazy
     def releases(self) -> list[Release]:
         """The charts that were rendered, then the Flux HelmRelease objects."""
-        from pykustomize.audit.releases import list_releases
+        from pykustomize.commands.releases import list_releases
 
         return list_releases(self._built)
 

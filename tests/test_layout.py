@@ -7,11 +7,8 @@ import sys
 from tests.support import ROOT, TESTDATA, environment
 
 ORDER = """
-    __main__ cli edit __init__ api chart_api builder result diffing explaining audit batch building
-    chance matching gitops masking engine
-    generators transformers context observer compare kube helm template re2 sources reports records
-    parses options option_kinds yaml versions durations pointers steps budget lazy limits errors
-    tuples forking printable
+    __main__ cli __init__ api chart_api builder result commands gitops history kustomize cluster
+    helm kube sources go options base yaml limits errors
 """
 
 
@@ -39,5 +36,6 @@ def test_a_plain_build_leaves_the_slow_imports_alone():
     command = [sys.executable, "-c", script, TESTDATA / "golden" / "names"]
     loaded = subprocess.check_output(command, env=environment(), text=True).split()
     slow = {"ruamel.yaml", "urllib.request", "subprocess", "pykustomize.helm", "dataclasses"}
-    slow |= {f"pykustomize.{part}" for part in ("audit", "diffing", "explaining", "gitops", "edit")}
+    slow |= {f"pykustomize.{part}" for part in ("history", "gitops", "cluster")}
+    slow |= {f"pykustomize.commands.{part}" for part in ("check", "diff", "explain", "edit")}
     assert slow.intersection(loaded) == set()

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from pykustomize import building, yaml
+from pykustomize import yaml
 from pykustomize.builder import build_one
 from pykustomize.cli.build_flags import parse, parse_usual, take_options
 from pykustomize.cli.printing import print_error, print_output, print_remarks
+from pykustomize.commands import building
 from pykustomize.kube.resource import to_yaml
 from pykustomize.options import checked_options
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser
 
-    from pykustomize.batch.roots import Root
-    from pykustomize.engine.session import Session
+    from pykustomize.kustomize.batch.roots import Root
+    from pykustomize.kustomize.session import Session
 
 # The roots of a repository repeat their keys and words, which a writer remembers.
 _WRITER = yaml.Writer()
@@ -54,9 +55,9 @@ def run(arguments: list[str]) -> int:
 
 
 def _build_many(keywords: dict[str, Any]) -> int:
-    from pykustomize.batch.output import joined, write_each
-    from pykustomize.batch.roots import output_folders
     from pykustomize.cli.many_roots import Outcome, run_on_roots
+    from pykustomize.kustomize.batch.output import joined, write_each
+    from pykustomize.kustomize.batch.roots import output_folders
 
     output = keywords.pop("output")
     outcome: Outcome[Any] = run_on_roots(keywords, _build_files if output else _build_text)
@@ -77,7 +78,7 @@ def _build_text(session: Session, root: Root) -> tuple[str, building.Remarks]:
 
 
 def _build_files(session: Session, root: Root) -> tuple[dict[str, str], building.Remarks]:
-    from pykustomize.engine.output import texts_by_file
+    from pykustomize.kustomize.output import texts_by_file
 
     built = building.build(session, root.target)
     return texts_by_file(built), building.Remarks.of(built)

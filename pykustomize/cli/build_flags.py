@@ -7,8 +7,8 @@ import sys
 from collections.abc import Container
 from typing import TYPE_CHECKING, Any
 
+from pykustomize.base.option_kinds import Choice, Option, Switch, Text, Texts, checked_choice
 from pykustomize.cli.printing import print_note
-from pykustomize.option_kinds import Choice, Option, Switch, Text, Texts, checked_choice
 from pykustomize.options import GO_BOOLEANS, OPTIONS, flag_of, variable_of
 
 if TYPE_CHECKING:

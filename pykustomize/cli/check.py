@@ -7,18 +7,18 @@ from collections.abc import Sequence
 from functools import partial
 
 from pykustomize import __version__
-from pykustomize.audit import formats
-from pykustomize.audit.builds import Examination, Run
-from pykustomize.audit.examining import conclude, examine, folders_listed
-from pykustomize.audit.rule import Rule
-from pykustomize.audit.rules import RULES, chosen_rules
-from pykustomize.batch.roots import Root
-from pykustomize.building import Remarks
 from pykustomize.cli.build_flags import parse
 from pykustomize.cli.many_roots import add_root_flags, run_on_roots
 from pykustomize.cli.parsing import new_parser
 from pykustomize.cli.printing import print_json, print_output
-from pykustomize.engine.session import Session
+from pykustomize.commands.building import Remarks
+from pykustomize.commands.check import formats
+from pykustomize.commands.check.builds import Examination, Run
+from pykustomize.commands.check.examining import conclude, examine, folders_listed
+from pykustomize.commands.check.rule import Rule
+from pykustomize.commands.check.rules import RULES, chosen_rules
+from pykustomize.kustomize.batch.roots import Root
+from pykustomize.kustomize.session import Session
 
 FAILURE_STATUS = 2
 

@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 
 from pykustomize.cli.edit_flags import split_arguments
 from pykustomize.cli.parsing import new_parser
-from pykustomize.edit.changes import create
+from pykustomize.commands.edit.changes import create
 
 _OPTIONS = {
     "--resources": ("PATH,...", "files, folders, patterns or URLs to list in resources"),

@@ -7,15 +7,15 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
-from pykustomize.batch.workers import usable_cores
 from pykustomize.cli.build_flags import parse, take_options
 from pykustomize.cli.many_roots import add_root_flags, with_progress
 from pykustomize.cli.parsing import new_parser
 from pykustomize.cli.printing import print_error, print_json, print_output, print_remarks
-from pykustomize.diffing.comparing import Settings
-from pykustomize.diffing.ignoring import Ignored
-from pykustomize.diffing.results import Change, Diff
-from pykustomize.diffing.running import Request, run_diff
+from pykustomize.commands.diff.comparing import Settings
+from pykustomize.commands.diff.ignoring import Ignored
+from pykustomize.commands.diff.results import Change, Diff
+from pykustomize.commands.diff.running import Request, run_diff
+from pykustomize.kustomize.batch.workers import usable_cores
 from pykustomize.options import checked_options
 
 FAILURE_STATUS = 2

@@ -10,7 +10,7 @@ from pykustomize.cli.edit_flags import split_arguments
 from pykustomize.cli.parsing import new_parser
 from pykustomize.cli.printing import print_warnings
 from pykustomize.cli.subcommands import with_commands
-from pykustomize.edit.file import open_kustomization
+from pykustomize.commands.edit.file import open_kustomization
 
 _PROGRAM = "pykustomize edit"
 

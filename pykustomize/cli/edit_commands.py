@@ -7,9 +7,9 @@ from functools import partial
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from pykustomize.edit import changes, generators, pairs, patches
-from pykustomize.engine.kustomization import BUILD_METADATA
-from pykustomize.generators.base import BEHAVIORS
+from pykustomize.commands.edit import changes, generators, pairs, patches
+from pykustomize.kustomize.generators.base import BEHAVIORS
+from pykustomize.kustomize.kustomization import BUILD_METADATA
 
 _Flags = Mapping[str, Mapping[str, Any]]
 """For each flag, by its spellings, the keywords of `add_argument`."""

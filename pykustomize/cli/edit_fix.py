@@ -8,14 +8,14 @@ from argparse import ArgumentParser
 from pykustomize.cli.build_flags import add_build_flags, parse, take_options
 from pykustomize.cli.parsing import new_parser
 from pykustomize.cli.printing import print_error, print_output, print_warnings
-from pykustomize.edit.builds import Builds
-from pykustomize.edit.file import open_kustomization
-from pykustomize.edit.fix import fix
-from pykustomize.engine.roots import kustomization_folders
+from pykustomize.commands.edit.builds import Builds
+from pykustomize.commands.edit.file import open_kustomization
+from pykustomize.commands.edit.fix import fix
 from pykustomize.errors import BuildError, InputError
+from pykustomize.kustomize.roots import kustomization_folders
 from pykustomize.options import checked_options
-from pykustomize.sources.files import Files
-from pykustomize.sources.paths import absolute_path
+from pykustomize.sources.files.paths import absolute_path
+from pykustomize.sources.files.view import Files
 
 
 def parser() -> ArgumentParser:

@@ -8,9 +8,9 @@ from contextlib import closing
 from pykustomize.cli.build_flags import add_build_flags, parse, take_options
 from pykustomize.cli.parsing import new_parser
 from pykustomize.cli.printing import print_error, print_json, print_output, print_remarks
-from pykustomize.engine.session import Session
-from pykustomize.explaining import formats
-from pykustomize.explaining.answers import Question, answer
+from pykustomize.commands.explain import formats
+from pykustomize.commands.explain.answers import Question, answer
+from pykustomize.kustomize.session import Session
 from pykustomize.options import checked_options
 
 

@@ -8,15 +8,15 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from typing import Any, Generic, TypeVar
 
-from pykustomize.batch.roots import Root, roots_in
-from pykustomize.batch.workers import usable_cores, work_on_each
-from pykustomize.building import Remarks, joined_failures
+from pykustomize.base.parses import ParseCache
 from pykustomize.cli.build_flags import add_build_flags, take_options
 from pykustomize.cli.printing import print_error, print_progress, print_remarks
-from pykustomize.engine.session import Session
+from pykustomize.commands.building import Remarks, joined_failures
 from pykustomize.errors import BuildError
+from pykustomize.kustomize.batch.roots import Root, roots_in
+from pykustomize.kustomize.batch.workers import usable_cores, work_on_each
+from pykustomize.kustomize.session import Session
 from pykustomize.options import checked_options
-from pykustomize.parses import ParseCache
 
 _Done = TypeVar("_Done")
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from pykustomize.errors import BuildError
 
 if TYPE_CHECKING:
-    from pykustomize.building import Remarks
+    from pykustomize.commands.building import Remarks
 
 _PROGRESS_WIDTH = 24
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from typing import Any
 
-from pykustomize import building
-from pykustomize.audit.releases import list_releases
-from pykustomize.batch.roots import Root
+from pykustomize.base.reports import Release
 from pykustomize.cli.build_flags import parse
 from pykustomize.cli.many_roots import add_root_flags, run_on_roots
 from pykustomize.cli.parsing import new_parser
 from pykustomize.cli.printing import print_json, print_output
-from pykustomize.engine.session import Session
-from pykustomize.reports import Release
+from pykustomize.commands import building
+from pykustomize.commands.releases import list_releases
+from pykustomize.kustomize.batch.roots import Root
+from pykustomize.kustomize.session import Session
 
 _COLUMNS = (
     "kind",

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
+from pykustomize.base.reports import Report
 from pykustomize.gitops.argo.application import follow_application
 from pykustomize.gitops.argo.application_set import follow_application_set
 from pykustomize.gitops.flux.kustomization import follow_kustomization
 from pykustomize.gitops.flux.release import follow_release
 from pykustomize.gitops.following import Adapter
 from pykustomize.kube.resource import Resource
-from pykustomize.reports import Report
 
 ADAPTERS: dict[tuple[str, str], Adapter] = {
     ("kustomize.toolkit.fluxcd.io", "Kustomization"): follow_kustomization,

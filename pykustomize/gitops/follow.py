@@ -9,8 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from pykustomize import helm, limits
-from pykustomize.engine.run import Built, Target
-from pykustomize.engine.session import Session
+from pykustomize.base.reports import Report
 from pykustomize.errors import BuildError, LimitError
 from pykustomize.gitops.adapters import ADAPTERS
 from pykustomize.gitops.following import Deployment, Following, NotYet, Surroundings
@@ -20,9 +19,10 @@ from pykustomize.gitops.start import build_start
 from pykustomize.gitops.working_tree import WorkingTree
 from pykustomize.kube.documents import read_objects
 from pykustomize.kube.resource import Resource
-from pykustomize.observer import Observer
+from pykustomize.kustomize.observer import Observer
+from pykustomize.kustomize.run import Built, Target
+from pykustomize.kustomize.session import Session
 from pykustomize.options import BuildOptions
-from pykustomize.reports import Report
 from pykustomize.sources.loader import Loader
 
 # These options are about the target. A controller knows nothing of them.

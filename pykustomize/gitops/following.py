@@ -6,29 +6,29 @@ from contextlib import contextmanager
 from typing import NamedTuple, TypeVar, Unpack
 
 from pykustomize import helm
-from pykustomize.context import Context, RenderedRelease
-from pykustomize.engine import run
-from pykustomize.engine.kustomization import FILE_NAMES, Kustomization
-from pykustomize.engine.session import Session
+from pykustomize.base.places import Place
+from pykustomize.base.reports import Report
 from pykustomize.errors import BuildError, NotAllowedError
-from pykustomize.generators.chart import generate_release
-from pykustomize.generators.chart_entry import PlannedRelease
 from pykustomize.gitops.inventory import Address, Entry, Inventory, say_the_same
 from pykustomize.gitops.namespaces import DefaultNamespace, lacking_namespace
 from pykustomize.gitops.working_tree import Source, WorkingTree
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.scopes import GroupKind
-from pykustomize.observer import Observer
+from pykustomize.kustomize import run
+from pykustomize.kustomize.context import Context, RenderedRelease
+from pykustomize.kustomize.generators.chart import generate_release
+from pykustomize.kustomize.generators.chart_entry import PlannedRelease
+from pykustomize.kustomize.kustomization import FILE_NAMES, Kustomization
+from pykustomize.kustomize.observer import Observer
+from pykustomize.kustomize.session import Session
+from pykustomize.kustomize.transformers.base import Transformer
 from pykustomize.options import BuildOptions, option_name
-from pykustomize.records import Place
-from pykustomize.reports import Report
-from pykustomize.sources.file_tree import FileTree
-from pykustomize.sources.git_url import GitLocation
+from pykustomize.sources.files.paths import display_path, is_within
+from pykustomize.sources.files.tree import FileTree
+from pykustomize.sources.git.url import GitLocation
 from pykustomize.sources.loader import Loader
-from pykustomize.sources.paths import display_path, is_within
 from pykustomize.sources.urls import display_url
 from pykustomize.sources.workspace import Workspace
-from pykustomize.transformers.base import Transformer
 
 _T = TypeVar("_T")
 

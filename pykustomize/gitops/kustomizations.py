@@ -5,8 +5,8 @@ import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from pykustomize.engine.kustomization import FILE_NAMES, Kustomization
-from pykustomize.records import Place
+from pykustomize.base.places import Place
+from pykustomize.kustomize.kustomization import FILE_NAMES, Kustomization
 from pykustomize.sources.loader import Loader
 
 _TEXT_FIELDS = {"namespace": "namespace", "namePrefix": "name_prefix", "nameSuffix": "name_suffix"}

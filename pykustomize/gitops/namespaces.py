@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from pykustomize.context import Context
 from pykustomize.kube.fields import set_string
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kube.scopes import is_cluster_scoped, scopes_in_crds
-from pykustomize.transformers.base import Transformer
+from pykustomize.kustomize.context import Context
+from pykustomize.kustomize.transformers.base import Transformer
 
 
 class DefaultNamespace(Transformer):

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pykustomize.context import RenderedRelease
-from pykustomize.engine.run import Built, Part
+from pykustomize.base.reports import Report
 from pykustomize.errors import BuildError
 from pykustomize.gitops.adapters import warn_of_lookalikes
 from pykustomize.gitops.following import Deployment, Following
 from pykustomize.gitops.inventory import Address, Entry, Inventory, say_the_same
+from pykustomize.history.masking import SecretTexts
 from pykustomize.kube.resource_set import is_created_namespace
-from pykustomize.masking import SecretTexts
-from pykustomize.reports import Report
+from pykustomize.kustomize.context import RenderedRelease
+from pykustomize.kustomize.run import Built, Part
 
 
 class Outcome(NamedTuple):

@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from pykustomize import yaml
-from pykustomize.context import Context
 from pykustomize.errors import InputError
 from pykustomize.kube.fields import Tree, texts_in
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.kustomize.context import Context
+from pykustomize.kustomize.transformers.base import Transformer
 from pykustomize.options import option_name
-from pykustomize.transformers.base import Transformer
 
 MARK = "PLACEHOLDER_"
 _ENCRYPTED = r"ENC\[AES256_GCM,[^\]\s]*\]"

@@ -3,10 +3,11 @@
 from typing import Any
 
 from pykustomize import yaml
-from pykustomize.context import AnyRecord
+from pykustomize.base.places import Place
+from pykustomize.base.records import pass_over
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
-from pykustomize.observer import FieldPlace
-from pykustomize.records import Place, pass_over
+from pykustomize.kustomize.context import AnyRecord
+from pykustomize.kustomize.observer import FieldPlace
 
 
 def read_spec(kind: type[AnyRecord], owner: Resource) -> AnyRecord:

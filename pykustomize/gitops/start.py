@@ -4,9 +4,17 @@ import os
 from collections.abc import Iterator
 
 from pykustomize import helm
-from pykustomize.context import Context
-from pykustomize.engine.kustomization import FILE_NAMES
-from pykustomize.engine.run import (
+from pykustomize.base.places import Place
+from pykustomize.errors import InputError
+from pykustomize.gitops.flux.ignore import Artifact
+from pykustomize.gitops.kustomizations import has_kustomization, listing, manifests_below
+from pykustomize.gitops.working_tree import WorkingTree
+from pykustomize.kustomize.context import Context
+from pykustomize.kustomize.generators.chart_entry import HelmChart, PlannedRelease
+from pykustomize.kustomize.generators.chart_spec import link_boundary, release_spec
+from pykustomize.kustomize.kustomization import FILE_NAMES
+from pykustomize.kustomize.observer import Observer
+from pykustomize.kustomize.run import (
     Built,
     Target,
     build_release,
@@ -14,15 +22,7 @@ from pykustomize.engine.run import (
     build_target,
     enter_target,
 )
-from pykustomize.engine.session import Session
-from pykustomize.errors import InputError
-from pykustomize.generators.chart_entry import HelmChart, PlannedRelease
-from pykustomize.generators.chart_spec import link_boundary, release_spec
-from pykustomize.gitops.flux.ignore import Artifact
-from pykustomize.gitops.kustomizations import has_kustomization, listing, manifests_below
-from pykustomize.gitops.working_tree import WorkingTree
-from pykustomize.observer import Observer
-from pykustomize.records import Place
+from pykustomize.kustomize.session import Session
 from pykustomize.sources.loader import Loader
 
 _CHART_FILE = "Chart.yaml"

@@ -3,10 +3,10 @@
 import os
 from typing import NamedTuple
 
-from pykustomize.lazy import lazy
-from pykustomize.sources.git_url import GitLocation
+from pykustomize.base.lazy import lazy
+from pykustomize.sources.files.paths import absolute_path, is_within
+from pykustomize.sources.git.url import GitLocation
 from pykustomize.sources.loader import Loader
-from pykustomize.sources.paths import absolute_path, is_within
 from pykustomize.sources.remotes import source_identity
 
 _GIT_SECONDS = 30

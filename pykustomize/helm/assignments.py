@@ -16,16 +16,16 @@ from collections.abc import Callable
 from typing import Any
 
 from pykustomize import limits, yaml
-from pykustomize.budget import Budget
 from pykustomize.errors import InputError, LimitError
+from pykustomize.go.template import Int64
+from pykustomize.go.template.values import UNICODE_SPACE
 from pykustomize.helm.spec import SetFlag
 from pykustomize.helm.values import Table, layer
+from pykustomize.limits import Budget
 from pykustomize.options import option_name
-from pykustomize.template import Int64
-from pykustomize.template.values import UNICODE_SPACE
 from pykustomize.yaml.dialects import replace_invalid_bytes
 
-Path = list[str | int]
+_Target = list[str | int]
 
 _WORDS = {"true": True, "false": False, "null": None}
 _JSON_TOKEN = (
@@ -95,9 +95,9 @@ class _Reader:
             path = self._path()
             self._put_in_table(values, path, "" if self._is_cut_short else self._value(path))
 
-    def _path(self) -> Path:
+    def _path(self) -> _Target:
         """Read up to and past the `=`."""
-        path: Path = []
+        path: _Target = []
         dots = 0
         while True:
             key, stop = self._key()
@@ -123,7 +123,7 @@ class _Reader:
             )
         return key, stop
 
-    def _add_index(self, path: Path) -> str:
+    def _add_index(self, path: _Target) -> str:
         """Read what follows a `[`, and return the character after its `]`."""
         digits, stop = self._until("]")
         if not stop:
@@ -141,7 +141,7 @@ class _Reader:
             raise InputError('only "=", "." or "[" may follow an index')
         return stop
 
-    def _value(self, path: Path) -> Any:
+    def _value(self, path: _Target) -> Any:
         if self._flag == "set-literal":
             return self._until("")[0]
         if self._flag == "set-json":
@@ -200,7 +200,7 @@ class _Reader:
         self._position += len(character)
         return character
 
-    def _put_in_table(self, table: Table, path: Path, value: Any) -> None:
+    def _put_in_table(self, table: Table, path: _Target, value: Any) -> None:
         key, rest = str(path[0]), path[1:]
         if rest and isinstance(rest[0], int):
             value = self._put_in_list(_checked(table.get(key, []), list), rest, value)
@@ -215,7 +215,7 @@ class _Reader:
         if key:
             table[key] = value
 
-    def _put_in_list(self, items: list[Any], path: Path, value: Any) -> list[Any]:
+    def _put_in_list(self, items: list[Any], path: _Target, value: Any) -> list[Any]:
         index, rest = int(path[0]), path[1:]
         item = items[index] if index < len(items) else None
         if rest and isinstance(rest[0], int):

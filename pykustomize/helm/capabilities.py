@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pykustomize.errors import InputError
-from pykustomize.template import FunctionTable, Strings, Struct
+from pykustomize.go.template import FunctionTable, Strings, Struct
 
 DEFAULT_KUBE_VERSION = "v1.36.0"
 

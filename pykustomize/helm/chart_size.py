@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from pykustomize import limits
-from pykustomize.budget import Budget
+from pykustomize.limits import Budget
 
 
 class ChartSize:

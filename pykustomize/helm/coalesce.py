@@ -9,10 +9,10 @@ from __future__ import annotations
 from typing import Any
 
 from pykustomize import limits
-from pykustomize.budget import Budget
 from pykustomize.errors import ChartError, LimitError
 from pykustomize.helm.instance import Instance
 from pykustomize.helm.values import Table
+from pykustomize.limits import Budget
 
 _NOT_SHARED = frozenset((dict, list, int))
 _COST_OF_A_COLLECTION = 8

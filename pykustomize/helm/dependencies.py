@@ -7,14 +7,14 @@ from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import ChartError, LimitError
+from pykustomize.go.template import StringMap, format_value
+from pykustomize.go.versions import parse_constraint, parse_version
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.chart_size import ChartSize
 from pykustomize.helm.coalesce import Coalescer
 from pykustomize.helm.instance import Instance
 from pykustomize.helm.values import Table, value_at
 from pykustomize.options import option_name
-from pykustomize.template import StringMap, format_value
-from pykustomize.versions import parse_constraint, parse_version
 
 Dependency = dict[str, Any]
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 
 from pykustomize import limits
-from pykustomize.budget import Budget
 from pykustomize.errors import BuildError, ChartError, LimitError, NotAllowedError
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.dependencies import Dependency, missing_dependencies, satisfies
@@ -17,12 +16,13 @@ from pykustomize.helm.dependency_sources import (
     repository_url,
 )
 from pykustomize.helm.loader import LocalChart, chart_from_files, stand_in_chart
+from pykustomize.limits import Budget
 from pykustomize.options import option_name
-from pykustomize.sources.chart_request import Access, ChartRequest
-from pykustomize.sources.paths import display_path, is_within
+from pykustomize.sources.charts.request import Access, ChartRequest
+from pykustomize.sources.files.paths import display_path, is_within
 from pykustomize.sources.workspace import Workspace
 
-Origin = LocalChart | ChartRequest
+_Provider = LocalChart | ChartRequest
 
 
 class DependencyBuild:
@@ -53,7 +53,7 @@ class DependencyBuild:
         key = "completed chart", chart, *found
         return self._workspace.parses.get(key, size, lambda: _with(chart, missing, found))
 
-    def _origin(self, dependency: Dependency, home: LocalChart | None) -> Origin:
+    def _origin(self, dependency: Dependency, home: LocalChart | None) -> _Provider:
         name = dependency["Name"]
         if not dependency["Repository"]:
             raise ChartError(f"the dependency {name} is not in charts/, and has no repository")
@@ -79,7 +79,7 @@ class DependencyBuild:
             raise ChartError(f"there is no folder {display_path(real)} for the dependency {name}")
         return LocalChart(real, boundary)
 
-    def _load(self, origin: Origin, dependency: Dependency, parent: Chart) -> Chart:
+    def _load(self, origin: _Provider, dependency: Dependency, parent: Chart) -> Chart:
         if isinstance(origin, ChartRequest):
             label = parent.display(f"charts/{origin.name}")
             contents = self._workspace.chart_files(origin)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 
 from pykustomize.errors import ChartError
+from pykustomize.go.versions import parse_constraint
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.dependencies import Dependency, satisfies
-from pykustomize.sources.chart_request import Access
-from pykustomize.sources.helm_config import read_repositories
-from pykustomize.sources.paths import system_path
+from pykustomize.sources.charts.helm_config import read_repositories
+from pykustomize.sources.charts.request import Access
+from pykustomize.sources.files.paths import system_path
 from pykustomize.sources.urls import display_url
-from pykustomize.versions import parse_constraint
 
 
 def local_folder(dependency: Dependency, chart_folder: str) -> str | None:

@@ -8,7 +8,7 @@ from pykustomize.errors import ChartError
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.loader import LocalChart, chart_from_files, stand_in_chart
 from pykustomize.helm.spec import ChartSource
-from pykustomize.sources.paths import display_path
+from pykustomize.sources.files.paths import display_path
 from pykustomize.sources.workspace import Workspace
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from binascii import b2a_base64
 from collections.abc import Callable
 
+from pykustomize.go.globs import parse_files_pattern
+from pykustomize.go.steps import spend
+from pykustomize.go.template import EvaluationError, FunctionTable, Map, Strings, from_bytes
+from pykustomize.go.template.budget import reserve_items
 from pykustomize.helm.functions import to_yaml
-from pykustomize.helm.globs import parse_files_pattern
-from pykustomize.steps import spend
-from pykustomize.template import EvaluationError, FunctionTable, Map, Strings, from_bytes
-from pykustomize.template.budget import reserve_items
 
 
 class ChartFiles(Map):

@@ -8,21 +8,20 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from pykustomize import yaml
+from pykustomize.base.lazy import lazy
+from pykustomize.base.places import Place
+from pykustomize.base.trees import KeyPath
 from pykustomize.errors import DownloadError
+from pykustomize.go.template import Chance
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.manifests import Manifest
 from pykustomize.helm.release import Rendering, render
 from pykustomize.helm.spec import ReleaseSpec
 from pykustomize.helm.templates import LineSource, Trace
 from pykustomize.helm.values import Table
-from pykustomize.lazy import lazy
-from pykustomize.records import Place
-from pykustomize.template import Chance
-
-Path = tuple[str | int, ...]
 
 
-def entries_in(node: Any, above: Path = ()) -> Iterator[tuple[Path, Any]]:
+def entries_in(node: Any, above: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
     """Yield each entry of a mapping or a list at any depth, after the one that holds it."""
     if isinstance(node, dict | list):
         for step, child in node.items() if isinstance(node, dict) else enumerate(node):
@@ -55,7 +54,7 @@ class PrintedObject(NamedTuple):
         return f"{yaml.text_at(self.body, 'kind')} {yaml.text_at(self.body, 'metadata', 'name')}"
 
     def sources_of(
-        self, path: Path, trace: Trace, wanted: Callable[[str], bool]
+        self, path: KeyPath, trace: Trace, wanted: Callable[[str], bool]
     ) -> list[LineSource]:
         """Return the source of a field's `wanted` lines or, if there are none, of them all."""
         text = self.manifest.text
@@ -85,11 +84,11 @@ def block_at(text: str, line: int) -> list[str]:
 class Layer(NamedTuple):
     """One source of values, by their paths from the top chart. `place` is that of `root`."""
 
-    entries: dict[Path, Any]
+    entries: dict[KeyPath, Any]
     place: Place
-    root: Path = ()
+    root: KeyPath = ()
 
-    def place_of(self, path: Path) -> Place:
+    def place_of(self, path: KeyPath) -> Place:
         return self.place.child(*path[len(self.root) :])
 
 
@@ -119,7 +118,7 @@ class FinishedRelease:
         return self.spec.user_values(self.chart, _ignore)
 
     @lazy
-    def final_values(self) -> dict[Path, Any]:
+    def final_values(self) -> dict[KeyPath, Any]:
         """`.Values`, by path."""
         return dict(entries_in(self.rendering.values))
 

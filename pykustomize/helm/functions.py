@@ -6,10 +6,17 @@ from typing import Any
 
 from pykustomize import yaml
 from pykustomize.errors import InputError
-from pykustomize.steps import spend
-from pykustomize.template import EvaluationError, FunctionTable, NilList, NilMap, to_tree, type_of
-from pykustomize.template.budget import descend
-from pykustomize.template.chance import leave_to_chance
+from pykustomize.go.steps import spend
+from pykustomize.go.template import (
+    EvaluationError,
+    FunctionTable,
+    NilList,
+    NilMap,
+    to_tree,
+    type_of,
+)
+from pykustomize.go.template.budget import descend
+from pykustomize.go.template.chance import leave_to_chance
 
 FUNCTIONS = FunctionTable()
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from pykustomize import limits
-from pykustomize.budget import Budget
 from pykustomize.errors import ChartError
-from pykustomize.helm.globs import parse_ignore_pattern
+from pykustomize.go.globs import parse_ignore_pattern
+from pykustomize.limits import Budget
 
 _HIDDEN_TEMPLATES = "templates/.?*"
 _STEPS_PER_BYTE = 4

@@ -8,8 +8,8 @@ from __future__ import annotations
 import json
 import re
 
-from pykustomize.template import to_bytes
-from pykustomize.template.formatting import quote_text
+from pykustomize.go.template import to_bytes
+from pykustomize.go.template.formatting import quote_text
 
 _QUOTE = "'"
 _LITERALS = {"t": "true", "f": "false", "n": "null"}

@@ -7,20 +7,20 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from pykustomize import limits
+from pykustomize.base.parses import ParseCache
+from pykustomize.base.tuples import NamedTuple
 from pykustomize.errors import ChartError, LimitError
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.chart_size import ChartSize
 from pykustomize.helm.folder import ChartFolder
 from pykustomize.helm.metadata import read_metadata
 from pykustomize.helm.values import read_values
-from pykustomize.parses import ParseCache
-from pykustomize.sources.files import Files
-from pykustomize.sources.paths import display_path
+from pykustomize.sources.files.paths import display_path
+from pykustomize.sources.files.view import Files
 from pykustomize.sources.workspace import Workspace
-from pykustomize.tuples import NamedTuple
 
 if TYPE_CHECKING:
-    from pykustomize.sources.chart_request import ChartRequest
+    from pykustomize.sources.charts.request import ChartRequest
 
 # Parsed values and templates take far more memory than parsed resources of the same length.
 _CACHE_WEIGHT = 4
@@ -92,7 +92,7 @@ def chart_from_files(
 
 
 def _unpack(data: bytes, file: str, size: ChartSize) -> dict[str, bytes]:
-    from pykustomize.sources.archive import read_archive
+    from pykustomize.sources.charts.archive import read_archive
 
     contents = read_archive(data, file, size.length.spend)
     size.entries.spend(len(contents))

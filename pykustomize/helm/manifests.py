@@ -8,9 +8,9 @@ from typing import Any
 
 from pykustomize import yaml
 from pykustomize.errors import BuildError, ChartError
+from pykustomize.go.template import from_bytes
 from pykustomize.helm.instance import Instance
 from pykustomize.helm.templates import Rendered
-from pykustomize.template import from_bytes
 
 _INSTALL_ORDER = """
     PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy

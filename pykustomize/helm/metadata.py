@@ -7,12 +7,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from pykustomize import yaml
+from pykustomize.base.places import dotted
+from pykustomize.base.trees import KeyPath
 from pykustomize.errors import ChartError
-from pykustomize.records import dotted
-from pykustomize.versions import parse_version
+from pykustomize.go.versions import parse_version
 from pykustomize.yaml.numbers import round_to_float32
-
-Path = tuple[str | int, ...]
 
 # A shape is a type, `[shape]` for a list, or a dict from Go's field names to their shapes.
 # `dict` is a map of strings, and `object` is anything.
@@ -54,7 +53,7 @@ _VERBATIM_FIELDS = {"Version", "APIVersion", "Type", "Alias"}
 
 
 class _FieldError(Exception):
-    def __init__(self, path: Path, problem: str) -> None:
+    def __init__(self, path: KeyPath, problem: str) -> None:
         self.path = path
         self.problem = problem
 
@@ -112,7 +111,7 @@ def _blank(shape: Mapping[str, Any]) -> dict[str, Any]:
     return {field: kind() if kind in (str, bool) else None for field, kind in shape.items()}
 
 
-def _fields(node: Any, shape: Mapping[str, Any], path: Path) -> dict[str, Any]:
+def _fields(node: Any, shape: Mapping[str, Any], path: KeyPath) -> dict[str, Any]:
     """Decode the fields that a mapping gives. Keys match in any case; others are ignored."""
     if node is None:
         return {}
@@ -130,7 +129,7 @@ def _fields(node: Any, shape: Mapping[str, Any], path: Path) -> dict[str, Any]:
     return fields
 
 
-def _decode(node: Any, shape: Any, path: Path) -> Any:
+def _decode(node: Any, shape: Any, path: KeyPath) -> Any:
     if shape is str:
         return _string(node, path)
     if shape is bool and not isinstance(node, bool):
@@ -150,7 +149,7 @@ def _decode(node: Any, shape: Any, path: Path) -> Any:
     return node
 
 
-def _string(node: Any, path: Path) -> str:
+def _string(node: Any, path: KeyPath) -> str:
     if isinstance(node, dict | list):
         raise _FieldError(path, "must be a string")
     if isinstance(node, float):

@@ -8,8 +8,8 @@ import tarfile
 
 from pykustomize.helm.chart_size import ChartSize
 from pykustomize.helm.folder import ChartFolder
-from pykustomize.sources.files import Files
-from pykustomize.sources.paths import display_path
+from pykustomize.sources.files.paths import display_path
+from pykustomize.sources.files.view import Files
 
 
 def pack_folder(files: Files, folder: str, name: str) -> bytes:

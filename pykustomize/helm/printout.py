@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from pykustomize import yaml
 from pykustomize.errors import InputError
-from pykustomize.helm.globs import parse_ignore_pattern
+from pykustomize.go.globs import parse_ignore_pattern
+from pykustomize.go.template.values import UNICODE_SPACE
 from pykustomize.helm.manifests import Manifest, split_manifests
 from pykustomize.helm.release import Rendering
-from pykustomize.template.values import UNICODE_SPACE
 
 
 class Printout(NamedTuple):

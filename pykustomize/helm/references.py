@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from pykustomize.errors import ChartError, DownloadError, InputError
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.loader import chart_from_archive
-from pykustomize.sources.chart_request import Access, ChartRequest
-from pykustomize.sources.paths import absolute_path, system_path
+from pykustomize.sources.charts.request import Access, ChartRequest
+from pykustomize.sources.files.paths import absolute_path, system_path
 from pykustomize.sources.urls import display_url, is_http_url
 from pykustomize.sources.workspace import Workspace
 
 if TYPE_CHECKING:
-    from pykustomize.sources.chart_index import IndexEntry
+    from pykustomize.sources.charts.index import IndexEntry
 
 
 class Pulled(NamedTuple):
@@ -58,7 +58,7 @@ class ChartReference(NamedTuple):
             return Pulled(_file_name(self.name), "", self.archive(workspace))
         request, entry = self._request()
         if entry is None and is_http_url(request.repo):
-            from pykustomize.sources.chart_index import ChartIndex
+            from pykustomize.sources.charts.index import ChartIndex
 
             data = workspace.downloads.index(request.repo, request.access)
             entry = ChartIndex(data, display_url(request.repo)).find(request.name, request.wanted)
@@ -87,7 +87,7 @@ class ChartReference(NamedTuple):
     ) -> tuple[ChartRequest, "IndexEntry | None"]:
         """As in Helm, the newest version is the newest that `helm repo update` saw."""
         from pykustomize.helm.repositories import saved_index
-        from pykustomize.sources.helm_config import read_repositories
+        from pykustomize.sources.charts.helm_config import read_repositories
 
         repository, slash, name = self.name.partition("/")
         if not slash or "://" in self.name:

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from pykustomize import yaml
+from pykustomize.base.tuples import NamedTuple
 from pykustomize.errors import BuildError, ChartError, InputError
+from pykustomize.go.template import Chance, TemplateSet
 from pykustomize.helm.capabilities import Capabilities
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.coalesce import Coalescer
@@ -13,8 +15,6 @@ from pykustomize.helm.manifests import InvalidOutput, Manifest, crd_files, sort_
 from pykustomize.helm.templates import Rendered, Trace, render_templates
 from pykustomize.helm.values import Table, layer
 from pykustomize.options import option_name
-from pykustomize.template import Chance, TemplateSet
-from pykustomize.tuples import NamedTuple
 
 _LONGEST_NAME = 53
 

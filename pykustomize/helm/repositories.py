@@ -8,17 +8,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from pykustomize import yaml
-from pykustomize.sources.chart_index import ChartIndex
-from pykustomize.sources.chart_request import Access
-from pykustomize.sources.helm_config import (
+from pykustomize.sources.charts.helm_config import (
     Repository,
     helm_home,
     read_if_present,
     read_repositories,
     with_config_files,
 )
-from pykustomize.sources.output import write_atomically, write_below
-from pykustomize.sources.paths import display_path
+from pykustomize.sources.charts.index import ChartIndex
+from pykustomize.sources.charts.request import Access
+from pykustomize.sources.files.output import write_atomically, write_below
+from pykustomize.sources.files.paths import display_path
 
 
 @contextmanager

@@ -8,15 +8,16 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Literal, Protocol, get_args
 
 from pykustomize import yaml
+from pykustomize.base.places import Place
+from pykustomize.base.records import warn_of_odd_spaces
+from pykustomize.base.tuples import NamedTuple
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.release import ReleaseOptions
 from pykustomize.helm.values import Table, layer, read_values, value_documents
-from pykustomize.records import Place, warn_of_odd_spaces
 from pykustomize.sources.loader import Loader
-from pykustomize.tuples import NamedTuple
 
 if TYPE_CHECKING:
-    from pykustomize.sources.chart_request import ChartRequest
+    from pykustomize.sources.charts.request import ChartRequest
 
 Warn = Callable[[str], None]
 SetFlag = Literal["set-json", "set", "set-string", "set-file", "set-literal"]

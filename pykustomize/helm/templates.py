@@ -6,15 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from pykustomize import limits
-from pykustomize.budget import Budget
+from pykustomize.base.trees import KeyPath
+from pykustomize.base.tuples import NamedTuple
+from pykustomize.go.template import Chance, Function, TemplateSet, from_bytes
+from pykustomize.go.template.parser import Parsed
+from pykustomize.go.template.templates import ACTIVE_SET, ParsedStrings
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.context import Values
 from pykustomize.helm.functions import FUNCTIONS
 from pykustomize.helm.instance import Instance
-from pykustomize.template import Chance, Function, TemplateSet, from_bytes
-from pykustomize.template.parser import Parsed
-from pykustomize.template.templates import ACTIVE_SET, ParsedStrings
-from pykustomize.tuples import NamedTuple
+from pykustomize.limits import Budget
 
 if TYPE_CHECKING:
     from pykustomize.helm.tracing import TracingSet
@@ -41,7 +42,7 @@ class LineSource(NamedTuple):
 
     file: str
     line: int
-    values: tuple[tuple[str | int, ...], ...]
+    values: tuple[KeyPath, ...]
     """The keys that the line printed, as paths from the top chart's values.
 
     A key also stands for all that lies below it, as when a list is printed on one line. Each line

@@ -8,12 +8,12 @@ from typing import Any
 
 from pykustomize import limits, yaml
 from pykustomize.errors import LimitError
-from pykustomize.template import EvaluationError, Int64, Slice, Struct, format_value, type_of
-from pykustomize.template.budget import descend, reserve_text
-from pykustomize.template.gotime.durations import Duration
-from pykustomize.template.gotime.parsing import parse_time
-from pykustomize.template.gotime.times import Time
-from pykustomize.template.values import is_nil
+from pykustomize.go.template import EvaluationError, Int64, Slice, Struct, format_value, type_of
+from pykustomize.go.template.budget import descend, reserve_text
+from pykustomize.go.template.gotime.durations import Duration
+from pykustomize.go.template.gotime.parsing import parse_time
+from pykustomize.go.template.gotime.times import Time
+from pykustomize.go.template.values import is_nil
 from pykustomize.yaml.numbers import INT64_MAX, INT64_MIN
 
 _ESCAPES = {code: f"\\u{code:04x}" for code in (*range(32), 127)} | {

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from pykustomize import limits
+from pykustomize.base.places import Place
 from pykustomize.errors import LimitError
 from pykustomize.kube.field_config import NO_FIELDS, FieldConfig, NameReference
 from pykustomize.kube.field_specs import FieldSpec
 from pykustomize.kube.fields import Tree
-from pykustomize.records import Place
 
 _LISTS_BY_MARK = {
     "x-kubernetes-annotation": "common_annotations",

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from pykustomize.base.lazy import lazy
+from pykustomize.base.places import Place
 from pykustomize.kube.field_config import FieldConfig, NameReference, in_kind_order
 from pykustomize.kube.field_specs import FieldSpec
-from pykustomize.lazy import lazy
-from pykustomize.records import Place
 
 _BUILT_IN = Place("")
 _ANY = "*"

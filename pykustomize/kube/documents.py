@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from pykustomize import yaml
+from pykustomize.base.places import Place
+from pykustomize.base.records import warn_of_odd_spaces
 from pykustomize.errors import BuildError
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.repeated_keys import keep_first_values, settle_in_resources
-from pykustomize.records import Place, warn_of_odd_spaces
 from pykustomize.yaml import text_at
 
 Located = tuple[Tree, Place]

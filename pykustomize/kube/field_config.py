@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from pykustomize.base.places import Place
+from pykustomize.base.records import Record
 from pykustomize.kube.field_specs import FieldSpec, KindFilter, merge_specs
 from pykustomize.kube.order import KindOrder
-from pykustomize.records import Place, Record
 
 _ORDER = KindOrder()
 

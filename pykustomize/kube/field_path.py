@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pykustomize import limits
+from pykustomize.base.trees import KeyPath
 from pykustomize.errors import InputError, LimitError, ResourceError
 from pykustomize.kube.dotted import is_literal
 from pykustomize.kube.nodes import describe, is_collection, name_path, parse_int64
@@ -49,7 +50,7 @@ class Slot:
     def __init__(self, holder: Any, key: str | int = 0) -> None:
         self.holder = holder
         self.key = key
-        self.path: tuple[str | int, ...] = ()  # of a new node: up to the first step that is new
+        self.path: KeyPath = ()  # of a new node: up to the first step that is new
         self.is_new = False
         self.is_lost = False  # in a copy that kustomize changes and then throws away
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from pykustomize import yaml
+from pykustomize.base.lazy import lazy
+from pykustomize.base.records import Record
 from pykustomize.errors import BuildError
 from pykustomize.kube.fields import Tree, is_scalar
 from pykustomize.kube.resource import Resource, ResourceId
-from pykustomize.lazy import lazy
-from pykustomize.records import Record
 
 Field = tuple[Tree, str]
 """A mapping and one of its keys."""

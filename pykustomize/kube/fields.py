@@ -7,8 +7,6 @@ from typing import Any
 from pykustomize import yaml
 
 Tree = dict[str, Any]
-Steps = tuple[str | int, ...]
-"""The keys and indexes that lead to a field."""
 
 
 def texts_in(node: Any) -> dict[str, str]:

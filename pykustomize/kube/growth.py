@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from pykustomize import limits
-from pykustomize.budget import Budget
 from pykustomize.errors import LimitError
+from pykustomize.limits import Budget
 
 _NODE_CHARACTERS = 48  # what a node counts for beside its text
 

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from pykustomize.base.pointers import read_pointer, write_pointer
 from pykustomize.errors import InputError, ResourceError
 from pykustomize.kube.growth import Growth
 from pykustomize.kube.nodes import describe, is_collection, parse_int64
-from pykustomize.pointers import read_pointer, write_pointer
 from pykustomize.yaml import (
     CONFIG,
     RESOURCE,

@@ -12,11 +12,11 @@ from __future__ import annotations
 from collections.abc import Container
 from typing import Any
 
+from pykustomize.base.tuples import NamedTuple
 from pykustomize.errors import ResourceError
 from pykustomize.kube.keyed_list import merge_by_keys, split_off_bystanders
 from pykustomize.kube.nodes import describe, is_collection, name_path
 from pykustomize.kube.schema import Schema, Shape
-from pykustomize.tuples import NamedTuple
 from pykustomize.yaml import (
     CONFIG,
     EMPTY,

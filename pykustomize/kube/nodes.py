@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from pykustomize.records import dotted
+from pykustomize.base.places import dotted
 from pykustomize.yaml import is_null
 
 _INT64_DIGITS = 19

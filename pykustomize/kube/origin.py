@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from pykustomize import yaml
-from pykustomize.tuples import NamedTuple
+from pykustomize.base.tuples import NamedTuple
 
 ORIGIN_KEY = "config.kubernetes.io/origin"
 TRANSFORMATIONS_KEY = "alpha.config.kubernetes.io/transformations"

@@ -3,11 +3,11 @@
 from typing import NamedTuple, Self
 
 from pykustomize import yaml
+from pykustomize.base.places import Place
 from pykustomize.errors import BuildError, ResourceError
 from pykustomize.kube.fields import Tree, set_strings, texts_in
 from pykustomize.kube.origin import Origin
 from pykustomize.kube.quirks import Quirks
-from pykustomize.records import Place
 from pykustomize.yaml import text_at
 
 DEFAULT_NAMESPACE = "default"

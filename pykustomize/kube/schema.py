@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from pykustomize.base.pointers import read_pointer
 from pykustomize.kube import openapi
 from pykustomize.kube.openapi import Api, Definition, KindKey
 from pykustomize.kube.schema_comments import SchemaComments
-from pykustomize.pointers import read_pointer
 
 # kustomize knows its own kind under any schema.
 _KUSTOMIZATION_KIND = ("kustomize.config.k8s.io/v1beta1", "Kustomization")

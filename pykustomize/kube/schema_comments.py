@@ -11,8 +11,8 @@ from pykustomize import yaml
 from pykustomize.errors import InputError
 
 if TYPE_CHECKING:
+    from pykustomize.base.places import Place
     from pykustomize.kube.openapi import Definition
-    from pykustomize.records import Place
     from pykustomize.yaml.nodes import Node
 
 

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Callable, Iterator
 
+from pykustomize.base.lazy import lazy
+from pykustomize.base.records import Record
 from pykustomize.errors import InputError
 from pykustomize.kube.dotted import is_dotted_literal, is_literal, matches_dotted
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
-from pykustomize.lazy import lazy
-from pykustomize.records import Record
 
 TextTest = Callable[[str], object]
 
 
 def compile_pattern(pattern: str) -> TextTest:
-    from pykustomize.re2 import compile_regex
+    from pykustomize.go.re2 import compile_regex
 
     try:
         return compile_regex(pattern).search

@@ -11,7 +11,7 @@ import hashlib
 import os
 
 from pykustomize.errors import BuildError, DownloadError
-from pykustomize.sources.output import write_atomically
+from pykustomize.sources.files.output import write_atomically
 
 # A kind, which names the entry's folder, then whatever identifies the entry. Only a hash of the
 # key reaches the disk.

@@ -13,21 +13,21 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from pykustomize import yaml
+from pykustomize.base.lazy import lazy
 from pykustomize.errors import DownloadError
-from pykustomize.lazy import lazy
 from pykustomize.limits import MIB
-from pykustomize.sources.archive import CorruptArchiveError, read_archive, read_artifact
 from pykustomize.sources.cache import Cache, Key
-from pykustomize.sources.chart_cache import ChartCache
-from pykustomize.sources.chart_request import Access, ChartRequest, FetchedChart
-from pykustomize.sources.chart_versions import choose_version, is_exact
+from pykustomize.sources.charts.archive import CorruptArchiveError, read_archive, read_artifact
+from pykustomize.sources.charts.cache import ChartCache
+from pykustomize.sources.charts.request import Access, ChartRequest, FetchedChart
+from pykustomize.sources.charts.versions import choose_version, is_exact
 from pykustomize.sources.parallel import map_in_parallel
 from pykustomize.sources.urls import display_url, index_url, url_identity
 
 if TYPE_CHECKING:
-    from pykustomize.sources.checkouts import Checkouts
-    from pykustomize.sources.client import Client
-    from pykustomize.sources.git_url import GitLocation
+    from pykustomize.sources.charts.client import Client
+    from pykustomize.sources.git.checkouts import Checkouts
+    from pykustomize.sources.git.url import GitLocation
 
 __all__ = ["Access", "ChartFiles", "ChartRequest", "Downloads", "FetchedChart"]
 
@@ -148,14 +148,14 @@ class Downloads:
 
     def _open_checkouts(self) -> Checkouts:
         if self._checkouts is None:
-            from pykustomize.sources.checkouts import Checkouts
+            from pykustomize.sources.git.checkouts import Checkouts
 
             self._checkouts = Checkouts(self._cache, self._offline, self._report)
         return self._checkouts
 
     @lazy
     def _client(self) -> Client:
-        from pykustomize.sources.client import Client
+        from pykustomize.sources.charts.client import Client
 
         return Client(self._chart_cache, self._plain_http, self._ignore_index_digest)
 

@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Mapping, Sequence
 
 from pykustomize.errors import InputError
-from pykustomize.sources.paths import system_path
+from pykustomize.sources.files.paths import system_path
 from pykustomize.sources.programs import find_program
 
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from pykustomize import yaml
 from pykustomize.errors import InputError, NotAllowedError
 from pykustomize.options import option_name
-from pykustomize.sources.paths import display_path, is_within, path_below, system_path
+from pykustomize.sources.files.paths import display_path, is_within, path_below, system_path
 from pykustomize.sources.urls import display_url, is_http_url
 
 if TYPE_CHECKING:
-    from pykustomize.sources.git_url import GitLocation
+    from pykustomize.sources.git.url import GitLocation
     from pykustomize.sources.workspace import Workspace
 
 
@@ -23,7 +23,7 @@ def git_location(reference: str) -> GitLocation | None:
         return None
     if _is_text(reference):
         return None
-    from pykustomize.sources.git_url import parse_git_url
+    from pykustomize.sources.git.url import parse_git_url
 
     return parse_git_url(reference)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pykustomize.errors import InputError
 from pykustomize.options import BuildOptions, option_name
-from pykustomize.sources.paths import absolute_path, system_path
+from pykustomize.sources.files.paths import absolute_path, system_path
 from pykustomize.sources.urls import display_url
 
 if TYPE_CHECKING:

@@ -6,17 +6,17 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from pykustomize.base.parses import ParseCache
 from pykustomize.errors import InputError
 from pykustomize.options import option_name
-from pykustomize.parses import ParseCache
-from pykustomize.sources.files import Files
-from pykustomize.sources.paths import display_path, is_within
+from pykustomize.sources.files.paths import display_path, is_within
+from pykustomize.sources.files.view import Files
 from pykustomize.sources.remotes import Remotes
 
 if TYPE_CHECKING:
-    from pykustomize.sources.chart_request import ChartRequest
+    from pykustomize.sources.charts.request import ChartRequest
     from pykustomize.sources.downloads import Downloads
-    from pykustomize.sources.git_url import GitLocation
+    from pykustomize.sources.git.url import GitLocation
 
 
 class Workspace:

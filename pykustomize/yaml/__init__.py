@@ -12,6 +12,7 @@ from pykustomize.yaml.numbers import format_float
 from pykustomize.yaml.reader import Document, decode, last_wins, read, read_documents, read_scalar
 from pykustomize.yaml.scalars import (
     EMPTY,
+    KeyPath,
     Quoted,
     Spelled,
     copy_tree,
@@ -31,6 +32,7 @@ __all__ = [
     "VALUES",
     "Dialect",
     "Document",
+    "KeyPath",
     "Quoted",
     "Repeat",
     "Spelled",
@@ -99,7 +101,7 @@ def typo_hint(*nodes: Any) -> str:
     return next((f"; it seems that {typo}" for typo in typos if typo), "")
 
 
-def odd_spaces(tree: Any) -> Iterator[tuple[tuple[str | int, ...], str]]:
+def odd_spaces(tree: Any) -> Iterator[tuple[KeyPath, str]]:
     """Yield the path and a warning wherever a no-break space has changed what valid YAML means."""
     from pykustomize.yaml.typos import ODD_SPACE, no_break_spaces
 
@@ -113,7 +115,7 @@ def write_pretty(tree: Any) -> str:
     return write_tree(tree)
 
 
-def set_in_text(text: str, edits: Mapping[tuple[str | int, ...], Any]) -> str:
+def set_in_text(text: str, edits: Mapping[KeyPath, Any]) -> str:
     """Set the value at each path, and return the document as kyaml prints it, stripped.
 
     A scalar takes the new text and keeps its type and style. What is missing is added.

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from pykustomize import limits
 from pykustomize.errors import InputError, LimitError
-from pykustomize.tuples import NamedTuple
 from pykustomize.yaml.dialects import Dialect
 from pykustomize.yaml.scalars import Spelled, shown_key
 

@@ -12,11 +12,11 @@ from pykustomize.yaml.dialects import RESOURCE
 from pykustomize.yaml.node_writer import NodeWriter, to_node
 from pykustomize.yaml.nodes import ALIAS, MAPPING, SCALAR, Node, parse
 from pykustomize.yaml.reader import normalize
-from pykustomize.yaml.scalars import Quoted, Spelled, text_of
+from pykustomize.yaml.scalars import KeyPath, Quoted, Spelled, text_of
 from pykustomize.yaml.timestamps import parse_timestamp
 
 
-def set_values(text: str, edits: Mapping[tuple[str | int, ...], Any]) -> str:
+def set_values(text: str, edits: Mapping[KeyPath, Any]) -> str:
     text = normalize(text, None)
     root = parse(text)
     if root is None:

@@ -9,7 +9,7 @@ from pykustomize.yaml.dialects import NUMBER_STARTS
 from pykustomize.yaml.quotes import find_closing_quote, is_document_marker, unescape
 
 # A line's shape is (indent, key, form, content). The key is None unless the line is `key: ...`.
-Shape = tuple[int, Any, int, Any]
+LineParts = tuple[int, Any, int, Any]
 
 SCALAR = 0  # The content is the value, unless a deeper line goes on with it.
 NOTHING = 1  # The value is on the lines below, or is empty.
@@ -24,8 +24,8 @@ INDICATORS = frozenset("-?:,[]{}#&*!|>'\"%@`\t")
 
 _STARTS_OF_NO_TEXT = INDICATORS | NUMBER_STARTS | {" "}
 _LONG_LINE = 200
-_BLANK_LINE: Shape = (BLANK, None, NOTHING, None)
-_DOCUMENT_MARKER: Shape = (-1, None, NOTHING, None)
+_BLANK_LINE: LineParts = (BLANK, None, NOTHING, None)
+_DOCUMENT_MARKER: LineParts = (-1, None, NOTHING, None)
 
 
 def starts_plain(text: str) -> bool:
@@ -49,7 +49,7 @@ def cut_plain(text: str) -> tuple[str, str]:
     return (text[:colon], ":") if colon >= 0 else (text.rstrip(" \t"), "")
 
 
-class Shapes(dict[str, Shape]):
+class Shapes(dict[str, LineParts]):
     """The shape of each line, worked out once: most lines of a large file are repeats."""
 
     __slots__ = ("_builder", "_words")
@@ -58,7 +58,7 @@ class Shapes(dict[str, Shape]):
         self._builder = builder
         self._words = builder.dialect.words
 
-    def __missing__(self, line: str) -> Shape:
+    def __missing__(self, line: str) -> LineParts:
         text = line.lstrip(" ")
         indent = len(line) - len(text)
         if not text or text[0] == "#":
@@ -71,7 +71,7 @@ class Shapes(dict[str, Shape]):
         is_name = key.isidentifier() or (key[:1].isalpha() and " " not in key and "\t" not in key)
         if is_name and key not in self._words and len(key) <= MAX_KEY_LENGTH:
             if not rest:
-                shape: Shape = (indent, key, NOTHING, None)
+                shape: LineParts = (indent, key, NOTHING, None)
             elif (
                 rest[0] in _STARTS_OF_NO_TEXT
                 or rest[-1] in ": "
@@ -92,7 +92,7 @@ class Shapes(dict[str, Shape]):
         self[line] = shape
         return shape
 
-    def _shape_of(self, line: str, text: str, indent: int) -> Shape:
+    def _shape_of(self, line: str, text: str, indent: int) -> LineParts:
         first = text[0]
         if first in "-." and is_document_marker(line):
             return _DOCUMENT_MARKER
@@ -109,7 +109,7 @@ class Shapes(dict[str, Shape]):
                 return self._entry(indent, quoted, rest[1:])
         return indent, None, TEXT, text
 
-    def _entry(self, indent: int, key: Any, text: str) -> Shape:
+    def _entry(self, indent: int, key: Any, text: str) -> LineParts:
         text = text.lstrip(" \t")
         first = text[:1]
         if first in "#":

@@ -6,8 +6,8 @@ from functools import cache
 from typing import Any
 
 from pykustomize import limits
-from pykustomize.budget import Budget
 from pykustomize.errors import InputError
+from pykustomize.limits import Budget
 from pykustomize.yaml.builder import too_deep
 from pykustomize.yaml.scalars import Spelled
 from pykustomize.yaml.styles import BREAKS, WIDTH

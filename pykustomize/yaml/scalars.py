@@ -10,6 +10,9 @@ from typing import Any
 
 Plain = str | int | float | bool | None
 
+KeyPath = tuple[str | int, ...]
+"""The keys and list indexes that lead to a field."""
+
 
 class Quoted(str):
     """A string that was written in quotes or as a block. A merge patch keeps it a string."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from pykustomize.errors import InputError
 from pykustomize.yaml.lines import is_blank
+from pykustomize.yaml.scalars import KeyPath
 
 ODD_SPACE = "a no-break space or the like stands where YAML needs a plain space"
 _CONFLICT = "this is a conflict marker from a merge; resolve the conflict"
@@ -22,7 +23,6 @@ _KEY = rf"{_DASHES}(?:[A-Za-z_][-\w./]*+|\"[^\"]*+\"|'[^']*+')"
 _ODD_SPACES = "[\xa0\u1680\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]"
 _NO_ENTRY = rf"(?:{_KEY}:|-|){_NO_BREAK_SPACE}++\S"
 
-Path = tuple[str | int, ...]
 
 # What a line starts with, and the mistake that this is. The first that fits is used.
 _TYPOS = {
@@ -41,7 +41,7 @@ def typo_in(line: str) -> str | None:
     return next((cause for start, cause in _TYPOS.items() if re.match(start, line)), None)
 
 
-def no_break_spaces(node: Any, path: Path = ()) -> Iterator[Path]:
+def no_break_spaces(node: Any, path: KeyPath = ()) -> Iterator[KeyPath]:
     if type(node) not in (dict, list):
         return
     for step, child in node.items() if type(node) is dict else enumerate(node):

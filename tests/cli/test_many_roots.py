@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from pykustomize.batch import workers
+from pykustomize.kustomize.batch import workers
 from tests.platforms import needs_process_pools, not_on_windows
 from tests.support import chart, environment, obj, write
 
@@ -119,13 +119,13 @@ def test_releases_name_their_roots(command):
 IN_PROCESSES = """
 import multiprocessing, sys
 from pykustomize import cli
-from pykustomize.batch import workers
+from pykustomize.kustomize.batch import workers
 
 if __name__ == "__main__":
     multiprocessing.set_start_method(sys.argv.pop(1))
     workers._SECONDS_TO_MEASURE = workers._SECONDS_THAT_PAY_FOR_PROCESSES = -1
     status = cli.run(sys.argv[1:])
-    assert "pykustomize.batch.processes" in sys.modules
+    assert "pykustomize.kustomize.batch.processes" in sys.modules
     sys.exit(status)
 """
 
@@ -148,7 +148,7 @@ def test_the_output_does_not_depend_on_the_jobs(command, method, verb):
 INTERRUPTED = """
 import multiprocessing, os, signal, sys, time
 from pykustomize import building, cli
-from pykustomize.batch import processes, workers
+from pykustomize.kustomize.batch import processes, workers
 
 def build(session, target, build=building.build):
     if multiprocessing.parent_process():

@@ -8,7 +8,7 @@ import tarfile
 
 from pykustomize import helm
 from pykustomize.errors import DownloadError
-from pykustomize.sources.files import Files
+from pykustomize.sources.files.view import Files
 
 
 def chart(name="demo", files=None, values=None, subcharts=(), **metadata):

@@ -8,8 +8,8 @@ from typing import get_args
 import pytest
 
 from pykustomize import InputError, LimitError, helm
+from pykustomize.base.places import Place
 from pykustomize.helm.assignments import SetFlag, assign
-from pykustomize.records import Place
 from tests.helm.support import chart, in_memory
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from pykustomize import helm
 from pykustomize.errors import BuildError, ChartError, InputError, NotAllowedError
-from pykustomize.sources.files import Files
+from pykustomize.sources.files.view import Files
 from tests.helm.support import chart, config_map, evaluate, in_memory, names, output, packed, render
 
 HEAD = "apiVersion: v2\nname: demo\nversion: 1.0.0\n"

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pykustomize import BuildError, LimitError, yaml
+from pykustomize.base.places import Place
 from pykustomize.kube.field_path import reach, split_path
 from pykustomize.kube.growth import Growth
 from pykustomize.kube.replace import FieldWrite, lookup
 from pykustomize.kube.resource import Resource
-from pykustomize.records import Place
 from tests.kube.support import TREES, assert_same, build, build_files, document, seeded
 
 SOURCE = """{l: [{name: web2, v: 1}, {name: web, v: 2}], s: [a, b],

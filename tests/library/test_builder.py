@@ -13,7 +13,8 @@ import pytest
 
 import pykustomize
 from pykustomize import Builder, InputError, limits
-from pykustomize.records import Place, Record
+from pykustomize.base.places import Place
+from pykustomize.base.records import Record
 from tests.support import ROOT, TESTDATA, chart, environment, obj, write
 
 pytestmark = pytest.mark.usefixtures("empty_folder")

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import pykustomize
-from tests.audit.trees import check
+from tests.commands.check.trees import check
 from tests.platforms import require_git
 from tests.support import chart, obj, write
 

@@ -6,8 +6,8 @@ import certifi
 import pytest
 
 import pykustomize
-from pykustomize.sources import retries
 from pykustomize.sources.downloads import Downloads
+from pykustomize.sources.http import retries
 from tests.sources.registries import Registry
 from tests.sources.samples import Repository, write_files
 from tests.sources.servers import Site
@@ -37,7 +37,7 @@ def system_cas(home, monkeypatch):
     folder = home / "system-cas"
     paths = ssl.get_default_verify_paths()._replace(openssl_cafile="", openssl_capath="")
     monkeypatch.setattr(ssl, "get_default_verify_paths", lambda: paths)
-    monkeypatch.setattr("pykustomize.sources.tls._SYSTEM_FOLDERS", [str(folder)])
+    monkeypatch.setattr("pykustomize.sources.http.tls._SYSTEM_FOLDERS", [str(folder)])
     monkeypatch.setattr(certifi, "where", lambda: str(home / "certifi.pem"))
     return folder
 

@@ -7,7 +7,7 @@ import pytest
 
 from pykustomize import limits
 from pykustomize.errors import BuildError, ChartError, LimitError
-from pykustomize.sources.archive import read_archive
+from pykustomize.sources.charts.archive import read_archive
 from tests.sources.samples import chart_archive, tar_of, tgz_of
 
 LONG_NAME = "é" * 200

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from pykustomize.errors import BuildError, ChartError, DownloadError, InputError
-from pykustomize.sources.chart_index import ChartIndex, IndexEntry
+from pykustomize.sources.charts.index import ChartIndex, IndexEntry
 from pykustomize.sources.downloads import Access, ChartRequest, FetchedChart
 from tests.sources.samples import (
     chart_archive,

@@ -9,7 +9,7 @@ import pytest
 from pykustomize import limits
 from pykustomize.errors import DownloadError, InputError
 from pykustomize.sources.cache import Cache
-from pykustomize.sources.git_url import parse_git_url
+from pykustomize.sources.git.url import parse_git_url
 from tests.sources.samples import (
     PASSWORD,
     Certificate,

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from pykustomize.sources.git_url import parse_git_url
+from pykustomize.sources.git.url import parse_git_url
 from pykustomize.sources.urls import display_url
 
 

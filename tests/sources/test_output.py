@@ -5,7 +5,7 @@ import stat
 import pytest
 
 from pykustomize.errors import BuildError
-from pykustomize.sources.output import write_atomically
+from pykustomize.sources.files.output import write_atomically
 from tests.platforms import not_on_windows
 
 

@@ -4,8 +4,8 @@ import socket
 import pytest
 
 from pykustomize.errors import DownloadError
-from pykustomize.sources.origins import origin_of
-from pykustomize.sources.proxies import proxy_for
+from pykustomize.sources.http.proxies import proxy_for
+from pykustomize.sources.http.servers import server_of
 from tests.sources.samples import PASSWORD, Certificate
 from tests.sources.servers import answer, basic
 
@@ -29,14 +29,14 @@ from tests.sources.servers import answer, basic
 def test_no_proxy(monkeypatch, no_proxy, direct, proxied):
     monkeypatch.setenv("https_proxy", "proxy.test:3128")
     monkeypatch.setenv("NO_PROXY", no_proxy)
-    chosen = {host: proxy_for(origin_of(f"https://{host}")) for host in direct + proxied}
+    chosen = {host: proxy_for(server_of(f"https://{host}")) for host in direct + proxied}
     assert chosen == dict.fromkeys(direct, "") | dict.fromkeys(proxied, "http://proxy.test:3128")
 
 
 def test_a_cgi_program_ignores_http_proxy(monkeypatch):
     monkeypatch.setenv("HTTP_PROXY", "proxy.test")
     monkeypatch.setenv("REQUEST_METHOD", "GET")
-    assert proxy_for(origin_of("http://a.test")) == ""
+    assert proxy_for(server_of("http://a.test")) == ""
 
 
 def test_http_goes_through_the_proxy(site, new_site, downloads, monkeypatch):

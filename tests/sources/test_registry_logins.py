@@ -5,10 +5,10 @@ import pytest
 
 from pykustomize import limits
 from pykustomize.errors import BuildError
-from pykustomize.sources import credentials
-from pykustomize.sources.chart_request import Access
-from pykustomize.sources.credentials import DOCKER_HUB, RegistryLogin
-from pykustomize.sources.helm_config import with_config_files
+from pykustomize.sources.charts.helm_config import with_config_files
+from pykustomize.sources.charts.request import Access
+from pykustomize.sources.http import credentials
+from pykustomize.sources.http.credentials import DOCKER_HUB, RegistryLogin
 from tests.sources.samples import PASSWORD, stored_login, write_files, write_script
 from tests.sources.servers import basic
 

@@ -1,8 +1,8 @@
 import pytest
 
 from pykustomize.errors import DownloadError, InputError
+from pykustomize.sources.charts.helm_config import Repository, read_repositories
 from pykustomize.sources.downloads import Access, ChartRequest
-from pykustomize.sources.helm_config import Repository, read_repositories
 from tests.sources.samples import (
     PASSWORD,
     Certificate,

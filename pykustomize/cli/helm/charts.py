@@ -8,14 +8,14 @@ from contextlib import closing, contextmanager, suppress
 
 from pykustomize.cli.build_flags import from_environment
 from pykustomize.cli.helm.arguments import Arguments, Flag, accepted
-from pykustomize.engine.session import Session
 from pykustomize.errors import BuildError
 from pykustomize.helm import Chart
 from pykustomize.helm.loader import LocalChart
 from pykustomize.helm.references import ChartReference
+from pykustomize.kustomize.session import Session
 from pykustomize.options import checked_options
-from pykustomize.sources.chart_request import Access
-from pykustomize.sources.file_tree import Disk
+from pykustomize.sources.charts.request import Access
+from pykustomize.sources.files.tree import Disk
 from pykustomize.sources.workspace import Workspace
 
 LOGIN_FLAGS = (

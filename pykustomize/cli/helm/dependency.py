@@ -15,8 +15,8 @@ from pykustomize.errors import ChartError, InputError
 from pykustomize.helm import Chart, satisfies
 from pykustomize.helm.dependencies import Dependency
 from pykustomize.helm.dependency_sources import check_range
-from pykustomize.sources.chart_versions import is_exact
-from pykustomize.sources.paths import absolute_path
+from pykustomize.sources.charts.versions import is_exact
+from pykustomize.sources.files.paths import absolute_path
 
 
 def _chart_path(given: Arguments) -> str:

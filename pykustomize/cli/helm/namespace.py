@@ -8,7 +8,7 @@ from typing import Any
 from pykustomize import yaml
 from pykustomize.cli.helm.arguments import Arguments
 from pykustomize.errors import InputError
-from pykustomize.sources.helm_config import read_if_present
+from pykustomize.sources.charts.helm_config import read_if_present
 
 
 def namespace_of(given: Arguments) -> str:

@@ -8,8 +8,8 @@ from pykustomize.cli.helm.arguments import ONE_OR_MORE, Arguments, Command, Flag
 from pykustomize.cli.helm.charts import CHART_FLAGS, new_workspace, reference_to
 from pykustomize.errors import InputError
 from pykustomize.helm.metadata import read_metadata
-from pykustomize.sources.archive import read_archive
-from pykustomize.sources.output import write_atomically, write_below
+from pykustomize.sources.charts.archive import read_archive
+from pykustomize.sources.files.output import write_atomically, write_below
 from pykustomize.sources.urls import display_url
 
 

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable
 
 from pykustomize import yaml
+from pykustomize.base.option_kinds import checked_choice
 from pykustomize.cli.helm.arguments import (
     ANY_NUMBER,
     ONE_OR_MORE,
@@ -21,9 +22,8 @@ from pykustomize.cli.helm.table import format_table
 from pykustomize.cli.printing import print_note, print_output
 from pykustomize.errors import BuildError, DownloadError, InputError
 from pykustomize.helm.repositories import changing_repositories, forget_index, save_index
-from pykustomize.option_kinds import checked_choice
-from pykustomize.sources.chart_index import ChartIndex
-from pykustomize.sources.helm_config import Repository, read_repositories
+from pykustomize.sources.charts.helm_config import Repository, read_repositories
+from pykustomize.sources.charts.index import ChartIndex
 from pykustomize.sources.urls import display_url, index_url, is_http_url
 from pykustomize.sources.workspace import Workspace
 

@@ -9,10 +9,10 @@ from pykustomize import yaml
 from pykustomize.cli.helm.arguments import ONE, Arguments, Command, Flag, Group
 from pykustomize.cli.helm.charts import CHART_FLAGS, load, new_workspace
 from pykustomize.cli.printing import print_output
+from pykustomize.go.template import from_bytes
 from pykustomize.helm import Chart
 from pykustomize.helm.instance import Instance
 from pykustomize.helm.metadata import as_written
-from pykustomize.template import from_bytes
 
 _README_NAMES = ("readme.md", "readme.txt", "readme")
 

@@ -8,22 +8,22 @@ from functools import partial
 from typing import get_args
 
 from pykustomize import helm, yaml
+from pykustomize.base.places import Place
 from pykustomize.cli.helm.arguments import Arguments, Command, Flag, accepted
 from pykustomize.cli.helm.charts import CHART_FLAGS, load, new_workspace, reference_to
 from pykustomize.cli.helm.namespace import namespace_of
 from pykustomize.cli.printing import print_output, print_warnings
 from pykustomize.errors import BuildError, ChartError, InputError
+from pykustomize.go.template import from_bytes, to_bytes
 from pykustomize.helm.dependencies import missing_dependencies
 from pykustomize.helm.printout import printout, with_sources
 from pykustomize.helm.spec import SetFlag, user_values
 from pykustomize.helm.templates import Rendered
 from pykustomize.options import GO_BOOLEANS
-from pykustomize.records import Place
-from pykustomize.sources.helm_config import read_if_present
-from pykustomize.sources.output import write_below
+from pykustomize.sources.charts.helm_config import read_if_present
+from pykustomize.sources.files.output import write_below
 from pykustomize.sources.urls import display_url, is_http_url
 from pykustomize.sources.workspace import Workspace
-from pykustomize.template import from_bytes, to_bytes
 
 _COMMAND_LINE = Place("<command line>")
 

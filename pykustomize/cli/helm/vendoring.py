@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from pykustomize.base.places import Place
 from pykustomize.cli.helm.arguments import Arguments
 from pykustomize.cli.helm.charts import access_of, charts_in, load_local
 from pykustomize.cli.helm.repo import UPDATED, UPDATING, update_indexes
@@ -20,10 +21,9 @@ from pykustomize.helm.dependency_sources import (
 )
 from pykustomize.helm.packing import pack_folder
 from pykustomize.helm.references import ChartReference, Pulled
-from pykustomize.records import Place
-from pykustomize.sources.helm_config import Repository, read_repositories
-from pykustomize.sources.output import write_below
-from pykustomize.sources.paths import display_path
+from pykustomize.sources.charts.helm_config import Repository, read_repositories
+from pykustomize.sources.files.output import write_below
+from pykustomize.sources.files.paths import display_path
 from pykustomize.sources.urls import display_url, is_http_url
 from pykustomize.sources.workspace import Workspace
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pykustomize.cli.helm.arguments import Arguments, Command, Flag
 from pykustomize.cli.printing import print_output
+from pykustomize.go.template import TemplateSet
 from pykustomize.helm.capabilities import HelmVersion
-from pykustomize.template import TemplateSet
 
 
 def _run(given: Arguments) -> None:

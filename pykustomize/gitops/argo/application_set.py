@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from pykustomize import yaml
+from pykustomize.base.places import Place
+from pykustomize.base.records import Record
 from pykustomize.gitops.argo.generators import Generators, kinds_in
 from pykustomize.gitops.argo.merge_patches import PatchedPlace, merge_patch, without_empty
 from pykustomize.gitops.argo.templates import GoStyle, Style
@@ -14,7 +16,6 @@ from pykustomize.helm.values import value_at
 from pykustomize.kube.documents import read_inline
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import Resource
-from pykustomize.records import Place, Record
 
 _NAME = r"[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?"
 _FINALIZER = "resources-finalizer.argocd.argoproj.io"

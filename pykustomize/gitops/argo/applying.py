@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cache
 
 from pykustomize import yaml
-from pykustomize.context import Context
 from pykustomize.gitops.argo.sources import Application
 from pykustomize.gitops.inventory import CRD
 from pykustomize.gitops.namespaces import DefaultNamespace
@@ -13,8 +12,9 @@ from pykustomize.kube.fields import set_strings
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kube.scopes import GroupKind, is_cluster_scoped, scopes_in_crds
-from pykustomize.observer import Chore
-from pykustomize.transformers.base import Transformer
+from pykustomize.kustomize.context import Context
+from pykustomize.kustomize.observer import Chore
+from pykustomize.kustomize.transformers.base import Transformer
 
 _HELM_HOOKS_THAT_RUN = {
     "crd-install",

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from pykustomize import yaml
+from pykustomize.base.places import Place
 from pykustomize.errors import InputError
 from pykustomize.gitops.argo.files import manifest_pattern, walk
 from pykustomize.gitops.argo.sources import Application, OpenSource
 from pykustomize.gitops.argo.specs import DirectoryOptions
 from pykustomize.kube.documents import Located, objects_in
 from pykustomize.kube.resource import Resource
-from pykustomize.records import Place
 from pykustomize.sources.loader import Loader
 
 _SUFFIXES = (".yaml", ".yml", ".json", ".jsonnet")

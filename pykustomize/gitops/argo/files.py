@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from pykustomize.errors import InputError
-from pykustomize.helm.globs import Glob, parse_files_pattern, parse_ignore_pattern
+from pykustomize.go.globs import Glob, parse_files_pattern, parse_ignore_pattern
 from pykustomize.sources.loader import Loader
 
 PathTest = Callable[[str], bool]

@@ -5,20 +5,21 @@ from functools import partial
 from typing import Any
 
 from pykustomize import limits, yaml
-from pykustomize.budget import Budget
+from pykustomize.base.places import Place
+from pykustomize.base.records import Record
 from pykustomize.gitops.argo.clusters import IN_CLUSTER, Cluster, known_clusters
 from pykustomize.gitops.argo.git_generator import GitGenerator, read_rows
 from pykustomize.gitops.argo.selectors import Selector
 from pykustomize.gitops.argo.templates import Row, Style, flattened, normalized
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.specs import read_record
+from pykustomize.go.template import StringMap, format_value, to_tree
+from pykustomize.go.template.trees import deep_copy
 from pykustomize.helm.values import layer
 from pykustomize.kube.documents import read_inline
 from pykustomize.kube.fields import Tree
+from pykustomize.limits import Budget
 from pykustomize.options import option_name
-from pykustomize.records import Place, Record
-from pykustomize.template import StringMap, format_value, to_tree
-from pykustomize.template.trees import deep_copy
 
 
 class _Entry(Record):

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from pykustomize import yaml
+from pykustomize.base.records import Record
 from pykustomize.errors import InputError
 from pykustomize.gitops.argo.files import files_near, folder_pattern, walk
 from pykustomize.gitops.argo.sources import open_repository
 from pykustomize.gitops.argo.templates import Row, Style, flattened, normalized
 from pykustomize.gitops.following import Following
-from pykustomize.records import Record
+from pykustomize.go.template import Strings
 from pykustomize.sources.loader import Loader
-from pykustomize.template import Strings
 
 
 class _Pattern(Record):

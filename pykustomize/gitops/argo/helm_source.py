@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pykustomize import helm, yaml
+from pykustomize.base.places import Place
 from pykustomize.errors import InputError
-from pykustomize.generators.chart_entry import PlannedRelease
 from pykustomize.gitops.argo.files import WILDCARD, files_near, values_pattern
 from pykustomize.gitops.argo.sources import Application, OpenSource, open_repository
 from pykustomize.gitops.argo.specs import HelmOptions
@@ -15,7 +15,7 @@ from pykustomize.helm.spec import SetFlag
 from pykustomize.helm.values import Table
 from pykustomize.kube.documents import read_inline
 from pykustomize.kube.resource import Resource
-from pykustomize.records import Place
+from pykustomize.kustomize.generators.chart_entry import PlannedRelease
 from pykustomize.sources.loader import Loader
 from pykustomize.sources.urls import is_http_url
 

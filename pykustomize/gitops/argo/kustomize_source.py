@@ -4,9 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from pykustomize.engine import kustomization
-from pykustomize.engine.image_argument import parse_image
-from pykustomize.engine.kustomization import Kustomization
+from pykustomize.base.places import Place
 from pykustomize.errors import NotAllowedError
 from pykustomize.gitops.argo.merge_patches import PatchedPlace
 from pykustomize.gitops.argo.sources import Application, OpenSource
@@ -15,12 +13,14 @@ from pykustomize.gitops.argo.splits import find_splits
 from pykustomize.gitops.kustomizations import edited, with_component, with_text
 from pykustomize.kube.nodes import parse_int64
 from pykustomize.kube.resource import Resource
+from pykustomize.kustomize import kustomization
+from pykustomize.kustomize.image_argument import parse_image
+from pykustomize.kustomize.kustomization import Kustomization
+from pykustomize.kustomize.transformers.images import Image
+from pykustomize.kustomize.transformers.labels import Labels
+from pykustomize.kustomize.transformers.replicas import Replica
 from pykustomize.options import option_name
-from pykustomize.records import Place
 from pykustomize.sources.loader import Loader
-from pykustomize.transformers.images import Image
-from pykustomize.transformers.labels import Labels
-from pykustomize.transformers.replicas import Replica
 
 _Expand = Callable[[str], str]
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from pykustomize.base.places import Place
 from pykustomize.kube.fields import Tree
-from pykustomize.records import Place
 
 
 def merge_patch(tree: Any, patch: Any) -> Any:

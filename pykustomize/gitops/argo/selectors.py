@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from pykustomize.records import Record
+from pykustomize.base.records import Record
 
 
 class _Requirement(Record):

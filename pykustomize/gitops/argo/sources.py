@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from pykustomize import helm
+from pykustomize.base.places import Place
+from pykustomize.base.records import read_config
 from pykustomize.errors import InputError
 from pykustomize.gitops.argo.merge_patches import PatchedPlace, merge_patch, without_empty
 from pykustomize.gitops.argo.settings import Settings
@@ -13,14 +15,13 @@ from pykustomize.gitops.argo.variables import Variables
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.specs import read_record
 from pykustomize.gitops.working_tree import Source
+from pykustomize.go.versions import parse_constraint
 from pykustomize.kube.resource import Resource
-from pykustomize.records import Place, read_config
-from pykustomize.sources.chart_request import ChartRequest
-from pykustomize.sources.chart_versions import as_version, is_exact
-from pykustomize.sources.git_url import GitLocation
+from pykustomize.sources.charts.request import ChartRequest
+from pykustomize.sources.charts.versions import as_version, is_exact
+from pykustomize.sources.git.url import GitLocation
 from pykustomize.sources.loader import Loader
 from pykustomize.sources.urls import display_url
-from pykustomize.versions import parse_constraint
 
 _OCI = "oci://"
 _DIGEST = "sha256:"

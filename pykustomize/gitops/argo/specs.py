@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from pykustomize.base.records import Record
 from pykustomize.helm.capabilities import KubeVersion
+from pykustomize.kustomize.transformers.patches import PatchTransformer
 from pykustomize.options import BuildOptions
-from pykustomize.records import Record
-from pykustomize.transformers.patches import PatchTransformer
 
 
 class Parameter(Record):

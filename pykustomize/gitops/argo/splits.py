@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from pykustomize.context import RenderedRelease
+from pykustomize.base.reports import Mistake
 from pykustomize.gitops.argo.sources import Application
 from pykustomize.gitops.namespaces import lacking_namespace
 from pykustomize.kube.resource import Resource
-from pykustomize.reports import Mistake
+from pykustomize.kustomize.context import RenderedRelease
 
 
 def find_splits(

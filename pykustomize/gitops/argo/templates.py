@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from pykustomize.base.places import Place
 from pykustomize.errors import BuildError, InputError
+from pykustomize.go.template import EvaluationError, FunctionTable, TemplateSet, format_value
+from pykustomize.go.template.actions import Evaluator, Variables
+from pykustomize.go.template.expressions import Compiler, Head, member
 from pykustomize.helm import functions as helm_functions
-from pykustomize.records import Place
-from pykustomize.template import EvaluationError, FunctionTable, TemplateSet, format_value
-from pykustomize.template.actions import Evaluator, Variables
-from pykustomize.template.expressions import Compiler, Head, member
 
 Row = dict[str, Any]
 """The parameters that a generator gives for one Application."""

@@ -2,11 +2,11 @@
 
 import re
 
+from pykustomize.base.reports import Report
 from pykustomize.gitops.argo.specs import ApplicationSpec, SourceSpec
 from pykustomize.gitops.placeholders import placeholder
-from pykustomize.reports import Report
-from pykustomize.sources.chart_versions import is_exact
-from pykustomize.sources.git_url import GitLocation
+from pykustomize.sources.charts.versions import is_exact
+from pykustomize.sources.git.url import GitLocation
 
 # As Go's os.Expand reads them: ${NAME}, $ with one of the shell's special characters, or $NAME.
 _REFERENCE = re.compile(r"\$(?:\{([^}]*)\}|([{*#$@!?0-9-]|\w+))", re.ASCII)

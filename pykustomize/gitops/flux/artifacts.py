@@ -7,11 +7,11 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from pykustomize import yaml
+from pykustomize.base.records import Record
 from pykustomize.errors import InputError
 from pykustomize.helm.values import layer
-from pykustomize.records import Record
+from pykustomize.sources.files.paths import is_within
 from pykustomize.sources.loader import Loader
-from pykustomize.sources.paths import is_within
 
 
 class Copy(Record):

@@ -4,6 +4,7 @@ import copy
 import posixpath
 
 from pykustomize import helm
+from pykustomize.base.records import Record
 from pykustomize.errors import DownloadError
 from pykustomize.gitops.flux.sources import SourceReference, SourceSpec, find_source, open_source
 from pykustomize.gitops.flux.versions import PackedChart, loaded, with_digest, with_revision
@@ -11,9 +12,8 @@ from pykustomize.gitops.following import Following
 from pykustomize.gitops.specs import read_spec
 from pykustomize.helm.values import layer
 from pykustomize.kube.resource import Resource
-from pykustomize.records import Record
-from pykustomize.sources.chart_request import Access, ChartRequest
-from pykustomize.sources.chart_versions import is_exact
+from pykustomize.sources.charts.request import Access, ChartRequest
+from pykustomize.sources.charts.versions import is_exact
 from pykustomize.sources.loader import Loader
 
 

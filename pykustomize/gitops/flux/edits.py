@@ -4,17 +4,22 @@ from collections.abc import Iterator
 from typing import Any
 
 from pykustomize import yaml
-from pykustomize.engine.kustomization import Kustomization
+from pykustomize.base.places import Place
+from pykustomize.base.records import Record
 from pykustomize.gitops.kustomizations import edited
 from pykustomize.gitops.specs import namespace_of
 from pykustomize.kube.field_specs import FieldSpec
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.targets import Selector
-from pykustomize.records import Place, Record
-from pykustomize.transformers.base import Transformer
-from pykustomize.transformers.images import Image
-from pykustomize.transformers.labels import OWN_LABELS, AnnotationsTransformer, LabelTransformer
-from pykustomize.transformers.patches import PatchTransformer
+from pykustomize.kustomize.kustomization import Kustomization
+from pykustomize.kustomize.transformers.base import Transformer
+from pykustomize.kustomize.transformers.images import Image
+from pykustomize.kustomize.transformers.labels import (
+    OWN_LABELS,
+    AnnotationsTransformer,
+    LabelTransformer,
+)
+from pykustomize.kustomize.transformers.patches import PatchTransformer
 
 _OWN_ANNOTATIONS = FieldSpec(Place(""), path="metadata/annotations", create=True)
 

@@ -15,7 +15,7 @@ from collections.abc import Callable
 
 from pykustomize.errors import InputError
 from pykustomize.gitops.placeholders import MARK
-from pykustomize.helm.globs import parse_ignore_pattern
+from pykustomize.go.globs import parse_ignore_pattern
 
 Lookup = Callable[[str, bool], str]
 """Takes a variable's name, and whether the expression has a default."""

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from pykustomize.lazy import lazy
-from pykustomize.sources.file_tree import FileTree
+from pykustomize.base.lazy import lazy
+from pykustomize.sources.files.paths import is_within, path_below
+from pykustomize.sources.files.tree import FileTree
 from pykustomize.sources.loader import Loader
-from pykustomize.sources.paths import is_within, path_below
 
 _IGNORE_FILE = ".sourceignore"
 _GIT_FILES = (".git", ".gitignore", ".gitmodules", ".gitattributes")
@@ -43,6 +43,9 @@ class Artifact:
 
     def follow_link(self, path: str) -> str:
         return self._tree.follow_link(path)
+
+    def on_disk(self, folder: str) -> str:
+        return self._tree.on_disk(folder)
 
     def names_in(self, folder: str) -> list[str]:
         names = (name for name in self._tree.names_in(folder) if name != ".git")

@@ -2,8 +2,8 @@
 
 import os
 
-from pykustomize.engine import kustomization
-from pykustomize.engine.kustomization import FILE_NAMES, Kustomization
+from pykustomize.base.places import Place
+from pykustomize.base.records import read_config
 from pykustomize.errors import NotAllowedError
 from pykustomize.gitops.flux.edits import CommonMetadata, Edits, KubeConfig, owner_labels
 from pykustomize.gitops.flux.post_build import PostBuild, Substitution, Variables
@@ -19,10 +19,11 @@ from pykustomize.gitops.kustomizations import (
 from pykustomize.gitops.placeholders import Decryption, is_encrypted
 from pykustomize.gitops.specs import namespace_of, read_spec
 from pykustomize.kube.resource import Resource
+from pykustomize.kustomize import kustomization
+from pykustomize.kustomize.kustomization import FILE_NAMES, Kustomization
+from pykustomize.kustomize.transformers.base import Transformer
 from pykustomize.options import option_name
-from pykustomize.records import Place, read_config
 from pykustomize.sources.loader import Loader, git_location
-from pykustomize.transformers.base import Transformer
 
 
 class _Spec(Edits):

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any
 
 from pykustomize import yaml
-from pykustomize.context import Context
+from pykustomize.base.places import Place
+from pykustomize.base.records import Record
 from pykustomize.errors import BuildError, InputError
 from pykustomize.gitops.flux.envsubst import substitute
 from pykustomize.gitops.flux.references import DataReference, place_of_key
@@ -16,10 +17,10 @@ from pykustomize.kube.documents import checked_kind
 from pykustomize.kube.json_patch import through_json
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
-from pykustomize.observer import Substituting
+from pykustomize.kustomize.context import Context
+from pykustomize.kustomize.observer import Substituting
+from pykustomize.kustomize.transformers.base import Transformer
 from pykustomize.options import option_name
-from pykustomize.records import Place, Record
-from pykustomize.transformers.base import Transformer
 
 _OPT_OUT = "kustomize.toolkit.fluxcd.io/substitute"
 

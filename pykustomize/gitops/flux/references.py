@@ -1,9 +1,10 @@
 """The entries of `substituteFrom` and `valuesFrom`."""
 
+from pykustomize.base.places import Place
+from pykustomize.base.records import Record
 from pykustomize.gitops.following import Following
 from pykustomize.kube.resource import Resource
-from pykustomize.observer import FieldPlace
-from pykustomize.records import Place, Record
+from pykustomize.kustomize.observer import FieldPlace
 
 _MAKERS_OF_SECRETS = (("external-secrets.io", "ExternalSecret"), ("bitnami.com", "SealedSecret"))
 

@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pykustomize import helm
-from pykustomize.engine.kustomization import Kustomization
-from pykustomize.generators.chart_entry import NamespaceMetadata, PlannedRelease
-from pykustomize.generators.placement import created_namespace
+from pykustomize.base.records import Record
 from pykustomize.gitops.flux.charts import ChartSpec, chart_of_reference, chart_of_spec
 from pykustomize.gitops.flux.edits import CommonMetadata, Edits, KubeConfig, owner_labels
 from pykustomize.gitops.flux.sources import SourceReference
@@ -17,8 +15,10 @@ from pykustomize.gitops.flux.versions import PackedChart
 from pykustomize.gitops.following import Deployment, Following
 from pykustomize.gitops.specs import namespace_of, read_spec
 from pykustomize.kube.resource import Resource
+from pykustomize.kustomize.generators.chart_entry import NamespaceMetadata, PlannedRelease
+from pykustomize.kustomize.generators.placement import created_namespace
+from pykustomize.kustomize.kustomization import Kustomization
 from pykustomize.options import BuildOptions
-from pykustomize.records import Record
 
 _LONGEST_NAME = 53
 _HASH_CHARACTERS = 12

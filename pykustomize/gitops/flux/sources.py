@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from pykustomize.base.records import Record
 from pykustomize.errors import InputError, ResourceError
 from pykustomize.gitops.flux.artifacts import (
     ArtifactSpec,
@@ -17,9 +18,8 @@ from pykustomize.gitops.specs import namespace_of, read_spec
 from pykustomize.gitops.working_tree import Source, local_source
 from pykustomize.kube.resource import Resource
 from pykustomize.options import option_name
-from pykustomize.records import Record
-from pykustomize.sources.file_tree import FileTree
-from pykustomize.sources.git_url import GitLocation
+from pykustomize.sources.files.tree import FileTree
+from pykustomize.sources.git.url import GitLocation
 from pykustomize.sources.loader import Loader
 
 SOURCE_GROUP = "source.toolkit.fluxcd.io"

@@ -3,8 +3,8 @@
 import posixpath
 from collections.abc import Callable, Collection
 
-from pykustomize.sources.file_tree import FileTree
-from pykustomize.sources.paths import is_within, path_below
+from pykustomize.sources.files.paths import is_within, path_below
+from pykustomize.sources.files.tree import FileTree
 
 
 class Unpacked:
@@ -48,3 +48,6 @@ class Unpacked:
 
     def read_bytes(self, path: str) -> bytes:
         return self._read(inner) if (inner := self._inner(path)) else self._tree.read_bytes(path)
+
+    def on_disk(self, folder: str) -> str:
+        return self._tree.on_disk(folder)

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from pykustomize import helm, yaml
+from pykustomize.base.places import Place
 from pykustomize.errors import BuildError, ResourceError
 from pykustomize.gitops.flux.references import DataReference, place_of_key
 from pykustomize.gitops.following import Following
@@ -11,7 +12,6 @@ from pykustomize.helm.assignments import assign_in_place
 from pykustomize.helm.spec import SetFlag, Warn
 from pykustomize.helm.values import Table
 from pykustomize.options import option_name
-from pykustomize.records import Place
 
 
 class ValuesReference(DataReference):

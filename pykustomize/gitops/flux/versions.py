@@ -5,11 +5,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from pykustomize import helm
+from pykustomize.base.reports import Report
 from pykustomize.errors import DownloadError
 from pykustomize.gitops.flux.sources import SourceSpec
 from pykustomize.gitops.following import Following
 from pykustomize.kube.resource import Resource
-from pykustomize.reports import Report
 from pykustomize.sources.loader import Loader
 
 _HASH_CHARACTERS = 12

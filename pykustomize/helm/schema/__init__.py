@@ -10,15 +10,17 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pykustomize import limits
-from pykustomize.budget import Budget
+from pykustomize.base.trees import KeyPath
+from pykustomize.base.wording import first_few
 from pykustomize.errors import BuildError, ChartError
+from pykustomize.go.steps import ACTIVE_STEPS, StepBudget
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.instance import Instance
 from pykustomize.helm.schema.index import compile_pattern
 from pykustomize.helm.schema.registry import Registry
-from pykustomize.helm.schema.validator import Path, Validator, Violation
+from pykustomize.helm.schema.validator import Validator, Violation
 from pykustomize.helm.values import Table
-from pykustomize.steps import ACTIVE_STEPS, Steps
+from pykustomize.limits import Budget
 
 _FILE = "values.schema.json"
 _VIOLATIONS_SHOWN = 10
@@ -31,7 +33,7 @@ def check_values(
     checker = _Checker(fetch_url, warn)
     limit = limits.SCHEMA_PATTERN_STEPS
     excess = f"the schema's patterns take more than the limit of {limit:,} steps"
-    token = ACTIVE_STEPS.set(Steps(limit, excess))
+    token = ACTIVE_STEPS.set(StepBudget(limit, excess))
     try:
         checker.check(root, values, ())
     finally:
@@ -50,7 +52,7 @@ class _Checker:
         # Aliases and vendored copies of a chart have the same schema.
         self._registries: dict[bytes, Registry] = {}
 
-    def check(self, instance: Instance, values: Table, path: Path) -> None:
+    def check(self, instance: Instance, values: Table, path: KeyPath) -> None:
         chart = instance.chart
         if (schema := chart.schema) is not None:
             try:
@@ -80,7 +82,5 @@ class _Checker:
 
 def _describe(violations: list[Violation], chart_name: str) -> str:
     lines = [f"the values do not fit the schema of the chart {chart_name}:"]
-    lines += map(str, violations[:_VIOLATIONS_SHOWN])
-    if len(violations) > _VIOLATIONS_SHOWN:
-        lines.append(f"and {len(violations) - _VIOLATIONS_SHOWN} more")
+    lines += first_few([str(each) for each in violations], _VIOLATIONS_SHOWN)
     return "\n  ".join(lines)

@@ -10,7 +10,7 @@ import operator
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
-from pykustomize.template import Int64
+from pykustomize.go.template import Int64
 
 Assertion = Callable[[Any, Any], str | None]
 

@@ -16,7 +16,7 @@ from pykustomize.helm.schema.assertions import all_differ, is_integer, is_number
 Children = Iterable[tuple[str | int | None, Any]]
 
 
-class Shape:
+class KeywordForm:
     """What a keyword must hold, and where in that the subschemas are, by key or index."""
 
     __slots__ = ("children", "description", "fits")
@@ -56,32 +56,36 @@ def _is_map_of(value: Any, fits: Callable[[Any], object]) -> bool:
     return type(value) is dict and all(map(fits, value.values()))
 
 
-def _dependencies(least: int) -> Shape:
-    return Shape(
+def _dependencies(least: int) -> KeywordForm:
+    return KeywordForm(
         "an object of schemas and lists of different names",
         lambda value: _is_map_of(value, lambda v: type(v) is not list or _is_names(v, least)),
         lambda value: [(key, item) for key, item in value.items() if type(item) is not list],
     )
 
 
-def _anchor(pattern: str) -> Shape:
-    return Shape("a plain name", lambda value: type(value) is str and re.fullmatch(pattern, value))
+def _anchor(pattern: str) -> KeywordForm:
+    return KeywordForm(
+        "a plain name", lambda value: type(value) is str and re.fullmatch(pattern, value)
+    )
 
 
 def _itself(value: Any) -> Children:
     return [(None, value)]
 
 
-_ANYTHING = Shape("anything", lambda value: True)
-_STRING = Shape("a string", lambda value: type(value) is str)
-_BOOLEAN = Shape("true or false", lambda value: type(value) is bool)
-_LIST = Shape("a list", lambda value: type(value) is list)
-_NUMBER = Shape("a number", is_number)
-_COUNT = Shape("a whole number that is not negative", lambda v: is_integer(v) and v >= 0)
-_REFERENCE = Shape("a URI reference", _is_reference)
-_SCHEMA = Shape("a schema", _ANYTHING.fits, _itself)
-_SCHEMA_MAP = Shape("an object of schemas", lambda value: type(value) is dict, dict.items)
-_SCHEMA_LIST = Shape("a list of one or more schemas", lambda v: type(v) is list and v, enumerate)
+_ANYTHING = KeywordForm("anything", lambda value: True)
+_STRING = KeywordForm("a string", lambda value: type(value) is str)
+_BOOLEAN = KeywordForm("true or false", lambda value: type(value) is bool)
+_LIST = KeywordForm("a list", lambda value: type(value) is list)
+_NUMBER = KeywordForm("a number", is_number)
+_COUNT = KeywordForm("a whole number that is not negative", lambda v: is_integer(v) and v >= 0)
+_REFERENCE = KeywordForm("a URI reference", _is_reference)
+_SCHEMA = KeywordForm("a schema", _ANYTHING.fits, _itself)
+_SCHEMA_MAP = KeywordForm("an object of schemas", lambda value: type(value) is dict, dict.items)
+_SCHEMA_LIST = KeywordForm(
+    "a list of one or more schemas", lambda v: type(v) is list and v, enumerate
+)
 
 _SHAPES_4 = {
     **dict.fromkeys(("id", "$schema", "$ref", "title", "description"), _STRING),
@@ -94,21 +98,21 @@ _SHAPES_4 = {
     **dict.fromkeys(("allOf", "anyOf", "oneOf"), _SCHEMA_LIST),
     **dict.fromkeys(
         ("additionalItems", "additionalProperties"),
-        Shape("a schema", _ANYTHING.fits, lambda v: () if type(v) is bool else _itself(v)),
+        KeywordForm("a schema", _ANYTHING.fits, lambda v: () if type(v) is bool else _itself(v)),
     ),
     "not": _SCHEMA,
-    "items": Shape(
+    "items": KeywordForm(
         "a schema or a list of one or more",
         lambda value: value != [],
         lambda value: enumerate(value) if type(value) is list else _itself(value),
     ),
     "dependencies": _dependencies(least=1),
-    "type": Shape("the name of a JSON type, or a list of different ones", _is_types),
-    "enum": Shape(
+    "type": KeywordForm("the name of a JSON type, or a list of different ones", _is_types),
+    "enum": KeywordForm(
         "a list of one or more different values", lambda v: type(v) is list and v and all_differ(v)
     ),
-    "required": Shape("a list of one or more different names", lambda v: _is_names(v, 1)),
-    "multipleOf": Shape("a number above 0", lambda v: is_number(v) and 0 < v < math.inf),
+    "required": KeywordForm("a list of one or more different names", lambda v: _is_names(v, 1)),
+    "multipleOf": KeywordForm("a number above 0", lambda v: is_number(v) and 0 < v < math.inf),
 }
 _SHAPES_6 = {keyword: shape for keyword, shape in _SHAPES_4.items() if keyword != "id"} | {
     **dict.fromkeys(("$id", "$ref"), _REFERENCE),
@@ -116,7 +120,7 @@ _SHAPES_6 = {keyword: shape for keyword, shape in _SHAPES_4.items() if keyword !
     **dict.fromkeys(("contains", "propertyNames"), _SCHEMA),
     "const": _ANYTHING,
     "dependencies": _dependencies(least=0),
-    "required": Shape("a list of different names", _is_names),
+    "required": KeywordForm("a list of different names", _is_names),
 }
 _SHAPES_7 = _SHAPES_6 | {
     **dict.fromkeys(("$comment", "contentEncoding", "contentMediaType"), _STRING),
@@ -129,11 +133,15 @@ _SHAPES_2019 = _SHAPES_7 | {
     **dict.fromkeys(("unevaluatedItems", "unevaluatedProperties", "contentSchema"), _SCHEMA),
     **dict.fromkeys(("minContains", "maxContains"), _COUNT),
     **dict.fromkeys(("$recursiveAnchor", "deprecated"), _BOOLEAN),
-    "$id": Shape("a URI without a fragment", lambda v: _is_reference(v) and "#" not in v[:-1]),
+    "$id": KeywordForm(
+        "a URI without a fragment", lambda v: _is_reference(v) and "#" not in v[:-1]
+    ),
     "$anchor": _anchor("[A-Za-z][-A-Za-z0-9.:_]*"),
     "$recursiveRef": _REFERENCE,
-    "$vocabulary": Shape("an object of booleans", lambda v: _is_map_of(v, _BOOLEAN.fits)),
-    "dependentRequired": Shape("an object of lists of names", lambda v: _is_map_of(v, _is_names)),
+    "$vocabulary": KeywordForm("an object of booleans", lambda v: _is_map_of(v, _BOOLEAN.fits)),
+    "dependentRequired": KeywordForm(
+        "an object of lists of names", lambda v: _is_map_of(v, _is_names)
+    ),
     "enum": _LIST,
 }
 _SHAPES_2020 = {key: shape for key, shape in _SHAPES_2019.items() if key != "additionalItems"} | {
@@ -163,7 +171,9 @@ class Dialect:
 
     __slots__ = ("draft", "keywords", "shapes")
 
-    def __init__(self, draft: int, shapes: dict[str, Shape], without: Iterable[str] = ()) -> None:
+    def __init__(
+        self, draft: int, shapes: dict[str, KeywordForm], without: Iterable[str] = ()
+    ) -> None:
         self.draft = draft
         self.shapes = shapes
         self.keywords = frozenset(shapes).difference(without)

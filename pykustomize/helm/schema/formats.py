@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from pykustomize.template import EvaluationError
+from pykustomize.go.template import EvaluationError
 
 _POINTER = "(?:/(?:[^/~]|~[01])*+)*+"
 _DURATION = (
@@ -85,7 +85,7 @@ def _is_email(text: str) -> bool:
 
 
 def _parse_url(text: str) -> dict[str, Any] | None:
-    from pykustomize.template.functions.urls import url_parse
+    from pykustomize.go.template.functions.urls import url_parse
 
     try:
         parts = url_parse(text)
@@ -110,7 +110,7 @@ def _is_uri_template(text: str) -> bool:
 
 
 def _is_regex(text: str) -> bool:
-    from pykustomize.re2 import compile_regex
+    from pykustomize.go.re2 import compile_regex
 
     return _succeeds(compile_regex, text)
 

@@ -13,7 +13,7 @@ from pykustomize.errors import LimitError
 from pykustomize.helm.schema.dialects import LATEST, Dialect
 
 if TYPE_CHECKING:
-    from pykustomize.re2 import Regex
+    from pykustomize.go.re2 import Regex
 
 _REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 _NEVER_APPLIED = ("definitions", "$defs", "contentSchema")
@@ -129,7 +129,7 @@ class Index:
 
 
 def compile_pattern(pattern: str) -> Regex:
-    from pykustomize.re2 import compile_regex
+    from pykustomize.go.re2 import compile_regex
 
     try:
         return compile_regex(pattern)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pykustomize import limits
+from pykustomize.base.pointers import read_pointer
 from pykustomize.errors import ChartError, LimitError
 from pykustomize.helm.schema.dialects import LATEST, Dialect, standard_dialect
 from pykustomize.helm.schema.index import (
@@ -17,7 +18,6 @@ from pykustomize.helm.schema.index import (
     reference_keywords,
     too_deep,
 )
-from pykustomize.pointers import read_pointer
 from pykustomize.sources.urls import display_url, is_http_url
 
 _ROOT_URL = "file:///values.schema.json"

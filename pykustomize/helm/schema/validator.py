@@ -6,22 +6,21 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from pykustomize import limits
-from pykustomize.budget import Budget
+from pykustomize.base.places import dotted
+from pykustomize.base.trees import KeyPath
 from pykustomize.errors import LimitError
+from pykustomize.go.template.recursion import HEADROOM
 from pykustomize.helm.schema.assertions import ASSERTIONS, listed, required
 from pykustomize.helm.schema.dialects import LATEST, Dialect, standard_dialect
 from pykustomize.helm.schema.index import Index, InvalidSchemaError, Resource, hides_siblings
 from pykustomize.helm.schema.registry import Registry
-from pykustomize.records import dotted
-from pykustomize.template.recursion import HEADROOM
-
-Path = tuple[str | int, ...]
+from pykustomize.limits import Budget
 
 
 class Violation:
     __slots__ = ("path", "problem")
 
-    def __init__(self, path: Path, problem: str) -> None:
+    def __init__(self, path: KeyPath, problem: str) -> None:
         self.path = path
         self.problem = problem
 
@@ -36,7 +35,7 @@ class Validator:
         self.registry = registry
         self.steps = steps
 
-    def validate(self, value: Any, path: Path = ()) -> list[Violation]:
+    def validate(self, value: Any, path: KeyPath = ()) -> list[Violation]:
         HEADROOM.acquire()
         try:
             return _Visit(self, None, self.registry.root, value, path).run().violations
@@ -61,7 +60,7 @@ class _Visit:
     resource: Resource
 
     def __init__(
-        self, validator: Validator, parent: _Visit | None, schema: Any, value: Any, path: Path
+        self, validator: Validator, parent: _Visit | None, schema: Any, value: Any, path: KeyPath
     ) -> None:
         self.validator = validator
         self.parent = parent

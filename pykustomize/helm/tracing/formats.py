@@ -7,8 +7,9 @@ from collections import Counter
 from itertools import takewhile
 from typing import Any
 
+from pykustomize.base.trees import KeyPath
 from pykustomize.helm.tracing.ledger import Ledger, keys_of
-from pykustomize.helm.tracing.origins import UNKNOWN, Key, Origin, Traced, combine
+from pykustomize.helm.tracing.provenance import UNKNOWN, Provenance, Traced, combine
 from pykustomize.yaml.locating import find_line
 
 _ENDS_IN_ALIAS = r"(?:^|\s)\*\S+\s*$"
@@ -28,16 +29,16 @@ def to_yaml(ledger: Ledger, arguments: list[Traced], text: str) -> Traced:
     return Traced(text, lines=lines)
 
 
-def _walk(ledger: Ledger, tree: Traced) -> list[tuple[Key, Traced]]:
+def _walk(ledger: Ledger, tree: Traced) -> list[tuple[KeyPath, Traced]]:
     """Return all the entries with their paths, each after the one that holds it."""
-    found: list[tuple[Key, Traced]] = [((), tree)]
+    found: list[tuple[KeyPath, Traced]] = [((), tree)]
     for path, holder in found:
         if isinstance(holder.value, dict | list):
             found += [((*path, key), entry) for key, entry in ledger.entries(holder).items()]
     return found[1:]
 
 
-def _row_of(text: str, path: Key) -> int:
+def _row_of(text: str, path: KeyPath) -> int:
     return (find_line(text, path, 1) or 1) - 1
 
 
@@ -61,28 +62,28 @@ def from_yaml(ledger: Ledger, arguments: list[Traced], tree: Any) -> Traced:
 class _LineReader:
     __slots__ = ("_has_anchors", "_lines", "_origins")
 
-    def __init__(self, text: str, origins: list[Origin]) -> None:
+    def __init__(self, text: str, origins: list[Provenance]) -> None:
         self._lines = text.split("\n")
         self._origins = origins
         self._has_anchors = "&" in text
 
-    def origin_at(self, row: int, is_leaf: bool, leaves_in_row: Counter[int]) -> Origin:
+    def origin_at(self, row: int, is_leaf: bool, leaves_in_row: Counter[int]) -> Provenance:
         """Return the origin of the entry that starts in a row."""
         # YAML knows more line breaks than "\n".
         if row >= len(self._lines):
             return UNKNOWN
         first = self._origins[row]
         if not is_leaf:
-            return first if not leaves_in_row[row] else Origin(place=first.place)
+            return first if not leaves_in_row[row] else Provenance(place=first.place)
         if self._has_anchors and re.search(_ENDS_IN_ALIAS, self._lines[row]):
-            return Origin((), False, first.place)
+            return Provenance((), False, first.place)
         rest = takewhile(
             lambda below: not leaves_in_row[below] and self._continues(below, row),
             range(row + 1, len(self._lines)),
         )
         origin = combine([first, *(self._origins[below] for below in rest)], first.place)
         if leaves_in_row[row] > 1 and origin.keys:
-            return Origin((), False, first.place)
+            return Provenance((), False, first.place)
         return origin
 
     def _continues(self, below: int, row: int) -> bool:
@@ -106,6 +107,6 @@ def from_json(ledger: Ledger, arguments: list[Traced], tree: Any) -> Traced:
     return Traced(tree, _shared_by_entries(ledger.origin_of_all(text)))
 
 
-def _shared_by_entries(origin: Origin) -> Origin:
+def _shared_by_entries(origin: Provenance) -> Provenance:
     """Return what is known of each entry that was read from a text with this origin."""
     return UNKNOWN if len(origin.keys) > 1 else combine([origin])

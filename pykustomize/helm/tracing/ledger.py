@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from pykustomize import limits
-from pykustomize.budget import Budget
 from pykustomize.helm.context import original_of
-from pykustomize.helm.tracing.origins import UNKNOWN, Origin, Traced, combine
+from pykustomize.helm.tracing.provenance import UNKNOWN, Provenance, Traced, combine
+from pykustomize.limits import Budget
 
 _Entries = dict[Any, Traced]
 _NO_ENTRIES: _Entries = {}
@@ -49,7 +49,7 @@ class Ledger:
         if (known := self._entries.get(_identity(collection.value))) and key in known:
             return known[key] if known[key].value is value else Traced(value, UNKNOWN)
         if collection.is_at_key:
-            return Traced(value, Origin(((*collection.origin.keys[0], key),)), True)
+            return Traced(value, Provenance(((*collection.origin.keys[0], key),)), True)
         return Traced(value, collection.origin)
 
     def entries(self, collection: Traced) -> _Entries:
@@ -66,7 +66,7 @@ class Ledger:
             return Traced(key, entry.origin)
         return Traced(key, UNKNOWN)
 
-    def origin_of_all(self, traced: Traced) -> Origin:
+    def origin_of_all(self, traced: Traced) -> Provenance:
         """Return the origin of a value with all that it holds."""
         if traced.lines:
             return combine(traced.lines)

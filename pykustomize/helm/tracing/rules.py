@@ -6,11 +6,18 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from pykustomize.go.template import NilMap, Struct, format_value
+from pykustomize.go.template.formatting import to_text
 from pykustomize.helm.tracing import formats
 from pykustomize.helm.tracing.ledger import Ledger, keys_of
-from pykustomize.helm.tracing.origins import CONSTANT, UNKNOWN, Origin, Traced, combine, join_lines
-from pykustomize.template import NilMap, Struct, format_value
-from pykustomize.template.formatting import to_text
+from pykustomize.helm.tracing.provenance import (
+    CONSTANT,
+    UNKNOWN,
+    Provenance,
+    Traced,
+    combine,
+    join_lines,
+)
 
 Rule = Callable[[Ledger, list[Traced], Any], Traced]
 
@@ -27,7 +34,7 @@ def _judged(ledger: Ledger, arguments: list[Traced], result: Any) -> Traced:
     return Traced(result, combine(map(_outer_origin, arguments)))
 
 
-def _outer_origin(traced: Traced) -> Origin:
+def _outer_origin(traced: Traced) -> Provenance:
     if traced.lines:
         return combine(traced.lines)
     return UNKNOWN if keys_of(traced.value) and not traced.is_at_key else traced.origin
@@ -159,7 +166,7 @@ def _line_by_line(ledger: Ledger, arguments: list[Traced], result: Any) -> Trace
     others = [ledger.origin_of_all(other) for other in arguments[:-1]]
     if combine(others).is_constant:
         return Traced(result, lines=text.lines)
-    return Traced(result, lines=[Origin(line.keys, False, line.place) for line in text.lines])
+    return Traced(result, lines=[Provenance(line.keys, False, line.place) for line in text.lines])
 
 
 def _indent(ledger: Ledger, arguments: list[Traced], result: Any) -> Traced:

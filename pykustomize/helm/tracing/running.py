@@ -6,19 +6,20 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import accumulate
 from typing import Any, cast
 
+from pykustomize.base.trees import KeyPath
+from pykustomize.go.template import Chance, Function, TemplateSet
+from pykustomize.go.template.actions import Evaluator, Variables
+from pykustomize.go.template.calls import Command, fit, invoke
+from pykustomize.go.template.expressions import Compiler, Head, member
+from pykustomize.go.template.formatting import format_result
+from pykustomize.go.template.parser import Node, Source, Template
+from pykustomize.go.template.templates import ACTIVE_SET, ParsedStrings
+from pykustomize.go.template.values import NIL_ELEMENT
 from pykustomize.helm.context import Values
 from pykustomize.helm.instance import Instance
 from pykustomize.helm.tracing.ledger import Ledger
-from pykustomize.helm.tracing.origins import UNKNOWN, Key, Origin, Traced, combine, join_lines
+from pykustomize.helm.tracing.provenance import UNKNOWN, Provenance, Traced, combine, join_lines
 from pykustomize.helm.tracing.rules import OVERWRITES, RULES, made_of_all, note_merge
-from pykustomize.template import Chance, Function, TemplateSet
-from pykustomize.template.actions import Evaluator, Variables
-from pykustomize.template.calls import Command, fit, invoke
-from pykustomize.template.expressions import Compiler, Head, member
-from pykustomize.template.formatting import format_result
-from pykustomize.template.parser import Node, Source, Template
-from pykustomize.template.templates import ACTIVE_SET, ParsedStrings
-from pykustomize.template.values import NIL_ELEMENT
 
 
 class _Piece(str):
@@ -27,7 +28,7 @@ class _Piece(str):
     source: _NumberedSource
     line: int
     shown: Traced | None = None
-    origins: list[Origin] | None = None
+    origins: list[Provenance] | None = None
     """Those of its lines, if they are the same in every render."""
 
 
@@ -139,14 +140,14 @@ class TracingSet(TemplateSet):
         self._next_dot = Traced(None)
         self._sources: list[Any] = []
         self._last_output: list[Any] = []
-        self._given_to_tpl: dict[str, list[Origin]] = {}
+        self._given_to_tpl: dict[str, list[Provenance]] = {}
 
     def add_values(
-        self, instance: Instance, contexts: Mapping[Instance, Values], key: Key = ()
+        self, instance: Instance, contexts: Mapping[Instance, Values], key: KeyPath = ()
     ) -> None:
         """Say which values are those of a chart and its subcharts."""
         context = contexts[instance]
-        values = Traced(context["Values"], Origin((key,)), is_at_key=True)
+        values = Traced(context["Values"], Provenance((key,)), is_at_key=True)
         self.ledger.record(context, [("Values", values)])
         for subchart in instance.subcharts:
             self.add_values(subchart, contexts, (*key, *subchart.name.split(".")))
@@ -177,12 +178,12 @@ class TracingSet(TemplateSet):
             result.written_from = filled[0].shown.written_from
         return result
 
-    def last_lines(self) -> list[Origin]:
+    def last_lines(self) -> list[Provenance]:
         return join_lines(
             (piece, piece.origins or self._origins_of(piece)) for piece in self._last_output
         )
 
-    def _origins_of(self, piece: _Piece) -> list[Origin]:
+    def _origins_of(self, piece: _Piece) -> list[Provenance]:
         if piece.shown is None:
             lines = range(piece.line, piece.line + piece.count("\n") + 1)
             origins = [self._origin_at(piece.source, line) for line in lines]
@@ -197,10 +198,10 @@ class TracingSet(TemplateSet):
             for line in piece.shown.line_origins()
         ]
 
-    def _origin_at(self, source: Source, line: int) -> Origin:
+    def _origin_at(self, source: Source, line: int) -> Provenance:
         if source.file is None:
             return self._given_to_tpl[source.text][line - 1]
-        return Origin((), True, (source.file, line))
+        return Provenance((), True, (source.file, line))
 
     def _call(self, name: str, template: Template, data: Any, output: list[str]) -> None:
         if type(data) is not Traced:

@@ -1,0 +1,1 @@
+"""What every part uses: places, records, field paths, tree walks and reports."""

@@ -1,0 +1,143 @@
+"""What a build reports beside its resources."""
+
+import re
+import typing
+from typing import Literal
+
+from pykustomize.base.places import Place
+from pykustomize.base.tuples import NamedTuple
+
+RuleName = Literal[
+    "ignored-patch",
+    "lost-fields",
+    "changed-order",
+    "broken-object",
+    "overreach",
+    "unused-patch",
+    "unused-image",
+    "split-release",
+    "dangling-reference",
+    "wrong-namespace",
+    "shared-object",
+    "unused-value",
+    "ineffective-null",
+    "float-text",
+    "ignored-version",
+    "env-file-text",
+    "unstable-output",
+    "missing-crd",
+    "unlisted-file",
+]
+
+_IGNORE_COMMENT = r"#\s*pykustomize:\s*ignore\[([^]]*)\]"
+
+
+class Release(typing.NamedTuple):
+    """A chart that the build rendered, or a Flux HelmRelease in it.
+
+    Read the fields by name, since later versions may add more. What is not known is None.
+
+    Attributes:
+        kind: `helmChart` or `HelmRelease`.
+        name: The release's name, or the HelmRelease object's.
+        chart: The chart's name.
+        version: The version that was rendered, or that the HelmRelease asks for.
+        namespace: The release namespace, or that of the HelmRelease object.
+        target_namespace: The namespace that the chart is rendered for.
+        file: The file that declares the release.
+        line: The line of its entry in that file.
+        repository: The URL that the chart comes from, without a login. None for a local chart.
+    """
+
+    kind: str
+    name: str
+    chart: str | None
+    version: str | None
+    namespace: str | None
+    target_namespace: str | None
+    file: str | None = None
+    line: int | None = None
+    repository: str | None = None
+
+
+class Finding(typing.NamedTuple):
+    """A likely mistake in a build that succeeded.
+
+    Read the fields by name, since later versions may add more.
+
+    Attributes:
+        rule: The name of the rule that found it, such as `wrong-namespace`.
+        object: The resource, release or patch that it is about.
+        field: The path of the field, if it is about one.
+        file: The file to change.
+        line: The line to change, or None where that is not known.
+        message: What happened.
+        advice: What to do about it.
+    """
+
+    rule: str
+    object: str
+    field: str
+    file: str
+    line: int | None
+    message: str
+    advice: str
+
+
+class Mistake(NamedTuple):
+    """A finding as the code that sees it reports it: its line is not yet worked out.
+
+    `place` is what the user must change. `field` is the subject's field, where that is not the
+    path of `place`. It is no mistake if another build of the run reads the file `unless_read`.
+    """
+
+    rule: RuleName
+    subject: str
+    place: Place
+    message: str
+    advice: str
+    field: str | None = None
+    unless_read: str = ""
+
+    def as_warning(self) -> str:
+        return f"{self.place}: {self.message}; {self.advice} [{self.rule}]"
+
+    def as_finding(self) -> Finding:
+        rule, subject, place, message, advice, field, _ = self
+        field = place.field if field is None else field
+        return Finding(rule, subject, field, place.file, place.line, message, advice)
+
+
+def is_ignored(rule: RuleName, place: Place) -> bool:
+    """Look for `# pykustomize: ignore[RULE]` on a place's line, or alone on the line above it."""
+    whole_file = place
+    while whole_file.outer is not None:
+        whole_file = whole_file.outer
+    if "pykustomize:" not in whole_file.text or (line := place.line) is None:
+        return False
+    lines = dict(enumerate(re.split(r"\r\n?|\n", whole_file.text), 1))
+    above, own = lines.get(line - 1, ""), lines.get(line, "")
+    comments = f"{above}\n{own}" if above.lstrip().startswith("#") else own
+    return rule in " ".join(re.findall(_IGNORE_COMMENT, comments)).replace(",", " ").split()
+
+
+class Report:
+    """Collects the warnings and mistakes of one build."""
+
+    def __init__(self) -> None:
+        self.warnings: dict[str, None] = {}
+        self.debug_lines: list[str] = []
+        self.mistakes: list[Mistake] = []
+        self.used_settings: list[Place] = []
+        """A patch in a shared base is a mistake only if it is used in none of the builds."""
+
+    def warn(self, message: str) -> None:
+        self.warnings[message] = None
+
+    def add(self, mistake: Mistake, *, warn: bool = False) -> None:
+        """Report a mistake to `check`. With `warn`, `build` prints it too."""
+        if is_ignored(mistake.rule, mistake.place):
+            return
+        self.mistakes.append(mistake)
+        if warn:
+            self.warn(mistake.as_warning())

@@ -1,0 +1,1 @@
+"""What `check`, `diff`, `explain` and `edit` do. Each reads builds."""

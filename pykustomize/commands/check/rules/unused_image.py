@@ -1,0 +1,65 @@
+"""`unused-image`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from pykustomize.base.reports import Finding
+from pykustomize.base.trees import mappings_in
+from pykustomize.base.wording import nearest
+from pykustomize.commands.check.builds import Run
+from pykustomize.commands.check.rule import Rule
+from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.kustomize.observer import Actor
+from pykustomize.kustomize.transformers.images import (
+    Image,
+    Images,
+    ImageTagTransformer,
+    split_image,
+)
+from pykustomize.yaml import text_of
+
+
+class UnusedImage(Rule):
+    name = "unused-image"
+    summary = "An entry of `images` matches nothing"
+    needs_whole_build = True
+
+    def transforming(self, transformer: Actor, resources: ResourceSet) -> None:
+        if isinstance(transformer, ImageTagTransformer):
+            transformer = transformer.as_list()
+        if not isinstance(transformer, Images):
+            return
+        used = transformer.matching_entries(resources)
+        images = transformer.images_in(resources) if len(used) < len(transformer.images) else set()
+        for number, entry in enumerate(transformer.images):
+            if number in used:
+                self.used_settings.append(entry.place)
+            else:
+                self.report(f"image {entry.name}", entry.place, *_words(entry, images, resources))
+
+    @classmethod
+    def across(cls, findings: list[Finding], run: Run) -> Iterable[Finding]:
+        return run.used_nowhere(findings)
+
+
+def _words(entry: Image, images: set[str], resources: ResourceSet) -> tuple[str, str]:
+    message = "it matches no container's image"
+    if other_field := _field_with(entry.name, resources):
+        kind, path = other_field
+        advice = f"put `images: [{{kind: {kind}, path: {path}}}]` in a file under `configurations`"
+        return f"{message}, and kustomize does not look at {path} of a {kind}", advice
+    names = sorted({split_image(image)[0] for image in images})
+    same_end = [name for name in names if name.endswith(f"/{entry.name.rpartition('/')[2]}")]
+    for name in same_end[:1] or nearest(entry.name, names, likeness=0.6):
+        message += f"; the nearest is {name}"
+    return message, "give the name as the resources have it at this point, or remove the entry"
+
+
+def _field_with(name: str, resources: ResourceSet) -> tuple[str, str] | None:
+    for resource in resources:
+        for path, mapping in mappings_in(resource.body) if resource.id.kind != "Secret" else ():
+            for key, value in mapping.items():
+                if "image" in key.lower() and split_image(text_of(value))[0] == name:
+                    return resource.id.kind, "/".join(s for s in (*path, key) if type(s) is str)
+    return None

@@ -1,0 +1,160 @@
+"""Builds one root on both sides, and compares its objects."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+from pykustomize.base.trees import ABSENT, value_at
+from pykustomize.commands.building import Remarks
+from pykustomize.commands.diff.builds import SideBuild, build_side
+from pykustomize.commands.diff.hiding import Hider, shown_names, shown_path
+from pykustomize.commands.diff.ignoring import Ignored, parts_of
+from pykustomize.commands.diff.objects import paired_groups, paired_objects
+from pykustomize.commands.diff.results import Change, ChangeKind, FieldChange, VersionChange
+from pykustomize.commands.diff.sides import RootPair, Side
+from pykustomize.commands.diff.versions import changed_charts
+from pykustomize.errors import BuildError
+from pykustomize.history.chance import Draws
+from pykustomize.history.compare import Difference, differences, same
+from pykustomize.kube.resource import Resource, ResourceId
+from pykustomize.kustomize.session import Session
+from pykustomize.sources.files.paths import display_path
+from pykustomize.yaml import to_plain
+
+_FAILED_ONLY_BEFORE = (
+    "\nThe change ends this failure, but there are no old objects to compare with."
+)
+
+
+class Settings(NamedTuple):
+    ignored: Ignored
+    show_secrets: bool
+    wants_patch: bool
+
+
+class State(NamedTuple):
+    """An object on one side. On a side that lacks it, the trees are ABSENT."""
+
+    resource: Resource | None = None
+    body: Any = ABSENT
+    shown: Any = ABSENT
+    """The body with MASK for each secret."""
+
+
+class ChangedObject(NamedTuple):
+    owner: str | None
+    old: State
+    new: State
+    kept: list[Difference]
+    ignored: int
+
+    @property
+    def name(self) -> str:
+        return next(
+            str(ResourceId.of(each.shown)) for each in (self.new, self.old) if each.resource
+        )
+
+
+class RootDiff(NamedTuple):
+    """What a worker process sends back."""
+
+    changes: list[Change]
+    charts: list[VersionChange]
+    ignored: int
+    remarks: Remarks
+    patch: str
+
+
+def compare_root(
+    old_side: Side, new_side: Side, settings: Settings, session: Session, roots: RootPair
+) -> RootDiff:
+    build_new = partial(build_side, session, new_side, roots.new)
+    try:
+        old = build_side(session, old_side, roots.old, Draws())
+    except BuildError as error:
+        if old_side.commit is not None:
+            build_new(Draws())  # If this fails too, its error is the one that the user can mend.
+            error.message += _FAILED_ONLY_BEFORE
+        raise
+    new = old.draws.repeat_in(build_new)
+    loosely = old_side.commit is None
+    objects = list(_changed_objects(old, new, settings, loosely))
+    changes = [_change(roots.root.name, each, new) for each in objects if each.kept]
+    charts = [
+        change
+        for groups in paired_groups(old, new, loosely)
+        for change in changed_charts(groups.old.rendered, groups.new.rendered)
+    ]
+    patch = ""
+    if settings.wants_patch and changes:
+        from pykustomize.commands.diff.patches import patch_entries
+
+        again = build_new(new.draws.others()) if new.draws.were_needed else new
+        patch = patch_entries(
+            [each for each in objects if each.kept], old, new, again, settings.ignored
+        )
+    ignored = sum(each.ignored for each in objects)
+    return RootDiff(changes, charts, ignored, _remarks(old, new), patch)
+
+
+def _remarks(old: SideBuild, new: SideBuild) -> Remarks:
+    """Leave out the old side's warnings, since its files are no longer there to mend."""
+    unseen = (
+        f"git ignores {display_path(path)}, so both sides take it as it is now"
+        for path in old.ignored_files
+    )
+    return Remarks(
+        [*new.built.report.warnings, *unseen],
+        new.built.report.debug_lines,
+        old.built.stand_ins_used | new.built.stand_ins_used,
+        [*old.built.failures, *new.built.failures],
+    )
+
+
+def _changed_objects(
+    old: SideBuild, new: SideBuild, settings: Settings, loosely: bool
+) -> Iterator[ChangedObject]:
+    hider = Hider(old, new)
+
+    def state(resource: Resource | None, body: Any, side: SideBuild) -> State:
+        if resource is None or settings.show_secrets:
+            return State(resource, body, body)
+        return State(resource, body, hider.shown(body, resource, side.recorder))
+
+    for groups in paired_groups(old, new, loosely):
+        for before, after in paired_objects(groups, loosely):
+            bodies = [to_plain(each.body) if each else ABSENT for each in (before, after)]
+            if same(*bodies):
+                continue
+            found = [leaf for each in differences(*bodies) for leaf in _by_key(each)]
+            kept = [each for each in found if not settings.ignored.includes(each, *bodies)]
+            states = state(before, bodies[0], old), state(after, bodies[1], new)
+            yield ChangedObject(groups.label, *states, kept, len(found) - len(kept))
+
+
+def _by_key(difference: Difference) -> list[Difference]:
+    return [each for part in parts_of(difference) for each in _by_key(part)] or [difference]
+
+
+def _change(folder: str, changed: ChangedObject, new: SideBuild) -> Change:
+    fields = tuple(_field_change(each, changed, new) for each in changed.kept)
+    kind = _kind(changed.old.body, changed.new.body)
+    return Change(folder, changed.name, kind, fields, changed.owner)
+
+
+def _field_change(difference: Difference, changed: ChangedObject, new: SideBuild) -> FieldChange:
+    path, resource = difference.path, changed.new.resource
+    file, line = new.recorder.last_step(resource, path)[:2] if resource else (None, None)
+    field = shown_path(path, changed.old.shown, changed.new.shown)
+    values = value_at(changed.old.shown, path.old), value_at(changed.new.shown, path.new)
+    if difference.is_order:
+        was, now = map(shown_names, (difference.old, difference.new), values)
+        return FieldChange(field, was, now, file, line, "reordered")
+    before, after = (None if value is ABSENT else value for value in values)
+    return FieldChange(field, before, after, file, line, _kind(*values))
+
+
+def _kind(old: Any, new: Any) -> ChangeKind:
+    return "added" if old is ABSENT else "removed" if new is ABSENT else "changed"

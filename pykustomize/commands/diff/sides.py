@@ -1,0 +1,105 @@
+"""The two sides of a comparison, and which of their roots are to be built."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import NamedTuple
+
+from pykustomize.commands.diff.search import RootSearch
+from pykustomize.errors import InputError
+from pykustomize.kustomize.batch.roots import Root, roots_below
+from pykustomize.kustomize.session import Session
+from pykustomize.options import option_name
+from pykustomize.sources.files.paths import absolute_path, display_path, is_within
+from pykustomize.sources.git.commit_tree import CommitTree
+from pykustomize.sources.git.commits import Commit, Repository
+from pykustomize.sources.loader import git_location
+
+
+class Side(NamedTuple):
+    """A commit or, with none, the files as they are."""
+
+    commit: Commit | None = None
+    name: str = ""
+
+    @contextmanager
+    def opened(self, session: Session) -> Iterator[Session]:
+        if self.commit is None:
+            yield session
+            return
+        given = [*session.options["supply"], *(session.options["source"] or {}).values()]
+        lent = [os.path.realpath(path) for path in given]
+        with closing(CommitTree(self.commit, session.tree, lent)) as tree:
+            yield session._replace(tree=tree)
+
+
+class RootPair(NamedTuple):
+    """One root on both sides. A side that lacks it has None."""
+
+    old: Root | None
+    new: Root | None
+
+    @property
+    def root(self) -> Root:
+        """The one that names the pair."""
+        return next(root for root in (self.new, self.old) if root)
+
+
+class Sides(NamedTuple):
+    old: Side
+    new: Side
+    roots: list[RootPair]
+
+
+def two_folders(session: Session, old: str, new: str, recursive: bool) -> Sides:
+    olds, news = (
+        roots_below(session, folder, required=True) if recursive else [os.curdir]
+        for folder in (old, new)
+    )
+    return Sides(Side(), Side(), _pairs(old, new, olds, news))
+
+
+def two_commits(
+    session: Session, folders: Sequence[str], base: str, head: str | None, recursive: bool
+) -> Sides:
+    """The old side is the merge base. The new one is `head`, or else the working tree."""
+    repository = _repository_of(session, folders)
+    merge_base = repository.merge_base(base, "HEAD" if head is None else head)
+    start = Commit(repository, merge_base, is_sparse=head is None)
+    old, new = Side(start, f"{merge_base[:12]}, the merge base with {base}"), Side()
+    changed = start.not_on_disk
+    if head is not None:
+        end = Commit(repository, repository.commit_of(head), is_sparse=False)
+        new, changed = Side(end, head), start.differences_from(end)
+    with old.opened(session) as old_session, new.opened(session) as new_session:
+        search = RootSearch(old_session, new_session, changed, start.links())
+        pairs: dict[str, RootPair] = {}
+        for folder in folders:
+            for pair in _pairs(folder, folder, *search.roots_in(folder, recursive)):
+                pairs.setdefault(absolute_path(pair.root.target), pair)
+        reached = [pair for at, pair in pairs.items() if None in pair or search.is_reached(at)]
+    return Sides(old, new, reached)
+
+
+def _pairs(old: str, new: str, olds: Iterable[str], news: Iterable[str]) -> list[RootPair]:
+    """Pair the roots that are the same way below two folders."""
+    old_roots = {below: Root(old, below) for below in olds}
+    new_roots = {below: Root(new, below) for below in news}
+    ways = sorted(old_roots | new_roots, key=lambda below: below.split("/"))
+    return [RootPair(old_roots.get(below), new_roots.get(below)) for below in ways]
+
+
+def _repository_of(session: Session, folders: Sequence[str]) -> Repository:
+    files, flag = session.new_loader().files, option_name("base")
+    if any(map(git_location, folders)):
+        raise InputError(f"{flag} takes local folders; to compare two git URLs, give just those")
+    paths = [files.real_path(absolute_path(folder)) for folder in folders]
+    top = files.enclosing_repository(paths[0])
+    if top is None:
+        raise InputError(f"{flag} needs a git repository, and {display_path(paths[0])} is in none")
+    for path in paths:
+        if not is_within(path, top):
+            raise InputError(f"{display_path(path)} is not in the repository {display_path(top)}")
+    return Repository(top)

@@ -1,0 +1,22 @@
+"""`--format text`."""
+
+from pykustomize.commands.diff.layout import Sign, headline, sections, version_lines
+from pykustomize.commands.diff.results import Diff
+
+_BOLD = "1"
+# What a line starts with, and its colour as a terminal's code.
+_STYLES: dict[Sign, tuple[str, str]] = {
+    "object": ("  ", _BOLD),
+    "place": ("    ", "36"),
+    "+": ("      + ", "32"),
+    "-": ("      - ", "31"),
+    " ": ("        ", ""),
+}
+
+
+def as_text(diff: Diff, colour: bool) -> str:
+    rows = [(headline(diff), _BOLD), *((f"  {line}", "") for line in version_lines(diff))]
+    for title, lines in sections(diff.changes):
+        rows += [("", ""), (title, _BOLD)]
+        rows += ((_STYLES[sign][0] + text, _STYLES[sign][1]) for sign, text in lines)
+    return "".join(f"\x1b[{c}m{text}\x1b[0m\n" if colour and c else f"{text}\n" for text, c in rows)

@@ -1,0 +1,1 @@
+"""Why a field has its value."""

@@ -1,1 +1,0 @@
-"""Why a field has its value: records a build, and works out the steps that changed it."""

@@ -1,0 +1,1 @@
+"""Go's libraries: templates, regular expressions, versions, durations and globs."""

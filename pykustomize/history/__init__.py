@@ -1,0 +1,1 @@
+"""What the commands share: the record of a build, comparing, hiding secrets, and chance."""

@@ -1,0 +1,109 @@
+"""A rendered release, and the template lines that printed the fields of its resources."""
+
+from __future__ import annotations
+
+from pykustomize import helm
+from pykustomize.base.lazy import lazy
+from pykustomize.base.places import Place
+from pykustomize.base.trees import KeyPath, is_leaf
+from pykustomize.helm.templates import LineSource
+from pykustomize.history.copies import Past
+from pykustomize.history.results import Step
+from pykustomize.history.values import ReleaseValues
+from pykustomize.history.versions import Copy, Edit, relative, step_at
+from pykustomize.kube.documents import objects_in
+
+_PARTLY_TRACED = "template (not all of its values can be traced)"
+
+
+class TracedRelease:
+    def __init__(
+        self,
+        past: Past,
+        spec: helm.ReleaseSpec,
+        chart: helm.Chart,
+        rendering: helm.Rendering,
+        trace: helm.Trace,
+    ) -> None:
+        self.spec = spec
+        self.chart = chart
+        self.trace = trace
+        self.name = rendering.release_name
+        self._past = past
+        self._rendering = rendering
+        self._lines: dict[str, list[str]] = {}
+        manifests = {(each.name, each.text): each for each in rendering.manifests}
+        documents = (
+            (document.value, Place(manifest.name, manifest.text, document.line))
+            for manifest in rendering.manifests
+            for document in manifest.documents
+        )
+        self.objects = [
+            Printed(self, manifests[place.file, place.text], place)
+            for _, place in objects_in(documents, allow_generate_name=True)
+        ]
+        """One for each of the release's resources, in their order."""
+
+    @lazy
+    def values(self) -> ReleaseValues:
+        return ReleaseValues(self._past, self.spec, self.chart, self._rendering.values)
+
+    def lines_of(self, text: str) -> list[str]:
+        if text not in self._lines:
+            self._lines[text] = text.split("\n")
+        return self._lines[text]
+
+
+class Printed(Copy):
+    """An object in the output of a template. `place` is within the manifest's text."""
+
+    def __init__(self, release: TracedRelease, manifest: helm.Manifest, place: Place) -> None:
+        self.release = release
+        self.manifest = manifest
+        self.place = place
+
+    def copies_secret(self, change: Edit) -> bool:
+        """Where the trace is incomplete, the line may have printed any of the values."""
+        values = self.release.values
+        if self.manifest.is_crd_file or not values.has_secrets:
+            return False
+        sources = self.line_sources(change.path, whole=is_leaf(change.new))
+        keys = (key for source in sources for key in source.values)
+        return not all(each.complete for each in sources) or any(
+            map(values.comes_from_secret, keys)
+        )
+
+    def step_for(self, change: Edit) -> Step:
+        if self.manifest.is_crd_file:
+            place = self.place.child(*change.path)
+            return Step(relative(self.manifest.template), place.line, "CRD file")
+        sources = self.line_sources(change.path, whole=is_leaf(change.new))
+        if not sources:
+            return step_at(None, f"{_PARTLY_TRACED}, in {self.manifest.template}")
+        keys = dict.fromkeys(key for source in sources for key in source.values)
+        values = dict.fromkeys(each for key in keys for each in self.release.values.sources(key))
+        by = "template" if all(source.complete for source in sources) else _PARTLY_TRACED
+        return Step(relative(sources[0].file), sources[0].line, by, values=tuple(values))
+
+    def line_sources(self, path: KeyPath, whole: bool = True) -> list[LineSource]:
+        """Return the source of a field's first line or, if `whole`, of each of its lines."""
+        first = self.place.child(*path).line or 1
+        lines = self.release.lines_of(self.manifest.text)
+        count = (
+            _length_of_entry(lines, first - 1, isinstance(path[-1], int)) if whole and path else 1
+        )
+        start = self.manifest.line_in_output(first) - 1
+        return self.release.trace.get(self.manifest.name, [])[start : start + count]
+
+
+def _length_of_entry(lines: list[str], row: int, is_item: bool) -> int:
+    """Count the lines of the key or list item that starts in a row: those indented further."""
+    column = len(lines[row]) - len(lines[row].lstrip(" " if is_item else " -"))
+    last = row
+    for below in range(row + 1, len(lines)):
+        content = lines[below].lstrip()
+        if len(lines[below]) - len(content) > column and content:
+            last = below
+        elif content and not content.startswith("#"):
+            break
+    return last - row + 1

@@ -1,0 +1,137 @@
+"""Finds fields, present or gone, by paths as in replacements."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pykustomize.base.trees import ABSENT, KeyPath, is_leaf
+from pykustomize.base.wording import nearest
+from pykustomize.errors import InputError
+from pykustomize.history.compare import match_items, shape_below, shape_of, spelled_key
+from pykustomize.history.timeline import Field
+from pykustomize.kube.field_path import split_path
+from pykustomize.kube.nodes import parse_int64
+from pykustomize.kube.schema import Shape
+from pykustomize.kube.targets import compile_pattern
+from pykustomize.yaml import text_of
+
+_CONDITION = re.compile(r"\[([^=]*)=(.*)\]", re.DOTALL)
+
+
+class Found(NamedTuple):
+    """A field, and the way to it. An item that is gone has the index that it had last."""
+
+    field: Field
+    path: str
+    indexes: KeyPath
+    shape: Shape | None
+
+    @classmethod
+    def root(cls, field: Field) -> Found:
+        return cls(field, "", (), shape_of(field.last_value))
+
+    def leaves(self) -> list[Found]:
+        """Return the fields in it that have none below them. If it is gone, those that it had."""
+        if is_leaf(self.field.last_value):
+            return [self]
+        children = (each for each in self.children() if self._had_to_the_end(each.field))
+        return [leaf for each in children for leaf in each.leaves()]
+
+    def _had_to_the_end(self, child: Field) -> bool:
+        if child.value is not ABSENT:
+            return True
+        last = self.field.changes[-1].version
+        return self.field.value is ABSENT and child.changes[-1].version is last
+
+    def children(self) -> list[Found]:
+        """Return what it holds or once held."""
+        return [*map(self.at_key, sorted(self.field.keys)), *self.items()]
+
+    def at_key(self, key: str) -> Found:
+        return self._child(self.field.keys[key], key, spelled_key(key))
+
+    def items(self, by_index: bool = False) -> list[Found]:
+        """Return its items, and then those that are gone."""
+        present, gone = self.field.items, self.field.gone_items
+        if not (present or gone):
+            return []
+        names = match_items([], [item.value for item in present], self.shape)
+        names += (match_items([], [item.last_value], self.shape)[0] for item in gone)
+        indexes = [*range(len(present)), *(item.changes[-1].path[-1] for item in gone)]
+        return [
+            self._child(item, index, _name_of_item(item, index, "" if by_index else name.condition))
+            for item, index, name in zip(present + gone, indexes, names, strict=True)
+        ]
+
+    def _child(self, field: Field, step: str | int, spelled: str) -> Found:
+        path = f"{self.path}.{spelled}" if self.indexes else spelled
+        return Found(field, path, (*self.indexes, step), shape_below(self.shape, step))
+
+
+def _name_of_item(item: Field, index: str | int, condition: str) -> str:
+    """Return such as `[name=web]`, unless that would show a secret."""
+    key = condition[1:].partition("=")[0]
+    return condition if key and not item.keys[key].holds_secret() else str(index)
+
+
+def select(root: Found, path: str, owner: str) -> list[Found]:
+    """Return the fields that a path leads to. `owner` names the root in an error."""
+    found = [root]
+    for step in split_steps(path):
+        below = [match for each in found for match in _matches(each, step)]
+        if not below and all(_may_hold_fields(each.field.last_value) for each in found):
+            break
+        if not below:
+            raise InputError(f"{owner} has no {path}; {_nearest(found[0], step)}")
+        found = below
+    return [each for each in found if each.field.value is not ABSENT] or found
+
+
+def split_steps(path: str) -> list[str]:
+    """Also read `args[0]`, as vars and Helm spell an index."""
+    dotted = re.sub(r"(?<=\w)\[(?=\d+\]|[\w.-]*=)", ".[", path)
+    steps = (re.sub(r"^\[([^=]*)\]$", r"\1", step.strip()) for step in split_path(dotted))
+    return [step for step in steps if step]
+
+
+def _matches(parent: Found, step: str) -> list[Found]:
+    if step in parent.field.keys:
+        return [parent.at_key(step)]
+    if step == "*":
+        return parent.children()
+    if condition := _CONDITION.fullmatch(step):
+        return _items_where(parent.items(), *condition.groups())
+    index = len(parent.field.items) - 1 if step == "-" else parse_int64(step)
+    return [item for item in parent.items(by_index=True) if item.indexes[-1] == index][:1]
+
+
+def _items_where(items: list[Found], key: str, wanted: str) -> list[Found]:
+    """Go by the present text, then by earlier ones, and last by a pattern, as a target does."""
+
+    def texts(item: Found) -> list[str]:
+        tested = item.field.keys.get(key, Field()) if key else item.field
+        return [text_of(change.new) for change in tested.changes if change.new is not ABSENT]
+
+    return (
+        [item for item in items if texts(item)[-1:] == [wanted]]
+        or [item for item in items if wanted in texts(item)]
+        or [item for item in items if any(map(compile_pattern(wanted), texts(item)[-1:]))]
+    )
+
+
+def _may_hold_fields(value: object) -> bool:
+    """A replacement's path can go on into YAML or JSON text. That text is one field here."""
+    return isinstance(value, str) and ("\n" in value or ": " in value or value.startswith("{"))
+
+
+def _nearest(parent: Found, step: str) -> str:
+    paths = {child.path.removeprefix(f"{parent.path}."): child.path for child in parent.children()}
+    meant = (paths[name] for name in nearest(step, paths, most=3))
+    return nearest_names(meant) or f"{parent.path or 'it'} has no fields"
+
+
+def nearest_names(names: Iterable[str]) -> str:
+    listed = ", ".join(names)
+    return listed and f"the nearest are {listed}"

@@ -1,0 +1,180 @@
+"""Watches a build, and afterwards tells which steps changed a field."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from pykustomize.base.trees import ABSENT, value_at
+from pykustomize.history.causes import At, Written, cause_of
+from pykustomize.history.compare import FieldPath, Item
+from pykustomize.history.copies import Expanded, Followed, Replaced, last_step
+from pykustomize.history.results import Step
+from pykustomize.history.settings import Configured, Substituted, is_in_resource
+from pykustomize.history.timeline import Field, fields_of
+from pykustomize.history.versions import Cause, Edit, Version, snapshot, step_at
+from pykustomize.kube.resource import Resource
+from pykustomize.kube.resource_set import ResourceSet, is_created_namespace
+from pykustomize.kustomize.finish import Settling
+from pykustomize.kustomize.observer import Actor, Observer, Substituting
+from pykustomize.kustomize.transformers.replacements import Replacement
+from pykustomize.kustomize.transformers.variables import VariableTransformer
+from pykustomize.yaml import text_at
+
+if TYPE_CHECKING:
+    from pykustomize import helm
+    from pykustomize.history.charts import TracedRelease
+
+_UNRECORDED = At(None, "a step that cannot be traced")
+
+
+class Recorder(Observer):
+    """Keeps a version of each resource that a step touches. Fields are compared only on request.
+
+    One recorder can watch several builds. Ask it while their session is open, since it reads
+    values and generators' files again.
+    """
+
+    def __init__(self) -> None:
+        self.versions: dict[Resource, list[Version]] = {}
+        self.releases: list[TracedRelease] = []
+        self._cause: Cause | None = None
+        self._time = 0
+        self._touched: dict[Resource, ResourceSet | None] = {}
+        self._trace: helm.Trace = {}
+        self._placings: dict[Resource, Cause] = {}
+        self._fields: dict[tuple[Resource, int], Field] = {}
+
+    def last_step(self, resource: Resource, path: FieldPath) -> Step:
+        """Return the step that last set or removed a field, without its value.
+
+        `path` comes from comparing some object with this finished resource. For a field that the
+        resource never had, the step is that of the nearest field above it.
+        """
+        field = self.fields(resource)
+        for step in path:
+            below = field.keys.get(step) if isinstance(step, str) else _item(field, step)
+            if below is None:
+                return last_step(field)
+            field = below
+        return last_step(field)._replace(removed=field.value is ABSENT)
+
+    def fields(self, resource: Resource, before: int | None = None) -> Field:
+        """Return a resource with the changes to its fields: all, or those before a time."""
+        if before is None and not self.is_gone(resource):
+            self._record(
+                resource, _UNRECORDED if resource in self.versions else Written(resource.place)
+            )
+        versions = self.versions[resource]
+        count = len(versions)
+        if before is not None:
+            count = bisect_left(versions, before, key=lambda version: version.time)
+        if (resource, count) not in self._fields:
+            self._fields[resource, count] = fields_of(versions[:count])
+        return self._fields[resource, count]
+
+    def is_gone(self, resource: Resource) -> bool:
+        return resource in self.versions and self.versions[resource][-1].body is ABSENT
+
+    def source_of_var(self, name: str) -> Resource:
+        return [resource for resource in self.versions if name in resource.var_names][-1]
+
+    def watch(self, resources: ResourceSet) -> None:
+        resources.follow(partial(self._touch, resources))
+
+    def step(
+        self, actor: Actor | None, target: Resource | None = None, source: Resource | None = None
+    ) -> None:
+        self._begin(None if actor is None else self._cause_of(actor, source))
+        if target is not None:
+            self._touch(None, target)
+
+    def joining(self, resource: Resource, maker: Actor | None = None) -> None:
+        if is_created_namespace(resource):
+            self._begin(At(resource.place, "createNamespace"))
+        elif maker is None:
+            self._begin(Written(resource.place))
+        else:
+            self.step(maker)
+            if resource.placement is not None:
+                self._placings[resource] = cause_of(maker)
+
+    def trace_for(self, spec: helm.ReleaseSpec) -> helm.Trace:
+        self._trace = {}
+        return self._trace
+
+    def rendered(
+        self,
+        spec: helm.ReleaseSpec,
+        chart: helm.Chart,
+        rendering: helm.Rendering,
+        resources: list[Resource],
+    ) -> None:
+        from pykustomize.history.charts import TracedRelease
+
+        self._begin(None)
+        self.releases.append(TracedRelease(self, spec, chart, rendering, self._trace))
+        for resource, printed in zip(resources, self.releases[-1].objects, strict=True):
+            self._record(resource, printed)
+
+    def _cause_of(self, actor: Actor, source: Resource | None) -> Cause:
+        if isinstance(actor, Replacement):
+            return Replaced(self, actor, source)
+        if isinstance(actor, VariableTransformer):
+            return Expanded(self, actor)
+        if isinstance(actor, Substituting):
+            return Substituted(self, actor)
+        if isinstance(actor, Settling):
+            return _Settled(self._placings, self.versions)
+        if source is not None:
+            return Followed(self, source)
+        if is_in_resource(actor.place):
+            return Configured(self, cause_of(actor), actor.place)
+        return cause_of(actor)
+
+    def _touch(self, holder: ResourceSet | None, resource: Resource) -> None:
+        if self._cause is not None:
+            self._touched[resource] = holder
+
+    def _begin(self, cause: Cause | None) -> None:
+        """End the running step, and start the next."""
+        for resource, holder in self._touched.items():
+            is_member = holder is None or resource in holder
+            self._record(resource, self._cause or _UNRECORDED, is_member)
+        self._touched.clear()
+        self._cause = cause
+        self._time += 1
+
+    def _record(self, resource: Resource, cause: Cause, is_member: bool = True) -> None:
+        versions = self.versions.setdefault(resource, [])
+        earlier = versions[-1].body if versions else ABSENT
+        body = snapshot(resource, earlier) if is_member else ABSENT
+        if body is not earlier:
+            versions.append(Version(resource, body, cause, self._time))
+
+
+class _Settled(NamedTuple):
+    """Corrects the namespace of a chart's resource, or adds what `createNamespace` asks for."""
+
+    placings: dict[Resource, Cause]
+    versions: dict[Resource, list[Version]]
+
+    def step_for(self, change: Edit) -> Step:
+        resource = change.version.resource
+        if change.path == ("metadata", "namespace") and resource in self.placings:
+            return self.placings[resource].step_for(change)
+        twins = (r for r in self.versions if is_created_namespace(r) and r.key == resource.key)
+        givers = (r for r in twins if value_at(r.body, change.path) is not ABSENT)
+        return step_at(next(givers, resource).place, "createNamespace")
+
+
+def _item(field: Field, item: Item) -> Field | None:
+    if item.new is not None:
+        return field.item(item.new)
+    key, _, wanted = item.condition[1:-1].partition("=")
+    if key:
+        matches = [gone for gone in field.gone_items if text_at(gone.last_value, key) == wanted]
+    else:
+        matches = [gone for gone in field.gone_items if gone.changes[-1].path[-1] == item.old]
+    return matches[-1] if matches else None

@@ -1,0 +1,134 @@
+"""Compares the versions of a resource, and keeps with each field the changes made to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pykustomize.base.places import Place
+from pykustomize.base.trees import ABSENT, KeyPath, is_leaf
+from pykustomize.history.causes import At, Merge
+from pykustomize.history.compare import Item, match_items, same, shape_below, shape_of
+from pykustomize.history.masking import is_secret_data
+from pykustomize.history.versions import Copy, Edit, Relaying, Version
+from pykustomize.kube.resource import Resource
+from pykustomize.kube.schema import Shape
+
+
+class Field:
+    """A field through time. A mapping or a list changes when it comes, goes or is reordered."""
+
+    __slots__ = ("changes", "gone_items", "items", "keys", "value")
+
+    def __init__(self) -> None:
+        self.value: Any = ABSENT
+        self.changes: list[Edit] = []
+        self.keys: dict[str, Field] = {}
+        """The field of each key that it has, or once had."""
+        self.items: list[Field] = []
+        self.gone_items: list[Field] = []
+
+    @property
+    def last_value(self) -> Any:
+        """Its value or, if it is gone, the last that it had."""
+        return self.changes[-1].old if self.value is ABSENT else self.value
+
+    def item(self, index: int) -> Field | None:
+        return self.items[index] if index < len(self.items) else None
+
+    def holds_secret(self) -> bool:
+        """Say whether it ever was a Secret's data, or was copied from some."""
+        return any(map(_is_secret, self.changes))
+
+
+def _is_secret(change: Edit) -> bool:
+    cause = change.version.cause
+    return is_secret_data(change.body, change.path) or (
+        isinstance(cause, Copy) and cause.copies_secret(change)
+    )
+
+
+def fields_of(versions: Iterable[Version]) -> Field:
+    """Return the field that is the whole resource."""
+    root = Field()
+    for version in versions:
+        shape = shape_of(root.value if version.body is ABSENT else version.body)
+        _Comparison(root.value, version).update(root, version.body, (), (), shape)
+    return root
+
+
+def fields_of_trees(trees: Iterable[Any]) -> Field:
+    """Like `fields_of`, where only the fields matter and not what changed them."""
+    nobody = Resource({}, Place(""))
+    return fields_of(Version(nobody, tree, At(None, ""), time) for time, tree in enumerate(trees))
+
+
+class _Comparison:
+    def __init__(self, before: Any, version: Version) -> None:
+        self._before = before
+        self._version = version
+
+    def update(
+        self, field: Field, new: Any, old_path: KeyPath, path: KeyPath, shape: Shape | None
+    ) -> None:
+        old, field.value = field.value, new
+        if new is old:
+            return
+        kinds = type(old), type(new)
+        if _differ_at_top(old, new):
+            self._note(field, old, old_path, path)
+        if dict in kinds:
+            mapping = new if type(new) is dict else {}
+            for key in field.keys | mapping:
+                inner = field.keys.get(key) or field.keys.setdefault(key, Field())
+                value, below = mapping.get(key, ABSENT), shape_below(shape, key)
+                self.update(inner, value, (*old_path, key), (*path, key), below)
+        if list in kinds:
+            self._update_items(field, old, old_path, path, shape)
+
+    def _update_items(
+        self, field: Field, old: Any, old_path: KeyPath, path: KeyPath, shape: Shape | None
+    ) -> None:
+        new = field.value if type(field.value) is list else []
+        pairs = list(self._pairs(old if type(old) is list else [], new, shape))
+        earlier, items, below = field.items, {}, shape_below(shape, 0)
+        for before, after, _ in pairs:
+            item = Field() if before is None else earlier[before]
+            if after is None:
+                field.gone_items.append(item)
+            else:
+                items[after] = item
+            value = ABSENT if after is None else new[after]
+            self.update(item, value, (*old_path, before or 0), (*path, after or 0), below)
+        field.items = [items[index] for index in range(len(new))]
+        kept = sorted((a, b) for a, b, _ in pairs if a is not None and b is not None)
+        if kept != sorted(kept, key=lambda pair: pair[1]):
+            self._note(field, old, old_path, path)
+
+    def _pairs(self, old: list[Any], new: list[Any], shape: Shape | None) -> Iterator[Item]:
+        """Only a merge patch goes by keys. Other steps can rename an item where it stands."""
+        if not (old and new):
+            yield from (Item(index, None) for index in range(len(old)))
+            yield from (Item(None, index) for index in range(len(new)))
+            return
+        items = match_items(old, new, shape)
+        cause, renamed = self._version.cause, set()
+        if not isinstance(cause.cause if isinstance(cause, Relaying) else cause, Merge):
+            gone = {item.old for item in items if item.new is None}
+            renamed = gone.intersection(item.new for item in items if item.old is None)
+        for item in items:
+            if item.old is None and item.new in renamed:
+                yield Item(item.new, item.new)
+            elif item.new is not None or item.old not in renamed:
+                yield item
+
+    def _note(self, field: Field, old: Any, old_path: KeyPath, path: KeyPath) -> None:
+        version, new = self._version, field.value
+        body, path = (self._before, old_path) if new is ABSENT else (version.body, path)
+        field.changes.append(Edit(version, body, path, old, new))
+
+
+def _differ_at_top(old: Any, new: Any) -> bool:
+    if is_leaf(old) and is_leaf(new):
+        return not same(old, new)
+    return is_leaf(old) or is_leaf(new) or type(old) is not type(new)

@@ -1,0 +1,1 @@
+"""Local files: the disk, files in memory, and what was read of them."""

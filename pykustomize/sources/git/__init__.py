@@ -1,0 +1,1 @@
+"""Remote bases, and the commits of a local repository."""

@@ -1,0 +1,1 @@
+"""Requests, with their proxies, certificates and credentials."""

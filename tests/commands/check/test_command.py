@@ -1,0 +1,102 @@
+import json
+import re
+import shlex
+from typing import get_args
+
+import pytest
+
+import pykustomize
+from pykustomize import yaml
+from pykustomize.base.reports import RuleName
+from pykustomize.commands.check.rules import RULES
+from pykustomize.kustomize.batch import workers
+from tests.commands.check.test_settings import SHARED
+from tests.support import ROOT, obj, write
+
+pytestmark = pytest.mark.usefixtures("empty_folder")
+
+TREE = {
+    "a, b/kustomization.yaml": "resources: []\nimages: [{name: 100%}]",
+    "a, b/pod.yaml": obj("Pod", "a"),
+}
+
+
+def rules_found(command, *arguments):
+    status, output, _ = command("check", "--format=json", *arguments)
+    return status, [finding["rule"] for finding in json.loads(output)]
+
+
+@pytest.mark.parametrize(
+    ("flags", "found"),
+    [
+        ("", ["unused-image"]),
+        ("--all", ["unused-image", "unlisted-file"]),
+        ("--select unlisted-file", ["unlisted-file"]),
+        ("--select overreach --select unused-image", ["unused-image"]),
+        ("--all --ignore unused-image", ["unlisted-file"]),
+        ("--select unused-image --ignore unused-image", []),
+    ],
+)
+def test_choosing_rules(command, flags, found):
+    write(TREE)
+    assert rules_found(command, "a, b", *flags.split()) == (int(bool(found)), found)
+
+
+def test_an_unknown_rule_is_refused(command):
+    assert command("check", "--select", "typo")[0] == 2
+    with pytest.raises(pykustomize.InputError, match="select must be one of"):
+        pykustomize.check(select=["typo"])
+
+
+def test_github_commands(command):
+    write(TREE)
+    status, output, _ = command("check", "--all", "--format=github", "a, b", "missing")
+    warning, notice, error = output.splitlines()
+    assert warning.startswith(
+        "::warning file=a%2C b/kustomization.yaml,line=2,title=unused-image::image 100%25, "
+    )
+    assert "%0ATo do: " in warning and notice.startswith("::notice file=a%2C b/pod.yaml,line=2,")
+    assert (status, error) == (2, "::error title=build failed::missing does not exist")
+
+
+def test_sarif(command):
+    write(TREE)
+    log = json.loads(command("check", "--format=sarif", "a, b")[1])
+    [run] = log["runs"]
+    [result] = run["results"]
+    assert log["version"] == "2.1.0" and run["invocations"][0]["executionSuccessful"]
+    assert result["ruleId"] in [rule["id"] for rule in run["tool"]["driver"]["rules"]]
+    assert result["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "a%2C%20b/kustomization.yaml"},
+        "region": {"startLine": 2},
+    }
+
+
+def test_a_root_that_failed_may_have_used_a_shared_setting(command):
+    write(SHARED | {"b/a.yaml": "[", "c/kustomization.yaml": "images: [{name: a}]"})
+    assert rules_found(command, "--recursive") == (2, ["unused-image"])
+
+
+def test_worker_processes_find_the_same(command, monkeypatch):
+    write(SHARED | TREE | {"c/kustomization.yaml": "resources: [../b]"})
+    alone = command("check", "--all", "-j1", "a", "b", "c", "a, b")
+    monkeypatch.setattr(workers, "_SECONDS_TO_MEASURE", -1)
+    monkeypatch.setattr(workers, "_SECONDS_THAT_PAY_FOR_PROCESSES", -1)
+    assert command("check", "--all", "-j2", "a", "b", "c", "a, b") == alone
+
+
+def test_each_rule_is_typed_and_documented():
+    page = (ROOT / "docs" / "check.md").read_text("utf-8")
+    assert list(RULES) == list(get_args(RuleName)) == re.findall(r"^### (\S+)$", page, re.M)
+
+
+def test_the_command_of_the_pre_commit_hook(command):
+    [hook] = yaml.read((ROOT / ".pre-commit-hooks.yaml").read_text("utf-8"), yaml.CONFIG)
+    write(TREE)
+    status, output, _ = command(*shlex.split(hook["entry"])[1:], *hook["args"])
+    assert status == 1 and "[unused-image]" in output
+
+
+def test_text_from_the_files_cannot_move_the_cursor(command):
+    write({"kustomization.yaml": 'images: [{name: "a\\ec\\nb"}]'})
+    assert "image a\\x1bc\\nb, images[0]" in command("check")[1]
