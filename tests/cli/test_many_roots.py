@@ -147,7 +147,8 @@ def test_the_output_does_not_depend_on_the_jobs(command, method, verb):
 
 INTERRUPTED = """
 import multiprocessing, os, signal, sys, time
-from pykustomize import building, cli
+from pykustomize import cli
+from pykustomize.commands import building
 from pykustomize.kustomize.batch import processes, workers
 
 def build(session, target, build=building.build):
