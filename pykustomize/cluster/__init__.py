@@ -1,0 +1,1 @@
+"""What the API server does with an object. It knows nothing of kustomize or of `check`."""

@@ -1,0 +1,58 @@
+"""A reason for which the API server refuses an object, and the text that we do not judge."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Literal, NamedTuple
+
+from pykustomize.base.trees import KeyPath, node_at, walk
+from pykustomize.yaml import shown_key, text_at
+
+Apply = Literal["server-side", "client-side"]
+
+# Variables, our placeholders, SOPS values, and the markers of Argo CD's Vault plugin.
+_FILLED_LATER = re.compile(r"\$\{.*\}|\$\(.*\)|PLACEHOLDER_|ENC\[|<path:.*>")
+
+
+class Fault(NamedTuple):
+    path: KeyPath
+    """The field to change. It may be one that is missing."""
+    problem: str
+    """The rest of a sentence that starts with the field: `must be a list`. It holds no value."""
+    advice: str = ""
+    others: tuple[KeyPath, ...] = ()
+    """The fields that it conflicts with, or that decide the rule."""
+    only: Apply | None = None
+    """The way of applying that alone refuses it."""
+    is_removed_api: bool = False
+
+    def message(self, body: Any) -> str:
+        return f"{field_name(body, self.path)} {self.problem}"
+
+
+def field_name(body: Any, path: KeyPath) -> str:
+    """Items go by their names, so that a message stays the same when a patch moves them."""
+    name, node = "", body
+    for step in path:
+        node = node_at(node, (step,))
+        if isinstance(step, int):
+            name += f"[name={shown_key(own)}]" if (own := text_at(node, "name")) else f"[{step}]"
+        elif re.fullmatch(r"[\w$-]+", step):
+            name += f".{step}"
+        else:
+            name += f"[{shown_key(step)}]"
+    return name.removeprefix(".") or "the object"
+
+
+def is_filled_later(node: Any) -> bool:
+    return isinstance(node, str) and _FILLED_LATER.search(node) is not None
+
+
+def rests_on_later_text(fault: Fault, body: Any) -> bool:
+    """Say whether the fault may go away once variables and the like are filled in."""
+    for path in (fault.path, *fault.others):
+        for length, step in enumerate(path, 1):
+            if is_filled_later(step) or is_filled_later(node_at(body, path[:length])):
+                return True
+    below_others = (entry for path in fault.others for entry in walk(node_at(body, path), path))
+    return any(is_filled_later(node) or is_filled_later(path[-1]) for path, node in below_others)
