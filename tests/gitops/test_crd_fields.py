@@ -1,0 +1,75 @@
+"""No field of a followed kind is passed over unless someone found it harmless.
+
+tools/list_crd_fields.py writes the lists of fields. A field that a record names is used or refused.
+"""
+
+from typing import NamedTuple, get_args
+
+import pytest
+
+from pykustomize.base.records import Record
+from pykustomize.gitops.flux import charts, kustomization, sources
+from tests.support import TESTDATA
+
+FOLDER = TESTDATA / "crd-fields"
+
+
+class Kind(NamedTuple):
+    """Each path in `harmless` and `used` stands for all the fields below it too."""
+
+    records: dict
+    """The record that reads the fields below a path. That of `spec` itself is at ""."""
+    harmless: str
+    """Fields that do not change what is deployed."""
+    used: str = ""
+    """Fields that are used or refused, though no record names them."""
+
+
+TIMING = "interval retryInterval timeout suspend wait dependsOn healthChecks healthCheckExprs"
+ACCESS = "provider secretRef certSecretRef proxySecretRef serviceAccountName verify"
+KINDS = {
+    "Kustomization": Kind(
+        {"": kustomization._Spec},
+        f"""{TIMING} {ACCESS} prune deletionPolicy force ignore decryption sourceRef.apiVersion
+        kubeConfig.secretRef.key""",
+    ),
+    "HelmChart": Kind({"": charts.ChartSpec}, f"{TIMING} {ACCESS} sourceRef.apiVersion"),
+    "HelmRepository": Kind(
+        {"": sources.SourceSpec}, f"{TIMING} {ACCESS} accessFrom passCredentials type"
+    ),
+}
+
+
+def is_below(path, start):
+    return not start or f"{path}.".startswith(f"{start}.")
+
+
+def is_read(path, records):
+    start = max((start for start in records if is_below(path, start)), key=len)
+    held = records[start]
+    for step in filter(None, path.removeprefix(start).split(".")):
+        while arguments := [each for each in get_args(held) if each is not type(None)]:
+            held = arguments[-1]
+        if not (isinstance(held, type) and issubclass(held, Record)):
+            return False
+        _, held = held._fields.get(step.lower(), (None, None))
+    return held is not None
+
+
+@pytest.mark.parametrize("name", sorted({*KINDS, *(file.stem for file in FOLDER.iterdir())}))
+def test_each_field_is_used_refused_or_harmless(name):
+    records, harmless, used = KINDS[name]
+    listed = f"{harmless} {used}".split()
+    unknown = [
+        path
+        for path in (FOLDER / f"{name}.txt").read_text("utf-8").split()
+        if not (is_read(path, records) or any(is_below(path, start) for start in listed))
+    ]
+    assert unknown == []
+
+
+def test_a_new_field_is_noticed():
+    records = KINDS["Kustomization"].records
+    assert is_read("postBuild.substituteFrom.optional", records)
+    assert not is_read("postBuild.substituteFrom.novel", records)
+    assert not is_read("postBuild.substitute.novel", records)
