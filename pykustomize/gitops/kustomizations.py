@@ -1,12 +1,12 @@
 """Makes and edits kustomizations in memory, as the controllers do on their disks."""
 
 import os
-import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from pykustomize.base.places import Place
 from pykustomize.kustomize.kustomization import FILE_NAMES, Kustomization
+from pykustomize.sources.files.paths import path_below
 from pykustomize.sources.loader import Loader
 
 _TEXT_FIELDS = {"namespace": "namespace", "namePrefix": "name_prefix", "nameSuffix": "name_suffix"}
@@ -20,28 +20,21 @@ def has_kustomization(loader: Loader, folder: str = os.curdir) -> bool:
 
 
 def manifests_below(
-    loader: Loader,
-    suffixes: tuple[str, ...],
-    is_wanted: Callable[[str], bool] = lambda path: True,
-    folder: str = os.curdir,
+    loader: Loader, suffixes: tuple[str, ...], is_wanted: Callable[[str], bool] = lambda path: True
 ) -> Iterator[str]:
     """Yield, in lexical order, the files with these suffixes and the folders with a kustomization.
 
-    Those folders are not entered, and nor are links to folders.
+    Those folders are not entered. `is_wanted` is asked about absolute paths.
     """
-    for name in loader.files.names_in(loader.path_of(folder)):
-        path = posixpath.normpath(posixpath.join(folder, name))
-        absolute = loader.path_of(path)
-        if not is_wanted(path):
-            continue
-        if not loader.files.is_folder(absolute):
-            yield from [path] if name.endswith(suffixes) else []
-        elif loader.files.real_path(absolute) != absolute:
-            continue
-        elif has_kustomization(loader, path):
-            yield path
-        else:
-            yield from manifests_below(loader, suffixes, is_wanted, path)
+    files = loader.files
+
+    def enters(folder: str) -> bool:
+        return is_wanted(folder) and not has_kustomization(loader, folder)
+
+    for path in filter(is_wanted, files.walk(loader.root, enters)):
+        is_manifest = path.endswith(suffixes) and not files.is_folder(path)
+        if is_manifest or (files.is_real_folder(path) and has_kustomization(loader, path)):
+            yield path_below(path, loader.root)
 
 
 def listing(paths: Sequence[str], place: Place) -> Kustomization:

@@ -60,7 +60,7 @@ def _manifests(context: Context, session: Session) -> Iterator[str]:
 
     def is_wanted(path: str) -> bool:
         is_hidden = os.path.basename(path).startswith(".")
-        is_ignored = is_in_source and packed.lacks(loader.path_of(path))
+        is_ignored = is_in_source and packed.lacks(path)
         return not (is_hidden or is_ignored or loader.is_file(os.path.join(path, _CHART_FILE)))
 
     for path in manifests_below(loader, (".yaml", ".yml", ".json"), is_wanted):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from pykustomize.base.places import Place
@@ -50,7 +51,7 @@ def unlisted_files(folders: list[Folder], resources: list[Resource]) -> list[Unl
         loader = folder.loader
         if not _is_local_file(folder):
             continue
-        for path in _manifests_in(loader, loader.root, used):
+        for path in _manifests_in(loader, used):
             entry, real_path = path_below(path, loader.root), loader.files.real_path(path)
             is_candidate = real_path not in read and is_within(real_path, loader.root)
             if is_candidate and (objects := _objects_in(loader, entry)):
@@ -64,23 +65,27 @@ def _is_local_file(folder: Folder) -> bool:
     return folder.kustomization.file in local_files
 
 
-def _manifests_in(loader: Loader, folder: str, used: set[str] | None) -> Iterator[str]:
+def _manifests_in(loader: Loader, used: set[str] | None) -> Iterator[str]:
     """Yield the YAML files in a folder, and in subfolders that are no kustomization or chart."""
     files = loader.files
-    try:
-        names = files.names_in(folder)
-    except BuildError:
-        return
-    if folder != loader.root and not {*FILE_NAMES, "Chart.yaml"}.isdisjoint(names):
-        return
-    for name in names:
-        path = os.path.join(folder, name)
-        if name.startswith(".") or _NOT_TO_APPLY.search(name.lower()):
-            continue
-        if not files.is_folder(path):
-            yield from [path] if name.endswith(_EXTENSIONS) else ()
-        elif files.real_path(path) == path and (used is None or path in used):
-            yield from _manifests_in(loader, path, used)
+
+    def enters(folder: str) -> bool:
+        if not _may_be_applied(folder) or (used is not None and folder not in used):
+            return False
+        try:
+            return {*FILE_NAMES, "Chart.yaml"}.isdisjoint(files.names_in(folder))
+        except BuildError:
+            return False
+
+    with suppress(BuildError):  # a folder that cannot be listed
+        for path in files.walk(loader.root, enters):
+            if path.endswith(_EXTENSIONS) and _may_be_applied(path) and not files.is_folder(path):
+                yield path
+
+
+def _may_be_applied(path: str) -> bool:
+    name = os.path.basename(path)
+    return not (name.startswith(".") or _NOT_TO_APPLY.search(name.lower()))
 
 
 def _objects_in(loader: Loader, entry: str) -> list[Resource]:

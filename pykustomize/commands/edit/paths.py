@@ -10,7 +10,7 @@ from pykustomize.commands.edit.file import kustomizations_in
 from pykustomize.errors import BuildError, InputError
 from pykustomize.go.globs import parse_ignore_pattern
 from pykustomize.kube.documents import read_objects
-from pykustomize.sources.files.paths import absolute_path
+from pykustomize.sources.files.paths import absolute_path, path_below
 from pykustomize.sources.files.view import Files
 from pykustomize.sources.loader import git_location
 from pykustomize.sources.urls import display_url, is_http_url
@@ -78,17 +78,12 @@ def detect_resources(recursive: bool) -> Iterator[str]:
     """Yield the files that hold Kubernetes objects, and folders that have a kustomization."""
     files = Files()
     here = files.real_path(absolute_path(os.curdir))
-    waiting = files.names_in(here)[::-1]
-    while waiting:
-        name = waiting.pop()
-        path = os.path.join(here, name)
+    for path in files.walk(here, lambda folder: recursive and not kustomizations_in(folder)):
         if not files.is_folder(path):
             if _holds_objects(files, path):
-                yield _portable(name)
+                yield path_below(path, here)
         elif recursive and kustomizations_in(path):
-            yield _portable(name)
-        elif recursive and files.real_path(path) == path:  # Links to folders are not followed.
-            waiting += (os.path.join(name, inner) for inner in reversed(files.names_in(path)))
+            yield path_below(path, here)
 
 
 def _holds_objects(files: Files, path: str) -> bool:

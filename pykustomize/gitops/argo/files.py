@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 
 from pykustomize.errors import InputError
 from pykustomize.go.globs import Glob, parse_files_pattern, parse_ignore_pattern
+from pykustomize.sources.files.paths import path_below
 from pykustomize.sources.loader import Loader
 
 PathTest = Callable[[str], bool]
@@ -20,19 +21,19 @@ def walk(
 
     A link counts as the file that it leads to. Links to folders are left out.
     """
-    real_folder = loader.folder(folder)
-    if not loader.files.is_folder(real_folder):
-        return
-    for name in loader.files.names_in(real_folder):
-        if name == ".git":
-            continue
-        path = posixpath.normpath(posixpath.join(folder, name))
-        absolute = os.path.join(real_folder, name)
-        if loader.files.is_file(absolute):
-            yield path, False
-        elif loader.files.real_path(absolute) == absolute and may_enter(path):
-            yield path, True
-            yield from walk(loader, path, may_enter)
+    files, top = loader.files, loader.folder(folder)
+
+    def named(path: str) -> str:
+        return posixpath.normpath(posixpath.join(folder, path_below(path, top)))
+
+    def enters(path: str) -> bool:
+        return os.path.basename(path) != ".git" and may_enter(named(path))
+
+    for path in files.walk(top, enters):
+        if files.is_file(path) and os.path.basename(path) != ".git":
+            yield named(path), False
+        elif files.is_real_folder(path) and enters(path):
+            yield named(path), True
 
 
 def files_near(pattern: str, loader: Loader) -> list[str]:

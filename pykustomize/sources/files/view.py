@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 
 from pykustomize.sources.files.paths import system_path
@@ -57,6 +57,21 @@ class Files:
     def names_in(self, folder: str) -> list[str]:
         in_memory = self._memory_folders.get(self.real_path(folder), set())
         return sorted(in_memory.union(self._tree.names_in(folder)))
+
+    def walk(self, folder: str, enters: Callable[[str], bool] = lambda path: True) -> Iterator[str]:
+        """Yield each path below a real folder in lexical order, a folder before what it holds.
+
+        Links to folders are not entered, and nor are the folders that `enters` turns down.
+        """
+        waiting = [os.path.join(folder, name) for name in reversed(self.names_in(folder))]
+        while waiting:
+            path = waiting.pop()
+            yield path
+            if self.is_real_folder(path) and enters(path):
+                waiting += [os.path.join(path, name) for name in reversed(self.names_in(path))]
+
+    def is_real_folder(self, path: str) -> bool:
+        return self.is_folder(path) and self.real_path(path) == path
 
     def on_disk(self, folder: str) -> str:
         return self._tree.on_disk(folder)
