@@ -29,7 +29,7 @@ _Target = list[str | int]
 
 _WORDS = {"true": True, "false": False, "null": None}
 _JSON_TOKEN = (
-    r'(?s)"(?:[^"\\]|\\.)*+"|-?(?:0|[1-9]\d*)(?:\.\d*)?(?:[eE][+-]?\d*)?|true|false|null|.'
+    r'(?s)"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:0|[1-9]\d*)(?:\.\d*)?(?:[eE][+-]?\d*)?|true|false|null|.'
 )
 # Helm's own limits.
 _MOST_DOTS = 30

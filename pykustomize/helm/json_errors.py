@@ -10,6 +10,7 @@ import re
 
 from pykustomize.go.template import to_bytes
 from pykustomize.go.template.formatting import quote_text
+from pykustomize.yaml.json_text import brackets_in
 
 _QUOTE = "'"
 _LITERALS = {"t": "true", "f": "false", "n": "null"}
@@ -55,9 +56,9 @@ def _in_gos_words(error: json.JSONDecodeError) -> str | None:
 def _after_entry(before: str) -> str:
     """Say whether the bracket that is still open at the end of `before` is an array's."""
     opened: list[str] = []
-    for token in re.findall(r'"(?:[^"\\]++|\\.)*+"|[][{}]', before):
-        if token in "[{":
-            opened.append(token)
-        elif token in "]}":
+    for bracket in brackets_in(before):
+        if bracket in "[{":
+            opened.append(bracket)
+        else:
             opened.pop()
     return "after array element" if opened[-1] == "[" else "after object key:value pair"

@@ -16,7 +16,7 @@ _EXCERPT_EVENTS = 300
 
 def check_json_near(text: str, row: int) -> None:
     """If a text looks like JSON, raise a syntax error that it has at or beside `row`."""
-    if re.match(r'[\s\[]*+\{\s*+"', text):
+    if re.match(r'[\s\[]*\{\s*"', text):
         try:
             read_json(text)
         except InputError as error:

@@ -8,12 +8,14 @@ from typing import Any
 from pykustomize import limits
 from pykustomize.yaml.builder import UNFINISHED, Builder, Unsupported, collection_as_key, too_deep
 from pykustomize.yaml.lines import MAX_KEY_LENGTH, starts_plain
-from pykustomize.yaml.quotes import is_document_marker, read_quoted
+from pykustomize.yaml.quotes import STRETCH, end_of_stretches, is_document_marker, read_quoted
 
 NAME = r"[0-9A-Za-z_-]+"
 TAG = rf"!!?{NAME}"
 
-_PLAIN = r"(?:[^][{},?: \t]++|:(?![ \t]|$)|[ \t]++(?![][{},?#]|:?$|:[ \t]))++"
+_WORD = r"[^][{},?: \t]*"
+_WITHIN_PLAIN = r":(?![ \t]|$)|[ \t]+(?![][{},?# \t]|:?$|:[ \t])"
+_PLAIN = rf"{_WORD}(?:(?:{_WITHIN_PLAIN}){_WORD}){{0,{STRETCH}}}"
 
 
 class FlowReader:
@@ -107,16 +109,17 @@ class FlowReader:
         return text
 
     def _plain(self) -> str:
-        match = re.compile(_PLAIN).match(self._line, self._at)
-        if match is None or match[0][0] == ":" or not starts_plain(match[0]):
+        end = end_of_stretches(_PLAIN, self._line, self._at)
+        text = self._line[self._at : end]
+        if not text or text[0] == ":" or not starts_plain(text):
             raise Unsupported
-        self._at = match.end()
+        self._at = end
         # go-yaml refuses some tabs in the indentation that follows a plain scalar.
         row = self.row
         self._peek()
-        if any("\t" in line for line in self._lines[row + 1 : self.row + 1]):
+        if self.row > row and any("\t" in line for line in self._lines[row + 1 : self.row + 1]):
             raise Unsupported
-        return match[0]
+        return text
 
     def _name(self) -> str:
         match = re.compile(rf"{NAME}(?![^] \t,}}])").match(self._line, self._at + 1)

@@ -10,7 +10,7 @@ from pykustomize.yaml.builder import MERGE, UNFINISHED, Builder, collection_as_k
 from pykustomize.yaml.nodes import ALIAS, FLOW, SCALAR, SEQUENCE, Node, OnWork, parse
 from pykustomize.yaml.scalars import text_of
 
-_UP_TO_A_SECOND_OBJECT = r"(?:[\s,]++|#.*+|\{\s*+\})*+\{"
+_UP_TO_A_SECOND_OBJECT = r"[\s,]*(?:(?:#.*\n|\{\s*\})[\s,]*)*\{(?!\s*\})"
 
 
 def read_fully(

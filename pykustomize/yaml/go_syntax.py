@@ -24,8 +24,9 @@ _BAD_NAME = "expected a name after & or *; if this is text, put it in quotes"
 _BAD_TAG = "a tag (!) is malformed; if this is text, put it in quotes"
 _BAD_DIRECTIVE = "a directive (%) is malformed; if this is text, put it in quotes"
 
-_URI = r"(?:[-0-9A-Za-z_;/?:@&=+$,.!~*'()[\]]|%[0-9A-Fa-f]{2})++"
-_TAG = rf"(?:!<({_URI})>|((?>!(?:{NAME})?!|!))({_URI})|!)(?![^{BREAKS}\0 \t])"
+_URI = r"(?:[-0-9A-Za-z_;/?:@&=+$,.!~*'()[\]]|%[0-9A-Fa-f]{2})+"
+_HANDLE = rf"!(?:{NAME})?!|!(?!(?:{NAME})?!)"
+_TAG = rf"(?:!<({_URI})>|({_HANDLE})({_URI})|!)(?![^{BREAKS}\0 \t])"
 
 # ruamel.yaml's own words quote the input, which may be a secret. The first that fits is used.
 _CAUSES = {
@@ -184,4 +185,4 @@ class _V3Scanner(_Scanner):
         is_alone = not reader.buffer[reader.pointer - reader.column : reader.pointer].strip(" \t")
         super()._skip_comment()
         if is_alone:
-            self._take(rf"(?:[{BREAKS} \t]{{1,511}}+#[^{BREAKS}\0]*+)*")
+            self._take(rf"(?:[{BREAKS} \t]{{1,511}}#[^{BREAKS}\0]*)*")

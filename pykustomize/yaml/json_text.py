@@ -17,7 +17,6 @@ from pykustomize.yaml.output import OutputLimits, to_builtin
 
 _READY = frozenset((str, dict, list, float, bool))
 _HTML_ESCAPES = (("<", "\\u003c"), (">", "\\u003e"), ("&", "\\u0026"))
-_ALL_BUT_BRACKETS = r'(?s)(?:[^][{}"]++|"(?:[^"\\]++|\\.)*+"?)++'
 
 # Python's own words differ between its versions, and some quote the input.
 _CAUSES = {
@@ -137,10 +136,15 @@ def _decoder() -> Any:
 def _check_depth(text: str) -> None:
     """Python's parser recurses in C, where too deep a text could overflow the stack."""
     if text.count("[") + text.count("{") > limits.YAML_DEPTH:
-        brackets = re.sub(_ALL_BUT_BRACKETS, "", text)
-        depths = accumulate(1 if bracket in "[{" else -1 for bracket in brackets)
+        depths = accumulate(1 if bracket in "[{" else -1 for bracket in brackets_in(text))
         if any(depth > limits.YAML_DEPTH for depth in depths):
             raise too_deep()
+
+
+def brackets_in(text: str) -> str:
+    """Return the brackets and braces of JSON that are not within its strings."""
+    pieces = text.replace("\\\\", "").replace('\\"', "").split('"')
+    return re.sub(r"[^][{}]+", "", "".join(pieces[::2]))
 
 
 def _finite(text: str) -> float:

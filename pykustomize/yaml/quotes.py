@@ -11,7 +11,12 @@ NEVER_CLOSED = "a quote is never closed"
 ESCAPES = dict(zip('0abtnvfre"\\N_LP', '\0\a\b\t\n\v\f\r\x1b"\\\x85\xa0\u2028\u2029', strict=True))
 _READABLE_ESCAPES = ESCAPES | {character: character for character in "\t '/"}
 
-_BODIES = {"'": r"(?:[^']++|'')*+'", '"': r'(?:[^"\\]++|\\.)*+"'}
+# A match holds memory for each repeat of a group, so long text is passed in stretches.
+STRETCH = 1000
+_BODIES = {
+    "'": rf"[^']*(?:''[^']*){{0,{STRETCH}}}",
+    '"': rf'[^"\\]*(?:\\.[^"\\]*){{0,{STRETCH}}}',
+}
 _ESCAPE = r"(?s)\\(?:u([dD][89abAB]\w\w)\\u([dD][c-fC-F]\w\w)|(x\w{2}|u\w{4}|U\w{8})|.)".replace(
     r"\w", "[0-9a-fA-F]"
 )
@@ -25,8 +30,17 @@ def find_closing_quote(line: str, start: int, quote: str) -> int:
     may_be_escaped = line[end - 1 : end] == "\\" if quote == '"' else line[end + 1 : end + 2] == "'"
     if not may_be_escaped:
         return end
-    match = re.compile(_BODIES[quote]).match(line, start)
-    return match.end() - 1 if match else -1
+    end = end_of_stretches(_BODIES[quote], line, start)
+    return end if line.startswith(quote, end) else -1
+
+
+def end_of_stretches(pattern: str, line: str, start: int) -> int:
+    """Match again and again with a pattern that stops after `STRETCH` repeats."""
+    while match := re.compile(pattern).match(line, start):
+        if match.end() - start < STRETCH:
+            return match.end()
+        start = match.end()
+    return start
 
 
 def unescape(body: str, quote: str) -> str:

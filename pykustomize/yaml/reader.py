@@ -20,7 +20,7 @@ OnRepeatedKey = Callable[[str, int], None]
 
 _LARGE_DOCUMENT = 20_000  # characters
 _ALLOWED_ASCII = bytes(range(0x20, 0x7F)) + b"\t\n"
-_VERSION_DIRECTIVE = r"(?m)^%YAML[ \t]+1\.[0-9]+(?=(?:[ \t]*+(?:#.*+)?\n)++---)"
+_VERSION_DIRECTIVE = r"(?m)^%YAML[ \t]+1\.[0-9]+(?=(?:[ \t]*(?:#.*)?\n)+---)"
 
 
 class Document:

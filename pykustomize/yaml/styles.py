@@ -15,7 +15,7 @@ SIMPLE_KEY_BYTES = 128
 PLAIN, SINGLE, DOUBLE, LITERAL, FOLDED = "", "'", '"', "|", ">"
 BREAKS = "\n\u2028\u2029"
 
-_BASE_60 = r"[-+]?[0-9][0-9_]*+(?::[0-5]?[0-9])++(?:\.[0-9_]*+)?"
+_BASE_60 = r"[-+]?[0-9][0-9_]*(?::[0-5]?[0-9])+(?:\.[0-9_]*)?"
 _ESCAPE_OF = {character: "\\" + letter for letter, character in ESCAPES.items()}
 
 

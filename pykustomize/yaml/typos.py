@@ -18,22 +18,22 @@ _TEMPLATE = (
 )
 
 _NO_BREAK_SPACE = "\xa0"
-_DASHES = r" *+(?:-[ \t]++)*+"
-_KEY = rf"{_DASHES}(?:[A-Za-z_][-\w./]*+|\"[^\"]*+\"|'[^']*+')"
+_DASHES = r" *(?:-[ \t]+){0,99}"
+_KEY = rf"{_DASHES}(?:[A-Za-z_][-\w./]*|\"[^\"]*\"|'[^']*')"
 _ODD_SPACES = "[\xa0\u1680\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]"
-_NO_ENTRY = rf"(?:{_KEY}:|-|){_NO_BREAK_SPACE}++\S"
+_NO_ENTRY = rf"(?:{_KEY}:|-|){_NO_BREAK_SPACE}+\S"
 
 
 # What a line starts with, and the mistake that this is. The first that fits is used.
 _TYPOS = {
-    rf"(?:{_KEY}:[ \t]++|{_DASHES})\{{[{{%]": _TEMPLATE,
-    r"[^#]*?\{\{-? *+(?:\.(?:Values|Release|Chart)\b|include |template )": _TEMPLATE,
-    rf"(?:{_KEY} ?: *+|{_DASHES}-?){_ODD_SPACES}": ODD_SPACE,
+    rf"(?:{_KEY}:[ \t]+|{_DASHES})\{{[{{%]": _TEMPLATE,
+    r"[^#]*?\{\{-? *(?:\.(?:Values|Release|Chart)\b|include |template )": _TEMPLATE,
+    rf"(?:{_KEY} ?: *|{_DASHES}-?){_ODD_SPACES}": ODD_SPACE,
     rf"{_KEY}\uff1a": 'the colon after the key is a full-width one; write ": "',
     rf"{_KEY}:(?![\s/])(?!.*:(?:\s|$)).": "a space is missing after the colon",
     r"```": "the text is wrapped in a Markdown fence; remove the lines with ```",
-    r" *+-[A-Za-z_.\"'{]": "a space is missing after the dash",
-    r" *+[\u2010-\u2015\u2022\u2212] ": 'the item starts with a typographic dash; write "- "',
+    r" *-[A-Za-z_.\"'{]": "a space is missing after the dash",
+    r" *[\u2010-\u2015\u2022\u2212] ": 'the item starts with a typographic dash; write "- "',
 }
 
 

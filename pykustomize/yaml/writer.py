@@ -155,7 +155,7 @@ def _through_json(text: str) -> str:
     if match := re.search(_UNESCAPED_CONTROL, text):
         raise InputError(f"a string holds the control character U+{ord(match[0]):04X}")
     if "\x85" in text:  # JSON does not escape it, and YAML reads it as a line break.
-        text = re.sub(r"(?<! ) *+\x85[ \x85]*", _fold_breaks, text)
+        text = re.sub(r"(?<! ) *\x85[ \x85]*", _fold_breaks, text)
     return replace_invalid_bytes(text)
 
 

@@ -267,3 +267,10 @@ def test_a_repeated_key_is_reported_once_and_the_last_wins(start):
 
 def test_values_may_repeat_the_merge_key():
     assert yaml.read("<<: {a: x, b: x}\n<<: {a: z}\n", VALUES) == {"a": "z", "b": "x"}
+
+
+@pytest.mark.parametrize("count", [0, 1, 499, 500, 999, 1000, 1001, 2000])
+def test_text_of_any_length_ends_where_it_should(count):
+    plain, double, single = "v" + " w:#" * count, '\\"' * count, "''" * count
+    text = f"{{a: {plain} , b: \"{double}\" , c: '{single}' , }}"
+    assert yaml.read(text, VALUES) == {"a": plain, "b": '"' * count, "c": "'" * count}

@@ -24,12 +24,12 @@ Spend = Callable[[int], None]
 _DEFAULTS = ("=", ":=", ":-", ":+", ":?")
 _OPERATOR = re.compile(r":[-=+?]?|=|##?|%%?|/[/#%]?|[,^][,^]?|")
 _NAME = re.compile(r"#?\w+")
-_PLAIN_TEXT = re.compile(r"(?:\$\$|\$(?!\{)|[^$]+)*+")
+_PLAIN_TEXT = re.compile(r"(?:\$\$|\$(?!\{)|[^$]+)*")
 _UP_TO_BRACE = re.compile(r"(?:\$(?!\{)|[^$}])+")
 _UP_TO_COLON = re.compile(r"(?:\$(?!\{)|[^$}:])+")
 _ESCAPE = r"\$\$|\\[/\\]"
-_ESCAPED_UP_TO_SLASH = re.compile(rf"(?:{_ESCAPE}|\$(?!\{{)|[^$/])++")
-_ESCAPED_UP_TO_BRACE = re.compile(rf"(?:{_ESCAPE}|\$(?!\{{)|[^$}}])++")
+_ESCAPED_UP_TO_SLASH = re.compile(rf"(?:{_ESCAPE}|\$(?!\{{)|[^$/])+")
+_ESCAPED_UP_TO_BRACE = re.compile(rf"(?:{_ESCAPE}|\$(?!\{{)|[^$}}])+")
 _CASES: dict[str, Callable[[str], str]] = {
     "^": lambda text: text[:1].upper() + text[1:],
     ",": lambda text: text[:1].lower() + text[1:],

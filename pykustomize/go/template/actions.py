@@ -13,7 +13,7 @@ from pykustomize.go.template.errors import EvaluationError
 from pykustomize.go.template.literals import read_character, read_number, read_string
 
 SPACE = " \t\r\n"
-QUOTED = r""""[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|`[^`]*+`|'[^'\\\n]*+(?:\\.[^'\\\n]*+)*+'"""
+QUOTED = r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"|`[^`]*`|'[^'\\\n]*(?:\\.[^'\\\n]*)*'"""
 
 # Whatever touches an operand stays in its token: fields such as `).a.b`, or else a mistake.
 _TOKEN = re.compile(rf"[(|,=]|:=|(?:{QUOTED}|[^ \t\r\n])[^ \t\r\n|),:]*")

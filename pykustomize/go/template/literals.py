@@ -11,7 +11,7 @@ from pykustomize.yaml.numbers import INT64_MAX, INT64_MIN, UINT64_MAX
 _CONTROLS = dict(zip(b"abfnrtv\\", b"\a\b\f\n\r\t\v\\", strict=True))
 _ESCAPE = rb"(?s)\\(?:([0-3][0-7]{2})|x([0-9a-fA-F]{2})|(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})|(.))"
 _DECIMAL = r"[+-]?(?:[0-9_]+(?:\.[0-9_]*)?|\.[0-9_]+)(?:[eE][+-]?[0-9_]+)?"
-_HEXADECIMAL = r"[+-]?0[xX](?:_?[0-9a-fA-F])*+(?:\.(?:[0-9a-fA-F]_?)*+)?[pP][+-]?[0-9]+"
+_HEXADECIMAL = r"[+-]?0[xX](?:_?[0-9a-fA-F])*(?:\.(?:[0-9a-fA-F]_?)*)?[pP][+-]?[0-9]+"
 
 
 def read_string(literal: str) -> str:

@@ -15,8 +15,8 @@ from pykustomize.go.template.values import UNICODE_SPACE
 from pykustomize.limits import Budget
 
 _COMMENT_START = r"(?:-[ \t\r\n])?/\*"
-_COMMENT = rf"{_COMMENT_START}(?>(?s:.*?)\*/)[^}}]*+"
-_CODE = rf"""(?!{_COMMENT_START})[^"`'}}]*+(?:(?:{QUOTED})[^"`'}}]*+)*+"""
+_COMMENT = rf"{_COMMENT_START}[^*]*[*]+(?:[^*/][^*]*[*]+)*/[^}}]*"
+_CODE = rf"""(?!{_COMMENT_START})[^"`'}}]*(?:(?:{QUOTED})[^"`'}}]*)*"""
 # An action that is not closed takes the rest of the source, which keeps the search linear.
 _ACTION = re.compile(r"\{\{(?:(" + _COMMENT + "|" + _CODE + r")\}\}|(?s:.*))")
 

@@ -8,19 +8,17 @@ from typing import Any
 
 from pykustomize.go.template import EvaluationError
 
-_POINTER = "(?:/(?:[^/~]|~[01])*+)*+"
-_DURATION = (
-    r"P(?:\d++W|(?=.)(?:\d++Y)?(?:\d++M)?(?:\d++D)?(?:T(?=.)(?:\d++H)?(?:\d++M)?(?:\d++S)?)?)"
-)
-_NUMBER = r"(?:0|[1-9]\d*+)"
-_PRERELEASE = r"(?!0\d++(?:[.+]|\Z))[0-9A-Za-z-]++"
-_BUILD = "[0-9A-Za-z-]++"
+_POINTER = "(?:/(?:[^/~]|~[01])*)*"
+_DURATION = r"P(?:\d+W|(?=.)(?:\d+Y)?(?:\d+M)?(?:\d+D)?(?:T(?=.)(?:\d+H)?(?:\d+M)?(?:\d+S)?)?)"
+_NUMBER = r"(?:0|[1-9]\d*)"
+_PRERELEASE = r"(?!0\d+(?:[.+]|\Z))[0-9A-Za-z-]+"
+_BUILD = "[0-9A-Za-z-]+"
 _SEMVER = (
     rf"{_NUMBER}\.{_NUMBER}\.{_NUMBER}"
-    rf"(?:-{_PRERELEASE}(?:\.{_PRERELEASE})*+)?(?:\+{_BUILD}(?:\.{_BUILD})*+)?"
+    rf"(?:-{_PRERELEASE}(?:\.{_PRERELEASE})*)?(?:\+{_BUILD}(?:\.{_BUILD})*)?"
 )
-_MAILBOX_WORD = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]++"
-_MAILBOX = rf'"[^"\\]*+"|(?:{_MAILBOX_WORD}(?:\.{_MAILBOX_WORD})*+)?'
+_MAILBOX_WORD = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
+_MAILBOX = rf'"[^"\\]*"|(?:{_MAILBOX_WORD}(?:\.{_MAILBOX_WORD})*)?'
 
 
 def _match(pattern: str, text: str) -> re.Match[str] | None:
@@ -106,7 +104,7 @@ def is_uri_reference(text: str) -> bool:
 
 def _is_uri_template(text: str) -> bool:
     parts = _parse_url(text)
-    return parts is not None and bool(_match(r"(?:[^{}]|\{[^{}/]*+\})*+", parts["path"]))
+    return parts is not None and bool(_match(r"(?:[^{}]|\{[^{}/]*\})*", parts["path"]))
 
 
 def _is_regex(text: str) -> bool:

@@ -22,8 +22,8 @@ from pykustomize.yaml.reader import normalize
 
 _Keys = tuple[str, ...]
 
-_ALIAS = r"\*([\w-]++)"
-_ANCHOR = r"&([\w-]++)"
+_ALIAS = r"\*([\w-]+)"
+_ANCHOR = r"&([\w-]+)"
 _ADVICE = "put the values in a file under additionalValuesFiles, where aliases work"
 
 

@@ -87,8 +87,8 @@ def ago(value: Any) -> str:
 def duration(value: Any) -> str:
     seconds = value if type(value) is Int64 else 0
     # Twenty digits are enough to overflow.
-    if type(value) is str and (number := re.fullmatch("([+-]?)0*+([0-9]{0,20})[0-9]*", value)):
-        seconds = Duration.nearest(int(f"{number[1]}0{number[2]}"))
+    if type(value) is str and (number := re.fullmatch("([+-]?)([0-9]*)", value)):
+        seconds = Duration.nearest(int(f"{number[1]}0{number[2].lstrip('0')[:20]}"))
     return Duration(wrap_int64(seconds * SECOND)).text()
 
 

@@ -88,7 +88,7 @@ def _read_fields(layout: str, text: str) -> dict[str, str]:
     pieces = split_layout(layout)
     for index, piece in enumerate(pieces):
         if index % 2 == 0:
-            take(r"(?: ++|\Z)".join(map(re.escape, re.split(" +", piece))), "'%s'", piece)
+            take(r"(?: +(?! )|\Z)".join(map(re.escape, re.split(" +", piece))), "'%s'", piece)
             continue
         field, pattern = _reader(piece)
         value = take(pattern, f"the {field}")
