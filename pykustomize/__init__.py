@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from pykustomize.base.forking import guard_forks as _guard_forks
+from pykustomize.base.lazy import allow_imports_after_fork as _allow_imports_after_fork
 from pykustomize.errors import (
     BuildError,
     ChartError,
@@ -85,13 +85,12 @@ _MODULES_OF_NAMES = {
     "render_chart": "api",
 }
 
-_guard_forks()
-
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         if name not in _MODULES_OF_NAMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        _allow_imports_after_fork()
         return getattr(import_module(f"{__name__}.{_MODULES_OF_NAMES[name]}"), name)
 
     def __dir__() -> list[str]:

@@ -1,8 +1,12 @@
-"""A property that is worked out on first use."""
+"""Work that is put off until first use, and that a fork in the middle of it must not block."""
 
 from __future__ import annotations
 
+import os
+import sys
+from _thread import get_ident
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 _Value = TypeVar("_Value")
@@ -26,3 +30,24 @@ class lazy(Generic[_Value]):
             return self  # type: ignore[return-value]  # for help() and the like
         value: _Value = vars(instance).setdefault(self._name, self._compute(instance))
         return value
+
+
+@cache
+def allow_imports_after_fork() -> None:
+    """A build imports most modules when it first needs them, so a fork can cut an import short."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=_forget_unfinished_imports)
+
+
+def _forget_unfinished_imports() -> None:
+    """Let a child import anew what other threads were importing. It lacks those threads.
+
+    Python has a lock for each such module, which it neither resets nor offers a way to reset.
+    """
+    locks = getattr(sys.modules.get("_frozen_importlib"), "_module_locks", {})
+    for name, reference in list(locks.items()):
+        if getattr(reference(), "owner", None) != get_ident():
+            locks.pop(name, None)
+            spec = getattr(sys.modules.get(name), "__spec__", None)
+            if getattr(spec, "_initializing", False):
+                del sys.modules[name]

@@ -6,7 +6,6 @@ A chart prints them when it gives `fromJson` a text that is empty, cut short, or
 from __future__ import annotations
 
 import json
-import re
 
 from pykustomize.go.template import to_bytes
 from pykustomize.go.template.formatting import quote_text

@@ -87,7 +87,7 @@ class Draws(Observer):
         return Draws(now=self._now and self._now.add(_LATER_NANOSECONDS))
 
     def chance_for(self, spec: ReleaseSpec) -> Chance:
-        from pykustomize.go.template.call_site import call_site
+        from pykustomize.go.template.templates import ACTIVE_SET
 
         release, counts = (spec.options.name, spec.options.namespace), Counter[_Call]()
 
@@ -97,7 +97,7 @@ class Draws(Observer):
             if function == "now":
                 self._now = self._now or draw()
                 return self._now
-            site = call_site()
+            site = ACTIVE_SET.get().call_site()
             unnumbered = _Call(release, template, function, site.actions)
             call = unnumbered._replace(number=counts[unnumbered])
             counts[unnumbered] += 1

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from pykustomize import limits
 from pykustomize.errors import BuildError, ChartError, LimitError
 from pykustomize.go.steps import ACTIVE_STEPS, StepBudget
-from pykustomize.go.template.actions import Variables
+from pykustomize.go.template.actions import Action, Variables
 from pykustomize.go.template.budget import reserve_text, sort_texts
 from pykustomize.go.template.errors import EvaluationError
 from pykustomize.go.template.expressions import Compiler, end_scope
@@ -29,6 +29,17 @@ _SHALLOW_DEPTH = 16
 
 _STEPS_PER_CALL = 12
 _STEPS_PER_ITERATION = 4
+_PIECES_LOOKED_AT = 16
+
+
+class CallSite(NamedTuple):
+    """Tells the calls of one function apart, in a way that outlasts edits elsewhere."""
+
+    actions: tuple[str, ...]
+    """The text of each action that is running, from the outermost block to the call itself."""
+    line: str
+    """What has been printed of the current line."""
+    line_above: str
 
 
 class Runner:
@@ -42,10 +53,18 @@ class Runner:
         self._compiler = compiler
         self._templates: dict[str, Template] = {}
         self._running: list[str] = []
+        self._actions: list[Action] = []
+        self._outputs: list[list[str]] = []
         self._has_headroom = False
         self._failed_nodes: dict[int, Node] = {}
         self._failed_calls: list[tuple[str, Source, Node]] = []
         self._rendered_length = 0
+
+    def call_site(self) -> CallSite:
+        """Describe the call of a function that is being made."""
+        pieces = (piece for output in self._outputs for piece in output[-_PIECES_LOOKED_AT:])
+        line_above, line = ("\n" + "".join(pieces)).split("\n")[-2:]
+        return CallSite(tuple(action.text for action in self._actions), line, line_above)
 
     def _find(self, name: str) -> Template:
         template = self._templates.get(name)
@@ -55,12 +74,16 @@ class Runner:
 
     def _execute(self, name: str, template: Template, data: Any) -> str:
         output: list[str] = []
-        if self._running:
-            self._call(name, template, data, output)
-            if len(output) > 1:
-                reserve_text(sum(map(len, output)))
-        else:
-            self._call_outermost(name, template, data, output)
+        self._outputs.append(output)
+        try:
+            if self._running:
+                self._call(name, template, data, output)
+                if len(output) > 1:
+                    reserve_text(sum(map(len, output)))
+            else:
+                self._call_outermost(name, template, data, output)
+        finally:
+            self._outputs.pop()
         text = "".join(output)
         # Bytes that were cut apart may have come together as a character again.
         return text if text.isascii() else from_bytes(to_bytes(text))
@@ -120,14 +143,15 @@ class Runner:
 
     def _run(self, body: Body, dot: Any, variables: Variables, output: list[str]) -> str | None:
         """Run a body to its end, or to a `break` or `continue`, which is then returned."""
-        budget = self._budget
+        budget, actions = self._budget, self._actions
         budget.left -= len(body)
         for node in body:
             if isinstance(node, str):
                 output.append(node)
                 continue
+            action = node.action
+            actions.append(action)
             try:
-                action = node.action
                 budget.left -= action.cost
                 keyword = action.keyword
                 mark = len(variables)
@@ -137,7 +161,7 @@ class Runner:
                 elif keyword == "if" or keyword == "with":
                     while not value and node.otherwise:
                         node = node.otherwise
-                        action = node.action
+                        action = actions[-1] = node.action
                         budget.left -= action.cost
                         value = (action.evaluate or self._compiler.compile(action))(dot, variables)
                     inner = dot if keyword == "if" or action.keyword == "else" else value
@@ -158,6 +182,8 @@ class Runner:
             except (EvaluationError, BuildError, RecursionError):
                 self._failed_nodes.setdefault(len(self._running), node)
                 raise
+            finally:
+                actions.pop()
         return None
 
     def _range(
