@@ -13,8 +13,10 @@ REPEATED_BYTES = 64 * MIB
 # because a ConfigMap or the like that it reads has changed.
 FOLLOW_DEPTH = 20
 FOLLOWED_OBJECTS = 10_000
-GENERATOR_ROWS = 100_000
 FOLLOW_ATTEMPTS = 10
+# What one ApplicationSet makes. The characters also bound what an Argo CD source's variables give.
+GENERATOR_ROWS = 100_000
+GENERATED_CHARACTERS = 64 * MIB
 CRD_FIELDS = 100_000
 # The text whose parses a Builder keeps. A chart counts as four times its size.
 CACHED_PARSE_BYTES = 32 * MIB

@@ -32,7 +32,7 @@ def follow_application(owner: Resource, following: Following) -> Deployment:
 
 def _sources_to_render(spec: ApplicationSpec) -> list[SourceSpec]:
     """Among several sources, one with no path and no chart is there only for its `ref`."""
-    if spec.source_hydrator:
+    if spec.has("source_hydrator"):
         raise spec.place.child("sourceHydrator").error("sourceHydrator is not supported")
     if not (spec.sources or spec.has("source")):
         raise spec.place.error("it needs a source, or sources")

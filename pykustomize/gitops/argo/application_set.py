@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pykustomize import yaml
+from pykustomize import limits, yaml
 from pykustomize.base.places import Place
 from pykustomize.base.records import Record
+from pykustomize.base.trees import mapping_at
+from pykustomize.errors import LimitError
 from pykustomize.gitops.argo.generators import Generators, kinds_in
-from pykustomize.gitops.argo.merge_patches import PatchedPlace, merge_patch, without_empty
+from pykustomize.gitops.argo.merge_patches import PatchedPlace, merge_patch
 from pykustomize.gitops.argo.templates import GoStyle, Style
 from pykustomize.gitops.following import Deployment, Following
 from pykustomize.gitops.specs import read_record, read_spec
-from pykustomize.helm.values import value_at
 from pykustomize.kube.documents import read_inline
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import Resource
@@ -66,6 +67,9 @@ def follow_application_set(owner: Resource, following: Following) -> Deployment:
             )
         if applications.setdefault(new.id.name, new) is not new:
             raise name_place.error(f"it generates two Applications named {new.id.name}")
+        if len(applications) > limits.FOLLOWED_OBJECTS:
+            limit = limits.FOLLOWED_OBJECTS
+            raise LimitError(f"it generates more Applications than the limit of {limit:,}")
     return Deployment(list(applications.values()))
 
 
@@ -74,31 +78,44 @@ def _generated(spec: _Spec, style: Style, generators: Generators) -> Iterator[tu
     listed = (
         (n, entry, kind) for n, entry in enumerate(spec.generators) for kind in kinds_in(entry)
     )
+    as_written = Style()
     for number, entry, kind in listed:
         entry_place = spec.place.child("generators", number)
         rows = generators.rows(entry, entry_place, kind)
         template, place = _template_for(entry[kind], entry_place.child(kind), spec)
         for row in rows:
-            filled_in = read_record(_Template, style.tree(template, row, place), place)
-            metadata = without_empty(filled_in.metadata.given())
-            if not spec.sync_policy.preserve_resources_on_deletion:
+            # For a row with no parameters, Argo CD takes the template as it stands.
+            tree = (style if row else as_written).tree(template, row, place)
+            filled_in = read_record(_Template, tree, place)
+            metadata = {key: value for key, value in filled_in.metadata.given().items() if value}
+            if row and not spec.sync_policy.preserve_resources_on_deletion:
                 metadata.setdefault("finalizers", [_FINALIZER])
             fields = {"metadata": metadata, "spec": filled_in.spec}
             patch_place = spec.place.child("templatePatch")
-            patch = style.text(spec.template_patch, row, patch_place)
+            patch = style.tree(spec.template_patch, row, patch_place)
             yield _patched(fields, place, patch, patch_place) if patch else (fields, place)
 
 
 def _template_for(generator: Tree, place: Place, spec: _Spec) -> tuple[Tree, Place]:
-    """What a generator's own template sets wins. Its `valuesObject` does so as a whole."""
-    written = read_record(_Generator, generator, place).template
-    own = without_empty(written)
+    own = _what_wins(read_record(_Generator, generator, place).template, spec.template)
     template = merge_patch(spec.template, own)
-    if values := value_at(written, "spec.source.helm.valuesObject"):
-        for replacement in (None, values):
-            patch = {"spec": {"source": {"helm": {"valuesObject": replacement}}}}
-            template = merge_patch(template, patch)
+    # Unlike the other mappings, a `valuesObject` wins as a whole.
+    path = "spec", "source", "helm"
+    if "valuesObject" in mapping_at(own, *path):
+        mapping_at(template, *path)["valuesObject"] = mapping_at(own, *path)["valuesObject"]
     return template, PatchedPlace(spec.place.child("template"), own, place.child("template"))
+
+
+def _what_wins(own: Tree, common: Tree) -> Tree:
+    """A generator's own template wins, but its false, 0, "" and [] yield to what the set's has."""
+    wins = {}
+    for key, value in own.items():
+        if isinstance(value, dict):
+            is_whole = key == "valuesObject"
+            wins[key] = value if is_whole else _what_wins(value, mapping_at(common, key))
+        elif value or (value is not None and key not in common):
+            wins[key] = value
+    return wins
 
 
 def _patched(fields: Tree, place: Place, text: str, text_place: Place) -> tuple[Tree, Place]:

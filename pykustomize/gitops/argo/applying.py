@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from functools import cache
 
 from pykustomize import yaml
+from pykustomize.base.trees import mappings_in
+from pykustomize.gitops.argo.merge_patches import without_nulls
 from pykustomize.gitops.argo.sources import Application
+from pykustomize.gitops.argo.specs import SyncPolicy
 from pykustomize.gitops.inventory import CRD
 from pykustomize.gitops.namespaces import DefaultNamespace
 from pykustomize.gitops.placeholders import is_encrypted
@@ -13,6 +16,8 @@ from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kube.scopes import GroupKind, is_cluster_scoped, scopes_in_crds
 from pykustomize.kustomize.context import Context
+from pykustomize.kustomize.generators.chart_entry import NamespaceMetadata
+from pykustomize.kustomize.generators.placement import created_namespace
 from pykustomize.kustomize.observer import Chore
 from pykustomize.kustomize.transformers.base import Transformer
 
@@ -21,11 +26,18 @@ _HELM_HOOKS_THAT_RUN = {
     *(f"{when}-{event}" for when in ("pre", "post") for event in ("install", "upgrade", "delete")),
 }
 _LONGEST_LABEL = 63
+_SYNC_OPTIONS = "argocd.argoproj.io/sync-options"
+# Where a null means something: it removes a chart's default.
+_INLINE_VALUES = {
+    ("argoproj.io", "Application"): "valuesObject",
+    ("helm.toolkit.fluxcd.io", "HelmRelease"): "values",
+}
 
 
 def as_applied(rendered: list[Resource], application: Application, cluster: str) -> list[Resource]:
     following, destination = application.following, application.spec.destination
     resources = [resource for resource in rendered if _is_applied(resource)]
+    policy = application.spec.sync_policy
     cluster_kinds = _cluster_kinds(resources, application, cluster)
     for resource in resources:
         own = resource.id.namespace
@@ -35,6 +47,8 @@ def as_applied(rendered: list[Resource], application: Application, cluster: str)
             steps.append(
                 DefaultNamespace(destination.place.child("namespace"), namespace=namespace)
             )
+        if _kind(resource) in _INLINE_VALUES and _is_applied_client_side(resource, policy):
+            steps.append(_NullPruning(policy.place))
         # One at a time, since two of them may have the same name.
         following.transform([resource], steps)
         if resource.id.kind == "Secret" and is_encrypted(resource):
@@ -42,7 +56,7 @@ def as_applied(rendered: list[Resource], application: Application, cluster: str)
                 f"{resource.place}: {resource.id} is encrypted with SOPS, and Argo CD applies it "
                 "as it is, unless a plugin decrypts it"
             )
-    return _without_twins(resources, application)
+    return [*_created_namespace(resources, application), *_without_twins(resources, application)]
 
 
 def _kind(resource: Resource) -> GroupKind:
@@ -61,6 +75,39 @@ def _is_applied(resource: Resource) -> bool:
 
 def _words(text: str) -> set[str]:
     return {word.strip() for word in text.split(",")}
+
+
+def _is_applied_client_side(resource: Resource, policy: SyncPolicy) -> bool:
+    own = _words(resource.annotations.get(_SYNC_OPTIONS, ""))
+    options = own.union(policy.sync_options)
+    is_server_side = "ServerSideApply=true" in options and "ServerSideApply=false" not in own
+    return not (is_server_side or "Replace=true" in options)
+
+
+class _NullPruning(Transformer):
+    """A client-side apply takes null to mean that a key is to be absent."""
+
+    def apply(self, resources: ResourceSet, context: Context) -> None:
+        context.observer.step(Chore("client-side apply", self.place))
+        for resource in resources:
+            key = _INLINE_VALUES[_kind(resource)]
+            for _, holder in list(mappings_in(resource.body.get("spec"))):
+                if key in holder:
+                    holder[key] = without_nulls(holder[key])
+            resources.refresh(resource)
+
+
+def _created_namespace(resources: list[Resource], application: Application) -> list[Resource]:
+    """Argo CD does not track this Namespace, and makes none if the sources bring their own."""
+    name, policy = application.spec.destination.namespace, application.spec.sync_policy
+    is_written = any(_kind(r) == ("", "Namespace") and r.id.name == name for r in resources)
+    if is_written or not name or "CreateNamespace=true" not in policy.sync_options:
+        return []
+    if managed := policy.managed_namespace_metadata:
+        annotations = managed.annotations | {_SYNC_OPTIONS: "ServerSideApply=true"}
+        return [created_namespace(name, managed.replace(annotations=annotations))]
+    place = policy.place.child("syncOptions", policy.sync_options.index("CreateNamespace=true"))
+    return [created_namespace(name, NamespaceMetadata(place))]
 
 
 def _cluster_kinds(

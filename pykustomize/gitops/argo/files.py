@@ -5,8 +5,10 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 
+from pykustomize import limits
 from pykustomize.errors import InputError
 from pykustomize.go.globs import Glob, parse_files_pattern, parse_ignore_pattern
+from pykustomize.limits import Budget
 from pykustomize.sources.files.paths import path_below
 from pykustomize.sources.loader import Loader
 
@@ -36,10 +38,13 @@ def walk(
             yield named(path), True
 
 
-def files_near(pattern: str, loader: Loader) -> list[str]:
-    """Return the files below the last folder that a pattern names without a wildcard."""
-    folder = posixpath.dirname(WILDCARD.split(pattern)[0]) or os.curdir
+def files_below(loader: Loader, folder: str) -> list[str]:
     return [path for path, is_folder in walk(loader, folder) if not is_folder]
+
+
+def fixed_folder(pattern: str) -> str:
+    """Return the last folder that a pattern names without a wildcard."""
+    return posixpath.dirname(WILDCARD.split(pattern)[0]) or os.curdir
 
 
 def folder_pattern(pattern: str) -> PathTest:
@@ -62,4 +67,6 @@ def _test(pattern: str, parse: Callable[[str], Glob]) -> PathTest:
         glob = parse(pattern)
     except ValueError as error:
         raise InputError(f"the pattern {pattern} is malformed: {error}") from None
-    return lambda path: glob.matches(path, lambda steps: None)
+    limit = limits.IGNORE_STEPS
+    steps = Budget(limit, f"matching a pattern takes more than the limit of {limit:,} steps")
+    return lambda path: glob.matches(path, steps.spend)

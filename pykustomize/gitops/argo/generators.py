@@ -8,9 +8,9 @@ from pykustomize import limits, yaml
 from pykustomize.base.places import Place
 from pykustomize.base.records import Record
 from pykustomize.gitops.argo.clusters import IN_CLUSTER, Cluster, known_clusters
-from pykustomize.gitops.argo.git_generator import GitGenerator, read_rows
+from pykustomize.gitops.argo.git_generator import GitGenerator, Repositories, read_rows
 from pykustomize.gitops.argo.selectors import Selector
-from pykustomize.gitops.argo.templates import Row, Style, flattened, normalized
+from pykustomize.gitops.argo.templates import Row, Style, normalized
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.specs import read_record
 from pykustomize.go.template import StringMap, format_value, to_tree
@@ -20,6 +20,8 @@ from pykustomize.kube.documents import read_inline
 from pykustomize.kube.fields import Tree
 from pykustomize.limits import Budget
 from pykustomize.options import option_name
+
+_CHARACTERS_PER_CLUSTER = 32  # what it counts for to try a selector on one
 
 
 class _Entry(Record):
@@ -61,6 +63,7 @@ class Generators:
     def __init__(self, style: Style, following: Following) -> None:
         self._style = style
         self._following = following
+        self._repositories = Repositories(style, following)
         limit = limits.GENERATOR_ROWS
         self._rows = Budget(limit, f"its generators give more rows than the limit of {limit:,}")
         self._by_kind: dict[str, Callable[[Tree, Place], Iterable[Row]]] = {
@@ -83,7 +86,7 @@ class Generators:
         with place:
             for row in self._by_kind[kind](entry[kind], place):
                 self._rows.spend(1)
-                rows += [row] if selector.selects(dict(flattened(row))) else []
+                rows += [row] if selector.selects(self._style.flat(row)) else []
         return rows
 
     def _list(self, fields: Tree, place: Place) -> Iterator[Row]:
@@ -93,12 +96,12 @@ class Generators:
                 # Go reads each number as a float.
                 yield yaml.read(yaml.write(element), yaml.VALUES)
             else:
-                yield _flat_element(element, place.child("elements", number))
+                yield self._style.flat(_of_texts(element, place.child("elements", number)))
         text = generator.elements_yaml
         yield from read_inline(partial(read_rows, if_empty=[]), text, place.child("elementsYaml"))
 
     def _git(self, fields: Tree, place: Place) -> list[Row]:
-        rows = read_record(GitGenerator, fields, place).rows(self._style, self._following)
+        rows = read_record(GitGenerator, fields, place).rows(self._style, self._repositories)
         return self._with_values(rows, fields, place)
 
     def _clusters(self, fields: Tree, place: Place) -> list[Row]:
@@ -109,6 +112,7 @@ class Generators:
                 "no cluster Secret is at hand, so the clusters generators of ApplicationSets know "
                 f"only Argo CD's own cluster; {option_name('supply')} can add the others' Secrets"
             )
+        self._style.spend(len(clusters) * _CHARACTERS_PER_CLUSTER)
         selected = [each for each in clusters if generator.selector.selects(each.labels)]
         rows = [_cluster_row(each) | self._metadata(each) for each in selected]
         if generator.selector.is_empty and all(c.server != IN_CLUSTER.server for c in clusters):
@@ -119,15 +123,15 @@ class Generators:
     def _metadata(self, cluster: Cluster) -> Row:
         sections = {"labels": cluster.labels, "annotations": cluster.annotations}
         row = {"metadata": {key: StringMap(pairs) for key, pairs in sections.items() if pairs}}
-        return row if self._style.is_go else dict(flattened(row))
+        return self._style.row(row)
 
     def _with_values(self, rows: Iterable[Row], fields: Tree, place: Place) -> list[Row]:
         """A generator's `values` are templates, which see the row that they are added to."""
         templates = read_record(_Values, fields, place).values
 
         def values_for(row: Row) -> Row:
-            values = {"values": StringMap(self._style.tree(templates, row, place.child("values")))}
-            return values if self._style.is_go else dict(flattened(values))
+            values = self._style.tree(templates, row, place.child("values"))
+            return self._style.row({"values": StringMap(values)})
 
         return [row | values_for(row) if templates else row for row in rows]
 
@@ -143,14 +147,17 @@ class Generators:
                 )
 
     def _filled_in(self, entry: Tree, row: Row, place: Place) -> Tree:
-        """Fill in a matrix's second generator from a row of its first, but for its `values`."""
+        """Fill in a matrix's second generator from a row of its first."""
         kind = _only_kind(entry, place)
         fields, place = entry[kind], place.child(kind)
         if not (row and isinstance(fields, dict)):
             return entry
-        kept = {"values": fields["values"]} if "values" in fields else {}
-        others = {key: value for key, value in fields.items() if key not in kept}
-        return entry | {kind: self._style.tree(others, row, place) | kept}
+        values = {
+            key: self._style.text_so_far(text, row, place.child("values", key))
+            for key, text in read_record(_Values, fields, place).values.items()
+        }
+        others = self._style.tree(fields | {"values": None}, row, place)
+        return entry | {kind: others | {"values": values}}
 
     def _merge(self, fields: Tree, place: Place) -> Iterable[Row]:
         generator = read_record(_Combination, fields, place)
@@ -171,15 +178,14 @@ class Generators:
         return by_key
 
 
-def _flat_element(element: Tree, place: Place) -> Row:
+def _of_texts(element: Tree, place: Place) -> Row:
     """Without `goTemplate`, an element holds only text, and a mapping of text under `values`."""
     values = read_record(_Values, element, place).values
     for key, value in element.items():
         if key != "values" and not isinstance(value, str):
             message = f"without `goTemplate: true`, {key} must be text; put it in quotes"
             raise place.child(key).error(message)
-    own = {key: value for key, value in element.items() if key != "values"}
-    return own | dict(flattened(values, "values."))
+    return element | {"values": values}
 
 
 def _cluster_row(cluster: Cluster) -> Row:

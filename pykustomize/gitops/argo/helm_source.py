@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pykustomize import helm, yaml
 from pykustomize.base.places import Place
 from pykustomize.errors import InputError
-from pykustomize.gitops.argo.files import WILDCARD, files_near, values_pattern
+from pykustomize.gitops.argo.files import WILDCARD, files_below, fixed_folder, values_pattern
 from pykustomize.gitops.argo.sources import Application, OpenSource, open_repository
 from pykustomize.gitops.argo.specs import HelmOptions
 from pykustomize.helm.spec import SetFlag
@@ -91,7 +91,7 @@ def _values_files(source: OpenSource, application: Application) -> list[helm.Val
         with place:
             found = _files_at(entry)
             if not (found or options.ignore_missing_value_files):
-                raise _missing(entry, options.value_files[number])
+                raise _missing(entry, options.value_files[number], application)
         for file in found:
             if not (entry.is_pattern and file.identity in named):
                 layers.setdefault(file.identity, helm.ValuesFile(*file, place))
@@ -108,14 +108,17 @@ def _files_at(entry: _File) -> list[_File]:
         loader.check_bounds(reference)
         return [entry] if is_http_url(reference) or loader.is_file(reference) else []
     pattern = posixpath.normpath(reference)
-    paths = filter(values_pattern(pattern), files_near(pattern, loader))
+    paths = filter(values_pattern(pattern), files_below(loader, fixed_folder(pattern)))
     return [_File(path, loader) for path in sorted(paths, key=lambda path: path.split("/")[:-1])]
 
 
-def _missing(entry: _File, written: str) -> InputError:
+def _missing(entry: _File, written: str, application: Application) -> InputError:
     problem = "matches no file" if entry.is_pattern else "does not exist"
     if ref := re.match(r"\$(?!ARGOCD_)([\w-]+)/", written):
-        problem += f"; for it to be in another repository, a source needs `ref: {ref[1]}`"
+        if any(source.ref == ref[1] for source in application.spec.sources):
+            problem += f"; {ref[0]} starts at the top of its repository, whatever `path` says"
+        else:
+            problem += f"; for it to be in another repository, a source needs `ref: {ref[1]}`"
     return InputError(f"{entry.loader.display(entry.reference)} {problem}")
 
 
@@ -141,7 +144,11 @@ def _parameters(source: OpenSource, application: Application) -> Iterator[helm.S
         value = _with_escaped_commas(source.variables.expand(each.value))
         yield helm.SetValues(flag, f"{each.name}={value}", each.place)
     for parameter in {each.name: each for each in options.file_parameters}.values():
-        path, loader = _locate(parameter.path, source, application)
+        path, loader = file = _locate(parameter.path, source, application)
+        if not (is_http_url(path) or loader.is_file(path)):
+            with parameter.place:
+                loader.check_bounds(path)
+                raise _missing(file, parameter.path, application)
         text = f"{parameter.name}={_with_escaped_commas(path)}"
         yield helm.SetValues("set-file", text, parameter.place, loader.read_text)
 

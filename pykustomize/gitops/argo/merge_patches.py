@@ -43,7 +43,10 @@ class PatchedPlace(Place):
         return place.child(*below)
 
 
-def without_empty(tree: Tree) -> Tree:
-    """Leave out what Go cannot tell from an absent field: false, "", [] and {}, at any depth."""
-    pruned = ((k, without_empty(v) if isinstance(v, dict) else v) for k, v in tree.items())
-    return {key: value for key, value in pruned if value}
+def without_nulls(tree: Any) -> Any:
+    """Leave out each key whose value is null, at any depth."""
+    if isinstance(tree, list):
+        return [without_nulls(item) for item in tree]
+    if isinstance(tree, dict):
+        return {key: without_nulls(value) for key, value in tree.items() if value is not None}
+    return tree

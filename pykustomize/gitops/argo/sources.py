@@ -7,8 +7,9 @@ from typing import NamedTuple
 from pykustomize import helm
 from pykustomize.base.places import Place
 from pykustomize.base.records import read_config
+from pykustomize.base.trees import mapping_at
 from pykustomize.errors import InputError
-from pykustomize.gitops.argo.merge_patches import PatchedPlace, merge_patch, without_empty
+from pykustomize.gitops.argo.merge_patches import PatchedPlace, merge_patch
 from pykustomize.gitops.argo.settings import Settings
 from pykustomize.gitops.argo.specs import ApplicationSpec, SourceSpec, Tools
 from pykustomize.gitops.argo.variables import Variables
@@ -16,6 +17,7 @@ from pykustomize.gitops.following import Following
 from pykustomize.gitops.specs import read_record
 from pykustomize.gitops.working_tree import Source
 from pykustomize.go.versions import parse_constraint
+from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import Resource
 from pykustomize.sources.charts.request import ChartRequest
 from pykustomize.sources.charts.versions import as_version, is_exact
@@ -25,6 +27,13 @@ from pykustomize.sources.urls import display_url
 
 _OCI = "oci://"
 _DIGEST = "sha256:"
+_QUALIFIERS = {
+    "forceCommonLabels",
+    "labelWithoutSelector",
+    "labelIncludeTemplates",
+    "forceCommonAnnotations",
+    "commonAnnotationsEnvsubst",
+}
 
 
 class Application(NamedTuple):
@@ -127,10 +136,13 @@ def _open_files(files: Mapping[str, bytes], url: str, following: Following) -> L
 
 
 def _tools(spec: SourceSpec, loader: Loader, application: Application) -> Tools:
-    """Argo CD drops a tool's block that sets nothing, and then applies the folder's overrides."""
-    blocks = {"helm": spec.helm, "kustomize": spec.kustomize, "directory": spec.directory}
-    tree = {tool: blocks[tool] for tool in without_empty(blocks)}
-    tree |= {"plugin": spec.plugin} if spec.has("plugin") else {}
+    """The folder's override files patch the blocks. Under `sources`, an empty block counts too."""
+    tree = {
+        tool: block
+        for tool, block in spec.given().items()
+        if tool in ("helm", "kustomize", "directory", "plugin")
+        and (application.spec.sources or tool == "plugin" or _sets_something(block))
+    }
     place = spec.place
     for name in (".argocd-source.yaml", f".argocd-source-{application.instance_name}.yaml"):
         if not loader.is_file(name):
@@ -141,3 +153,10 @@ def _tools(spec: SourceSpec, loader: Loader, application: Application) -> Tools:
             raise InputError("the file must be a mapping of a source's fields", file)
         tree, place = merge_patch(tree, patch), PatchedPlace(place, patch, Place(file, text))
     return read_record(Tools, tree, place)
+
+
+def _sets_something(block: Tree) -> bool:
+    """Any `valuesObject` counts, whatever it holds. An option that qualifies another does not."""
+    options = {key: value for key, value in block.items() if key not in _QUALIFIERS}
+    options["jsonnet"] = any(mapping_at(block, "jsonnet").values())
+    return options.get("valuesObject") is not None or any(options.values())

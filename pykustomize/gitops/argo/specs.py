@@ -4,6 +4,7 @@ from typing import Any
 
 from pykustomize.base.records import Record
 from pykustomize.helm.capabilities import KubeVersion
+from pykustomize.kustomize.generators.chart_entry import NamespaceMetadata
 from pykustomize.kustomize.transformers.patches import PatchTransformer
 from pykustomize.options import BuildOptions
 
@@ -54,6 +55,7 @@ class ReplicaCount(Record):
 
 
 class KustomizeOptions(_Capabilities):
+    version: str
     name_prefix: str
     name_suffix: str
     namespace: str
@@ -104,9 +106,15 @@ class Destination(Record):
     namespace: str
 
 
+class SyncPolicy(Record):
+    sync_options: list[str]
+    managed_namespace_metadata: NamespaceMetadata | None
+
+
 class ApplicationSpec(Record):
     project: str
     destination: Destination
     source: SourceSpec
     sources: list[SourceSpec]
     source_hydrator: dict[str, Any]
+    sync_policy: SyncPolicy

@@ -4,17 +4,20 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from pykustomize import limits
 from pykustomize.base.places import Place
-from pykustomize.errors import BuildError, InputError
+from pykustomize.base.trees import KeyPath
+from pykustomize.errors import BuildError, InputError, LimitError
 from pykustomize.go.template import EvaluationError, FunctionTable, TemplateSet, format_value
 from pykustomize.go.template.actions import Evaluator, Variables
 from pykustomize.go.template.expressions import Compiler, Head, member
 from pykustomize.helm import functions as helm_functions
+from pykustomize.limits import Budget
 
 Row = dict[str, Any]
 """The parameters that a generator gives for one Application."""
 
-_TAG = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
+_NODE_CHARACTERS = 48  # what a node counts for beside its text
 _LONGEST_NAME = 253
 _LONGEST_SLUG = 50
 
@@ -51,63 +54,110 @@ def _slug(name: str, length: int, keeps_words: bool) -> str:
     return slug[: length + 1].rpartition("-")[0] or slug[:length]
 
 
-def flattened(tree: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
-    """Yield each scalar as text, with a key such as `cluster.zones.0`."""
-    for key, value in tree.items() if isinstance(tree, dict) else enumerate(tree):
-        if isinstance(value, dict | list):
-            yield from flattened(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", format_value(value)
+def pieces_of(template: str) -> Iterator[tuple[str, str]]:
+    """Cut a text into its tags and what lies between. Each comes with its key, if it is a tag."""
+    done = 0
+    while (start := template.find("{{", done)) >= 0 and (end := template.find("}}", start)) >= 0:
+        yield template[done:start], ""
+        done = end + 2
+        yield template[start:done], template[start + 2 : end].strip()
+    yield template[done:], ""
 
 
 class Style:
-    """Fills in `{{key}}` from a flat row. A tag that the row has no text for stays as it is."""
+    """Fills in `{{key}}` from a flat row. A tag that the row has no text for stays as it is.
+
+    All that one ApplicationSet makes passes through its style, which keeps it within a limit.
+    """
 
     is_go = False
 
-    def text(self, template: str, row: Row, place: Place) -> str:
-        def value_of(tag: re.Match[str]) -> str:
-            value = row.get(tag[1].strip())
-            return value if isinstance(value, str) else tag[0]
+    def __init__(self) -> None:
+        limit = limits.GENERATED_CHARACTERS
+        excess = f"its rows and Applications add up past the limit of {limit:,} characters"
+        self.spend = Budget(limit, excess).spend
 
-        return _TAG.sub(value_of, template)
+    def text(self, template: str, row: Row, place: Place) -> str:
+        parts = []
+        for written, key in pieces_of(template):
+            value = row.get(key) if key else None
+            parts.append(value if isinstance(value, str) else written)
+            self.spend(len(parts[-1]) + _NODE_CHARACTERS // 4)
+        return "".join(parts)
+
+    def text_so_far(self, template: str, row: Row, place: Place) -> str:
+        """Fill in what a row has, of a template that is to meet another row later."""
+        return self.text(template, row, place)
 
     def tree(self, template: Any, row: Row, place: Place) -> Any:
         """Fill in each string and each key. As in Argo CD, a key whose value is null is lost."""
-        if isinstance(template, dict):
-            return {
-                self.text(key, row, place.child(key)): self.tree(value, row, place.child(key))
-                for key, value in template.items()
-                if value is not None
-            }
-        if isinstance(template, list):
-            return [self.tree(item, row, place.child(i)) for i, item in enumerate(template)]
-        return self.text(template, row, place) if isinstance(template, str) else template
+
+        def filled_in(node: Any, path: KeyPath) -> Any:
+            self.spend(_NODE_CHARACTERS + (len(node) if isinstance(node, str) else 0))
+            if isinstance(node, dict):
+                entries = ((key, each) for key, each in node.items() if each is not None)
+                return {filled_in(k, (*path, k)): filled_in(v, (*path, k)) for k, v in entries}
+            if isinstance(node, list):
+                return [filled_in(item, (*path, index)) for index, item in enumerate(node)]
+            is_template = isinstance(node, str) and "{{" in node
+            return self.text(node, row, place.child(*path)) if is_template else node
+
+        return filled_in(template, ())
+
+    def flat(self, tree: Any, prefix: str = "") -> dict[str, str]:
+        """Return each scalar as text, under a key such as `cluster.zones.0`."""
+        texts = {}
+        for key, value in tree.items() if isinstance(tree, dict) else enumerate(tree):
+            name = f"{prefix}{key}"
+            if isinstance(value, dict | list):
+                texts |= self.flat(value, f"{name}.")
+            else:
+                texts[name] = format_value(value)
+            self.spend(_NODE_CHARACTERS + len(name) + len(texts.get(name, "")))
+        return texts
+
+    def row(self, tree: Row) -> Row:
+        """Return nested parameters in the form that this style's templates take."""
+        return tree if self.is_go else self.flat(tree)
 
 
 class GoStyle(Style):
     is_go = True
 
     def __init__(self, options: list[str]) -> None:
+        super().__init__()
         unknown = set(options) - _TEMPLATE_SETS.keys()
         if unknown:
             raise InputError(f"{min(unknown)} is not one of {', '.join(_TEMPLATE_SETS)}")
         self._templates = _TEMPLATE_SETS[options[-1] if options else "missingkey=default"](
             _FUNCTIONS
         )
-        self._names: dict[str, str] = {}
+        self._strict_templates = _StrictSet(_FUNCTIONS)
+        self._names: dict[tuple[TemplateSet, str], str] = {}
 
     def text(self, template: str, row: Row, place: Place) -> str:
-        if "{{" not in template:
-            return template
+        return self._run(self._templates, template, row, place)
+
+    def text_so_far(self, template: str, row: Row, place: Place) -> str:
+        """A Go template is run as a whole, so it waits if the row lacks any of its keys."""
         try:
-            if template not in self._names:
-                self._names[template] = f"template {len(self._names)}"
-                self._templates.parse(self._names[template], template)
-            return self._templates.execute(self._names[template], row)
+            return self._run(self._strict_templates, template, row, place)
+        except InputError:
+            return template
+
+    def _run(self, templates: TemplateSet, template: str, row: Row, place: Place) -> str:
+        try:
+            if (templates, template) not in self._names:
+                name = f"template {len(self._names)}"
+                templates.parse(name, template)
+                self._names[templates, template] = name
+            text = templates.execute(self._names[templates, template], row)
         except BuildError as error:
             spot = Place(place.file, template, error.line or 1).within(place)
-            raise spot.error(error.message, InputError) from None
+            kind = LimitError if isinstance(error, LimitError) else InputError
+            raise spot.error(error.message, kind) from None
+        self.spend(len(text) + _NODE_CHARACTERS)
+        return text
 
 
 class _LenientCompiler(Compiler):

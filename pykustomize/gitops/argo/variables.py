@@ -2,14 +2,16 @@
 
 import re
 
+from pykustomize import limits
 from pykustomize.base.reports import Report
 from pykustomize.gitops.argo.specs import ApplicationSpec, SourceSpec
 from pykustomize.gitops.placeholders import placeholder
+from pykustomize.limits import Budget
 from pykustomize.sources.charts.versions import is_exact
 from pykustomize.sources.git.url import GitLocation
 
 # As Go's os.Expand reads them: ${NAME}, $ with one of the shell's special characters, or $NAME.
-_REFERENCE = re.compile(r"\$(?:\{([^}]*)\}|([{*#$@!?0-9-]|\w+))", re.ASCII)
+_REFERENCE = re.compile(r"\$(?:\{([^}]{0,256})\}|([{*#$@!?0-9-]|\w+))", re.ASCII)
 _REVISION_LENGTHS = {
     "ARGOCD_APP_REVISION": None,
     "ARGOCD_APP_REVISION_SHORT": 7,
@@ -23,6 +25,8 @@ class Variables:
     ) -> None:
         self._source = source
         self._report = report
+        limit = limits.GENERATED_CHARACTERS
+        self._output = Budget(limit, f"its variables expand past the limit of {limit:,} characters")
         self._values = {
             "$": "$",
             "ARGOCD_APP_NAME": name,
@@ -35,7 +39,13 @@ class Variables:
 
     def expand(self, text: str) -> str:
         """A variable that Argo CD does not set is empty."""
-        return _REFERENCE.sub(lambda match: self._value(match[1] or match[2] or ""), text)
+
+        def expanded(match: re.Match[str]) -> str:
+            value = self._value(match[1] or match[2] or "")
+            self._output.spend(len(value))
+            return value
+
+        return _REFERENCE.sub(expanded, text)
 
     def _value(self, name: str) -> str:
         if name not in _REVISION_LENGTHS:
