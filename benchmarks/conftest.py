@@ -20,6 +20,7 @@ def pytest_addoption(parser):
     add("--folder", action="append", default=[], help="measure this tree, not the generated ones")
     add("--repository", action="append", default=[], help="also build all roots of this folder")
     add("--chart", action="append", default=[], help="also measure the chart in this folder")
+    add("--followed", action="append", default=[], help="flags and a folder for `--follow`")
     add("--load-restrictor", default="LoadRestrictionsRootOnly", help="passed to both programs")
     add("--cap", type=int, default=180, help="stop kustomize after this many seconds")
     add("--rounds", type=int, default=9, help="the most runs of each program on a tree")

@@ -165,6 +165,18 @@ def test_a_file_that_releases_share():
     assert [finding.field for finding in check(entries, files)] == ["none"]
 
 
+@pytest.mark.parametrize("order", [("reads", "plain"), ("plain", "reads")])
+def test_a_template_in_the_values_counts_for_its_own_release_only(order):
+    template = "{{ if .Values.on }}{{ tpl .Values.text . }}{{ end }}"
+    files = chart_files("app", {"templates/a.yaml": template}) | {
+        "reads.yaml": "{text: '{{ .Release.Name }}-{{ .Values.port }}', port: 1}",
+        "plain.yaml": "{text: '{{ .Release.Name }}', port: 1}",
+    }
+    entries = [{"name": "app", "releaseName": n, "valuesFile": f"{n}.yaml"} for n in order]
+    findings = check(json.dumps({"helmCharts": entries}), files)
+    assert [(finding.object, finding.field) for finding in findings] == [("release plain", "port")]
+
+
 def test_an_override():
     files = chart_files("app", {})
     text = "helmCharts: [{name: app}]\nhelmChartOverrides:\n- name: app\n  valuesInline: {dead: 1}"

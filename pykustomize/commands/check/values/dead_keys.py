@@ -53,7 +53,8 @@ class DeadKeys:
 
     def _spelt_alike(self, path: KeyPath, cutoff: float) -> KeyPath | None:
         above, name = path[:-1], str(path[-1])
-        beside = {child for key in self._keys_at(above) for child in key.children if child != ANY}
+        holders = self._top.keys_at(above) if self._top else []
+        beside = {child for key in holders for child in key.children if child != ANY}
         beside.update(str(each[-1]) for each in self._defaults if each[:-1] == above)
         alike = wording.nearest(name, sorted(beside - {name}), likeness=cutoff)
         return (*above, alike[0]) if alike else None
@@ -73,18 +74,12 @@ class DeadKeys:
         layers = self._release.default_layers
         return {path: value for layer in layers for path, value in layer.entries.items()}
 
-    def _keys_at(self, path: KeyPath) -> list[Key]:
-        keys = [self._top] if self._top else []
-        for step in path:
-            keys = [k.children[n] for k in keys for n in (str(step), ANY) if n in k.children]
-        return keys
-
     def _unread(self, layer: Layer) -> Iterator[KeyPath]:
         looked_into: set[KeyPath] = {()}
         for path, value in layer.entries.items():
             if path[:-1] not in looked_into:
                 continue
-            if self._top is None or self._is_read(path):
+            if self._is_read(path):
                 looked_into.add(path)
             elif isinstance(path[-1], str) and not self._is_vouched_for(path, value):
                 yield path
@@ -99,8 +94,7 @@ class DeadKeys:
         return _has_anchor(place) or any(map(self._is_read, copies))
 
     def _is_read(self, path: KeyPath) -> bool:
-        above = (key for depth in range(len(path)) for key in self._keys_at(path[:depth]))
-        return bool(self._keys_at(path)) or any(key.is_used_whole for key in above)
+        return self._top is None or self._top.is_read_at(path)
 
     def _is_vouched_for(self, path: KeyPath, value: Any) -> bool:
         """A key of the chart's own is dead only if the user changed it and nothing names it."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import reduce
 
@@ -22,17 +23,50 @@ from pykustomize.go.template import from_bytes
 from pykustomize.go.template.parser import Template
 from pykustomize.helm import Chart
 from pykustomize.helm.dependencies import conditions_of, import_paths
-from pykustomize.helm.finished import FinishedRelease, charts_in
+from pykustomize.helm.finished import FinishedRelease, Layer, charts_in
 from pykustomize.helm.templates import in_running_order, is_partial, parsed_templates, parsed_text
+
+_Texts = list[tuple[KeyPath, str]]
+"""The keys and values that `tpl` could run, each with its path."""
+
+_PRINTS_RELEASE_FIELD = r"\{\{-?\s*\$?\.Release\.\w+\s*-?\}\}"
 
 
 def keys_read(release: FinishedRelease) -> Key | None:
-    """Return the top of the values with all that is read below it, or None if that is not known."""
+    """Return the top of the values with all that is read below it, or None if that is not known.
+
+    What a chart can read is learnt once, for all its releases. Templates among the user's values
+    can only add to it, so they are followed only if some key of the user's is still unread.
+    """
+    chart = release.chart
+    if keys_read not in chart.compiled:
+        chart.compiled[keys_read] = _read(chart, _texts_that_read(release.default_layers))
+    top: Key | None = chart.compiled[keys_read]
+    users_texts = _texts_that_read(release.user_layers)
+    users_keys = (path for layer in release.user_layers for path in layer.entries)
+    if top is None or not users_texts or all(map(top.is_read_at, users_keys)):
+        return top
+    return _read(chart, _texts_that_read(release.default_layers) + users_texts)
+
+
+def _read(chart: Chart, texts_in_values: _Texts) -> Key | None:
     try:
-        return _Reading(release).run()
+        return _Reading(chart, texts_in_values).run()
     except (BuildError, RecursionError):
         # Helm never parses a subchart that is off, and never takes every branch.
         return None
+
+
+def _texts_that_read(layers: list[Layer]) -> _Texts:
+    """The commonest template in values, such as `{{ .Release.Name }}-db`, reads none of them."""
+    return [
+        (path, text)
+        for layer in layers
+        for path, value in layer.entries.items()
+        for text in (path[-1], value)
+        if isinstance(text, str) and "{{" in text
+        if "{{" in re.sub(_PRINTS_RELEASE_FIELD, "", text)
+    ]
 
 
 class _Files(Collection):
@@ -47,19 +81,13 @@ class _Files(Collection):
 
 
 class _Reading:
-    def __init__(self, release: FinishedRelease) -> None:
+    def __init__(self, chart: Chart, texts_in_values: _Texts) -> None:
         self._top = Key()
-        self._charts = dict(charts_in(release.chart))
+        self._charts = dict(charts_in(chart))
         self._contexts: dict[KeyPath, Collection] = {}
         self._named: dict[str, Template] = {}
         self._parsed: dict[str, Template | None] = {}
-        self._texts_in_values = dict.fromkeys(
-            (path, text)
-            for layer in (*release.default_layers, *release.user_layers)
-            for path, value in layer.entries.items()
-            for text in (path[-1], value)
-            if isinstance(text, str) and "{{" in text
-        )
+        self._texts_in_values = texts_in_values
 
     def run(self) -> Key:
         outermost: dict[str, tuple[Template, Collection]] = {}

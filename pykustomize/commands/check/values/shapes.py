@@ -10,6 +10,8 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import product
 from math import prod
 
+from pykustomize.base.trees import KeyPath
+
 ANY = "\0"
 """Stands for text that is not known: a whole key, or a stretch of a longer text."""
 
@@ -62,6 +64,17 @@ class Key(Collection):
             self.children[name] = Key((*self.path, name))
             self.children[name].is_used_whole = self.is_used_whole
         return self.children[name]
+
+    def keys_at(self, path: KeyPath) -> list[Key]:
+        """Return the keys below it that are read and that a path may name."""
+        keys = [self]
+        for step in path:
+            keys = [k.children[n] for k in keys for n in (str(step), ANY) if n in k.children]
+        return keys
+
+    def is_read_at(self, path: KeyPath) -> bool:
+        above = (key for depth in range(len(path)) for key in self.keys_at(path[:depth]))
+        return bool(self.keys_at(path)) or any(key.is_used_whole for key in above)
 
     def own(self, name: str) -> list[Shapes]:
         return [frozenset([self.child(name)]), *super().own(name)]
