@@ -32,7 +32,7 @@ class _Draft:
         self.chart = chart
         self.layer = layer
         self.entry = chart.entry
-        self.values = chart_values.layers_of_entry(chart.entry, layer.loader)
+        self.overriding_values: list[helm.ValueLayer] = []
         self.pins = [chart.entry.namespace]
         """The entry's `namespace`, then each that an override gave. Empty means not pinned."""
         self.pinned_by = layer
@@ -70,7 +70,7 @@ class _Draft:
     def take(self, override: ChartOverride, layer: Layer) -> None:
         self.overrides.append(override)
         self.entry = self.entry.replace(**override.replaced_fields())
-        self.values += chart_values.layers_of_override(override, layer.loader)
+        self.overriding_values += chart_values.layers_of_override(override, layer.loader)
         if override.has("namespace"):
             self.pins.append(override.namespace)
             self.pinned_by = layer
@@ -131,7 +131,9 @@ def _planned(draft: _Draft, context: Context) -> PlannedRelease:
     if entry.repo != draft.chart.entry.repo and not loader.files.is_folder(source.path):
         # Another way to this base may download the same name and version from the old repository.
         source = source._replace(path="")
-    spec = chart_spec.release_spec(entry, source, namespace, draft.values, context.options)
+    values = chart_values.layers_of_entry(entry, loader, is_upstream=not context.places_charts)
+    values += draft.overriding_values
+    spec = chart_spec.release_spec(entry, source, namespace, values, context.options)
     spec = spec._replace(overrides=tuple(each.place for each in draft.overrides))
     aliases = draft.aliases if context.places_charts else ()
     new_namespace = chart_spec.namespace_to_create(entry, namespace, draft.place_of)

@@ -1,7 +1,8 @@
-"""The layers of a chart entry's values, as kustomize 5.8.1 gives them to Helm."""
+"""The layers of a chart entry's values: as written, and as kustomize 5.8.1 gives them to Helm."""
 
 import base64
 import json
+from functools import partial
 
 import pytest
 
@@ -13,8 +14,8 @@ PROBE = config_map("probe", "data:\n  values: {{ toJson .Values | b64enc }}\n")
 
 
 @pytest.fixture
-def build(tmp_path):
-    def run(defaults, file=None, extra=None, ignore="", **entry):
+def as_written(tmp_path):
+    def run(defaults, file=None, extra=None, ignore="", policy="consistent", **entry):
         files = chart(files={"templates/probe.yaml": PROBE, ".helmignore": ignore}, values=defaults)
         files = {f"charts/demo/{path}": data for path, data in files.items()}
         if file is not None:
@@ -27,11 +28,21 @@ def build(tmp_path):
         for path, data in files.items():
             (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / path).write_bytes(data)
-        result = pykustomize.build(tmp_path, enable_helm=True)
+        result = pykustomize.build(tmp_path, enable_helm=True, helm_namespace_policy=policy)
         encoded = result.to_yaml().partition("values: ")[2].split()[0]
         return json.loads(base64.b64decode(encoded)), list(result.warnings)
 
     return run
+
+
+@pytest.fixture
+def upstream(as_written):
+    return partial(as_written, policy="upstream")
+
+
+@pytest.fixture(params=["consistent", "upstream"])
+def build(request, as_written):
+    return partial(as_written, policy=request.param)
 
 
 @pytest.mark.parametrize(
@@ -71,8 +82,8 @@ def test_merge_without_a_file_lets_the_charts_defaults_win(build):
         ({"valuesInline": {"b": 2}, "file": "a: null", "valuesMerge": "merge"}, {"a": 1, "b": 2}),
     ],
 )
-def test_null_at_each_layer(build, layers, expected):
-    assert build({"a": 1}, **layers)[0] == expected
+def test_upstream_null_at_each_layer(upstream, layers, expected):
+    assert upstream({"a": 1}, **layers)[0] == expected
 
 
 def test_the_charts_values_are_passed_even_if_it_ignores_them(build):
@@ -87,9 +98,9 @@ def test_inline_values_meet_a_file_as_people_save_it(build, saved):
     assert build(saved, valuesInline={"b": 1})[0] == {"a": "é", "b": 1}
 
 
-def test_inline_values_make_yes_a_string(build):
-    assert build("a: yes")[0] == {"a": True}
-    assert build("a: yes", valuesInline={"b": 1})[0] == {"a": "yes", "b": 1}
+def test_upstream_inline_values_make_yes_a_string(upstream):
+    assert upstream("a: yes")[0] == {"a": True}
+    assert upstream("a: yes", valuesInline={"b": 1})[0] == {"a": "yes", "b": 1}
 
 
 @pytest.mark.parametrize("mode", ["override", "merge"])
@@ -112,8 +123,8 @@ def test_a_value_of_another_shape_is_replaced_by_the_winning_layer(build, mode, 
         ("b: [*x, {<<: *x}]", {"c": 1}, {"b": [{"k": 1}, {"k": 1}], "c": 1}, None),
     ],
 )
-def test_inline_values_lose_the_files_aliases(build, text, inline, expected, warning):
-    values, warnings = build("{}", f"a: &x {{k: 1}}\n{text}", valuesInline=inline)
+def test_upstream_inline_values_lose_the_files_aliases(upstream, text, inline, expected, warning):
+    values, warnings = upstream("{}", f"a: &x {{k: 1}}\n{text}", valuesInline=inline)
     assert values == {"a": {"k": 1}} | expected
     assert [warning in each for each in warnings] == [True] * bool(warning)
 
@@ -122,6 +133,49 @@ def test_the_charts_own_aliases_come_back_as_defaults(build):
     assert build("a: &x 1\nb: *x", valuesInline={"a": 2}) == ({"a": 2, "b": 1}, [])
 
 
-def test_an_alias_cannot_be_merged_over_an_inline_value(build):
+def test_upstream_an_alias_cannot_be_merged_over_an_inline_value(upstream):
     with pytest.raises(BuildError, match=r"b cannot be merged with the alias at .*values.yaml:2"):
-        build("a: &x 1\nb: *x", valuesInline={"b": 2}, valuesMerge="merge")
+        upstream("a: &x 1\nb: *x", valuesInline={"b": 2}, valuesMerge="merge")
+
+
+@pytest.mark.parametrize("mode", ["override", "merge"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a: no\nb: [off, 'no']\non: 2026-01-01",
+        "a: &x {k: 1}\nb: *x\nc: {<<: *x, j: 2}",
+        "a: 1\nb: {k: 1}\n---\na: 2\nb: {j: 2}",
+        "1.5: a\nb:",
+    ],
+)
+def test_inline_values_change_nothing_else(as_written, mode, text):
+    inline = {"valuesInline": {"other": 1}, "valuesMerge": mode}
+    expected = (as_written(text)[0] | {"other": 1}, [])
+    assert as_written(text, **inline) == expected
+    assert as_written("b: {k: 1}" if text.endswith(":") else "", text, **inline) == expected
+
+
+@pytest.mark.parametrize(
+    ("mode", "file", "inline", "expected"),
+    [
+        ("override", None, {"a": {"k": None}}, {"j": 1}),
+        ("override", "a: {k: 2}", {"a": {"k": None}}, {"j": 1}),
+        ("override", "a:\n  k:", {"b": 1}, {"j": 1}),
+        ("override", "a: {k: null}", {"a": {"k": 2}}, {"j": 1, "k": 2}),
+        ("override", "x: &x {k: 2}\na: *x", {"a": {"j": 3}}, {"j": 3, "k": 2}),
+        ("override", "a: {k: 2}", {"a": {"$patch": "replace", "j": 3}}, {"j": 3, "k": 1}),
+        ("merge", "a: {k: null}", {"a": {"k": 2}}, {"j": 1}),
+        ("merge", "a: {j: 2}", {"a": {"k": None}}, {"j": 2}),
+        ("merge", "a: {k: 2}", {"a": {"k": None}}, {"j": 1, "k": 2}),
+        ("merge", None, {"a": {"k": None}}, {"j": 1, "k": 1}),
+        ("replace", "a: {k: 2}", {"a": {"k": None}}, {"j": 1}),
+    ],
+)
+def test_the_winning_layer_reaches_the_chart(as_written, mode, file, inline, expected):
+    values, _ = as_written({"a": {"j": 1, "k": 1}}, file, valuesInline=inline, valuesMerge=mode)
+    assert values["a"] == expected
+
+
+def test_a_bare_key_of_the_chart_is_left_out(build):
+    values, _ = build("a:\n  bare:\n  spelled: null", valuesInline={"b": 1})
+    assert values == {"a": {"spelled": None}, "b": 1}

@@ -163,3 +163,23 @@ def test_a_chart_that_brings_its_own_namespace_gets_one():
 def test_a_namespace_that_cannot_be_created(kustomization, kind, cause):
     with pytest.raises(kind, match=cause):
         build(kustomization, chart(""))
+
+
+@pytest.mark.parametrize(
+    ("account", "subject", "policy", "expected"),
+    [
+        ("", "kind: ServiceAccount, name: a", "consistent", "prod"),
+        ("", "kind: ServiceAccount, name: a, namespace: null", "consistent", "prod"),
+        ("", "kind: ServiceAccount, name: a, namespace: ''", "consistent", "prod"),
+        ("kube-system", "kind: ServiceAccount, name: a", "consistent", "kube-system"),
+        ("", "kind: ServiceAccount, name: a, namespace: other", "consistent", "other"),
+        ("", "kind: ServiceAccount, name: stranger", "consistent", None),
+        ("", "kind: User, name: a", "consistent", None),
+        (OWN, "kind: ServiceAccount, name: a", "upstream", None),
+    ],
+)
+def test_a_subject_gets_the_namespace_of_the_releases_account(account, subject, policy, expected):
+    template = obj("ServiceAccount", "a", account)
+    template += obj("ClusterRoleBinding", "b", api=RBAC, rest=f"subjects: [{{{subject}}}]")
+    result = overlay("namespace: prod", APP, template, helm_namespace_policy=policy)
+    assert result.resources[1]["subjects"][0].get("namespace") == expected

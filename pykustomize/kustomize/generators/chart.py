@@ -35,6 +35,8 @@ def generate_release(release: PlannedRelease, context: Context) -> list[Resource
         release.aliases,
         lambda: (d.value for crds in rendering.crd_files for d in crds.documents),
     )
+    if context.places_charts:
+        placement.fill_in_subjects(resources)
     if release.new_namespace is None:
         return resources
     return [placement.created_namespace(namespace, release.new_namespace), *resources]

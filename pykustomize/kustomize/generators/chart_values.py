@@ -18,15 +18,21 @@ class EntryValues(NamedTuple):
 
     entry: HelmChart
     loader: Loader
+    is_upstream: bool
+    """Whether to alter the values as kustomize does when it merges the two."""
+
+    @property
+    def is_merged(self) -> bool:
+        return bool(self.entry.values_inline) and self.entry.values_merge != "replace"
 
     def read(self, chart: helm.Chart, below: Tree, warn: Warn) -> Tree:
-        entry = self.entry
-        if entry.values_inline and entry.values_merge == "replace":
-            return entry.values_inline
-        if entry.values_inline:
-            return self._merged_with_inline(chart, warn)
-        if entry.values_file:
-            return self._file().read(chart, below, warn)
+        if self.is_merged:
+            return self._merged(chart, warn)
+        return self.entry.values_inline or self._in_file(chart, warn)
+
+    def _in_file(self, chart: helm.Chart, warn: Warn) -> Tree:
+        if self.entry.values_file:
+            return self._file().read(chart, {}, warn)
         return chart.values or helm.read_values(chart.values_data or b"", chart.values_file)
 
     def written(self, chart: helm.Chart) -> list[helm.WrittenValues]:
@@ -42,17 +48,23 @@ class EntryValues(NamedTuple):
         place = self.entry.place.child("valuesFile")
         return helm.ValuesFile(self.entry.values_file, self.loader, place)
 
-    def _merged_with_inline(self, chart: helm.Chart, warn: Warn) -> Tree:
-        from pykustomize.kustomize.generators.inline_values import merge_inline
+    def _merged(self, chart: helm.Chart, warn: Warn) -> Tree:
+        from pykustomize.kustomize.generators import inline_values
 
+        entry, parses = self.entry, self.loader.workspace.parses
         data, file = chart.values_data or b"", chart.values_file
-        if path := self.entry.values_file:
+        if not self.is_upstream:
+            in_file = self._in_file(chart, warn)
+            if entry.values_file:
+                return inline_values.merged_as_written(entry, in_file)
+            return inline_values.merged_with_defaults(entry, in_file, data, parses)
+        if path := entry.values_file:
             with self._file().place:
                 data, file = self.loader.read_bytes(path), self.loader.display(path)
-        return merge_inline(self.entry, data, file, self.loader.workspace.parses, warn)
+        return inline_values.merged_as_kustomize_does(entry, data, file, parses, warn)
 
 
-def layers_of_entry(entry: HelmChart, loader: Loader) -> list[helm.ValueLayer]:
+def layers_of_entry(entry: HelmChart, loader: Loader, is_upstream: bool) -> list[helm.ValueLayer]:
     if entry.values_merge not in ("", *_MERGE_MODES):
         message = f"valuesMerge must be one of {', '.join(_MERGE_MODES)}"
         raise entry.place.child("valuesMerge").error(message)
@@ -60,7 +72,7 @@ def layers_of_entry(entry: HelmChart, loader: Loader) -> list[helm.ValueLayer]:
         helm.ValuesFile(path, loader, entry.place.child("additionalValuesFiles", number))
         for number, path in enumerate(entry.additional_values_files)
     ]
-    return [EntryValues(entry, loader), *files]
+    return [EntryValues(entry, loader, is_upstream), *files]
 
 
 def layers_of_override(override: ChartOverride, loader: Loader) -> list[helm.ValueLayer]:

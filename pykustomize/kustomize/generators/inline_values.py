@@ -1,13 +1,14 @@
 """Merges `valuesInline` with a values file. kustomize does this itself, before Helm sees either.
 
-So the file is read as a resource is (`yes` stays text), and YAML aliases are not expanded: outside
-lists, an entry whose value is an alias is lost, along with what `valuesInline` says of it.
+It alters values on the way: it reads one document of the file as a resource (`no` stays text),
+loses entries that are aliases, and uses up nulls. We do that only under the `upstream` policy.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import Any
 
 from pykustomize import yaml
 from pykustomize.base.parses import ParseCache
@@ -27,7 +28,27 @@ _ANCHOR = r"&([\w-]+)"
 _ADVICE = "put the values in a file under additionalValuesFiles, where aliases work"
 
 
-def merge_inline(
+def merged_as_written(entry: HelmChart, in_file: Tree) -> Tree:
+    """Merge with the values of a `valuesFile`, as Helm reads them. Nulls are left for Helm."""
+    merged = _merged(entry, in_file, entry.values_inline)
+    _keep_nulls(in_file if entry.values_merge == "merge" else entry.values_inline, merged)
+    return merged
+
+
+def merged_with_defaults(entry: HelmChart, defaults: Tree, data: bytes, parses: ParseCache) -> Tree:
+    """Merge with the chart's own values.yaml, which is `data`. A null there is no wish to remove.
+
+    Its keys without a value are left out, as by kustomize, and by Helm among a chart's defaults.
+    """
+    if entry.values_merge == "merge":
+        return _merged(entry, defaults, entry.values_inline)
+    if _has_null(defaults):
+        spelled = parses.get(("spelled values", data), len(data), lambda: _spelled(data))
+        defaults = _without_bare_keys(defaults, spelled)
+    return merged_as_written(entry, defaults)
+
+
+def merged_as_kustomize_does(
     entry: HelmChart, data: bytes, file: str, parses: ParseCache, warn: Callable[[str], None]
 ) -> Tree:
     in_file, nodes = parses.get(("merged values", data), len(data), lambda: _parse(data, file))
@@ -38,11 +59,45 @@ def merge_inline(
     if nodes is not None:
         in_file, inline = yaml.copy_tree(in_file), yaml.copy_tree(inline)
         unexpanded.take_out(nodes, in_file, inline, ())
-    with entry.inline_place:
-        base, over = (inline, in_file) if entry.values_merge == "merge" else (in_file, inline)
-        merged: Tree = yaml.to_plain(merge_trees(base, over)) or {}
+    merged = _merged(entry, in_file, inline)
     unexpanded.put_back(merged)
     return merged
+
+
+def _merged(entry: HelmChart, in_file: Tree, inline: Tree) -> Tree:
+    base, over = (inline, in_file) if entry.values_merge == "merge" else (in_file, inline)
+    with entry.inline_place:
+        return yaml.to_plain(merge_trees(base, over)) or {}
+
+
+def _keep_nulls(winner: Tree, merged: Tree) -> None:
+    for key, value in winner.items():
+        if value is None:
+            merged[key] = None
+        elif type(value) is dict and type(merged.get(key)) is dict:
+            _keep_nulls(value, merged[key])
+
+
+def _has_null(values: Tree) -> bool:
+    return any(each is None or (type(each) is dict and _has_null(each)) for each in values.values())
+
+
+def _spelled(data: bytes) -> Any:
+    """Read values so that `key:` differs from `key: null`, or not at all if only Helm can."""
+    try:
+        return yaml.read(yaml.decode(data, ""), yaml.KYAML, None, yaml.last_wins)
+    except InputError:
+        return None
+
+
+def _without_bare_keys(values: Any, spelled: Any) -> Any:
+    if type(values) is not dict or type(spelled) is not dict:
+        return values
+    return {
+        key: _without_bare_keys(value, spelled.get(key))
+        for key, value in values.items()
+        if value is not None or spelled.get(key) != yaml.EMPTY
+    }
 
 
 def _parse(data: bytes, file: str) -> tuple[Tree, Node | None]:

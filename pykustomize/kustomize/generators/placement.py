@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 from pykustomize.base.reports import Report
+from pykustomize.base.trees import items_at
 from pykustomize.kube.fields import Tree, set_string, set_strings
 from pykustomize.kube.resource import Placement, Resource
 from pykustomize.kube.resource_set import ResourceSet, is_created_namespace
 from pykustomize.kube.scopes import GroupKind, is_cluster_scoped, scopes_in_crds
 from pykustomize.kustomize.generators.chart_entry import NamespaceMetadata
+from pykustomize.yaml import is_null, text_at
 
 
 def place(
@@ -41,6 +43,21 @@ def _fill_in(resource: Resource, placement: Placement) -> None:
         placement.blank_namespace = {"namespace": metadata.pop("namespace")}
     set_string(metadata, "namespace", placement.namespace)
     placement.filled_in = placement.began_inside = True
+
+
+def fill_in_subjects(resources: list[Resource]) -> None:
+    """A ClusterRoleBinding must say where a ServiceAccount is, and some charts leave that out."""
+    accounts = [r for r in resources if r.id.kind == "ServiceAccount" and r.id.namespace]
+    # Of several with one name, the one in the release namespace is meant, and so comes last.
+    accounts.sort(key=lambda each: bool(each.placement and each.placement.began_inside))
+    namespaces = {each.id.name: each.id.namespace for each in accounts}
+    for binding in (r for r in resources if r.id.kind == "ClusterRoleBinding"):
+        for _, subject in items_at(binding.body, "subjects"):
+            namespace, written = namespaces.get(text_at(subject, "name")), subject.get("namespace")
+            is_blank = is_null(written) or not text_at(written)
+            if namespace and is_blank and text_at(subject, "kind") == "ServiceAccount":
+                subject.pop("namespace", None)
+                set_string(subject, "namespace", namespace)
 
 
 def created_namespace(name: str, wanted: NamespaceMetadata) -> Resource:
