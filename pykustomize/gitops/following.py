@@ -23,6 +23,7 @@ from pykustomize.kustomize.observer import Observer
 from pykustomize.kustomize.session import Session
 from pykustomize.kustomize.transformers.base import Transformer
 from pykustomize.options import BuildOptions, option_name
+from pykustomize.sources.charts.versions import ANY_TAG, TagFilter
 from pykustomize.sources.files.paths import display_path, is_within
 from pykustomize.sources.files.tree import FileTree
 from pykustomize.sources.git.url import GitLocation
@@ -168,7 +169,9 @@ class Following:
                 f"other files; {option_name('source')} can give another folder for that URL"
             )
 
-    def download(self, location: GitLocation, versions: str = "") -> Source:
+    def download(
+        self, location: GitLocation, versions: str = "", only: TagFilter = ANY_TAG
+    ) -> Source:
         """Return the files of a git repository for which no local folder stands.
 
         With a range of `versions`, the newest tag in it takes the place of the location's ref.
@@ -178,7 +181,8 @@ class Following:
         elif self._has_remote_input:
             raise NotAllowedError(f"a remote source may not read the local repository {location}")
         if versions:
-            location.ref = self.loader.workspace.downloads.newest_tag(location.repository, versions)
+            downloads = self.loader.workspace.downloads
+            location.ref = downloads.newest_tag(location.repository, versions, only)
         return Source(self.loader.workspace.checkout(location), location, is_download=True)
 
     def made_up_source(self, name: str) -> Source:

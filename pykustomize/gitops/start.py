@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pykustomize import helm
 from pykustomize.base.places import Place
 from pykustomize.errors import InputError
-from pykustomize.gitops.flux.ignore import Artifact
+from pykustomize.gitops.flux.ignore import WithoutIgnored
 from pykustomize.gitops.kustomizations import has_kustomization, listing, manifests_below
 from pykustomize.gitops.working_tree import WorkingTree
 from pykustomize.kustomize.context import Context
@@ -55,7 +55,7 @@ def _chart_release(context: Context) -> PlannedRelease:
 def _manifests(context: Context, session: Session) -> Iterator[str]:
     """Leave out what is hidden or ignored, charts, and YAML that is not meant for Kubernetes."""
     loader = context.loader
-    packed = Artifact(session.tree, loader.at(WorkingTree(loader).source.folder), "")
+    packed = WithoutIgnored(session.tree, loader.at(WorkingTree(loader).source.folder))
     is_in_source = not packed.lacks(loader.root)
 
     def is_wanted(path: str) -> bool:

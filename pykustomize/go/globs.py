@@ -1,10 +1,11 @@
-"""Path patterns, in the two syntaxes that charts use.
+"""Path patterns, in the syntaxes of Go's libraries.
 
 Matching follows every possibility at once, so no pattern can make it backtrack.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from pykustomize import limits
@@ -156,6 +157,22 @@ def _ignore_class(scanner: _Scanner) -> _OneOf:
 
 def parse_files_pattern(pattern: str) -> Glob:
     """Read gobwas/glob syntax: `*`, `**`, `?`, `[!a-c]`, `{a,b}` and `\\`. Raises ValueError."""
+    parts = _parts_with_choices(pattern, _files_class)
+    match parts:
+        case [str(prefix), _Run(crosses_slashes=True), str(suffix)]:
+            # The library tests the two ends apart, so `a/**/b` also matches `a/b`.
+            return Glob([_DOUBLE_STAR], prefix, suffix)
+    return Glob(parts)
+
+
+def parse_doublestar_pattern(pattern: str) -> Glob:
+    """Read bmatcuk/doublestar syntax, where `**` as a whole step is any number of folders."""
+    pattern = re.sub(r"(?<=[^/{,*])\*\*+|\*\*+(?=[^/},*])", "*", pattern)
+    pattern = re.sub(r"/\*\*$", "{,/**}", pattern.replace("**/", "{,**/}"))
+    return Glob(_parts_with_choices(pattern.replace("[!", "[^"), _ignore_class))
+
+
+def _parts_with_choices(pattern: str, read_class: Callable[[_Scanner], _OneOf]) -> list[_Part]:
     scanner = _Scanner(pattern)
     whole = _Choice()
     open_choices = [whole]
@@ -168,7 +185,7 @@ def parse_files_pattern(pattern: str) -> Glob:
         elif scanner.skip("?"):
             parts.append(_ANY_CHARACTER)
         elif scanner.skip("["):
-            parts.append(_files_class(scanner))
+            parts.append(read_class(scanner))
         elif scanner.skip("{"):
             if len(open_choices) > limits.YAML_DEPTH:
                 raise ValueError("it is nested too deeply")
@@ -180,12 +197,7 @@ def parse_files_pattern(pattern: str) -> Glob:
             open_choices.pop()
         elif not (scanner.skip("\\") and scanner.at_end()):
             _add(parts, scanner.take())
-    parts = whole.options[0]
-    match parts:
-        case [str(prefix), _Run(crosses_slashes=True), str(suffix)]:
-            # The library tests the two ends apart, so `a/**/b` also matches `a/b`.
-            return Glob([_DOUBLE_STAR], prefix, suffix)
-    return Glob(parts)
+    return whole.options[0]
 
 
 def _files_class(scanner: _Scanner) -> _OneOf:

@@ -23,6 +23,7 @@ class Chart:
         "label",
         "lock",
         "metadata",
+        "real_names",
         "schema",
         "subcharts",
         "templates",
@@ -32,6 +33,8 @@ class Chart:
 
     def __init__(self, label: str, metadata: dict[str, Any], lock: dict[str, Any] | None) -> None:
         self.label = label
+        self.real_names: dict[str, str] = {}
+        """How messages show the files that were copied into the chart from elsewhere."""
         self.metadata = metadata
         self.lock = lock
         self.values: dict[str, Any] = {}
@@ -74,4 +77,4 @@ class Chart:
 
     def display(self, path: str) -> str:
         """Return the path of one of the chart's files as messages show it."""
-        return f"{self.label}/{path}"
+        return self.real_names.get(path) or f"{self.label}/{path}"

@@ -20,7 +20,7 @@ from pykustomize.sources.cache import Cache, Key
 from pykustomize.sources.charts.archive import CorruptArchiveError, read_archive, read_artifact
 from pykustomize.sources.charts.cache import ChartCache
 from pykustomize.sources.charts.request import Access, ChartRequest, FetchedChart
-from pykustomize.sources.charts.versions import choose_version, is_exact
+from pykustomize.sources.charts.versions import ANY_TAG, TagFilter, choose_version, is_exact
 from pykustomize.sources.parallel import map_in_parallel
 from pykustomize.sources.urls import display_url, index_url, url_identity
 
@@ -81,36 +81,39 @@ class Downloads:
         digest: str = "",
         media_type: str = "",
         plain_http: bool = False,
+        only: TagFilter = ANY_TAG,
     ) -> dict[str, bytes]:
         """Return the files in a layer. A digest comes before a range, and a range before a tag."""
         reference = digest or ("" if semver else tag or "latest")
         shown = f"{display_url(url)} {reference or semver}"
         layer = self._load(
-            ("artifacts", url_identity(url), reference, semver, media_type),
+            ("artifacts", url_identity(url), reference, semver + only.pattern, media_type),
             shown,
-            lambda: self._client.layer(url, reference, semver, media_type, plain_http),
+            lambda: self._client.layer(url, reference, semver, media_type, plain_http, only),
             is_pinned=bool(digest),
         )
         return _unpack(read_artifact, layer, shown)
 
-    def oci_digest(self, url: str, tag: str, semver: str, plain_http: bool) -> str:
+    def oci_digest(self, url: str, tag: str, semver: str, plain_http: bool, only: TagFilter) -> str:
         """Return the digest of an artifact. As for a chart, a tag that is a version is pinned."""
         tag = "" if semver else tag or "latest"
         return self._load(
-            ("digests", url_identity(url), tag, semver),
+            ("digests", url_identity(url), tag, semver + only.pattern),
             f"the digest of {display_url(url)} {tag or semver}",
-            lambda: self._client.digest(url, tag, semver, plain_http).encode(),
+            lambda: self._client.digest(url, tag, semver, plain_http, only).encode(),
             is_pinned=is_exact(tag.replace("_", "+")),
         ).decode()
 
-    def newest_tag(self, repository: str, semver: str) -> str:
+    def newest_tag(self, repository: str, semver: str, only: TagFilter = ANY_TAG) -> str:
         """Return a git repository's tag with the newest version in a range."""
         tags = self._load(
             ("tags", url_identity(repository)),
             f"the tags of {display_url(repository)}",
             lambda: "\n".join(self._open_checkouts().tags_of(repository)).encode(),
         )
-        return choose_version(tags.decode().split("\n"), semver, display_url(repository))
+        return choose_version(
+            only.among(tags.decode().split("\n")), semver, display_url(repository)
+        )
 
     def archive(self, request: ChartRequest) -> FetchedChart:
         """Return a chart's .tgz and its version, whatever the chart calls itself."""

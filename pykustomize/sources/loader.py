@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -69,6 +70,8 @@ class Loader:
         if is_http_url(reference):
             return display_url(reference)
         path = self.path_of(reference)
+        if len(originals := self.workspace.copies.get(path, ())) == 1:
+            return originals[0].name
         if (
             self.location
             and self.checkout
@@ -77,6 +80,10 @@ class Loader:
         ):
             return f"{self.display_repository()}//{path_below(path, self.checkout)}"
         return display_path(path)
+
+    def originals(self, reference: str) -> Sequence[Original]:
+        """Return the files that the user edits to change a file: itself, unless it is a copy."""
+        return self.workspace.copies.get(self.path_of(reference)) or [Original(self, reference)]
 
     def display_repository(self) -> str:
         return display_url(self.location.repository) if self.location else ""
@@ -168,3 +175,18 @@ class Loader:
         """Return a loader with the same bounds, for the real path of another folder."""
         bounds = self.restricted, self.checkout, self.location, self._is_stand_in
         return Loader(self.workspace, folder, *bounds)
+
+
+class Original:
+    """A file of which an artifact holds a copy, by its path from the top of its source."""
+
+    def __init__(self, top: Loader, path: str) -> None:
+        self.top = top
+        self.path = path
+
+    @property
+    def name(self) -> str:
+        return self.top.display(self.path)
+
+    def read(self) -> bytes:
+        return self.top.read_bytes(self.path)

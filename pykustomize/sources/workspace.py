@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from pykustomize.base.parses import ParseCache
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pykustomize.sources.charts.request import ChartRequest
     from pykustomize.sources.downloads import Downloads
     from pykustomize.sources.git.url import GitLocation
+    from pykustomize.sources.loader import Original
 
 
 class Workspace:
@@ -25,6 +26,8 @@ class Workspace:
         self.parses = parses
         self.stand_ins_used: set[str] = set()
         """The URLs given to `--source` that this build asked for."""
+        self.copies: Mapping[str, Sequence[Original]] = {}
+        """For each path that only a Flux artifact has: the file, or the files merged into it."""
         self._remotes = remotes
         self._offered_charts: dict[str, ChartRequest] = {}
         self._checkouts: set[str] = set()
@@ -85,5 +88,6 @@ class Workspace:
         return [
             path
             for path in self.files.read_from_tree
-            if not any(is_within(path, folder) for folder in self._checkouts)
+            if path not in self.copies
+            and not any(is_within(path, folder) for folder in self._checkouts)
         ]

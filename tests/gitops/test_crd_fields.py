@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 import pytest
 
 from pykustomize.base.records import Record
-from pykustomize.gitops.flux import charts, kustomization, sources
+from pykustomize.gitops.flux import charts, kustomization, release, sources
 from tests.support import TESTDATA
 
 FOLDER = TESTDATA / "crd-fields"
@@ -30,8 +30,28 @@ ACCESS = "provider secretRef certSecretRef proxySecretRef serviceAccountName ver
 KINDS = {
     "Kustomization": Kind(
         {"": kustomization._Spec},
-        f"""{TIMING} {ACCESS} prune deletionPolicy force ignore decryption sourceRef.apiVersion
-        kubeConfig.secretRef.key""",
+        f"""{TIMING} {ACCESS} prune deletionPolicy force ignore sourceRef.apiVersion
+        kubeConfig.secretRef.key decryption.secretRef decryption.serviceAccountName""",
+    ),
+    # A release is rendered as a first install.
+    "HelmRelease": Kind(
+        {"": release._Spec},
+        f"""{TIMING} {ACCESS} upgrade rollback uninstall driftDetection maxHistory waitStrategy
+        persistentClient storageNamespace kubeConfig.secretRef.key chartRef.apiVersion
+        chart.metadata chart.spec.interval chart.spec.verify chart.spec.sourceRef.apiVersion
+        install.disableOpenAPIValidation install.disableTakeOwnership install.disableWait
+        install.disableWaitForJobs install.remediation install.replace install.serverSideApply
+        install.strategy install.timeout test.ignoreFailures test.timeout""",
+    ),
+    "GitRepository": Kind({"": sources.SourceSpec}, f"{TIMING} {ACCESS}"),
+    "OCIRepository": Kind({"": sources.SourceSpec}, f"{TIMING} {ACCESS}"),
+    # A Bucket is refused, unless a folder is given for its finished artifact.
+    "Bucket": Kind(
+        {"": sources.SourceSpec}, f"{TIMING} {ACCESS}", "bucketName endpoint prefix region sts"
+    ),
+    "ExternalArtifact": Kind({"": sources.SourceSpec}, "sourceRef"),
+    "ArtifactGenerator": Kind(
+        {"": sources._GeneratorSpec}, "commonMetadata artifacts.revision artifacts.originRevision"
     ),
     "HelmChart": Kind({"": charts.ChartSpec}, f"{TIMING} {ACCESS} sourceRef.apiVersion"),
     "HelmRepository": Kind(

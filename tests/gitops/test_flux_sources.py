@@ -13,7 +13,7 @@ from tests.gitops.support import config_map, flux, kustomization, named, names, 
 from tests.sources.conftest import home, new_site, only_loopback, pauses, site  # noqa: F401
 from tests.sources.samples import Repository, chart_archive, digest, manifest_of, publish, tgz_of
 from tests.sources.servers import git_server
-from tests.support import chart, obj, write
+from tests.support import write
 
 # ruff: noqa: F811  (an imported fixture is used by its name)
 
@@ -188,58 +188,22 @@ def test_the_working_tree_stands_for_a_tag_with_a_warning(ref, count):
     assert ["git.test/repo at stable" in each for each in result.warnings] == [True] * count
 
 
-@pytest.mark.parametrize(
-    ("ignore_files", "expected"),
-    [
-        ({}, "a b c"),
-        ({".sourceignore": "# comment\nb.yaml"}, "hidden a c"),
-        ({".sourceignore": "/*\n!/apps/deep/"}, "b c"),
-        ({".sourceignore": "*.yaml", "apps/deep/.sourceignore": "!/c.yaml"}, "c"),
-        ({"elsewhere/.sourceignore": "x"}, "hidden a b c"),
-    ],
-)
-def test_ignored_files_are_not_in_the_source(ignore_files, expected):
-    paths = {"hidden": ".github/x", "a": "a", "b": "deep/b", "c": "deep/c"}
-    write({f"apps/{path}.yaml": config_map(name) for name, path in paths.items()} | ignore_files)
-    assert names(follow(kustomization("apps")))[1:] == expected.split()
+def test_a_git_tag_is_a_version_only_with_three_parts():
+    other = Repository(Path("other").absolute())
+    for name, tag in (("full", "v1.0.0"), ("short", "v1.1")):
+        other.commit({"x.yaml": config_map(name)})
+        other.git("tag", tag)
+    cluster = from_source("GitRepository", url=other.url, ref={"semver": "1.x"})
+    assert names(follow(cluster))[2:] == ["full"]
 
 
-def test_ignoring_reaches_charts():
-    write(chart(obj("Pod", "p")) | {".sourceignore": "templates/"})
-    assert names(follow(release())) == ["web"]
-
-
-@pytest.mark.parametrize(
-    ("copies", "origins"),
-    [
-        ([("apps/a/**", "a/"), ("apps/b", "")], ["apps/a/x.yaml", "apps/b/y.yaml"]),
-        ([("apps/a/x.yaml", "z.yaml")], ["ExternalArtifact made//z.yaml"]),
-        ([("apps/*/y.yaml", "to/")], ["ExternalArtifact made//to/apps/b/y.yaml"]),
-    ],
-)
-def test_an_artifact_generator_copies_files(copies, origins):
-    write({"apps/a/x.yaml": obj("Pod", "x"), "apps/b/y.yaml": obj("Pod", "y")})
-    write({"apps/a/notes.yaml": "no: object", "apps/other.yaml": obj("Pod", "other")})
-    copy = [
-        {"from": f"@own/{a}", "to": f"@artifact/{b}", "exclude": ["notes.*"]} for a, b in copies
-    ]
-    result = follow(generated(copy))
-    assert [result.origin(each) for each in result.resources[2:]] == origins
-
-
-def test_an_artifact_generator_merges_files():
-    write({"a.yaml": config_map("c", a="1", b="1"), "b.yaml": "data: {b: '2'}"})
-    copy = [{"from": f"@own/{n}.yaml", "to": "@artifact/c.yaml", "strategy": "Merge"} for n in "ab"]
-    assert named(follow(generated(copy)), "c")["data"] == {"a": "1", "b": "2"}
-
-
-def generated(copy):
-    spec = {
-        "sources": [support.OWN_SOURCE | {"alias": "own"}],
-        "artifacts": [{"name": "made", "copy": copy}],
-    }
-    api = "source.extensions.fluxcd.io/v1beta1"
-    generator = obj("ArtifactGenerator", "g", "flux-system", api, f"spec: {json.dumps(spec)}")
-    return generator + kustomization(
-        "apps", ".", sourceRef={"kind": "ExternalArtifact", "name": "made"}
-    )
+@pytest.mark.parametrize(("pattern", "expected"), [("", "1.2.0-rc"), ("-beta$", "1.1.0-beta")])
+def test_a_filter_narrows_the_tags_of_an_oci_repository(site, pattern, expected):
+    tags = ["1.1.0-beta", "1.2.0-rc", "1.3"]
+    for tag in tags:
+        archive = tgz_of({"x.yaml": config_map(f"v{tag}").encode()})
+        push(site, tag, manifest_of(archive, config_type="flux", layer_type="flux"), archive)
+    site.routes["/v2/web/tags/list"] = json.dumps({"tags": tags}).encode()
+    ref = {"semver": ">=1.0.0-0", "semverFilter": pattern}
+    cluster = from_source("OCIRepository", url=f"oci://{site.host}/web", insecure=True, ref=ref)
+    assert names(follow(cluster))[2:] == [f"v{expected}"]

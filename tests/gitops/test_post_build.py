@@ -9,7 +9,7 @@ import pytest
 import pykustomize
 from pykustomize.errors import InputError
 from pykustomize.gitops.flux.envsubst import substitute
-from tests.gitops.support import config_map, encrypted, follow, kustomization, named, secret
+from tests.gitops.support import config_map, encrypted, follow, kustomization, named, names, secret
 from tests.support import obj
 
 VARIABLES = {"A": "ab/cd.ef.gh", "E": "", "N": "2", "U": "éa"}
@@ -124,11 +124,11 @@ def test_a_placeholder_changes_with_the_ciphertext():
 
 def test_an_encrypted_secret_is_printed_with_placeholders_or_as_supplied():
     files = {"app/s.yaml": encrypted("s", field="data", key="x"), "s.yaml": secret("s", key="k")}
-    result = follow(kustomization("app"), files)
+    result = follow(kustomization("app", decryption={"provider": "sops"}), files)
     assert base64.b64decode(named(result, "s")["data"]["key"]).startswith(b"PLACEHOLDER_key_")
     assert "sops" not in named(result, "s")
     assert ["encrypted with SOPS" in warning for warning in result.warnings] == [True]
-    result = follow(kustomization("app"), files, supply=["s.yaml"])
+    result = follow(kustomization("app", decryption={"provider": "sops"}), files, supply=["s.yaml"])
     assert (named(result, "s")["stringData"], result.warnings) == ({"key": "k"}, [])
 
 
@@ -148,3 +148,44 @@ def test_two_forms_of_one_followed_object_are_warned_of():
     )
     (warning,) = follow(cluster, files).warnings
     assert "flux-system/b deploys another form of Kustomization flux-system/inner" in warning
+
+
+def test_without_decryption_flux_refuses_an_encrypted_secret():
+    with pytest.raises(pykustomize.ResourceError, match="without `decryption"):
+        follow(kustomization("app"), {"app/s.yaml": encrypted("s", key="x")})
+    other_kind = encrypted("s", key="x").replace("Secret", "Vault")
+    result = follow(kustomization("app"), {"app/s.yaml": other_kind})
+    assert named(result, "s")["stringData"]["key"].startswith("ENC[")
+    assert "has no `decryption`" in str(result.warnings)
+
+
+@pytest.mark.parametrize(
+    ("marks", "is_applied"),
+    [
+        ("annotations: {kustomize.toolkit.fluxcd.io/ssa: Ignore}", False),
+        ("labels: {kustomize.toolkit.fluxcd.io/ssa: ignore}", False),
+        ("annotations: {kustomize.toolkit.fluxcd.io/reconcile: disabled}", False),
+        ("annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}", True),
+    ],
+)
+def test_an_object_can_be_marked_not_to_be_applied(marks, is_applied):
+    result = follow(kustomization("app"), {"app/x.yaml": obj("Pod", "p", rest=f"  {marks}")})
+    assert ("p" in names(result)) is is_applied
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ({"newTag": "2"}, "own:2"),
+        ({"newName": "given"}, "given:1"),
+        ({"digest": "sha256:0"}, "own@sha256:0"),
+    ],
+)
+def test_an_image_merges_with_the_entry_of_its_name(given, expected):
+    files = {
+        "app/kustomization.yaml": "resources: [x.yaml]\n"
+        "images: [{name: web, newName: own, newTag: '1'}]",
+        "app/x.yaml": obj("Pod", "p", rest="spec: {containers: [{image: web}]}"),
+    }
+    result = follow(kustomization("app", images=[{"name": "web"} | given]), files)
+    assert named(result, "p")["spec"]["containers"] == [{"image": expected}]

@@ -74,7 +74,7 @@ def test_a_values_file_that_sops_encrypted_keeps_its_keys():
         "app/release.yaml": release(valuesFrom=[FROM_SECRET]),
         "app/values.yaml": "db:\n  user: me\n  key: ENC[AES256_GCM,data:x]\nsops: {mac: m}",
     }
-    result = follow(kustomization("app"), files)
+    result = follow(kustomization("app", decryption={"provider": "sops"}), files)
     assert re.fullmatch(
         r"me PLACEHOLDER_key_\w{6}", "{user} {key}".format(**values_of(result)["db"])
     )
@@ -140,3 +140,14 @@ def test_a_namespace_is_created_only_if_it_is_missing(written):
     cluster = release("a", **fields) + release("b", **fields) + kustomization("z")
     result = follow(cluster, chart("") | {"z/x.yaml": written})
     assert ("spec" in named(result, "prod")) == bool(written)
+
+
+@pytest.mark.parametrize(
+    ("filters", "expected"),
+    [([], "a b"), ([{"name": "a"}], "a"), ([{"name": "a", "exclude": True}], "b")],
+)
+def test_filters_choose_the_tests(filters, expected):
+    hooks = {"a": "test", "b": "test", "c": "pre-install"}
+    template = "".join(obj("Pod", name, rest=HOOK % event) for name, event in hooks.items())
+    result = follow(release(test={"enable": True, "filters": filters}), chart(template))
+    assert names(result)[1:] == [*expected.split(), "c"]

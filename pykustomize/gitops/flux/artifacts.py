@@ -2,16 +2,18 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Iterator, Mapping
-from fnmatch import fnmatchcase
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
 
-from pykustomize import yaml
+from pykustomize import limits, yaml
 from pykustomize.base.records import Record
 from pykustomize.errors import InputError
+from pykustomize.go.globs import Glob, parse_doublestar_pattern, parse_ignore_pattern
 from pykustomize.helm.values import layer
-from pykustomize.sources.files.paths import is_within
-from pykustomize.sources.loader import Loader
+from pykustomize.sources.files.paths import is_within, path_below
+from pykustomize.sources.loader import Loader, Original
+
+_PathTest = Callable[[str], bool]
 
 
 class Copy(Record):
@@ -26,18 +28,13 @@ class ArtifactSpec(Record):
     copy: list[Copy]
 
 
-class Original(NamedTuple):
-    """A file in a source, by its path from the top."""
-
-    top: Loader
-    path: str
-
-
 def copied_files(
     spec: ArtifactSpec, open_alias: Callable[[str], Loader]
 ) -> dict[str, list[Original]]:
     """Return, for each path in the artifact, the file that it is, or those merged into it."""
     files: dict[str, list[Original]] = {}
+    excess = f"matching its patterns is past the limit of {limits.IGNORE_STEPS:,} steps"
+    budget = limits.Budget(limits.IGNORE_STEPS, excess)
     for copy in spec.copy:
         with copy.place:
             if not (copy.from_.startswith("@") and copy.to.startswith("@artifact/")):
@@ -46,18 +43,18 @@ def copied_files(
                 raise InputError(f"the copy strategy {copy.strategy} is not supported")
             alias, _, pattern = copy.from_[1:].partition("/")
             top = open_alias(alias)
-            for path, goal in _moves(copy, top, posixpath.normpath(pattern), files):
+            for path, goal in _moves(copy, top, posixpath.normpath(pattern), files, budget):
                 below = files.get(goal, []) if copy.strategy == "Merge" else []
-                files[goal] = [*below, Original(top, path)]
+                files[goal] = [*below, *top.originals(path)]
     return files
 
 
 def _moves(
-    copy: Copy, top: Loader, pattern: str, files: Mapping[str, object]
+    copy: Copy, top: Loader, pattern: str, files: Mapping[str, object], budget: limits.Budget
 ) -> list[tuple[str, str]]:
     """As with cp, `a/**` copies what is in a folder, and `a` the folder. Other globs keep paths."""
     goal = posixpath.normpath(copy.to.removeprefix("@artifact/"))
-    matches = list(_matches(top, ".", pattern.split("/")))
+    matches = _matches(top, pattern, budget)
     if not matches:
         raise InputError(f"nothing matches {copy.from_}")
     if matches != [pattern]:
@@ -66,11 +63,11 @@ def _moves(
         start = posixpath.dirname(pattern)
     else:
         start = pattern
+    is_excluded = _exclusion(copy.exclude, pattern, budget)
     return [
         (path, posixpath.normpath(posixpath.join(goal, _below(path, start))))
         for match in matches
-        for path in files_in(top, match)
-        if not any(_is_excluded(each, path, _below(path, start)) for each in copy.exclude)
+        for path in files_in(top, match, is_excluded)
     ]
 
 
@@ -82,28 +79,46 @@ def _is_folder(path: str, files: Mapping[str, object]) -> bool:
     return any(file.startswith(f"{path}/") for file in files)
 
 
-def _matches(top: Loader, folder: str, steps: list[str]) -> Iterator[str]:
-    if steps in ([], ["."]):
-        yield folder
-        return
-    for name in top.files.names_in(top.folder(folder)):
-        if fnmatchcase(name, steps[0]):
-            yield from _matches(top, posixpath.normpath(f"{folder}/{name}"), steps[1:])
+def _test(parse: Callable[[str], Glob], pattern: str, budget: limits.Budget) -> _PathTest:
+    try:
+        glob = parse(pattern)
+    except ValueError as error:
+        raise InputError(f"the pattern {pattern} is malformed: {error}") from None
+    return lambda path: glob.matches(path, budget.spend)
 
 
-def files_in(top: Loader, path: str) -> Iterator[str]:
-    """Links to folders are not entered."""
-    if top.is_file(path):
-        yield path
-    elif top.folder(path) == top.path_of(path):
-        for match in _matches(top, path, ["*"]):
-            yield from files_in(top, match)
+def _matches(top: Loader, pattern: str, budget: limits.Budget) -> list[str]:
+    """Each step of the pattern matches one name, so `**` is the same as `*`."""
+    paths = ["."]
+    for step in [] if pattern == "." else pattern.split("/"):
+        fits = _test(parse_ignore_pattern, step, budget)
+        paths = [
+            posixpath.normpath(f"{folder}/{name}")
+            for folder in paths
+            for name in filter(fits, top.files.names_in(top.folder(folder)))
+        ]
+    return paths
 
 
-def _is_excluded(pattern: str, *paths: str) -> bool:
-    """Here `*` matches a slash too, which stands in for `**`."""
-    names = [*paths, *(f"/{path}" for path in paths), *paths[-1].split("/")]
-    return any(fnmatchcase(name, pattern) for name in names)
+def _exclusion(excludes: list[str], copied: str, budget: limits.Budget) -> _PathTest:
+    """A pattern may start at the top, or where `copied` has its first wildcard, or be a name."""
+    start = "/".join(takewhile(set("*?[]").isdisjoint, copied.split("/")))
+    tests = [(_test(parse_doublestar_pattern, each, budget), "/" in each) for each in excludes]
+    return lambda path: any(
+        fits(path) or fits(_below(path, start) if has_slash else posixpath.basename(path))
+        for fits, has_slash in tests
+    )
+
+
+def files_in(top: Loader, path: str, is_excluded: _PathTest = lambda path: False) -> list[str]:
+    """Return the file at a path, or the files below it."""
+
+    def is_wanted(absolute: str) -> bool:
+        return not is_excluded(path_below(absolute, top.root))
+
+    start = top.folder(path)
+    found = [start, *top.files.walk(start, is_wanted)] if is_wanted(start) else []
+    return [path_below(each, top.root) for each in found if top.is_file(each) and is_wanted(each)]
 
 
 def common_folder(files: Mapping[str, list[Original]]) -> str | None:
@@ -120,14 +135,14 @@ def common_folder(files: Mapping[str, list[Original]]) -> str | None:
     return None
 
 
-def content_of(originals: list[Original]) -> bytes:
+def content_of(originals: Sequence[Original]) -> bytes:
     if len(originals) == 1:
-        return originals[0].top.read_bytes(originals[0].path)
-    return yaml.write(layer([_mapping_in(*original) for original in originals])).encode()
+        return originals[0].read()
+    return yaml.write(layer([_mapping_in(original) for original in originals])).encode()
 
 
-def _mapping_in(top: Loader, path: str) -> dict[str, object]:
-    tree = yaml.read(top.read_text(path), yaml.CONFIG, top.display(path), yaml.last_wins) or {}
+def _mapping_in(file: Original) -> dict[str, object]:
+    tree = yaml.read(file.top.read_text(file.path), yaml.CONFIG, file.name, yaml.last_wins) or {}
     if not isinstance(tree, dict):
-        raise InputError("only a mapping can be merged", top.display(path))
+        raise InputError("only a mapping can be merged", file.name)
     return tree

@@ -107,7 +107,27 @@ def _in_folder(top: Loader, path: str | None) -> helm.ChartSource:
         folders = top.files.names_in(top.root)
         path = next((name for name in (".", *folders) if top.is_file(f"{name}/Chart.yaml")), ".")
     source = helm.ChartSource(top.folder(f"./{path}"), None, top.checkout, build_dependencies=True)
-    return source._replace(loaded=helm.fetch_chart(source, top.workspace))
+    folder = top.at(source.path)
+    if top.workspace.copies:
+        source = source._replace(label=posixpath.dirname(folder.display("Chart.yaml")))
+    chart = helm.fetch_chart(source, top.workspace)
+    return source._replace(loaded=_with_real_names(chart, folder))
+
+
+def _with_real_names(chart: helm.Chart, folder: Loader) -> helm.Chart:
+    """An artifact may put a chart together from several places, and merge its values.yaml."""
+    copies = folder.workspace.copies
+    paths = ["values.yaml", "values.schema.json", *chart.templates, *chart.files]
+    if not any(folder.path_of(path) in copies for path in paths):
+        return chart
+    chart = copy.copy(chart)  # other releases share it
+    names = {path: folder.display(path) for path in paths if folder.path_of(path) in copies}
+    chart.real_names = {path: name for path, name in names.items() if name != chart.display(path)}
+    if not chart.real_names.keys().isdisjoint(chart.templates):
+        chart.compiled = {}
+    if chart.default_files and "values.yaml" in names:
+        chart.default_files = _read_from_source(folder, "values.yaml")
+    return chart
 
 
 def _with_values_files(
@@ -118,10 +138,9 @@ def _with_values_files(
     files: list[tuple[str, bytes]] = []
     for path in (posixpath.normpath(f"./{path}") for path in spec.values_paths):
         with spec.place.child("valuesFiles"):
-            data = _read_from_chart(chart, path) if top is None else _read_from_source(top, path)
-        if data is not None:
-            files.append((top.display(path) if top else chart.display(path), data))
-        elif not spec.ignore_missing_values_files:
+            found = _read_from_source(top, path) if top else _read_from_chart(chart, path)
+        files += found
+        if not (found or spec.ignore_missing_values_files):
             raise spec.place.child("valuesFiles").error(f"there is no values file {path}")
     if files:
         chart.default_files = files
@@ -129,9 +148,10 @@ def _with_values_files(
     return source._replace(loaded=chart)
 
 
-def _read_from_chart(chart: helm.Chart, path: str) -> bytes | None:
-    return chart.values_data if path == "values.yaml" else chart.files.get(path)
+def _read_from_chart(chart: helm.Chart, path: str) -> list[tuple[str, bytes]]:
+    data = chart.values_data if path == "values.yaml" else chart.files.get(path)
+    return [] if data is None else [(chart.display(path), data)]
 
 
-def _read_from_source(top: Loader, path: str) -> bytes | None:
-    return top.read_bytes(path) if top.is_file(path) else None
+def _read_from_source(top: Loader, path: str) -> list[tuple[str, bytes]]:
+    return [(each.name, each.read()) for each in top.originals(path)] if top.is_file(path) else []

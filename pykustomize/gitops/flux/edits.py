@@ -43,12 +43,14 @@ class Edits(Record):
     patches_json6902: list[_JsonPatch]
 
     def added_to(self, root: Kustomization) -> Kustomization:
-        """An image takes the place of the kustomization's own entry of that name."""
         images = list(root.images)
         for image in self.images:
             names = [each.name for each in images]
-            at = names.index(image.name) if image.name in names else len(images)
-            images[at : at + 1] = [image]
+            if image.name in names:
+                at = names.index(image.name)
+                images[at] = _merged(images[at], image)
+            else:
+                images.append(image)
         patches = [PatchTransformer(each.place, **each.given()) for each in self.patches]
         json_patches = [
             PatchTransformer(each.place, patch=yaml.write_json(each.patch), target=each.target)
@@ -67,6 +69,13 @@ class Edits(Record):
             patches_json6902=root.patches_json6902 + json_patches,
             patches_strategic_merge=[*merges, *map(yaml.write, self.patches_strategic_merge)],
         )
+
+
+def _merged(own: Image, given: Image) -> Image:
+    """A tag and a digest are replaced as a pair."""
+    merged = own.replace(place=given.place, new_name=given.new_name or own.new_name)
+    has_version = given.new_tag or given.digest
+    return merged.replace(new_tag=given.new_tag, digest=given.digest) if has_version else merged
 
 
 class CommonMetadata(Record):

@@ -1,11 +1,11 @@
-"""A source as Flux packs it: without the files that `.sourceignore` and `spec.ignore` name."""
+"""What Flux leaves out of a source: links, ignored files, and what it does not check out."""
 
 import os
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable, Sequence
 
+from pykustomize import limits
 from pykustomize.base.lazy import lazy
+from pykustomize.go.gitignore import IgnorePatterns
 from pykustomize.sources.files.paths import is_within, path_below
 from pykustomize.sources.files.tree import FileTree
 from pykustomize.sources.loader import Loader
@@ -21,95 +21,124 @@ _DEFAULT_NAMES = (
 )
 
 
-class Artifact:
-    """A FileTree that lacks a source's ignored files. `top` is a loader that sees them all."""
+class _Subset:
+    """A FileTree that lacks some of what is below `top`, a loader that sees it all."""
 
-    def __init__(self, tree: FileTree, top: Loader, more_patterns: str) -> None:
+    def __init__(self, tree: FileTree, top: Loader) -> None:
         self._tree = tree
         self._top = top
-        self._more_patterns = _patterns(more_patterns)
-        self._patterns_by_folder: dict[str, list[Any]] = {}
+        self._verdicts: dict[str, bool] = {}
 
-    def is_file(self, path: str) -> bool:
-        return self._tree.is_file(path) and not self._is_ignored(path)
-
-    def is_folder(self, path: str) -> bool:
-        """Unlike git, Flux lets a pattern bring back a file in an ignored folder."""
-        if not self._tree.is_folder(path):
-            return False
-        if not self._is_ignored(path, "/"):
-            return True
-        return self.follow_link(path) == path and bool(self.names_in(path))
-
-    def follow_link(self, path: str) -> str:
-        return self._tree.follow_link(path)
-
-    def on_disk(self, folder: str) -> str:
-        return self._tree.on_disk(folder)
-
-    def names_in(self, folder: str) -> list[str]:
-        names = (name for name in self._tree.names_in(folder) if name != ".git")
-        return [name for name in names if not self.lacks(os.path.join(folder, name))]
+    def _leaves_out(self, path: str) -> bool:
+        """Decide on a file or a folder below the top."""
+        raise NotImplementedError
 
     def lacks(self, path: str) -> bool:
-        """Say whether a file or a folder is there, but ignored."""
-        if self._tree.is_file(path):
-            return not self.is_file(path)
-        return self._tree.is_folder(path) and not self.is_folder(path)
+        if path not in self._verdicts:
+            is_below = path != self._top.root and is_within(path, self._top.root)
+            self._verdicts[path] = is_below and self._leaves_out(path)
+        return self._verdicts[path]
+
+    def is_file(self, path: str) -> bool:
+        return self._tree.is_file(path) and not self.lacks(path)
+
+    def is_folder(self, path: str) -> bool:
+        return self._tree.is_folder(path) and not self.lacks(path)
+
+    def follow_link(self, path: str) -> str:
+        real = self._tree.follow_link(path)
+        return path if real == path or self.lacks(path) else real
+
+    def names_in(self, folder: str) -> list[str]:
+        names = [] if self.lacks(folder) else self._tree.names_in(folder)
+        return [name for name in names if not self.lacks(os.path.join(folder, name))]
 
     def read_bytes(self, path: str) -> bytes:
         return self._tree.read_bytes(path)
 
-    def _is_ignored(self, path: str, ending: str = "") -> bool:
-        """The last pattern that matches decides. Those of deeper folders come later."""
-        if not is_within(path, self._top.root) or path == self._top.root:
+    def on_disk(self, folder: str) -> str:
+        return self._tree.on_disk(folder)
+
+
+class SparseCheckout(_Subset):
+    """Flux compares the text of paths, so `apps/web` also brings `apps/web-old`."""
+
+    def __init__(self, tree: FileTree, top: Loader, paths: Sequence[str]) -> None:
+        super().__init__(tree, top)
+        self._starts = tuple(path.removeprefix("./") for path in paths)
+
+    def _leaves_out(self, path: str) -> bool:
+        inner = path_below(path, self._top.root)
+        is_on_the_way = any(start.startswith(f"{inner}/") for start in self._starts)
+        return not (is_on_the_way or inner.startswith(self._starts))
+
+
+class WithoutIgnored(_Subset):
+    """Lacks what `.sourceignore` files name, and `more_patterns`, which is a source's `ignore`."""
+
+    def __init__(self, tree: FileTree, top: Loader, more_patterns: str = "") -> None:
+        super().__init__(tree, top)
+        excess = f"matching {_IGNORE_FILE} is past the limit of {limits.IGNORE_STEPS:,} steps"
+        self._spend = limits.Budget(limits.IGNORE_STEPS, excess).spend
+        self._more_patterns = IgnorePatterns(more_patterns, self._spend)
+        self._patterns_by_folder: dict[str, IgnorePatterns] = {}
+
+    def _leaves_out(self, path: str) -> bool:
+        """An ignored folder stays if a pattern brings back something in it."""
+        files = self._top.files
+        if os.path.basename(path) == ".git":
+            return True
+        if not self._is_ignored(path_below(path, self._top.root).split("/"), files.is_folder(path)):
             return False
-        steps = path_below(path, self._top.root).split("/")
+        names = files.names_in(path) if files.is_real_folder(path) else []
+        return all(self.lacks(os.path.join(path, name)) for name in names)
+
+    def _is_ignored(self, steps: list[str], is_folder: bool) -> bool:
+        """The last pattern that matches decides. Those of deeper folders come later."""
         rules = [(self._patterns_in("/".join(steps[:n])), steps[n:]) for n in range(len(steps))]
         for patterns, below in reversed([*rules, (self._more_patterns, steps)]):
-            for pattern in reversed(patterns):
-                if _matches(pattern, below, ending):
-                    return bool(pattern.include)
+            if (verdict := patterns.ignores(below, is_folder)) is not None:
+                return verdict
         if any(step in _GIT_FILES for step in steps):
             return True
         is_default = any(s in _DEFAULT_NAMES or s.endswith(_DEFAULT_SUFFIXES) for s in steps)
         return is_default and not self._has_patterns
 
-    def _patterns_in(self, folder: str) -> list[Any]:
+    def _patterns_in(self, folder: str) -> IgnorePatterns:
         if folder not in self._patterns_by_folder:
             file = os.path.join(folder, _IGNORE_FILE)
             text = self._top.read_text(file) if self._top.is_file(file) else ""
-            self._patterns_by_folder[folder] = _patterns(text)
+            self._patterns_by_folder[folder] = IgnorePatterns(text, self._spend)
         return self._patterns_by_folder[folder]
 
     @lazy
     def _has_patterns(self) -> bool:
-        return bool(self._more_patterns) or any(map(self._patterns_in, self._folders("")))
-
-    def _folders(self, folder: str) -> Iterable[str]:
-        yield folder
-        for name in self._tree.names_in(self._top.path_of(folder)):
-            path = self._top.path_of(os.path.join(folder, name))
-            if name != ".git" and self._tree.is_folder(path) and self.follow_link(path) == path:
-                yield from self._folders(os.path.join(folder, name))
-
-
-def _matches(pattern: Any, steps: list[str], ending: str) -> bool:
-    """A pattern that matches a folder matches all that is in it."""
-    folders = ("/".join(steps[:count]) + "/" for count in range(1, len(steps)))
-    return any(pattern.match_file(path) for path in ("/".join(steps) + ending, *folders))
+        if self._more_patterns.patterns or self._patterns_in("").patterns:
+            return True
+        top = self._top.root
+        return any(
+            self._patterns_in(path_below(os.path.dirname(path), top)).patterns
+            for path in self._top.files.walk(top, lambda folder: os.path.basename(folder) != ".git")
+            if os.path.basename(path) == _IGNORE_FILE
+        )
 
 
-@lru_cache(maxsize=64)
-def _patterns(text: str) -> list[Any]:
-    if not text:
-        return []
-    from pathspec import GitIgnoreSpec
+class Artifact(WithoutIgnored):
+    """A source as Flux packs it, which is also without links."""
 
-    patterns: list[Any] = []
-    for line in text.splitlines():
-        try:
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
-        except ValueError:
-            continue  # To Flux, a malformed pattern matches nothing.
-    return [pattern for pattern in patterns if pattern.include is not None]
+    def __init__(
+        self, tree: FileTree, top: Loader, more_patterns: str, warn: Callable[[str], None]
+    ) -> None:
+        super().__init__(tree, top, more_patterns)
+        self._warn = warn
+
+    def _leaves_out(self, path: str) -> bool:
+        files, folder = self._top.files, os.path.dirname(path)
+        if files.real_path(path) == path:
+            return super()._leaves_out(path)
+        if files.real_path(folder) != folder:
+            return self.lacks(folder)
+        may_matter = path.endswith((".yaml", ".yml", ".json", ".tpl")) or files.is_folder(path)
+        if may_matter and not super()._leaves_out(path):
+            self._warn(f"{self._top.display(path)} is a link, which Flux leaves out of a source")
+        return True

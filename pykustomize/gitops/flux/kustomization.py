@@ -3,8 +3,8 @@
 import os
 
 from pykustomize.base.places import Place
-from pykustomize.base.records import read_config
-from pykustomize.errors import NotAllowedError
+from pykustomize.base.records import Record, read_config
+from pykustomize.errors import NotAllowedError, ResourceError
 from pykustomize.gitops.flux.edits import CommonMetadata, Edits, KubeConfig, owner_labels
 from pykustomize.gitops.flux.post_build import PostBuild, Substitution, Variables
 from pykustomize.gitops.flux.sources import SourceReference, open_source
@@ -25,6 +25,12 @@ from pykustomize.kustomize.transformers.base import Transformer
 from pykustomize.options import option_name
 from pykustomize.sources.loader import Loader, git_location
 
+_GROUP = "kustomize.toolkit.fluxcd.io"
+
+
+class _Decryption(Record):
+    provider: str
+
 
 class _Spec(Edits):
     source_ref: SourceReference
@@ -35,6 +41,7 @@ class _Spec(Edits):
     components: list[str]
     ignore_missing_components: bool
     build_metadata: list[str]
+    decryption: _Decryption
     post_build: PostBuild | None
     common_metadata: CommonMetadata
     kube_config: KubeConfig
@@ -49,12 +56,45 @@ def follow_kustomization(owner: Resource, following: Following) -> Deployment:
         root, file_name = _root_at(loader, spec, following)
     root = _with_components(_with_names(spec.added_to(root), spec), spec, loader)
     resources = _build(root, file_name, loader, following)
-    encrypted = {each: following.supplied(each) for each in resources if is_encrypted(each)}
-    steps: list[Transformer] = [Decryption(spec.place.child("decryption"), supplied=encrypted)]
+    steps: list[Transformer] = [_decryption(resources, spec, following)]
     if variables and variables.are_used:
         steps.append(Substitution(spec.place.child("postBuild"), variables=variables))
     steps += owner_labels(owner), *spec.common_metadata.steps()
-    return Deployment(following.transform(resources, steps), spec.kube_config.cluster(owner))
+    applied = [each for each in following.transform(resources, steps) if not _is_skipped(each)]
+    return Deployment(applied, spec.kube_config.cluster(owner))
+
+
+def _decryption(resources: list[Resource], spec: _Spec, following: Following) -> Transformer:
+    """Without `decryption`, Flux refuses an encrypted Secret and applies other ciphertext."""
+    encrypted = [
+        each
+        for each in filter(is_encrypted, resources)
+        if each.annotations.get(f"{_GROUP}/decrypt", "").lower() != "disabled"
+    ]
+    place = spec.place.child("decryption")
+    if spec.decryption.provider == "sops":
+        return Decryption(place, supplied={each: following.supplied(each) for each in encrypted})
+    for each in encrypted:
+        if each.id.kind == "Secret" and "sops" in each.body:
+            raise spec.place.error(
+                f"{each.id}, from {each.place}, is encrypted with SOPS, which Flux refuses "
+                "without `decryption: {provider: sops}`",
+                ResourceError,
+            )
+        following.report.warn(
+            f"{each.place}: {each.id} is encrypted with SOPS, and the cluster gets it so, since "
+            f"the Kustomization at {spec.place} has no `decryption`"
+        )
+    return Decryption(place, supplied={})
+
+
+def _is_skipped(resource: Resource) -> bool:
+    """A label or an annotation can tell Flux not to apply an object."""
+    return any(
+        marks.get(f"{_GROUP}/{key}", "").lower() == value
+        for marks in (resource.labels, resource.annotations)
+        for key, value in (("ssa", "ignore"), ("reconcile", "disabled"))
+    )
 
 
 def _build(

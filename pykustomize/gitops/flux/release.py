@@ -22,6 +22,7 @@ from pykustomize.options import BuildOptions
 
 _LONGEST_NAME = 53
 _HASH_CHARACTERS = 12
+_HOOK = "helm.sh/hook"
 
 
 class _Chart(Record):
@@ -36,8 +37,22 @@ class _Install(Record):
     disable_schema_validation: bool
 
 
+class _TestFilter(Record):
+    name: str
+    exclude: bool
+
+
 class _Test(Record):
     enable: bool
+    filters: list[_TestFilter]
+
+    def leaves_out(self, resource: Resource) -> bool:
+        """Filters name the tests to run, or those to leave out."""
+        events = {each.strip().lower() for each in resource.annotations.get(_HOOK, "").split(",")}
+        wanted = {each.name for each in self.filters if not each.exclude}
+        unwanted = {each.name for each in self.filters if each.exclude}
+        is_run = resource.id.name not in unwanted and (not wanted or resource.id.name in wanted)
+        return events <= {"test", "test-success"} and not is_run
 
 
 class _PostRenderer(Record):
@@ -88,7 +103,8 @@ def _installed(
     crds = {e.id: e for e in from_crd_files if e.id.kind == "CustomResourceDefinition"}.values()
     resources = following.transform(list(crds), [owner_labels(owner)])
     templated = [each for each in rendered if each.place.file not in crd_files]
-    resources += _post_rendered(templated, spec, owner, following)
+    templated = _post_rendered(templated, spec, owner, following)
+    resources += [each for each in templated if not spec.test.leaves_out(each)]
 
     name, namespace = release.options.name, release.options.namespace
     place = spec.place.child("targetNamespace") if spec.target_namespace else owner.place
@@ -142,7 +158,7 @@ def _crd_files(chart: helm.Chart | None) -> Iterator[str]:
 
 
 def _is_hook(resource: Resource) -> bool:
-    return "helm.sh/hook" in resource.annotations
+    return _HOOK in resource.annotations
 
 
 def _post_rendered(

@@ -1,5 +1,7 @@
 """Finds the source object that a Flux object names, and opens its files."""
 
+import os
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from pykustomize.base.records import Record
@@ -11,21 +13,25 @@ from pykustomize.gitops.flux.artifacts import (
     copied_files,
     files_in,
 )
-from pykustomize.gitops.flux.ignore import Artifact
+from pykustomize.gitops.flux.ignore import Artifact, SparseCheckout
 from pykustomize.gitops.flux.unpacked import Unpacked
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.specs import namespace_of, read_spec
 from pykustomize.gitops.working_tree import Source, local_source
 from pykustomize.kube.resource import Resource
 from pykustomize.options import option_name
+from pykustomize.sources.charts.versions import TagFilter
 from pykustomize.sources.files.tree import FileTree
 from pykustomize.sources.git.url import GitLocation
-from pykustomize.sources.loader import Loader
+from pykustomize.sources.loader import Loader, Original
 
 SOURCE_GROUP = "source.toolkit.fluxcd.io"
 _GENERATOR_GROUP = "source.extensions.fluxcd.io"
 # `flux bootstrap` and Flux Operator make this source, so the tree need not hold it.
 _BOOTSTRAP = "flux-system"
+
+_Copies = Mapping[str, Sequence[Original]]
+"""The files behind each path in a folder."""
 
 
 class SourceReference(Record):
@@ -46,8 +52,14 @@ class Revision(Record):
     name: str
     digest: str
     semver: str
+    semver_filter: str
     tag: str
     branch: str
+
+    @property
+    def tags(self) -> TagFilter:
+        """The tags that `semver` chooses among."""
+        return TagFilter(needs_three_parts=True, pattern=self.semver_filter)
 
     @property
     def pin(self) -> str:
@@ -59,6 +71,7 @@ class Revision(Record):
 
 class _LayerSelector(Record):
     media_type: str
+    operation: str
 
 
 class _Include(Record):
@@ -77,6 +90,7 @@ class SourceSpec(Record):
     ignore: str
     insecure: bool
     recurse_submodules: bool
+    sparse_checkout: list[str]
 
 
 class _Input(SourceReference):
@@ -86,6 +100,7 @@ class _Input(SourceReference):
 class _GeneratorSpec(Record):
     sources: list[_Input]
     artifacts: list[ArtifactSpec]
+    path_pattern: str
 
 
 def find_source(reference: SourceReference, owner: Resource, following: Following) -> Resource:
@@ -109,6 +124,7 @@ def open_source(reference: SourceReference, owner: Resource, following: Followin
     """Return a loader at the top of a source's files. It may read anywhere within them."""
     spec, tree = SourceSpec(reference.place), following.session.tree
     address = reference.address(owner)
+    copies: dict[str, Sequence[Original]] = {}
     if folder := following.loader.workspace.stand_in(address):
         source = local_source(folder)
     elif reference.kind == "ExternalArtifact" and (top := _generated(reference, owner, following)):
@@ -125,10 +141,18 @@ def open_source(reference: SourceReference, owner: Resource, following: Followin
         spec = read_spec(SourceSpec, found)
         with spec.place.child("url"):
             source, tree = _files_of(found, spec, following)
+        if spec.sparse_checkout:
+            tree = _sparse(tree, following.open(source, False, tree), spec)
         for included in spec.include:
-            tree = _with_included(tree, source, included, found, following)
-    packed = Artifact(tree, following.open(source, False, tree), spec.ignore)
-    return following.open(source, restricted=False, tree=packed)
+            folder, files = _included(following.open(source), included, found, following)
+            tree = _with_copies(tree, folder, files, copies)
+    # With `copy`, the layer is served as it was pushed.
+    if not (spec.layer_selector.operation == "copy" and source.is_download):
+        whole = following.open(source, False, tree)
+        tree = Artifact(tree, whole, spec.ignore, following.report.warn)
+    top = following.open(source, restricted=False, tree=tree)
+    top.workspace.copies = copies
+    return top
 
 
 def _files_of(found: Resource, spec: SourceSpec, following: Following) -> tuple[Source, FileTree]:
@@ -143,10 +167,11 @@ def _files_of(found: Resource, spec: SourceSpec, following: Following) -> tuple[
         versions = "" if ref.commit or ref.name else ref.semver
         name = ref.commit or ref.name or ref.tag or ref.branch or "master"
         location = GitLocation(url, name, submodules=spec.recurse_submodules)
-        return following.download(location, versions), tree
+        return following.download(location, versions, ref.tags), tree
     if kind == "OCIRepository":
+        media_type = spec.layer_selector.media_type
         files = following.loader.workspace.downloads.oci_artifact(
-            url, ref.tag, ref.semver, ref.digest, spec.layer_selector.media_type, spec.insecure
+            url, ref.tag, ref.semver, ref.digest, media_type, spec.insecure, ref.tags
         )
         following.is_remote = True
         source = following.made_up_source(url)
@@ -157,31 +182,55 @@ def _files_of(found: Resource, spec: SourceSpec, following: Following) -> tuple[
     )
 
 
-def _with_included(
-    tree: FileTree, source: Source, included: _Include, owner: Resource, following: Following
-) -> FileTree:
-    """Lay a folder of another GitRepository into a source."""
+def _sparse(tree: FileTree, top: Loader, spec: SourceSpec) -> FileTree:
+    for number, path in enumerate(spec.sparse_checkout):
+        with spec.place.child("sparseCheckout", number):
+            if not top.is_file(f"./{path}"):
+                top.enter(f"./{path}")  # Flux refuses a path that is not there.
+    return SparseCheckout(tree, top, spec.sparse_checkout)
+
+
+def _included(
+    top: Loader, included: _Include, owner: Resource, following: Following
+) -> tuple[str, _Copies]:
+    """Return where a folder of another GitRepository is laid into a source, and its files."""
     other = open_source(included.repository.replace(kind="GitRepository"), owner, following)
     with included.place:
         start = other.enter(f"./{included.from_path}")
-        folder = following.open(source).folder(f"./{included.to_path or included.repository.name}")
-    return Unpacked(tree, folder, set(files_in(start, ".")), start.read_bytes)
+        folder = top.folder(f"./{included.to_path or included.repository.name}")
+    return folder, {path: start.originals(path) for path in files_in(start, ".")}
+
+
+def _with_copies(
+    tree: FileTree, folder: str, files: _Copies, by_path: dict[str, Sequence[Original]]
+) -> FileTree:
+    """Lay files into a folder. `by_path` gains them, so that messages can name the originals."""
+    by_path |= {os.path.normpath(os.path.join(folder, path)): files[path] for path in files}
+    return Unpacked(tree, folder, files, lambda path: content_of(files[path]))
 
 
 def _generated(reference: SourceReference, owner: Resource, following: Following) -> Loader | None:
+    with_pattern = None
     for generator in following.find_all(_GENERATOR_GROUP, "ArtifactGenerator"):
         if namespace_of(generator) == reference.home(owner):
             spec = read_spec(_GeneratorSpec, generator)
             for artifact in spec.artifacts:
                 if artifact.name == reference.name:
                     return _open_artifact(artifact, spec, generator, following)
+            if spec.path_pattern:
+                with_pattern = spec.place.child("pathPattern")
+    if with_pattern and not _look_up(reference, owner, following):
+        raise with_pattern.error(
+            f"pathPattern is not supported; {option_name('source')} can give a folder for "
+            f"{reference.address(owner)}"
+        )
     return None
 
 
 def _open_artifact(
     artifact: ArtifactSpec, spec: _GeneratorSpec, generator: Resource, following: Following
 ) -> Loader:
-    """Where the artifact is a part of one folder, its files keep their real names in messages."""
+    """Where the artifact is a part of one folder, it is opened in that folder."""
 
     def open_alias(alias: str) -> Loader:
         for each in spec.sources:
@@ -194,7 +243,8 @@ def _open_artifact(
         source = local_source(folder)
     else:
         source = following.made_up_source(f"ExternalArtifact {artifact.name}")
-    tree = Unpacked(
-        following.session.tree, source.folder, files, lambda path: content_of(files[path])
-    )
-    return following.open(source, restricted=False, tree=tree)
+    copies: dict[str, Sequence[Original]] = {}
+    tree = _with_copies(following.session.tree, source.folder, files, copies)
+    top = following.open(source, restricted=False, tree=tree)
+    top.workspace.copies = copies
+    return top

@@ -60,7 +60,7 @@ def with_digest(source: helm.ChartSource, spec: SourceSpec, following: Following
     if not (digest or following.local_repository(spec.url)):
         # Offline, the cache may have the chart and not its digest.
         with suppress(DownloadError):
-            digest = downloads.oci_digest(spec.url, ref.tag, ref.semver, spec.insecure)
+            digest = downloads.oci_digest(spec.url, ref.tag, ref.semver, spec.insecure, ref.tags)
     return PackedChart(source, digest.partition(":")[2], "" if digest else "digest")
 
 

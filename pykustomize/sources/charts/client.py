@@ -16,6 +16,7 @@ from pykustomize.sources.charts.helm_config import with_config_files
 from pykustomize.sources.charts.index import ChartIndex, IndexEntry
 from pykustomize.sources.charts.registry import OciRepository
 from pykustomize.sources.charts.request import Access, ChartRequest, FetchedChart
+from pykustomize.sources.charts.versions import TagFilter
 from pykustomize.sources.digests import describe_mismatch, has_digest
 from pykustomize.sources.http.credentials import authorization_of, stored_accesses, tls_of
 from pykustomize.sources.http.retries import first_accepted
@@ -68,17 +69,23 @@ class Client:
         return self._pull(request, repository, request.wanted)
 
     def layer(
-        self, url: str, reference: str, semver: str, media_type: str, plain_http: bool
+        self,
+        url: str,
+        reference: str,
+        semver: str,
+        media_type: str,
+        plain_http: bool,
+        only: TagFilter,
     ) -> bytes:
         """Return a layer of the artifact with a tag or a digest or, without one, in a range."""
         repository = self._pulled[url] = self._artifacts_at(url, plain_http)
-        reference = reference or repository.newest_tag(semver)
+        reference = reference or repository.newest_tag(semver, only)
         return repository.download(*repository.find_layer(reference, media_type))
 
-    def digest(self, url: str, tag: str, semver: str, plain_http: bool) -> str:
+    def digest(self, url: str, tag: str, semver: str, plain_http: bool, only: TagFilter) -> str:
         """Return the digest of the artifact with a tag or, without one, in a range."""
         repository = self._pulled.get(url) or self._artifacts_at(url, plain_http)
-        return repository.tagged_digest(tag or repository.newest_tag(semver))
+        return repository.tagged_digest(tag or repository.newest_tag(semver, only))
 
     def _artifacts_at(self, url: str, plain_http: bool) -> OciRepository:
         access = with_config_files(Access(plain_http=plain_http or self._plain_http))

@@ -9,7 +9,7 @@ from pykustomize import limits
 from pykustomize.errors import DownloadError, InputError, LimitError
 from pykustomize.sources.charts.registry_session import RegistrySession
 from pykustomize.sources.charts.request import Access
-from pykustomize.sources.charts.versions import as_version, choose_version, is_exact
+from pykustomize.sources.charts.versions import TagFilter, as_version, choose_version, is_exact
 from pykustomize.sources.digests import check_digest, digest_of, has_digest, is_digest
 from pykustomize.sources.http.servers import authorization_in, join_url
 from pykustomize.sources.http.web import Web
@@ -78,9 +78,11 @@ class OciRepository:
             raise DownloadError(f"{self._shown}:{version or self._digest} is not a Helm chart")
         return self._describe(layer)
 
-    def newest_tag(self, semver: str) -> str:
-        """Return the tag of the newest version in a range. Unlike for Helm, `v1.2` is one."""
-        return choose_version(self._versions(), semver, self._shown).replace("+", "_")
+    def newest_tag(self, semver: str, only: TagFilter) -> str:
+        """Return the tag of the newest version in a range. Unlike for Helm, `v1.2` may be one."""
+        tags = only.among([version.replace("+", "_") for version in self._versions()])
+        versions = [tag.replace("_", "+") for tag in tags]
+        return choose_version(versions, semver, self._shown).replace("+", "_")
 
     def find_layer(self, reference: str, media_type: str) -> tuple[str, int]:
         """Return the digest and the size of the first layer, or of the first with a media type."""

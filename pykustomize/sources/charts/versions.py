@@ -1,10 +1,9 @@
 """Chooses among the versions of a chart, as Helm does."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Collection
 
+from pykustomize.base.tuples import NamedTuple
 from pykustomize.errors import DownloadError, InputError
 from pykustomize.go.versions import Version, parse_constraint, parse_version
 
@@ -21,6 +20,25 @@ def is_exact(text: str) -> bool:
     """Say whether a version is written in full: `1.2.3` and `v1.2.3` are, `1.2` is not."""
     version = as_version(text)
     return version is not None and str(version) == text.removeprefix("v")
+
+
+class TagFilter(NamedTuple):
+    """Says which tags count as versions. `pattern` is a regular expression."""
+
+    needs_three_parts: bool = False
+    pattern: str = ""
+
+    def among(self, tags: Collection[str]) -> list[str]:
+        from pykustomize.go.re2 import compile_regex
+
+        try:
+            search = compile_regex(self.pattern).search
+        except ValueError as error:
+            raise InputError(f'the filter "{self.pattern}" is malformed: {error}') from None
+        return [t for t in tags if search(t) and (t.count(".") > 1 or not self.needs_three_parts)]
+
+
+ANY_TAG = TagFilter()
 
 
 def choose_version(offered: Collection[str], wanted: str, chart: str) -> str:

@@ -7,7 +7,7 @@ configMapGenerator:
   literals: [mode=live]
   options: {labels: {tier: web}}
 images:
-- {name: web, newName: registry.example/web, newTag: "1.0"}
+- {name: web, newTag: "1.0"}
 patches:
 - target: {kind: Deployment}
   patch: |
