@@ -16,7 +16,7 @@ from pykustomize.base.places import Place
 from pykustomize.base.records import plain_tree
 from pykustomize.errors import InputError
 from pykustomize.go.template import Int64
-from pykustomize.helm.assignments import assign, assign_value
+from pykustomize.helm.assignments import Assignments
 from pykustomize.helm.metadata import as_written
 from pykustomize.helm.printout import Printout, printout
 from pykustomize.helm.references import ChartReference
@@ -259,12 +259,13 @@ def _layers(files: object, values: object, loader: Loader) -> list[helm.ValueLay
 
 
 def _with_set(values: dict[str, Any], settings: object) -> dict[str, Any]:
+    values, assignments = yaml.copy_tree(values) if settings else values, Assignments()
     if not isinstance(settings, Mapping):
         for text in checked_texts("set", settings):
-            values = assign(values, "set", text)
+            assignments.apply_flag(values, "set", text)
         return values
     for path, value in plain_tree(settings, _CALL.child("set")).items():
-        values = assign_value(values, path, _with_whole_numbers(value, Int64))
+        assignments.put(values, path, _with_whole_numbers(value, Int64))
     return values
 
 

@@ -65,6 +65,8 @@ SUBCHARTS = 5_000
 RENDERED_DOCUMENTS = 100_000
 # Entries copied in giving each chart of a release its values. A mapping or a list counts as 8.
 COPIED_VALUES = 10_000_000
+# What a release's --set flags and their like make: the indexes in their paths, added up.
+ASSIGNED_ITEMS = 1_000_000
 # Steps in matching a chart's paths against .helmignore: about one for each path and pattern.
 IGNORE_STEPS = 3_000_000
 # Subschemas applied in checking values against values.schema.json: in all, and one within another.

@@ -36,32 +36,43 @@ _MOST_DOTS = 30
 _LARGEST_INDEX = 65536
 
 
-def assign(values: Table, flag: SetFlag, text: str, read_file: Callable[[str], str] = str) -> Table:
-    """Return a copy of the values, with the text of one flag applied."""
-    try:
+class Assignments:
+    """Applies flags to values in place. All of one release's go through one, and share limits."""
+
+    def __init__(self) -> None:
+        items, length = limits.ASSIGNED_ITEMS, limits.FILE_BYTES
+        self._items = Budget(items, f"the indexes of lists add up past the limit of {items:,}")
+        self._read = Budget(length, f"the files add up past the limit of {length:,} characters")
+
+    def apply(
+        self, values: Table, flag: SetFlag, text: str, read_file: Callable[[str], str] = str
+    ) -> None:
+        def text_in(file: str) -> str:
+            content = read_file(file)
+            self._read.spend(len(content))
+            return content
+
+        scalar = {"set": _typed, "set-file": text_in}.get(flag, str)
         if flag == "set-json" and text.strip(UNICODE_SPACE).startswith("{"):
-            return layer([values, yaml.read_json(text.strip(UNICODE_SPACE))])
-        changed: Table = yaml.copy_tree(values)
-        assign_in_place(changed, flag, text, read_file)
-    except InputError as error:
-        if error.file is None:
-            error.message = f"failed parsing {option_name(flag)} data: {error.message}"
-        raise
-    return changed
+            table = yaml.read_json(text.strip(UNICODE_SPACE))
+            values |= layer([{key: values[key] for key in table if key in values}, table])
+        else:
+            _Reader(flag, replace_invalid_bytes(text), scalar, self._items).apply_to(values)
 
+    def apply_flag(
+        self, values: Table, flag: SetFlag, text: str, read_file: Callable[[str], str] = str
+    ) -> None:
+        """Like `apply`, with errors that name the flag."""
+        try:
+            self.apply(values, flag, text, read_file)
+        except InputError as error:
+            if error.file is None:
+                error.message = f"failed parsing {option_name(flag)} data: {error.message}"
+            raise
 
-def assign_in_place(
-    values: Table, flag: SetFlag, text: str, read_file: Callable[[str], str] = str
-) -> None:
-    scalar = {"set": _typed, "set-file": read_file}.get(flag, str)
-    _Reader(flag, replace_invalid_bytes(text), scalar).apply_to(values)
-
-
-def assign_value(values: Table, path: str, value: Any) -> Table:
-    """Return a copy of the values, with a ready value at a path that is written as for `--set`."""
-    changed: Table = yaml.copy_tree(values)
-    _Reader("set", f"{path}=?", lambda _: value).apply_to(changed)
-    return changed
+    def put(self, values: Table, path: str, value: Any) -> None:
+        """Put a ready value at a path that is written as for `--set`."""
+        _Reader("set", f"{path}=?", lambda _: value, self._items).apply_to(values)
 
 
 def _typed(text: str) -> Any:
@@ -79,7 +90,9 @@ def _whole_number(text: str) -> int | None:
 
 
 class _Reader:
-    def __init__(self, flag: SetFlag, text: str, scalar: Callable[[str], Any]) -> None:
+    def __init__(
+        self, flag: SetFlag, text: str, scalar: Callable[[str], Any], items: Budget
+    ) -> None:
         self._flag = flag
         self._text = text
         self._scalar = scalar
@@ -87,8 +100,7 @@ class _Reader:
         # The text ended where more could follow, as in `a.` or `a[0].b=`. Helm takes that, but
         # then adds no item to a list.
         self._is_cut_short = False
-        limit = limits.COPIED_VALUES
-        self._items = Budget(limit, f"it makes more than the limit of {limit:,} list items")
+        self._items = items
 
     def apply_to(self, values: Table) -> None:
         while self._position < len(self._text):
@@ -229,9 +241,9 @@ class _Reader:
         if not self._is_cut_short:
             if index > _LARGEST_INDEX:
                 raise InputError(f"an index is past Helm's limit of {_LARGEST_INDEX}")
+            self._items.spend(index)
             if index >= len(items):
                 # As in Go, a list that grows is a new one: who shares the old one sees no change.
-                self._items.spend(index)
                 items = [*items, *[None] * (index + 1 - len(items))]
             items[index] = value
         return items

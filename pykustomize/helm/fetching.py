@@ -40,7 +40,7 @@ def fetch_chart(source: ChartSource, workspace: Workspace) -> Chart:
 
 
 def stand_in_for(source: ChartSource, workspace: Workspace) -> str | None:
-    """Return the folder that `--source` gives for a chart."""
+    """Return the folder or the archive that `--source` gives for a chart."""
     return source.download and workspace.chart_stand_in(source.download)
 
 

@@ -39,13 +39,11 @@ class LocalChart(NamedTuple):
 
 
 def stand_in_chart(request: ChartRequest, workspace: Workspace) -> LocalChart | None:
-    """Return the folder that `--source` gives for a chart."""
-    folder = workspace.chart_stand_in(request)
-    if folder is None:
+    """Return the folder or the archive that `--source` gives for a chart."""
+    path = workspace.chart_stand_in(request)
+    if path is None:
         return None
-    return LocalChart(
-        folder, workspace.files.enclosing_repository(folder) or os.path.dirname(folder)
-    )
+    return LocalChart(path, workspace.files.enclosing_repository(path) or os.path.dirname(path))
 
 
 def load_chart(

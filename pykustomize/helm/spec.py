@@ -112,13 +112,21 @@ class SetValues(NamedTuple):
     read_file: Callable[[str], str] = str
 
     def read(self, chart: Chart, below: Table, warn: Warn) -> Table:
-        from pykustomize.helm.assignments import assign
-
-        with self.place:
-            return assign(below, self.flag, self.text, self.read_file)
+        return _with_flags(below, [self])
 
     def written(self, chart: Chart) -> list[WrittenValues]:
         return [WrittenValues(self.read(chart, {}, lambda message: None), self.place)]
+
+
+def _with_flags(below: Table, flags: Iterable[SetValues]) -> Table:
+    from pykustomize.helm.assignments import Assignments
+
+    values: Table = yaml.copy_tree(below)
+    assignments = Assignments()
+    for flag, text, place, read_file in flags:
+        with place:
+            assignments.apply_flag(values, flag, text, read_file)
+    return values
 
 
 def in_helms_order(flags: Iterable[SetValues]) -> list[SetValues]:
@@ -142,7 +150,11 @@ class ReleaseSpec(NamedTuple):
 def user_values(layers: Iterable[ValueLayer], chart: Chart, warn: Warn) -> Table:
     """Lay the layers over one another. The result may be shared, so do not change it."""
     values: Table = {}
+    flags = []
     for each in layers:
-        table = each.read(chart, values, warn)
-        values = table if isinstance(each, SetValues) or not values else layer([values, table])
-    return values
+        if isinstance(each, SetValues):
+            flags.append(each)  # As in Helm, these come after all the others.
+        else:
+            table = each.read(chart, values, warn)
+            values = layer([values, table]) if values else table
+    return _with_flags(values, flags) if flags else values

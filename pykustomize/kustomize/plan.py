@@ -114,9 +114,9 @@ class Planner:
     def _remote_source(self, url: str, parent: Layer) -> FileUse | Layer:
         """A URL may be a file of resources or a git base. The likelier one is tried first."""
         loader, location = parent.loader, git_location(url)
-        if location is None:
-            return self._file(url, parent)
         workspace = loader.workspace
+        if location is None or workspace.stand_in_file(url):
+            return self._file(url, parent)
         is_git = bool(
             _names_repository(url)
             or workspace.stand_in(location.repository)

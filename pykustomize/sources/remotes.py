@@ -1,4 +1,4 @@
-"""The remote sources that the builds of one run share, and the folders that stand in for some."""
+"""The remote sources that the builds of one run share, and the paths that stand in for some."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import re
 from typing import TYPE_CHECKING
 
 from pykustomize.errors import InputError
-from pykustomize.options import BuildOptions, option_name
+from pykustomize.options import BuildOptions, FilePath, option_name
 from pykustomize.sources.files.paths import absolute_path, system_path
 from pykustomize.sources.urls import display_url
 
@@ -20,8 +20,8 @@ class Remotes:
         self._options = options
         self._downloads: Downloads | None = None
         self._stand_ins = {
-            _checked_identity(url): (url, absolute_path(system_path(os.fspath(folder))))
-            for url, folder in (options["source"] or {}).items()
+            _checked_identity(url, path): (url, absolute_path(system_path(os.fspath(path))))
+            for url, path in (options["source"] or {}).items()
         }
 
     @property
@@ -41,7 +41,7 @@ class Remotes:
         return self._downloads
 
     def stand_in(self, url: str) -> tuple[str, str] | None:
-        """Return the URL as `--source` spelled it, and the folder that it gave for it."""
+        """Return the URL as `--source` spelled it, and the path that it gave for it."""
         return self._stand_ins.get(source_identity(url)) if self._stand_ins else None
 
     def close(self) -> None:
@@ -59,8 +59,8 @@ def source_identity(url: str) -> str:
     return f"{host}/{path.strip('/').removesuffix('.git')}"
 
 
-def _checked_identity(url: str) -> str:
-    if "?" in url or "//" in url.rpartition("://")[2]:
+def _checked_identity(url: str, path: FilePath) -> str:
+    if ("?" in url or "//" in url.rpartition("://")[2]) and not os.path.isfile(path):
         raise InputError(
             f"{option_name('source')} stands for a whole repository at any version, "
             f"so leave the subfolder and the ref out of {display_url(url)}"

@@ -37,22 +37,34 @@ class Workspace:
         return self._remotes.downloads
 
     def fetch(self, url: str) -> bytes:
-        return self.downloads.file(url)
+        path = self.stand_in_file(url)
+        return self.files.read_bytes(path) if path else self.downloads.file(url)
 
-    def stand_in(self, url: str) -> str | None:
-        """Return the folder that `--source` gives for a git repository, or for `REPO/CHART`."""
+    def stand_in_path(self, url: str) -> str | None:
+        """Return the folder or the file that `--source` gives for a URL."""
         found = self._remotes.stand_in(url)
         if found is None:
             return None
-        given, folder = found
-        if not self.files.is_folder(folder):
+        given, path = found
+        if not (self.files.is_folder(path) or self.files.is_file(path)):
             option = option_name("source")
-            raise InputError(f"{option} names {display_path(folder)}, which is no folder")
+            raise InputError(f"{option} names {display_path(path)}, which is no folder or file")
         self.stand_ins_used.add(given)
-        return self.files.real_path(folder)
+        return self.files.real_path(path)
+
+    def stand_in(self, url: str) -> str | None:
+        """Like `stand_in_path`, for a repository, which only a folder can stand for."""
+        if file := self.stand_in_file(url):
+            option = option_name("source")
+            raise InputError(f"{option} names {display_path(file)}, which is no folder")
+        return self.stand_in_path(url)
+
+    def stand_in_file(self, url: str) -> str | None:
+        path = self.stand_in_path(url)
+        return path if path and self.files.is_file(path) else None
 
     def chart_stand_in(self, request: ChartRequest) -> str | None:
-        return self.stand_in(f"{request.repo.rstrip('/')}/{request.name}")
+        return self.stand_in_path(f"{request.repo.rstrip('/')}/{request.name}")
 
     def checkout(self, location: GitLocation) -> str:
         folder = self.files.real_path(self.downloads.checkout(location))
@@ -68,7 +80,7 @@ class Workspace:
         for folder, request in list(self._offered_charts.items()):
             if not is_within(path, folder):
                 continue
-            if stand_in := self.chart_stand_in(request):
+            if (stand_in := self.chart_stand_in(request)) and self.files.is_folder(stand_in):
                 own = self.files.real_path(os.path.join(stand_in, os.path.relpath(path, folder)))
                 if is_within(own, stand_in) and self.files.is_file(own):
                     self.files.mount({path: self.files.read_bytes(own)})
@@ -76,6 +88,11 @@ class Workspace:
                 self.mount_chart(folder, self.chart_files(request))
 
     def chart_files(self, request: ChartRequest) -> Mapping[str, bytes]:
+        """Return the files of a chart for which no folder stands."""
+        if archive := self.chart_stand_in(request):
+            from pykustomize.sources.charts.archive import read_archive
+
+            return read_archive(self.files.read_bytes(archive), display_path(archive))
         return self.downloads.charts([request])[0]
 
     def mount_chart(self, folder: str, chart: Mapping[str, bytes]) -> None:

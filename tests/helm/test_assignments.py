@@ -7,10 +7,16 @@ from typing import get_args
 
 import pytest
 
-from pykustomize import InputError, LimitError, helm
+from pykustomize import InputError, LimitError, helm, limits
 from pykustomize.base.places import Place
-from pykustomize.helm.assignments import SetFlag, assign
+from pykustomize.helm.assignments import Assignments, SetFlag
 from tests.helm.support import chart, in_memory
+
+
+def assign(below, flag, text, read_file=str):
+    values = copy.deepcopy(below)
+    Assignments().apply_flag(values, flag, text, read_file)
+    return values
 
 
 @pytest.mark.parametrize(
@@ -69,6 +75,15 @@ def test_a_short_text_cannot_make_huge_values(text):
         assign({}, "set", text)
 
 
+def test_all_flags_of_a_release_share_the_limits(monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 20)
+    for flag, text in (("set", "k{}[65535]=1"), ("set-file", "k{}=file")):
+        flags = [helm.SetValues(flag, text.format(n), Place("test")) for n in range(20)]
+        spec = helm.ReleaseSpec(helm.ChartSource(), helm.ReleaseOptions(), flags, Place("test"))
+        with pytest.raises(LimitError, match="add up past the limit"):
+            spec.user_values(in_memory(chart()), print)
+
+
 def test_flags_work_on_the_layers_below_in_helms_order():
     place = Place("test")
     below = {"ports": [80, 443], "labels": {"a": "x"}}
@@ -81,13 +96,11 @@ def test_flags_work_on_the_layers_below_in_helms_order():
     assert below == {"ports": [80, 443], "labels": {"a": "x"}}
 
 
-def test_random_texts_give_values_or_an_input_error_and_change_nothing():
+def test_random_texts_give_values_or_an_input_error():
     chance = random.Random(1)
     pieces = [*'ab01.,=[]{}\\" ', "[0]", "null", "a="]
     below = {"a": [{"b": 1}], "b": {"a": None}}
-    before = copy.deepcopy(below)
     for _ in range(3000):
         text = "".join(chance.choices(pieces, k=chance.randint(0, 9)))
         with suppress(InputError):
             assert assign(below, chance.choice(get_args(SetFlag)), text).keys() >= {"a", "b"}
-    assert below == before

@@ -4,6 +4,7 @@ import pytest
 
 import pykustomize
 from pykustomize import DownloadError, InputError, NotAllowedError, ResourceError
+from tests.sources.samples import chart_archive
 from tests.support import build, chart, namespaces, obj, write
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
@@ -206,6 +207,21 @@ def test_a_folder_stands_for_a_chart_whatever_its_version():
 def test_a_bad_source(source, message):
     with pytest.raises(InputError, match=message):
         build("resources: ['https://a.invalid/b/c.git']", source=source)
+
+
+@pytest.mark.parametrize("url", ["https://a.invalid/b/c/d.yaml", "https://a.invalid/d?ref=main"])
+def test_a_file_stands_for_a_url(url):
+    write({"saved.yaml": obj("ConfigMap", "saved")})
+    result = build(f"resources: ['{url}']", source={url: "saved.yaml"}, offline=True)
+    assert (result.resources[0]["metadata"]["name"], result.warnings) == ("saved", [])
+
+
+def test_an_archive_stands_for_a_chart(empty_folder):
+    (empty_folder / "web.tgz").write_bytes(chart_archive())
+    entry = "{name: web, repo: 'https://a.invalid', valuesFile: charts/web/values-large.yaml}"
+    source = {"https://a.invalid/web": "web.tgz"}
+    result = build(f"helmCharts: [{entry}]", source=source, offline=True)
+    assert (result.resources[0]["data"]["size"], result.warnings) == ("large", [])
 
 
 def test_a_values_file_inside_a_chart_comes_from_the_folder_that_stands_for_it():

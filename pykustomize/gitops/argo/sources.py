@@ -77,6 +77,8 @@ def open_source(spec: SourceSpec, application: Application) -> OpenSource:
 def open_repository(url: str, revision: str, following: Following) -> Loader:
     """Return a loader at the top of a git repository or an OCI artifact, free to read all of it."""
     versions = revision if _is_range(revision) else ""
+    if url.startswith(_OCI) and following.loader.workspace.stand_in_file(url):
+        return _open_chart(ChartRequest(*posixpath.split(url.rstrip("/"))), following)
     if url.startswith(_OCI) and not following.local_repository(url):
         digest = revision if revision.startswith(_DIGEST) else ""
         files = following.loader.workspace.downloads.oci_artifact(url, revision, versions, digest)
@@ -122,8 +124,9 @@ def _chart_request(spec: SourceSpec) -> ChartRequest | None:
 def _open_chart(request: ChartRequest, following: Following) -> Loader:
     """Values files may be among a chart's own files."""
     chart, url = helm.ChartSource(download=request), f"{request.repo}/{request.name}"
-    if folder := helm.stand_in_for(chart, following.loader.workspace):
-        return following.open(Source(folder, GitLocation(url)), restricted=False)
+    stand_in = helm.stand_in_for(chart, following.loader.workspace)
+    if stand_in and following.loader.files.is_folder(stand_in):
+        return following.open(Source(stand_in, GitLocation(url)), restricted=False)
     following.wait_for_chart(chart)
     return _open_files(following.loader.workspace.chart_files(request), url, following)
 

@@ -63,7 +63,7 @@ def _from_registry(spec: SourceSpec, following: Following) -> helm.ChartSource |
     """Get a pinned chart as Helm does, which needs no network once it is in the cache."""
     repository, _, name = spec.url.rstrip("/").rpartition("/")
     digest, tag = spec.ref.digest, "" if spec.ref.semver else spec.ref.tag.replace("_", "+")
-    if following.local_repository(spec.url):
+    if following.loader.workspace.stand_in_path(spec.url):
         return _download(repository, name, "", spec, following)
     if digest:
         return _download(repository, f"{name}@{digest}", "", spec, following)

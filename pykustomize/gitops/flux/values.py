@@ -8,7 +8,7 @@ from pykustomize.errors import BuildError, ResourceError
 from pykustomize.gitops.flux.references import DataReference, place_of_key
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.placeholders import MARK, data_of, placeholder
-from pykustomize.helm.assignments import assign_in_place
+from pykustomize.helm.assignments import Assignments
 from pykustomize.helm.spec import SetFlag, Warn
 from pykustomize.helm.values import Table
 from pykustomize.options import option_name
@@ -38,20 +38,20 @@ class _Referenced(NamedTuple):
             message = f"line {error.line} of the key {self.reference.key}: {error.message}"
             raise self.place.error(message, type(error)) from None
 
-    def assign_to(self, values: Table) -> None:
+    def assign_to(self, values: Table, assignments: Assignments) -> None:
         """This is `--set`, or `--set-string` for a value in quotes."""
         text, path = self.text, self.reference.target_path
         flag: SetFlag = "set-literal" if self.reference.literal else "set"
         if flag == "set" and text[:1] in ("'", '"') and text.endswith(text[0]):
             flag, text = "set-string", text.strip("'\"")
         with self.reference.place.child("targetPath"):
-            assign_in_place(values, flag, f"{path}={text}")
+            assignments.apply(values, flag, f"{path}={text}")
 
     def written(self) -> helm.WrittenValues:
         if not self.reference.target_path:
             return helm.WrittenValues(self.table(), Place("", self.text).within(self.place))
         values: Table = {}
-        self.assign_to(values)
+        self.assign_to(values, Assignments())
         return helm.WrittenValues(values, Place("").within(self.place))
 
 
@@ -64,11 +64,11 @@ class ReleaseValues(NamedTuple):
     def read(self, chart: helm.Chart, below: Table, warn: Warn) -> Table:
         """A `targetPath` beats the inline values only where it writes into one of their maps."""
         values: Table = {}
-        inline = yaml.copy_tree(self.inline.values)
+        inline, assignments = yaml.copy_tree(self.inline.values), Assignments()
         for each in self.referenced:
             if each.reference.target_path:
                 values = _merged(values, inline)
-                each.assign_to(values)
+                each.assign_to(values, assignments)
             else:
                 values = _merged(values, each.table())
         return _merged(values, inline)

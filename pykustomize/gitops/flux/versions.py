@@ -57,7 +57,7 @@ def with_digest(source: helm.ChartSource, spec: SourceSpec, following: Following
     """For a chart from an OCIRepository."""
     ref, downloads = spec.ref, following.loader.workspace.downloads
     digest = ref.digest
-    if not (digest or following.local_repository(spec.url)):
+    if not (digest or following.loader.workspace.stand_in_path(spec.url)):
         # Offline, the cache may have the chart and not its digest.
         with suppress(DownloadError):
             digest = downloads.oci_digest(spec.url, ref.tag, ref.semver, spec.insecure, ref.tags)

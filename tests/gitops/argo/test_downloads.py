@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.gitops.argo.support import API, application
-from tests.gitops.support import follow, named, names
+from tests.gitops.support import flux, follow, named, names, release
 from tests.sources.samples import Repository, chart_archive, digest, manifest_of, publish, tgz_of
 from tests.support import obj
 
@@ -42,6 +42,22 @@ def test_the_spellings_of_a_chart_in_a_registry(site, url, source, size, revisio
     url, revision = url.replace("HOST", site.host), revision.replace("digest", pinned)
     result = follow(application(repoURL=url, targetRevision=revision, **source), plain_http=True)
     assert named(result, "web")["data"]["size"] == size
+
+
+@pytest.mark.parametrize(
+    "cluster",
+    [
+        application(repoURL="a.invalid/charts", chart="web", path=""),
+        application(repoURL="oci://a.invalid/charts/web", path="."),
+        flux("OCIRepository", "r", "apps", url="oci://a.invalid/charts/web")
+        + release("own", chartRef={"kind": "OCIRepository", "name": "r"}),
+    ],
+    ids=["chart", "artifact", "flux"],
+)
+def test_an_archive_stands_for_a_chart(cluster):
+    files, source = {"web.tgz": chart_archive()}, {"oci://a.invalid/charts/web": "web.tgz"}
+    result = follow(cluster, files, source=source, offline=True)
+    assert named(result, "web")["data"]["size"] == "small"
 
 
 def test_an_artifact_of_manifests(site):
