@@ -76,12 +76,13 @@ def test_a_short_text_cannot_make_huge_values(text):
 
 
 def test_all_flags_of_a_release_share_the_limits(monkeypatch):
+    loaded = in_memory(chart())
     monkeypatch.setattr(limits, "FILE_BYTES", 20)
     for flag, text in (("set", "k{}[65535]=1"), ("set-file", "k{}=file")):
         flags = [helm.SetValues(flag, text.format(n), Place("test")) for n in range(20)]
         spec = helm.ReleaseSpec(helm.ChartSource(), helm.ReleaseOptions(), flags, Place("test"))
         with pytest.raises(LimitError, match="add up past the limit"):
-            spec.user_values(in_memory(chart()), print)
+            spec.user_values(loaded, print)
 
 
 def test_flags_work_on_the_layers_below_in_helms_order():
