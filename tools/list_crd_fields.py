@@ -18,7 +18,10 @@ FOLDER = Path(__file__).parent.parent / "testdata" / "crd-fields"
 
 def field_paths(schema: dict[str, Any], path: tuple[str, ...] = ()) -> Iterator[str]:
     """The fields of a list's items count as the list's own."""
-    if "properties" in schema:
+    if path[-2:] == ("template", "spec") or "template" in path[2:]:
+        # An ApplicationSet repeats an Application's fields, and its own template in each generator.
+        yield ".".join(path)
+    elif "properties" in schema:
         for name, inner in schema["properties"].items():
             yield from field_paths(inner, (*path, name))
     elif "items" in schema:

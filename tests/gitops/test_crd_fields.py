@@ -8,6 +8,7 @@ from typing import NamedTuple, get_args
 import pytest
 
 from pykustomize.base.records import Record
+from pykustomize.gitops.argo import application_set, generators, git_generator, specs
 from pykustomize.gitops.flux import charts, kustomization, release, sources
 from tests.support import TESTDATA
 
@@ -27,7 +28,46 @@ class Kind(NamedTuple):
 
 TIMING = "interval retryInterval timeout suspend wait dependsOn healthChecks healthCheckExprs"
 ACCESS = "provider secretRef certSecretRef proxySecretRef serviceAccountName verify"
+
+
+def below(starts, paths):
+    return " ".join(f"{start}.{path}" for start in starts for path in paths.split())
+
+
+SOURCES = ("source", "sources")
+GENERATORS = ("generators", "generators.matrix.generators", "generators.merge.generators")
+GENERATOR_RECORDS = {
+    "list": generators._List,
+    "git": git_generator.GitGenerator,
+    "clusters": generators._Clusters,
+    "matrix": generators._Combination,
+    "merge": generators._Combination,
+    "selector": generators.Selector,
+}
 KINDS = {
+    "Application": Kind(
+        {"": specs.ApplicationSpec}
+        | {
+            f"{source}.{tool}": record
+            for source in SOURCES
+            for tool, record in specs.Tools.__annotations__.items()
+        },
+        "ignoreDifferences info revisionHistoryLimit syncPolicy.automated syncPolicy.retry "
+        + below(SOURCES, "name helm.passCredentials helm.version"),
+        "sourceHydrator " + below(SOURCES, "directory.jsonnet plugin.parameters"),
+    ),
+    "ApplicationSet": Kind(
+        {"": application_set._Spec, "template": application_set._Template}
+        | {f"{at}.{key}": each for at in GENERATORS for key, each in GENERATOR_RECORDS.items()},
+        """applyNestedSelectors ignoreApplicationDifferences preservedFields strategy
+        syncPolicy.applicationsSync template.metadata.namespace """
+        + below(GENERATORS, "git.requeueAfterSeconds"),
+        below(
+            GENERATORS,
+            """list.template git.template clusters.template matrix.template merge.template
+            git.values clusters.values scmProvider pullRequest clusterDecisionResource plugin""",
+        ),
+    ),
     "Kustomization": Kind(
         {"": kustomization._Spec},
         f"""{TIMING} {ACCESS} prune deletionPolicy force ignore sourceRef.apiVersion

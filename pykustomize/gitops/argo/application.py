@@ -50,7 +50,7 @@ def _tool_for(source: OpenSource) -> str:
     if len(declared) > 1:
         raise InputError(f"a source takes one tool, but this one has {' and '.join(declared)}")
     if declared == ["plugin"]:
-        name = source.tools.plugin.get("name") or "with no name"
+        name = source.tools.plugin.name or "with no name"
         message = f"it needs the plugin {name}, and plugins are not supported"
         raise source.tools.place.child("plugin").error(message)
     if declared:

@@ -79,18 +79,30 @@ class DirectoryOptions(Record):
     exclude: str
 
 
+class _Named(Record):
+    name: str
+    value: Any
+
+
+class PluginOptions(Record):
+    name: str
+    env: list[_Named]
+    parameters: list[_Named]
+
+
 class Tools(Record):
     """The part of a source that says how it is rendered. `.argocd-source.yaml` can change it."""
 
     helm: HelmOptions
     kustomize: KustomizeOptions
     directory: DirectoryOptions
-    plugin: dict[str, Any]
+    plugin: PluginOptions
 
 
 class SourceSpec(Record):
     repo_url: str
     target_revision: str
+    tag_prefix: str
     path: str
     chart: str
     ref: str
