@@ -75,6 +75,10 @@ SCHEMA_DEPTH = 1000
 SCHEMA_DOCUMENTS = 200
 # Compiling and matching its regular expressions, counted as TEMPLATE_STEPS are.
 SCHEMA_PATTERN_STEPS = 5_000_000
+# Checking one object against its CRD's schema, patterns and CEL rules; and the size of one rule.
+CRD_STEPS = 1_000_000
+CEL_DEPTH = 60
+CEL_CHARACTERS = 20_000
 
 # Downloads. A file or an index is bounded by FILE_BYTES, and a chart by ARCHIVE_BYTES.
 MANIFEST_BYTES = 4 * MIB
