@@ -1,5 +1,6 @@
 """Pieces that many messages share."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 
@@ -8,6 +9,16 @@ def harmless(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c == "\t" else ascii(c)[1:-1] for c in text)
+
+
+def harmless_lines(text: str) -> str:
+    """Keep the lines, but make them `harmless`, and no commands to a CI runner either.
+
+    GitHub obeys a line that starts with `::`, and it and Azure obey `##[` or `##vso[` anywhere.
+    """
+    lines = "\n".join(map(harmless, re.split(r"\r?\n", text)))
+    lines = re.sub(r"(?m)^([^!-~\n]*):(?=[^!-~\n]*:)", r"\1\\:", lines)
+    return re.sub(r"(?i)##(?=(?:vso)?\[)", r"#\\#", lines)
 
 
 def counted(count: int, noun: str) -> str:

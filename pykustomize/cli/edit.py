@@ -35,9 +35,9 @@ def run(arguments: list[str]) -> int:
     keywords = vars(own_parser.parse_args(flags))
     del keywords["unused"]
     _check_count(command, operands, own_parser)
-    file = open_kustomization()
-    command.change(file, *operands, **keywords)
-    file.save()
+    with open_kustomization() as file:
+        command.change(file, *operands, **keywords)
+        file.save()
     print_warnings(file.warnings)
     return 0
 

@@ -65,8 +65,8 @@ def _fix_all(builds: Builds, with_vars: bool) -> int:
 
 
 def _fix_folder(folder: str, builds: Builds, with_vars: bool) -> bool:
-    file = open_kustomization(folder)
-    replaced = fix(file, builds, with_vars)
+    with open_kustomization(folder) as file:
+        replaced = fix(file, builds, with_vars)
     print_warnings(file.warnings)
     if replaced:
         print_output(f"{file.name}: replaced {', '.join(replaced)}\n")

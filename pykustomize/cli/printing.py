@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TextIO
 
+from pykustomize.base.wording import harmless_lines
 from pykustomize.errors import BuildError
 
 if TYPE_CHECKING:
@@ -31,9 +32,10 @@ def print_json(document: Any) -> None:
 
 
 def print_note(text: str, end: str = "\n") -> None:
+    """Notes quote charts and files, which must not command a terminal or a CI runner."""
     # There is nowhere left to say that this failed.
     with suppress(OSError):
-        _write(sys.stderr, text + end)
+        _write(sys.stderr, harmless_lines(text) + end)
 
 
 def print_progress(text: str) -> None:

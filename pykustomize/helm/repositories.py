@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -17,7 +16,7 @@ from pykustomize.sources.charts.helm_config import (
 )
 from pykustomize.sources.charts.index import ChartIndex
 from pykustomize.sources.charts.request import Access
-from pykustomize.sources.files.output import write_atomically, write_below
+from pykustomize.sources.files.output import wait_for_lock, write_atomically, write_below
 from pykustomize.sources.files.paths import display_path
 
 
@@ -28,10 +27,7 @@ def changing_repositories(access: Access) -> Iterator[dict[str, Repository]]:
     os.makedirs(os.path.dirname(path), exist_ok=True)
     # Scripts add several repositories at once. Helm locks this same file.
     with open(os.path.splitext(path)[0] + ".lock", "ab") as lock:
-        if sys.platform != "win32":
-            import fcntl
-
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        wait_for_lock(lock.fileno())
         before = {repository.name: repository for repository in read_repositories(access)}
         repositories = dict(before)
         yield repositories

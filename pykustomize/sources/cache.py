@@ -44,7 +44,7 @@ class Cache:
         with contextlib.suppress(OSError, BuildError):
             # Private charts and remote Secrets end up here.
             os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-            write_atomically(path, _checksum(key, data) + data)
+            write_atomically(path, _checksum(key, data) + data, follow_link=False)
 
     def missing_offline(self, what: str) -> DownloadError:
         return DownloadError(

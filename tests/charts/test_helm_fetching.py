@@ -89,6 +89,16 @@ def test_pull(added, site, helm, refusal):
     assert "already exists" in refusal(*unpack)
 
 
+def test_pull_writes_through_no_link(added, site, helm, refusal):
+    Path("elsewhere").mkdir()
+    Path("elsewhere/mine").write_bytes(b"mine")
+    os.symlink("elsewhere", "web", target_is_directory=True)
+    os.symlink("elsewhere/mine", "web-1.0.0.tgz")
+    assert "is a link" in refusal("pull", f"{site.url}/web-1.0.0.tgz", "--untar")
+    helm("pull", f"{site.url}/web-1.0.0.tgz")
+    assert files_below("elsewhere") == {"mine": b"mine"}
+
+
 def test_an_index_names_the_file_but_not_its_folder_and_its_digest_is_not_checked(site, helm):
     site.routes["/index.yaml"] = index_of([("web", "1.0.0", "..%2Fother.tgz", "a" * 64)])
     site.fallback = chart_archive()

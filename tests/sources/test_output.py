@@ -5,7 +5,7 @@ import stat
 import pytest
 
 from pykustomize.errors import BuildError
-from pykustomize.sources.files.output import write_atomically
+from pykustomize.sources.files.output import write_atomically, write_below
 from tests.platforms import not_on_windows
 
 
@@ -89,3 +89,31 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
         write_atomically(str(pipe), b"new")
         assert reader.read() == b"new"
     assert pipe.is_fifo()
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid(), reason="only root gives files away")
+@pytest.mark.parametrize("follow_link", [True, False])
+def test_keeps_the_owner(old, follow_link):
+    os.chown(old, 1234, 5678)
+    write_atomically(str(old), b"new", follow_link)
+    assert (old.read_bytes(), old.stat().st_uid, old.stat().st_gid) == (b"new", 1234, 5678)
+
+
+@pytest.mark.parametrize("path", ["link/a", "link/deep/a", "dangling/a", "../elsewhere/a", "/a"])
+def test_a_file_that_would_land_elsewhere_is_refused(tmp_path, path):
+    out, elsewhere = tmp_path / "out", tmp_path / "elsewhere"
+    out.mkdir()
+    elsewhere.mkdir()
+    os.symlink(elsewhere, out / "link", target_is_directory=True)
+    os.symlink(elsewhere / "new", out / "dangling", target_is_directory=True)
+    with pytest.raises(BuildError, match="cannot write it"):
+        write_below(str(out), path, b"")
+    assert (sorted(os.listdir(out)), os.listdir(elsewhere)) == (["dangling", "link"], [])
+
+
+def test_the_named_folder_may_be_a_link_and_a_linked_file_is_replaced(old, tmp_path):
+    (tmp_path / "out").mkdir()
+    os.symlink(tmp_path / "out", tmp_path / "link", target_is_directory=True)
+    os.symlink(old, tmp_path / "out" / "a")
+    write_below(str(tmp_path / "link"), "a", b"new")
+    assert ((tmp_path / "out" / "a").read_bytes(), old.read_bytes()) == (b"new", b"old")

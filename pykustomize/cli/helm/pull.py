@@ -9,7 +9,7 @@ from pykustomize.cli.helm.charts import CHART_FLAGS, new_workspace, reference_to
 from pykustomize.errors import InputError
 from pykustomize.helm.metadata import read_metadata
 from pykustomize.sources.charts.archive import read_archive
-from pykustomize.sources.files.output import write_atomically, write_below
+from pykustomize.sources.files.output import path_below, write_atomically, write_below
 from pykustomize.sources.urls import display_url
 
 
@@ -23,7 +23,8 @@ def _run(given: Arguments) -> None:
                 _unpack(reference.archive(workspace), display_url(name), folder)
             else:
                 pulled = reference.pull(workspace)
-                write_atomically(os.path.join(destination, pulled.file_name), pulled.archive)
+                path = path_below(destination, pulled.file_name)
+                write_atomically(path, pulled.archive, follow_link=False)
 
 
 def _unpack(archive: bytes, name: str, folder: str) -> None:
@@ -35,8 +36,11 @@ def _unpack(archive: bytes, name: str, folder: str) -> None:
         )
     contents = read_archive(archive, name)
     metadata, _ = read_metadata(contents, name)
-    for path, data in contents.items():
-        write_below(folder, f"{metadata['Name']}/{path}", data)
+    files = {f"{metadata['Name']}/{path}": data for path, data in contents.items()}
+    for path in files:
+        path_below(folder, path)  # If one file is refused, none is written.
+    for path, data in files.items():
+        write_below(folder, path, data)
 
 
 COMMAND = Command(

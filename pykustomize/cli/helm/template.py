@@ -21,7 +21,7 @@ from pykustomize.helm.spec import SetFlag, user_values
 from pykustomize.helm.templates import Rendered
 from pykustomize.options import GO_BOOLEANS
 from pykustomize.sources.charts.helm_config import read_if_present
-from pykustomize.sources.files.output import write_below
+from pykustomize.sources.files.output import path_below, write_below
 from pykustomize.sources.urls import display_url, is_http_url
 from pykustomize.sources.workspace import Workspace
 
@@ -137,18 +137,19 @@ def _read(workspace: Workspace, name: str) -> bytes:
 
 def _write_files(rendering: helm.Rendering, given: Arguments) -> None:
     top = given.text("output-dir")
-    own = top
-    if given.is_on("release-name"):
-        own = os.path.normpath(os.path.join(top, rendering.release_name))
-    contents: dict[tuple[str, str], bytes] = {}
+    own = rendering.release_name if given.is_on("release-name") else ""
+    contents: dict[str, bytes] = {}
     for manifest in rendering.installed + rendering.hooks:
-        key = folder, name = top if manifest.is_crd_file else own, manifest.name
-        if key not in contents and manifest.hook_events:
+        subfolder = "" if manifest.is_crd_file else own
+        name = os.path.join(subfolder, manifest.name)
+        path = path_below(top, name)
+        if name not in contents and manifest.hook_events and not os.path.islink(path):
             # Helm adds a hook to the end of its file, even if an earlier run left that.
-            contents[key] = read_if_present(os.path.join(folder, name))
-        contents[key] = contents.get(key, b"") + to_bytes(with_sources([manifest]))
-        write_below(folder, name, contents[key])
-        print_output(f"wrote {folder}{os.sep}{name}\n")
+            contents[name] = read_if_present(path)
+        contents[name] = contents.get(name, b"") + to_bytes(with_sources([manifest]))
+        write_below(top, name, contents[name])
+        folder = os.path.normpath(os.path.join(top, subfolder)) if subfolder else top
+        print_output(f"wrote {folder}{os.sep}{manifest.name}\n")
 
 
 _FLAGS = (

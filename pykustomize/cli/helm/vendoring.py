@@ -22,7 +22,7 @@ from pykustomize.helm.dependency_sources import (
 from pykustomize.helm.packing import pack_folder
 from pykustomize.helm.references import ChartReference, Pulled
 from pykustomize.sources.charts.helm_config import Repository, read_repositories
-from pykustomize.sources.files.output import write_below
+from pykustomize.sources.files.output import path_below, write_below
 from pykustomize.sources.files.paths import display_path
 from pykustomize.sources.urls import display_url, is_http_url
 from pykustomize.sources.workspace import Workspace
@@ -138,7 +138,7 @@ class Vendoring:
             path = os.path.join(folder, name)
             is_outdated = chart and name not in written and chart.name not in kept_charts
             if is_outdated and os.path.isfile(path):
-                os.remove(path)
+                os.remove(path_below(self._folder, f"charts/{name}"))
 
 
 def _progress(dependency: Dependency, is_repeat: bool) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from pykustomize.base.reports import Finding
-from pykustomize.base.wording import harmless
+from pykustomize.base.wording import harmless, harmless_lines
 from pykustomize.commands.check.rule import Rule
 from pykustomize.commands.check.rules import RULES
 from pykustomize.errors import BuildError
@@ -21,7 +21,7 @@ _GITHUB_PROPERTY = _GITHUB_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def as_text(findings: Sequence[Finding]) -> str:
-    return "".join(f"{harmless(line)}\n" for each in findings for line in _lines(each))
+    return harmless_lines("".join(f"{harmless(line)}\n" for f in findings for line in _lines(f)))
 
 
 def _lines(finding: Finding) -> tuple[str, str, str]:
@@ -46,7 +46,7 @@ def _command(level: str, message: str, file: str | None, line: int | None, title
         for key, value in (("file", file), ("line", line), ("title", title))
         if value
     )
-    return f"::{level} {properties}::{message.translate(_GITHUB_MESSAGE)}\n"
+    return harmless(f"::{level} {properties}::{message.translate(_GITHUB_MESSAGE)}") + "\n"
 
 
 def as_sarif(

@@ -177,17 +177,17 @@ def create(
     labels: str,
     annotations: str,
 ) -> None:
-    file = new_kustomization()
-    found = paths.expand(_split_list(resources))
-    if autodetect:
-        found += paths.detect_resources(recursive)
-    file.fields.set("resources", list(dict.fromkeys(found)))
-    set_name_prefix(file, nameprefix)
-    set_name_suffix(file, namesuffix)
-    set_namespace(file, namespace)
-    add_pairs(file.fields, "commonLabels", _split_list(labels), force=False)
-    add_pairs(file.fields, "commonAnnotations", _split_list(annotations), force=False)
-    file.save()
+    with new_kustomization() as file:
+        found = paths.expand(_split_list(resources))
+        if autodetect:
+            found += paths.detect_resources(recursive)
+        file.fields.set("resources", list(dict.fromkeys(found)))
+        set_name_prefix(file, nameprefix)
+        set_name_suffix(file, namesuffix)
+        set_namespace(file, namespace)
+        add_pairs(file.fields, "commonLabels", _split_list(labels), force=False)
+        add_pairs(file.fields, "commonAnnotations", _split_list(annotations), force=False)
+        file.save()
 
 
 def _split_list(text: str) -> list[str]:

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import codecs
 import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from pykustomize import yaml
@@ -11,7 +14,7 @@ from pykustomize.base.places import Place
 from pykustomize.commands.edit.rewrite import read_fields, rewrite
 from pykustomize.errors import InputError
 from pykustomize.kustomize.kustomization import FILE_NAMES, Kustomization
-from pykustomize.sources.files.output import write_atomically
+from pykustomize.sources.files.output import wait_for_lock, write_atomically
 from pykustomize.sources.files.paths import absolute_path, display_path
 from pykustomize.sources.files.view import Files
 
@@ -92,7 +95,11 @@ class KustomizationFile:
         encoding = _MARKED_ENCODINGS.get(mark, "utf-8")
         if "\r\n".encode(encoding) in self._data:
             text = text.replace("\n", "\r\n")
-        write_atomically(absolute_path(self.name), mark + text.encode(encoding))
+        path = absolute_path(self.name)
+        # An editor takes no lock, and some file systems have none.
+        if os.path.exists(path) and Files().read_bytes(path) != self._data:
+            raise InputError("it was changed meanwhile, so try again", self.name)
+        write_atomically(path, mark + text.encode(encoding))
 
 
 def kustomizations_in(folder: str) -> list[str]:
@@ -100,7 +107,9 @@ def kustomizations_in(folder: str) -> list[str]:
     return [n for n in FILE_NAMES if files.is_file(absolute_path(os.path.join(folder, n)))]
 
 
-def open_kustomization(folder: str = os.curdir) -> KustomizationFile:
+@contextmanager
+def open_kustomization(folder: str = os.curdir) -> Iterator[KustomizationFile]:
+    """Other commands that would change the file wait until the block ends."""
     names = kustomizations_in(folder)
     if not names:
         raise InputError(f"this folder has no {FILE_NAMES[0]}; `pykustomize create` makes one")
@@ -108,13 +117,38 @@ def open_kustomization(folder: str = os.curdir) -> KustomizationFile:
         where = "this folder" if folder == os.curdir else display_path(folder)
         raise InputError(f"{where} has more than one kustomization: {', '.join(names)}")
     path = absolute_path(os.path.join(folder, names[0]))
-    return KustomizationFile(display_path(path), Files().read_bytes(path))
+    with _locked(os.path.dirname(os.path.realpath(path))):
+        yield KustomizationFile(display_path(path), Files().read_bytes(path))
 
 
-def new_kustomization() -> KustomizationFile:
-    for name in kustomizations_in(os.curdir):
-        raise InputError("already exists; `pykustomize edit` changes it", name)
-    file = KustomizationFile(FILE_NAMES[0], b"")
-    file.fields.set("apiVersion", "kustomize.config.k8s.io/v1beta1")
-    file.fields.set("kind", "Kustomization")
-    return file
+@contextmanager
+def new_kustomization() -> Iterator[KustomizationFile]:
+    with _locked(os.path.realpath(os.curdir)):
+        for name in filter(os.path.lexists, FILE_NAMES):
+            raise InputError("already exists; `pykustomize edit` changes it", name)
+        file = KustomizationFile(FILE_NAMES[0], b"")
+        file.fields.set("apiVersion", "kustomize.config.k8s.io/v1beta1")
+        file.fields.set("kind", "Kustomization")
+        yield file
+
+
+@contextmanager
+def _locked(folder: str) -> Iterator[None]:
+    """The lock is on the folder, since saving puts a new file in the old one's place."""
+    with ExitStack() as stack:
+        with suppress(OSError):
+            descriptor = _open_for_lock(folder)
+            stack.callback(os.close, descriptor)
+            wait_for_lock(descriptor)
+        yield
+
+
+def _open_for_lock(folder: str) -> int:
+    if sys.platform != "win32":
+        return os.open(folder, os.O_RDONLY)
+    import tempfile
+    import zlib
+
+    # Windows opens no folder, so a file among the user's temporary ones stands for it.
+    name = f"pykustomize-{zlib.crc32(os.fsencode(os.path.normcase(folder))):x}.lock"
+    return os.open(os.path.join(tempfile.gettempdir(), name), os.O_CREAT | os.O_WRONLY)

@@ -1,10 +1,13 @@
 import errno
 import os
+import subprocess
 
 import pytest
 
 from pykustomize.cli.edit import run
+from pykustomize.commands.edit.file import open_kustomization
 from pykustomize.errors import BuildError, InputError
+from tests import support
 
 COMMAND = ["set", "namespace", "prod"]
 
@@ -70,3 +73,22 @@ def test_there_must_be_exactly_one_kustomization(file):
     file.touch()
     with pytest.raises(InputError, match="more than one"):
         run(COMMAND)
+
+
+def test_edits_at_once_lose_nothing(file):
+    file.write_text("resources: []\n")
+    images = [f"image{number}:1" for number in range(4)]
+    command = [*support.COMMAND, "edit", "set", "image"]
+    edits = [subprocess.Popen([*command, each], env=support.environment()) for each in images]
+    assert [each.wait() for each in edits] == [0] * len(images)
+    assert file.read_text().count("name: image") == len(images)
+
+
+def test_a_change_by_an_editor_is_not_written_over(file):
+    file.write_text("namespace: a\n")
+    with open_kustomization() as opened:
+        opened.fields.set("namespace", "b")
+        file.write_text("namespace: theirs\n")
+        with pytest.raises(InputError, match="changed meanwhile"):
+            opened.save()
+    assert file.read_text() == "namespace: theirs\n"
