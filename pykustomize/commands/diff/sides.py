@@ -14,7 +14,8 @@ from pykustomize.kustomize.session import Session
 from pykustomize.options import option_name
 from pykustomize.sources.files.paths import absolute_path, display_path, is_within
 from pykustomize.sources.git.commit_tree import CommitTree
-from pykustomize.sources.git.commits import Commit, Repository
+from pykustomize.sources.git.commits import Commit
+from pykustomize.sources.git.repository import Repository
 from pykustomize.sources.loader import git_location
 
 
@@ -72,7 +73,7 @@ def two_commits(
     changed = start.not_on_disk
     if head is not None:
         end = Commit(repository, repository.commit_of(head), is_sparse=False)
-        new, changed = Side(end, head), start.differences_from(end)
+        new, changed = Side(end, head), start.compare_with(end)
     with old.opened(session) as old_session, new.opened(session) as new_session:
         search = RootSearch(old_session, new_session, changed, start.links())
         pairs: dict[str, RootPair] = {}
@@ -102,4 +103,4 @@ def _repository_of(session: Session, folders: Sequence[str]) -> Repository:
     for path in paths:
         if not is_within(path, top):
             raise InputError(f"{display_path(path)} is not in the repository {display_path(top)}")
-    return Repository(top)
+    return Repository(top, session.options["offline"])

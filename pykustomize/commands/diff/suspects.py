@@ -52,8 +52,8 @@ class _Targets:
     def add(self, paths: Iterable[str]) -> None:
         for path in with_parents(paths) - self._folders:
             self._folders.add(path)
-            for step in _START_OF_STEP.findall(f"/{os.path.basename(path).lower()}"):
-                self._ways_by_step[step].add(path)
+            for step in _START_OF_STEP.findall(f"/{os.path.basename(path)}"):
+                self._ways_by_step[step.lower()].add(path)
 
     def are_near(self, folder: str, steps: set[str]) -> bool:
         """Say whether a folder holds one, or names a step that turns off towards one."""

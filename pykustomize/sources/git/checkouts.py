@@ -26,6 +26,7 @@ class Checkouts:
         self._offline = offline
         self._report = report
         self._folders: dict[Key, str] = {}
+        self._object_ids: dict[Key, str] = {}
         self._temporary: list[tempfile.TemporaryDirectory[str]] = []
 
     def folder_of(self, location: GitLocation) -> str:
@@ -36,6 +37,11 @@ class Checkouts:
             except (OSError, tarfile.TarError) as error:
                 raise DownloadError(f"cannot make a copy of {location}: {error}") from None
         return self._folders[key]
+
+    def object_of(self, location: GitLocation) -> str:
+        """Return the commit, or the annotated tag, that a location's ref names."""
+        self.folder_of(location)
+        return self._object_ids[_key(location)]
 
     def tags_of(self, repository: str) -> list[str]:
         from pykustomize.sources.git.fetch import Git
@@ -52,6 +58,7 @@ class Checkouts:
 
     def _check_out(self, location: GitLocation, key: Key) -> str:
         object_id, _, snapshot = (self._cache.get(key) or b"").partition(b"\n")
+        self._object_ids[key] = object_id.decode(errors="replace")
         if snapshot and (location.names_commit or self._offline):
             return self._unpack(snapshot)
         if self._offline:
@@ -62,11 +69,11 @@ class Checkouts:
         temporary = self._new_folder()
         folder = os.path.realpath(temporary.name)
         git = Git(location, folder)
-        if snapshot and git.remote_object() == object_id.decode():
+        if snapshot and git.remote_object() == self._object_ids[key]:
             return self._unpack(snapshot)
-        object_id = git.check_out().encode()
+        self._object_ids[key] = git.check_out()
         if self._strip_git_files(folder) <= limits.CACHED_CHECKOUT_BYTES:
-            self._cache.put(key, object_id + b"\n" + _pack(folder))
+            self._cache.put(key, f"{self._object_ids[key]}\n".encode() + _pack(folder))
         return folder
 
     def _new_folder(self) -> tempfile.TemporaryDirectory[str]:

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Collection
 
 from pykustomize.errors import InputError
-from pykustomize.sources.files.paths import display_path, is_within
+from pykustomize.sources.files.paths import display_path, is_within, path_below
 from pykustomize.sources.files.tree import FileTree
 from pykustomize.sources.git.commits import Commit
 
@@ -25,6 +25,7 @@ class CommitTree:
         self._disk = disk
         self._lent = [path for path in lent if not commit.has(path)]
         self._link_ends: dict[str, str] = {}
+        self._real_paths: dict[str, str] = {}
         self._copy: tempfile.TemporaryDirectory[str] | None = None
 
     def close(self) -> None:
@@ -44,7 +45,7 @@ class CommitTree:
     def names_in(self, folder: str) -> list[str]:
         folder = self._real(folder)
         on_disk = self._disk.names_in(folder)
-        if self._is_borrowed(folder):
+        if self._is_borrowed(folder) and not self._is_mixed(folder):
             return on_disk
         own = self._commit.folders.get(folder, set())
         others = set(on_disk) - own
@@ -112,16 +113,23 @@ class CommitTree:
         return os.readlink(path)
 
     def _real(self, path: str) -> str:
-        folder, name = os.path.split(path)
-        if path in self._commit.folders or folder == path:
-            return path
-        # After a link, `..` starts from where the link leads.
-        return self.follow_link(os.path.normpath(os.path.join(self._real(folder), name)))
+        if path not in self._real_paths:
+            folder, name = os.path.split(path)
+            if path in self._commit.folders or folder == path:
+                return path
+            # After a link, `..` starts from where the link leads.
+            in_real_folder = os.path.normpath(os.path.join(self._real(folder), name))
+            self._real_paths[path] = self.follow_link(in_real_folder)
+        return self._real_paths[path]
 
     def _is_borrowed(self, path: str) -> bool:
         if not is_within(path, self._commit.top):
             return True
         return self._is_lent(path) or bool(self._ignored_holder(path))
+
+    def _is_mixed(self, folder: str) -> bool:
+        is_own = is_within(folder, self._commit.top) and not self._is_lent(folder)
+        return is_own and self._commit.holds_changes(folder)
 
     def _is_lent(self, path: str) -> bool:
         return any(is_within(path, lent) for lent in self._lent)
@@ -136,11 +144,32 @@ class CommitTree:
         if self._kind(known) == "submodule":
             self._check_submodule(known)
             return known
-        unknown = os.path.join(known, name)
-        if not name or known not in self._commit.folders or self._commit.is_new_on_disk(unknown):
+        if not name or known not in self._commit.folders:
             return None
-        # Where the disk overlooks letter case, a misspelt name would pass for an ignored file.
-        return unknown if name in self._disk.names_in(known) else None
+        for step in path_below(path, known).split("/"):
+            below = os.path.join(known, step)
+            # Where the disk overlooks letter case, a misspelt name would pass for an ignored file.
+            if step not in self._disk.names_in(known) or self._commit.is_within_change(below):
+                return None
+            if not self._commit.holds_changes(below):
+                return below
+            if not self._is_kept_for_ignored(below):
+                return None
+            known = below
+        return path
+
+    def _is_kept_for_ignored(self, folder: str) -> bool:
+        """Say whether a folder with new files was there before them, for its ignored ones.
+
+        What is ignored within a new chart or kustomization came with that.
+        """
+        paths = {name: os.path.join(folder, name) for name in self._disk.names_in(folder)}
+        changed = {name for name, path in paths.items() if self._commit.holds_changes(path)}
+        if any(name.lower().startswith(("chart.yaml", "kustomization")) for name in changed):
+            return False
+        inner = (paths[name] for name in changed if paths[name] not in self._commit.not_on_disk)
+        has_ignored = any(not name.startswith(".") for name in paths.keys() - changed)
+        return has_ignored or any(map(self._is_kept_for_ignored, inner))
 
     def _check_submodule(self, path: str) -> None:
         """One that was never checked out, and has not changed, is an empty folder on both sides."""
