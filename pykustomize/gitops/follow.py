@@ -4,7 +4,6 @@ One object's values may come from any other's output. So a round first gathers w
 far, and then builds the objects that are new, or whose lookups have a different answer now.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
@@ -12,9 +11,10 @@ from pykustomize import helm, limits
 from pykustomize.base.reports import Report
 from pykustomize.errors import BuildError, LimitError
 from pykustomize.gitops.adapters import ADAPTERS
+from pykustomize.gitops.attempts import Attempts, Outcome
 from pykustomize.gitops.following import Deployment, Following, NotYet, Surroundings
 from pykustomize.gitops.inventory import Address, Entry, Inventory
-from pykustomize.gitops.outcomes import Outcome, joined
+from pykustomize.gitops.outcomes import joined
 from pykustomize.gitops.start import build_start
 from pykustomize.gitops.working_tree import WorkingTree
 from pykustomize.kube.documents import read_objects
@@ -37,15 +37,23 @@ _FOR_FOLLOWED_OBJECTS: BuildOptions = {
 }
 
 
-def follow(session: Session, target: Target, observer: Observer) -> Built:
+def follow(
+    session: Session, target: Target, observer: Observer, attempts: Attempts | None = None
+) -> Built:
+    """With `attempts`, a followed object is built only if their earlier build has it otherwise."""
     start, loader = build_start(session, target, observer)
     anywhere = Loader(loader.workspace, session.new_loader().root, restricted=False)
     supplied = list(_read_supplied(anywhere, session.options, start.report))
     inner = session._replace(options=session.options | _FOR_FOLLOWED_OBJECTS)
-    rounds = _Rounds(Surroundings(inner, observer, WorkingTree(loader)), start.resources, supplied)
+    surroundings = Surroundings(inner, observer, WorkingTree(loader), attempts is not None)
+    if attempts is None:
+        attempts = Attempts()
+    else:
+        attempts.start(surroundings.working_tree.source.folder, supplied)
+    rounds = _Rounds(surroundings, attempts, start.resources, supplied)
     outcomes, inventory = rounds.run()
     start = start._replace(files_read=loader.workspace.local_files_read())
-    return joined(start, outcomes, inventory)
+    return joined(start, outcomes, inventory, attempts.new_failures(outcomes))
 
 
 def _read_supplied(loader: Loader, options: BuildOptions, report: Report) -> Iterator[Resource]:
@@ -56,7 +64,11 @@ def _read_supplied(loader: Loader, options: BuildOptions, report: Report) -> Ite
 
 class _Rounds:
     def __init__(
-        self, surroundings: Surroundings, start: list[Resource], supplied: list[Resource]
+        self,
+        surroundings: Surroundings,
+        attempts: Attempts,
+        start: list[Resource],
+        supplied: list[Resource],
     ) -> None:
         self._surroundings = surroundings
         self._start = start
@@ -64,18 +76,17 @@ class _Rounds:
         self._inventory = Inventory(supplied)
         self._reached: list[Address] = []
         self._outcomes: dict[Address, Outcome] = {}
-        self._attempts = Counter[Address]()
+        self._attempts = attempts
 
     def run(self) -> tuple[dict[Address, Outcome], Inventory]:
         """Return the outcome of each object that was reached, in order, and all that is known."""
-        while due := self._gather():
+        while due := self._gather() or self._settle_namespaces():
             waits = [wait for address in due if (wait := self._attempt(address, may_wait=True))]
             # If all are waiting, nothing new can turn up, so they go on with what there is.
             if len(waits) == len(due):
                 self._download([wait.chart for wait in waits if wait.chart])
                 for address in due:
                     self._attempt(address, may_wait=False)
-        self._settle_namespaces()
         return {address: self._outcomes[address] for address in self._reached}, self._inventory
 
     def _download(self, charts: list[helm.ChartSource]) -> None:
@@ -83,11 +94,17 @@ class _Rounds:
         with suppress(BuildError):
             helm.download_together(charts, self._surroundings.session.new_loader().workspace)
 
-    def _settle_namespaces(self) -> None:
+    def _settle_namespaces(self) -> list[Address]:
+        """Return the objects that came from a build with other CRDs, to be built anew."""
+        unfit = []
         for address in self._reached:
             following, deployment, _ = self._outcomes[address]
             cluster = deployment.cluster or address.cluster
-            following.settle_namespaces(self._inventory.scopes_in(cluster))
+            if not following.settle_namespaces(self._inventory.scopes_in(cluster)):
+                unfit.append(address)
+                self._attempts.forget_earlier(address)
+                del self._outcomes[address]
+        return unfit
 
     def _gather(self) -> list[Address]:
         """Take stock anew, and return the objects that are still to be built."""
@@ -114,28 +131,35 @@ class _Rounds:
     def _is_due(self, address: Address) -> bool:
         if address not in self._outcomes:
             return True
-        if self._attempts[address] > limits.FOLLOW_ATTEMPTS:
+        if self._attempts.count(address) > limits.FOLLOW_ATTEMPTS:
             return False
         following = self._outcomes[address].following
         return following.is_outdated(self._inventory[address], self._inventory)
 
     def _attempt(self, address: Address, may_wait: bool) -> NotYet | None:
         """Follow one object to its outcome, good or bad, or return what it waits for."""
-        entry = self._inventory[address]
+        entry, tree = self._inventory[address], self._surroundings.session.tree
+        earlier = self._attempts.earlier_outcome(entry, self._inventory, tree)
+        try:
+            outcome = earlier or self._follow(entry, may_wait)
+        except NotYet as wait:
+            return wait
+        self._outcomes[address] = outcome
+        self._attempts.add(address, outcome)
+        return None
+
+    def _follow(self, entry: Entry, may_wait: bool) -> Outcome:
+        address = entry.address
         following = Following(entry, self._surroundings, self._inventory, may_wait)
         try:
             # `new_build` makes an error of runaway recursion.
             with entry.resource.place, following.session.new_build(following.loader):
-                _check_limits(entry, self._attempts[address])
-                deployment = ADAPTERS[address.group, address.kind](entry.resource, following)
-            self._outcomes[address] = Outcome(following, deployment)
-        except NotYet as wait:
-            return wait
+                _check_limits(entry, self._attempts.count(address))
+                adapter = ADAPTERS[address.group, address.kind]
+                return Outcome(following, adapter(entry.resource, following))
         except BuildError as error:
-            failure = _named(error, entry.resource, following.report)
-            self._outcomes[address] = Outcome(following, Deployment([]), failure)
-        self._attempts[address] += 1
-        return None
+            # Its traceback would keep the whole build in memory.
+            return Outcome(following, Deployment([]), error.with_traceback(None))
 
 
 def _check_limits(entry: Entry, attempts: int) -> None:
@@ -146,12 +170,3 @@ def _check_limits(entry: Entry, attempts: int) -> None:
             "it depends on its own output, which still changes after the limit of "
             f"{limits.FOLLOW_ATTEMPTS} builds"
         )
-
-
-def _named(error: BuildError, owner: Resource, report: Report) -> BuildError:
-    """Say which object failed. A warning about a placeholder may well explain why."""
-    error.message = f"{owner.id}: {error.message}"
-    for warning in report.warnings:
-        error.add_note(f"Warning: {warning}")
-    # Its traceback would keep the whole build in memory.
-    return error.with_traceback(None)

@@ -9,7 +9,7 @@ from pykustomize import helm
 from pykustomize.base.places import Place
 from pykustomize.base.reports import Report
 from pykustomize.errors import BuildError, NotAllowedError
-from pykustomize.gitops.inventory import Address, Entry, Inventory, say_the_same
+from pykustomize.gitops.inventory import Address, Entry, Inventory, are_identical, say_the_same
 from pykustomize.gitops.namespaces import DefaultNamespace, lacking_namespace
 from pykustomize.gitops.working_tree import Source, WorkingTree
 from pykustomize.kube.resource import Resource
@@ -25,6 +25,7 @@ from pykustomize.kustomize.transformers.base import Transformer
 from pykustomize.options import BuildOptions, option_name
 from pykustomize.sources.charts.versions import ANY_TAG, TagFilter
 from pykustomize.sources.files.paths import display_path, is_within
+from pykustomize.sources.files.reads import Reads, RecordingTree
 from pykustomize.sources.files.tree import FileTree
 from pykustomize.sources.git.url import GitLocation
 from pykustomize.sources.loader import Loader
@@ -60,6 +61,8 @@ class Surroundings(NamedTuple):
     session: Session
     observer: Observer
     working_tree: WorkingTree
+    keeps_reads: bool
+    """Whether another build may ask `holds_for` later."""
 
 
 class Following:
@@ -72,7 +75,10 @@ class Following:
     def __init__(
         self, entry: Entry, surroundings: Surroundings, inventory: Inventory, may_wait: bool
     ) -> None:
-        self.session, self._observer, self._working_tree = surroundings
+        self.session, self._observer, self._working_tree, keeps_reads = surroundings
+        self._reads = Reads()
+        if keeps_reads:
+            self.session = self.session._replace(tree=RecordingTree(self.session.tree, self._reads))
         self.options = self.session.options
         self.report = Report()
         """For the adapter's own warnings and mistakes. A failure shows these warnings too."""
@@ -84,10 +90,12 @@ class Following:
         self._inventory = inventory
         self._may_wait = may_wait
         self._entry = entry
-        self._changes: list[Callable[[Inventory], bool]] = []
+        self._looked_up: dict[Address, list[Entry]] = {}
+        self._summary_changes: list[Callable[[Inventory], bool]] = []
         self._workspaces: list[Workspace] = []
         self._downloads: list[str] = []
         self._filled_in: dict[Resource, Place] = {}
+        self._taken_back: list[Resource] | None = None
         self.loader = self._new_loader(self.session.tree)
         """A loader in the working directory, for a release whose chart is downloaded."""
 
@@ -109,7 +117,7 @@ class Following:
         """Like `find_all`, but the adapter is called again only if the summary changes."""
         address = Address(cluster or self._cluster, group, kind)
         summary = self._inventory.summary(address, summarize)
-        self._changes.append(lambda inventory: inventory.summary(address, summarize) != summary)
+        self._summary_changes.append(lambda now: now.summary(address, summarize) != summary)
         return summary
 
     def supplied(self, resource: Resource) -> Resource | None:
@@ -123,22 +131,30 @@ class Following:
             raise NotYet(chart)
 
     def _look_up(self, address: Address) -> list[Resource]:
-        entries = self._inventory.look_up(address)
-        self._changes.append(
-            lambda inventory: not say_the_same(entries, inventory.look_up(address))
-        )
+        entries = self._looked_up[address] = self._inventory.look_up(address)
         if any(entry.is_remote for entry in entries):
             self.is_remote = self._has_remote_input = True
         return [entry.resource for entry in entries]
 
     def is_outdated(self, entry: Entry, inventory: Inventory) -> bool:
         """Say whether the object, or something that was looked up for it, is different now."""
-        if not say_the_same([self._entry], [entry]):
-            return True
+        return not self._has_inputs(entry, inventory, say_the_same)
+
+    def holds_for(self, entry: Entry, inventory: Inventory, tree: FileTree) -> bool:
+        """Say whether an attempt in another build would see all the same objects and files."""
+        return self._has_inputs(entry, inventory, are_identical) and self._reads.hold_in(tree)
+
+    def _has_inputs(
+        self, entry: Entry, inventory: Inventory, agree: Callable[[list[Entry], list[Entry]], bool]
+    ) -> bool:
         try:
-            return any(has_changed(inventory) for has_changed in self._changes)
+            return (
+                agree([self._entry], [entry])
+                and all(agree(was, inventory.look_up(at)) for at, was in self._looked_up.items())
+                and not any(has_changed(inventory) for has_changed in self._summary_changes)
+            )
         except BuildError:
-            return True  # The next attempt meets the error too, and names its object.
+            return False  # The next attempt meets the error too, and names its object.
 
     def working_tree(self, source_name: str) -> Source:
         tree = self._working_tree
@@ -150,17 +166,33 @@ class Following:
             )
         return tree.source
 
-    def local_repository(self, url: str, pin: str = "") -> Source | None:
+    def local_repository(
+        self, url: str, pin: str = "", branch: str = "", path: str = ""
+    ) -> Source | None:
         """Return the folder that `source` gives for a URL, or the working tree if it is that.
 
-        `pin` is the commit, tag or range that the source asks for, if it follows no branch.
+        `pin` is the commit, tag or range that the source asks for, if it follows no `branch`.
+        `path` is what is wanted of it, which may be only on that branch.
         """
         if folder := self.loader.workspace.stand_in(url):
             return Source(folder, GitLocation(url))
         if not self._working_tree.has_url(url):
             return None
+        if branch and not pin and self._is_only_on(branch, path):
+            self.report.warn(
+                f"the working tree lacks {path}, so it is read from the branch {branch} of "
+                f"{display_url(url)}"
+            )
+            return None
         self.warn_of_pin(url, pin)
         return self._working_tree.source
+
+    def _is_only_on(self, branch: str, path: str) -> bool:
+        top, files = self._working_tree.source.folder, self.loader.files
+        wanted = os.path.normpath(os.path.join(top, f"./{path}"))
+        if not is_within(wanted, top) or files.is_folder(wanted) or files.is_file(wanted):
+            return False
+        return self._working_tree.is_only_on(branch, wanted, self.session.own_commits)
 
     def warn_of_pin(self, url: str, pin: str) -> None:
         if pin:
@@ -176,13 +208,19 @@ class Following:
 
         With a range of `versions`, the newest tag in it takes the place of the location's ref.
         """
+        was_remote = self.is_remote
         if not _is_on_this_machine(location):
             self.is_remote = True
         elif self._has_remote_input:
             raise NotAllowedError(f"a remote source may not read the local repository {location}")
+        downloads = self.loader.workspace.downloads
         if versions:
-            downloads = self.loader.workspace.downloads
             location.ref = downloads.newest_tag(location.repository, versions, only)
+        own_commits, tree = self.session.own_commits, self._working_tree
+        if own_commits and downloads.commit_of(location) in own_commits:  # a mirror
+            self.warn_of_pin(location.repository, location.ref if location.names_commit else "")
+            self.is_remote = was_remote
+            return tree.source
         return Source(self.loader.workspace.checkout(location), location, is_download=True)
 
     def made_up_source(self, name: str) -> Source:
@@ -238,11 +276,17 @@ class Following:
             self.transform([resource], [DefaultNamespace(place, namespace=namespace)])
             self._filled_in[resource] = place
 
-    def settle_namespaces(self, scopes: Mapping[GroupKind, bool]) -> None:
-        """Take a namespace back where a CRD elsewhere in the cluster says that there is none."""
-        for resource, place in self._filled_in.items():
-            if scopes.get((resource.id.group, resource.id.kind)):
-                self.transform([resource], [DefaultNamespace(place)])
+    def settle_namespaces(self, scopes: Mapping[GroupKind, bool]) -> bool:
+        """Take a namespace back where a CRD elsewhere in the cluster says that there is none.
+
+        That is done once. Return False if another build has done it, with another result.
+        """
+        unscoped = [each for each in self._filled_in if scopes.get((each.id.group, each.id.kind))]
+        if self._taken_back is None:
+            self._taken_back = unscoped
+            for resource in unscoped:
+                self.transform([resource], [DefaultNamespace(self._filled_in[resource])])
+        return self._taken_back == unscoped
 
     @contextmanager
     def _new_build(self, loader: Loader, options: BuildOptions) -> Iterator[Context]:

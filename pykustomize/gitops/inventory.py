@@ -137,6 +137,22 @@ def say_the_same(entries: Sequence[Entry], others: Sequence[Entry]) -> bool:
     )
 
 
+def are_identical(entries: Sequence[Entry], others: Sequence[Entry]) -> bool:
+    """Say whether nothing that is built from the objects could tell them apart."""
+    return len(entries) == len(others) and all(
+        one.is_remote == other.is_remote
+        and (
+            one.resource is other.resource or exact_form(one.resource) == exact_form(other.resource)
+        )
+        for one, other in zip(entries, others, strict=True)
+    )
+
+
+def exact_form(resource: Resource) -> str:
+    """Unlike `==`, this tells `true` from `1`, and `1.10` from `1.1`."""
+    return repr(resource.body)
+
+
 def _content(resource: Resource) -> Tree:
     content: Tree = yaml.to_plain(resource.body)
     return content | {"metadata": resource.id}

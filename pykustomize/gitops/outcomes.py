@@ -1,26 +1,23 @@
 """Joins what each followed object came to into one build."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+import copy
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 
 from pykustomize.base.reports import Report
-from pykustomize.errors import BuildError
+from pykustomize.errors import BuildError, DownloadError, ResourceError
 from pykustomize.gitops.adapters import warn_of_lookalikes
-from pykustomize.gitops.following import Deployment, Following
+from pykustomize.gitops.attempts import Outcome
 from pykustomize.gitops.inventory import Address, Entry, Inventory, say_the_same
 from pykustomize.history.masking import SecretTexts
+from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import is_created_namespace
 from pykustomize.kustomize.context import RenderedRelease
 from pykustomize.kustomize.run import Built, Part
 
 
-class Outcome(NamedTuple):
-    following: Following
-    deployment: Deployment
-    failure: BuildError | None = None
-
-
-def joined(start: Built, outcomes: Mapping[Address, Outcome], inventory: Inventory) -> Built:
+def joined(
+    start: Built, outcomes: Mapping[Address, Outcome], inventory: Inventory, failed: list[Address]
+) -> Built:
     """An object of the target that a bootstrap applies again stays in its place, as applied."""
     succeeded = {at: outcome for at, outcome in outcomes.items() if not outcome.failure}
     parts = [_part(at, outcome, inventory) for at, outcome in succeeded.items()]
@@ -32,7 +29,7 @@ def joined(start: Built, outcomes: Mapping[Address, Outcome], inventory: Invento
     _warn_of_rivals(parts, outcomes, inventory, start.report)
     warn_of_lookalikes(resources, start.report)
     followings = [outcome.following for outcome in outcomes.values()]
-    failures = [outcome.failure for outcome in outcomes.values() if outcome.failure]
+    failures = list(_failures((inventory[at].resource, outcomes[at]) for at in failed))
     _hide(SecretTexts(each for one in followings for each in one.found), start.report, failures)
     files_read = [*start.files_read, *(path for each in followings for path in each.files_read)]
     return Built(
@@ -44,6 +41,31 @@ def joined(start: Built, outcomes: Mapping[Address, Outcome], inventory: Invento
         parts,
         failures,
     )
+
+
+def _failures(failed: Iterable[tuple[Resource, Outcome]]) -> Iterator[BuildError]:
+    """Yield one error for each cause. It names the objects, and their warnings may explain it."""
+    by_cause: dict[Hashable, list[tuple[Resource, Report, BuildError]]] = {}
+    for owner, (following, _, error) in failed:
+        if error:
+            by_cause.setdefault(_cause(error, owner), []).append((owner, following.report, error))
+    for sharers in by_cause.values():
+        owners, reports, errors = zip(*sharers, strict=True)
+        failure = copy.copy(errors[0])
+        failure.message = f"{owners[0].id}: {failure.message}"
+        if others := dict.fromkeys(str(each.id) for each in owners if each.id != owners[0].id):
+            failure.message += f"\nThe same stops {', '.join(others)}."
+        warnings = (f"Warning: {each}" for report in reports for each in report.warnings)
+        failure.__notes__ = [*getattr(failure, "__notes__", ()), *dict.fromkeys(warnings)]
+        yield failure
+
+
+def _cause(error: BuildError, owner: Resource) -> Hashable:
+    """A source that cannot be had is one cause, though each object names it in its own file."""
+    is_about_another = isinstance(error, ResourceError | DownloadError)
+    if is_about_another and error.file == owner.place.file:
+        return error.message
+    return error.message, error.file, error.line
 
 
 def _part(address: Address, outcome: Outcome, inventory: Inventory) -> Part:

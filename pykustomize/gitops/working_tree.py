@@ -1,15 +1,17 @@
 """The repository that holds the target. It stands for the git sources that name it."""
 
 import os
+from collections.abc import Collection
 from typing import NamedTuple
 
 from pykustomize.base.lazy import lazy
 from pykustomize.sources.files.paths import absolute_path, is_within
+from pykustomize.sources.git.aliases import Aliases
 from pykustomize.sources.git.url import GitLocation
 from pykustomize.sources.loader import Loader
 from pykustomize.sources.remotes import source_identity
 
-_GIT_SECONDS = 30
+_USUAL_BRANCHES = ("HEAD", "main", "master")
 
 
 class Source(NamedTuple):
@@ -41,13 +43,38 @@ class WorkingTree:
 
     def has_url(self, url: str) -> bool:
         """Say whether a URL is that of the repository itself, or of one of its remotes."""
-        return self._identity(url) in self._identities
+        identities = {self._identity(each) for each in (url, self._aliases.rewritten(url))}
+        return bool(identities & self._identities or identities & self._identities_behind_ssh)
+
+    def is_only_on(self, branch: str, path: str, own_commits: Collection[str]) -> bool:
+        """Say whether a path that is missing here is another branch's, and was not deleted."""
+        from pykustomize.sources.git.repository import Repository
+
+        if not os.path.lexists(os.path.join(self.source.folder, ".git")):
+            return branch not in (*_USUAL_BRANCHES, self.source.location.ref)
+        git = Repository(self.source.folder, offline=True)
+        if branch == git.current_branch() or not git.has_commit("HEAD"):
+            return False
+        tips = git.tips_of(branch)
+        forks = filter(None, (git.common_ancestor("HEAD", tip) for tip in tips))
+        if any(git.has_path(commit, path) for commit in {"HEAD", *own_commits, *forks}):
+            return False
+        return (
+            any(git.has_path(tip, path) for tip in tips) if tips else branch not in _USUAL_BRANCHES
+        )
+
+    @lazy
+    def _aliases(self) -> Aliases:
+        return Aliases(self.source.folder)
 
     @lazy
     def _identities(self) -> set[str]:
         folder, location, _ = self.source
-        urls = [folder, location.repository, *_remote_urls(folder)]
-        return {self._identity(url) for url in urls}
+        return set(map(self._identity, [folder, location.repository, *self._aliases.remote_urls()]))
+
+    @lazy
+    def _identities_behind_ssh(self) -> set[str]:
+        return set(map(self._identity, self._aliases.urls_behind_ssh_hosts()))
 
     def _identity(self, url: str) -> str:
         path = url
@@ -58,14 +85,3 @@ class WorkingTree:
         if not os.path.isabs(path):
             return source_identity(url).lower()
         return self._files.real_path(os.path.normpath(path)).removesuffix(f"{os.sep}.git")
-
-
-def _remote_urls(repository: str) -> list[str]:
-    from pykustomize.sources.programs import find_program, run_program
-
-    git_folder = os.path.join(repository, ".git")
-    if not (os.path.exists(git_folder) and find_program("git")):
-        return []
-    command = ["git", f"--git-dir={git_folder}", "config", "--get-regexp", r"^remote\..*url$"]
-    lines = run_program(command, _GIT_SECONDS).stdout.splitlines()
-    return [line.partition(" ")[2] for line in lines]

@@ -32,6 +32,8 @@ class Session(NamedTuple):
     parses: ParseCache
     tree: FileTree
     remotes: Remotes
+    own_commits: frozenset[str] = frozenset()
+    """A git source that stands at one of these commits is the repository that is being built."""
 
     @classmethod
     def start(cls, options: BuildOptions, parses: ParseCache | None = None) -> "Session":

@@ -141,6 +141,9 @@ class Downloads:
         """Return the real path of a folder with the repository's files, valid until close()."""
         return self._open_checkouts().folder_of(location)
 
+    def commit_of(self, location: GitLocation) -> str:
+        return self._open_checkouts().object_of(location)
+
     def has_commit(self, location: GitLocation) -> bool:
         """Say whether a location is pinned to a commit that an earlier build fetched."""
         return location.names_commit and self._open_checkouts().is_cached(location)

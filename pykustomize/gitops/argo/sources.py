@@ -66,7 +66,7 @@ def open_source(spec: SourceSpec, application: Application) -> OpenSource:
         if download:
             loader = _open_chart(download, following)
         else:
-            loader = open_repository(spec.repo_url, spec.target_revision, following)
+            loader = open_repository(spec.repo_url, spec.target_revision, following, spec.path)
     if not download:
         with spec.place.child("path"):
             loader = loader.enter(f"./{spec.path}")
@@ -74,7 +74,7 @@ def open_source(spec: SourceSpec, application: Application) -> OpenSource:
     return OpenSource(spec, _tools(spec, loader, application), loader, download, variables)
 
 
-def open_repository(url: str, revision: str, following: Following) -> Loader:
+def open_repository(url: str, revision: str, following: Following, path: str = "") -> Loader:
     """Return a loader at the top of a git repository or an OCI artifact, free to read all of it."""
     versions = revision if _is_range(revision) else ""
     if url.startswith(_OCI) and following.loader.workspace.stand_in_file(url):
@@ -86,7 +86,7 @@ def open_repository(url: str, revision: str, following: Following) -> Loader:
     location = GitLocation(url, "" if revision == "HEAD" else revision)
     # Only its look tells a tag from a branch.
     is_pinned = versions or location.names_commit or is_exact(revision)
-    source = following.local_repository(url, revision if is_pinned else "")
+    source = following.local_repository(url, revision if is_pinned else "", location.ref, path)
     return following.open(source or following.download(location, versions), restricted=False)
 
 

@@ -80,7 +80,7 @@ def chart_of_spec(spec: ChartSpec, owner: Resource, following: Following) -> Pac
         with spec.place.child("chart"):
             source = _download(repository.url, spec.chart, version, repository, following)
     else:
-        top = open_source(spec.source_ref, owner, following)
+        top = open_source(spec.source_ref, owner, following, spec.chart)
         with spec.place.child("chart"):
             source = _in_folder(top, spec.chart)
     if spec.values_paths:

@@ -50,7 +50,7 @@ class _Spec(Edits):
 def follow_kustomization(owner: Resource, following: Following) -> Deployment:
     spec = read_spec(_Spec, owner)
     variables = spec.post_build and Variables(spec.post_build, namespace_of(owner), following)
-    top = open_source(spec.source_ref, owner, following)
+    top = open_source(spec.source_ref, owner, following, spec.path)
     with spec.place.child("path"):
         loader = top.enter(f"./{spec.path}")
         root, file_name = _root_at(loader, spec, following)

@@ -120,8 +120,10 @@ def _look_up(reference: SourceReference, owner: Resource, following: Following) 
     return following.find(SOURCE_GROUP, reference.kind, reference.home(owner), reference.name)
 
 
-def open_source(reference: SourceReference, owner: Resource, following: Following) -> Loader:
-    """Return a loader at the top of a source's files. It may read anywhere within them."""
+def open_source(
+    reference: SourceReference, owner: Resource, following: Following, path: str = ""
+) -> Loader:
+    """Return a loader at the top of a source's files, for `path`. It may read all of them."""
     spec, tree = SourceSpec(reference.place), following.session.tree
     address = reference.address(owner)
     copies: dict[str, Sequence[Original]] = {}
@@ -140,7 +142,7 @@ def open_source(reference: SourceReference, owner: Resource, following: Followin
         found = find_source(reference, owner, following)
         spec = read_spec(SourceSpec, found)
         with spec.place.child("url"):
-            source, tree = _files_of(found, spec, following)
+            source, tree = _files_of(found, spec, following, path)
         if spec.sparse_checkout:
             tree = _sparse(tree, following.open(source, False, tree), spec)
         for included in spec.include:
@@ -155,9 +157,12 @@ def open_source(reference: SourceReference, owner: Resource, following: Followin
     return top
 
 
-def _files_of(found: Resource, spec: SourceSpec, following: Following) -> tuple[Source, FileTree]:
+def _files_of(
+    found: Resource, spec: SourceSpec, following: Following, path: str
+) -> tuple[Source, FileTree]:
     kind, url, ref, tree = found.id.kind, spec.url, spec.ref, following.session.tree
-    if source := url and following.local_repository(url, ref.pin):
+    branch = ref.name.removeprefix("refs/heads/") or ref.branch
+    if source := url and following.local_repository(url, ref.pin, branch, path):
         return source, tree
     address = f"{kind}/{namespace_of(found)}/{found.id.name}"
     if address == f"GitRepository/{_BOOTSTRAP}/{_BOOTSTRAP}":
