@@ -7,6 +7,7 @@ value is a regular expression that may match anywhere in the text.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from pykustomize import limits
@@ -18,7 +19,8 @@ from pykustomize.kube.targets import TextTest, compile_pattern
 from pykustomize.yaml import RESOURCE, Quoted, is_null, last_wins, read, read_scalar, text_of, write
 
 
-def split_path(path: str) -> list[str]:
+@lru_cache(4096)
+def split_path(path: str) -> tuple[str, ...]:
     r"""Split at dots, but not at `\.` or within brackets. `[a.b]` is the key `a.b`."""
     if path.count(".") > limits.YAML_DEPTH:
         raise LimitError(f"a field path is past the limit of {limits.YAML_DEPTH} steps")
@@ -39,7 +41,7 @@ def split_path(path: str) -> list[str]:
             if "=" not in step:
                 step = step.strip("[]")
         steps.append(step)
-    return steps
+    return tuple(steps)
 
 
 class Slot:
@@ -59,7 +61,7 @@ class Slot:
         return self.holder[self.key]
 
     def child(self, key: str | int, is_new: bool = False) -> Slot:
-        child = Slot(self.node, key)
+        child = Slot(self.holder[self.key], key)
         child.path = self.path if self.is_new else (*self.path, key)
         child.is_new = self.is_new or is_new
         child.is_lost = self.is_lost
@@ -85,20 +87,49 @@ def follow(slot: Slot, step: str) -> Slot:
         return slot
     if step == "*":
         raise InputError("a source's field path cannot have `*`")
-    index = parse_int64(step)
-    if index is None and step != "-" and not _is_condition(step):
-        slot.expect(dict, step)
-        if step in slot.node:
-            return slot.child(step)
-    else:
-        slot.expect(list, step)
-        if step == "-":
-            index = len(slot.node) - 1
-        elif index is None:
-            index = _index_of_equal(slot.node, *_split_condition(step))
-        if 0 <= index < len(slot.node):
-            return slot.child(index)
-    raise _not_found(slot, step)
+    slot.expect(dict if _is_source_key(step) else list, step)
+    key = _key_in(slot.node, step)
+    if key is None:
+        raise _not_found(slot, step)
+    return slot.child(key)
+
+
+def nodes_along(node: Any, steps: Sequence[str]) -> list[Any]:
+    """Return the node after each step of a source's path, as far as `follow` would get."""
+    nodes = []
+    for step in map(str.strip, steps):
+        if step:
+            try:
+                key = _key_in(node, step)
+            except InputError:
+                break
+            if key is None:
+                break
+            node = node[key]
+        nodes.append(node)
+    return nodes
+
+
+def _key_in(node: Any, step: str) -> str | int | None:
+    """Return the key or the index that a step of a source's path names, if the node has it."""
+    if _is_source_key(step):
+        return step if type(node) is dict and step in node else None
+    if type(node) is not list or step == "*":
+        return None
+    index = len(node) - 1 if step == "-" else parse_int64(step)
+    if index is None:
+        index = _index_of_equal(node, *_split_condition(step))
+    return index if 0 <= index < len(node) else None
+
+
+@lru_cache(4096)
+def _is_source_key(step: str) -> bool:
+    return step not in ("*", "-") and parse_int64(step) is None and not _is_condition(step)
+
+
+@lru_cache(4096)
+def _is_target_key(step: str) -> bool:
+    return step != "*" and _parse_index(step) is None and not _is_condition(step)
 
 
 def reach(body: dict[str, Any], steps: Sequence[str]) -> Slot:
@@ -125,15 +156,16 @@ def match(slot: Slot, steps: Sequence[str], new_leaf: Any = None) -> list[Slot]:
     if not steps:
         return [slot]
     step, rest = steps[0], steps[1:]
-    index = _parse_index(step)
-    kind = list if index is not None or step == "*" or _is_condition(step) else dict
-    if is_null(slot.node):
-        slot = slot.lost_with(kind())
-    slot.expect(kind, step)
+    kind = dict if _is_target_key(step) else list
+    if type(slot.node) is not kind:
+        if is_null(slot.node):
+            slot = slot.lost_with(kind())
+        slot.expect(kind, step)
     if kind is dict:
         return _match_key(slot, step, rest, new_leaf)
     if _is_condition(step):
         return _match_condition(slot, step, rest, new_leaf)
+    index = _parse_index(step)
     if index is None:
         elements = map(slot.child, range(len(slot.node)))
         return [found for element in elements for found in match(element, rest, new_leaf)]

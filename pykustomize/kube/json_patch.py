@@ -7,6 +7,7 @@ missing key or `value` counts as null. Against it, only `replace` and `test` tak
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from pykustomize.base.pointers import read_pointer, write_pointer
@@ -31,6 +32,7 @@ from pykustomize.yaml.styles import PLAIN, usual_style
 _OPERATIONS = ("add", "remove", "replace", "move", "copy", "test")
 _FIRST_WITH_EXPONENT = 1_000_000  # Go writes a float64 from here on as 1e+06
 _LAST_EXACT_FLOAT = 2**53
+_SHORT_TEXT = 1_000
 
 
 def parse_json_patch(text: str, file: str | None = None) -> JsonPatch:
@@ -178,7 +180,8 @@ def through_json(node: Any, exact_integers: bool = True) -> Any:
     if type(node) is Spelled:
         node = node.value
     if isinstance(node, str):
-        return str(node) if usual_style(node) == PLAIN else Quoted(node)
+        style = usual_style(node) if len(node) > _SHORT_TEXT else _style_of_short(node)
+        return str(node) if style == PLAIN else Quoted(node)
     kind = type(node)
     if kind is dict:
         return {key: through_json(value, exact_integers) for key, value in node.items()}
@@ -191,3 +194,7 @@ def through_json(node: Any, exact_integers: bool = True) -> Any:
     if kind is int or kind is float:
         return read_scalar(format_yaml_float(float(node)), RESOURCE)
     return node
+
+
+# Each patch of an object takes all of its texts through JSON again.
+_style_of_short = lru_cache(4096)(usual_style)

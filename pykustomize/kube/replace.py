@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
+from functools import reduce
 from typing import Any
 
 from pykustomize.errors import InputError, ResourceError
-from pykustomize.kube.field_path import Slot, follow, match, parse_embedded, split_path
+from pykustomize.kube.field_path import Slot, follow, match, nodes_along, parse_embedded, split_path
 from pykustomize.kube.growth import Growth
 from pykustomize.kube.nodes import describe, is_collection, name_path
 from pykustomize.kube.resource import Resource
@@ -26,13 +26,19 @@ from pykustomize.yaml import (
 
 def lookup(body: dict[str, Any], field_path: str) -> Any:
     """Return the one node that a path names."""
-    slot = Slot([body])
+    steps = split_path(field_path)
+    nodes = nodes_along(body, steps)
+    if len(nodes) == len(steps):
+        return nodes[-1]
     try:
-        for step in split_path(field_path):
-            slot = follow(slot, step)
+        return _slot_at(body, steps).node
     except ResourceError as error:
         raise ResourceError(f"cannot read {field_path}: {error.message}") from None
-    return slot.node
+
+
+def _slot_at(body: dict[str, Any], steps: Sequence[str]) -> Slot:
+    """Slower than `nodes_along`, but it knows the way there, and says why a step fails."""
+    return reduce(follow, steps, Slot([body]))
 
 
 def read_field(body: dict[str, Any], field_path: str, delimiter: str = "", index: int = 0) -> Any:
@@ -75,14 +81,14 @@ class FieldWrite:
     def to(self, resource: Resource, field_path: str) -> None:
         try:
             steps = split_path(field_path)
-            if not self._try_embedded(resource.body, steps):
-                self._put_all(resource, steps)
+            holders = nodes_along(resource.body, steps[:-1])
+            if not self._try_embedded(resource.body, steps, holders):
+                self._put_all(resource, steps, _is_in_braces(resource, steps, holders))
         except ResourceError as error:
             raise ResourceError(f"cannot write {field_path}: {error.message}") from None
 
-    def _put_all(self, resource: Resource, steps: list[str]) -> None:
-        in_braces = _is_in_braces(resource.body, steps, resource.quirks.filled_braces)
-        untyped = resource.quirks.untyped.setdefault(tuple(steps), {})
+    def _put_all(self, resource: Resource, steps: tuple[str, ...], in_braces: bool) -> None:
+        untyped = resource.quirks.untyped.setdefault(steps, {})
         for slot in self._slots(resource.body, steps):
             value = self._spliced_into(slot.node) if self._delimiter else self._value
             self._growth.add_tree(value, len(steps))
@@ -110,18 +116,16 @@ class FieldWrite:
             parts[self._index : self._index + 1] = [text_of(self._value)]
         return self._delimiter.join(parts)
 
-    def _try_embedded(self, body: dict[str, Any], steps: list[str]) -> bool:
+    def _try_embedded(self, body: dict[str, Any], steps: Sequence[str], holders: list[Any]) -> bool:
         """Only a string that the path names exactly is edited, and with no delimiter."""
-        slot = Slot([body])
+        if not holders or is_collection(holders[-1]):
+            return False
+        taken = sum(map(is_collection, holders)) + 1
         try:
-            for taken, step in enumerate(steps[:-1], 1):
-                slot = follow(slot, step)
-                if not is_collection(slot.node):
-                    self._edit_embedded(slot, steps[taken:])
-                    return True
+            self._edit_embedded(_slot_at(body, steps[:taken]), steps[taken:])
         except (InputError, ResourceError):
-            pass  # matching the path as a whole says what is wrong
-        return False
+            return False  # matching the path as a whole says what is wrong
+        return True
 
     def _edit_embedded(self, string: Slot, steps: Sequence[str]) -> None:
         text = text_of(string.node)
@@ -150,18 +154,17 @@ def _untyped_scalar(text: str, in_braces: bool) -> Any:
     return Spelled(text, scalar) if isinstance(scalar, int | float) else scalar
 
 
-def _is_in_braces(body: dict[str, Any], steps: list[str], known: list[Any]) -> bool:
+def _is_in_braces(resource: Resource, steps: Sequence[str], holders: list[Any]) -> bool:
     """What is made inside a placeholder such as `{}` is in flow style, where "" is not null."""
-    slot = Slot([body])
-    with suppress(InputError, ResourceError):
-        for step in steps[:-1]:
-            slot = follow(slot, step)
-            if any(slot.node is collection for collection in known):
-                return True
-            if slot.node in ({}, []) and slot.path != ("metadata", "annotations"):
-                known.append(slot.node)
-                return True
-    return False
+    known = resource.quirks.filled_braces
+    if not set(map(id, known)).isdisjoint(map(id, holders)):
+        return True
+    if not holders or holders[-1] not in ({}, []):
+        return False
+    if _slot_at(resource.body, steps[: len(holders)]).path == ("metadata", "annotations"):
+        return False
+    known.append(holders[-1])
+    return True
 
 
 def _at(tree: Any, path: Sequence[str | int]) -> Any:

@@ -49,6 +49,10 @@ class _Index:
             self._texts_by_field[field].add(text)
 
 
+def _total_size(groups: list[Group]) -> int:
+    return sum(map(len, groups))
+
+
 def _all_keys(resource: Resource) -> list[ResourceId]:
     return [resource.key, *resource.lineage.earlier_ids]
 
@@ -84,6 +88,7 @@ class ResourceSet:
         self._clashes: dict[ResourceId, None] = {}
         # Made on first use: most kustomizations never look a resource up.
         self._indexes: dict[_TermsOf, _Index] = {}
+        self._identity_indexes: list[_Index] = []
         self._followers: list[Callable[[Resource], object]] = []
         self.memo: dict[Hashable, Any] = {}
         """What one step worked out about the members, for a later one. See `follow`."""
@@ -108,14 +113,14 @@ class ResourceSet:
         self._added += 1
         self._members[resource] = None
         self._claim_key(resource)
-        self._index(resource)
+        self._tell_followers(resource)
         if resource.key in self._clashes:
             self.check_unique()
 
     def remove(self, resource: Resource) -> None:
         del self._members[resource]
         self._release_key(resource)
-        self._index(resource)
+        self._tell_followers(resource)
 
     def replace_all(self, new_bodies: list[tuple[Resource, Tree]]) -> None:
         """Make these the members, in this order and with these bodies."""
@@ -135,7 +140,7 @@ class ResourceSet:
             resource.take_id(id_)
             resource.key = self.key_of(id_)
             self._claim_key(resource)
-        self._index(resource)
+        self._tell_followers(resource)
 
     def check_unique(self, cause: str = "") -> None:
         """Refuse two resources with one identity. A rename may make them, and the next mend it."""
@@ -172,7 +177,7 @@ class ResourceSet:
         """Return at least the members that, for each condition, are in one of its groups."""
         if not conditions:
             return list(self._members)
-        smallest = min(conditions, key=lambda groups: sum(map(len, groups)))
+        smallest = conditions[0] if len(conditions) == 1 else min(conditions, key=_total_size)
         return self._in_order({resource for group in smallest for resource in group})
 
     def follow(self, follower: Callable[[Resource], object]) -> None:
@@ -186,18 +191,26 @@ class ResourceSet:
 
     def _index_by(self, terms_of: _TermsOf) -> _Index:
         if terms_of not in self._indexes:
-            self._indexes[terms_of] = _Index(terms_of)
-            self.follow(self._indexes[terms_of].add)
+            index = self._indexes[terms_of] = _Index(terms_of)
+            if terms_of in (_label_terms, _annotation_terms):
+                self.follow(index.add)
+            else:
+                # Most changes leave a resource's identity alone, so these need not hear of all.
+                self._identity_indexes.append(index)
+                for resource in self._members:
+                    index.add(resource)
         return self._indexes[terms_of]
 
     def _in_order(self, resources: Iterable[Resource]) -> list[Resource]:
         return sorted((r for r in resources if r in self._members), key=attrgetter("position"))
 
-    def _index(self, resource: Resource) -> None:
+    def _tell_followers(self, resource: Resource) -> None:
         for follower in self._followers:
             follower(resource)
 
     def _claim_key(self, resource: Resource) -> None:
+        for index in self._identity_indexes:
+            index.add(resource)
         if is_created_namespace(resource):
             return
         holders = self._by_key.setdefault(resource.key, [])

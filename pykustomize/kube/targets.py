@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from operator import call
 
 from pykustomize.base.lazy import lazy
 from pykustomize.base.records import Record
@@ -75,23 +76,28 @@ class Selector(Record):
 
     def matches_any_id(self, resource: Resource) -> bool:
         """Match as replacements do: all five fields against any one identity, past or present."""
-        return any(
-            all(test(part) for test, part in zip(self._tests, id_, strict=True))
-            for id_ in ids_of(resource)
-        )
+        return any(all(map(call, self._tests, id_)) for id_ in ids_of(resource))
 
     def candidates(self, resources: ResourceSet) -> list[Resource]:
         """Narrow the search through the indexes."""
         # A malformed selector is an error even if there turns out to be nothing to test.
         _ = self._tests, self._metadata_test
         conditions = [
-            [group for choice in pattern.split("|") for group in resources.like(field, choice)]
-            for field, pattern in zip(ResourceId._fields, self.patterns, strict=True)
-            if pattern and field != "version" and is_dotted_literal(pattern.replace("|", ""))
+            [group for choice in choices for group in resources.like(field, choice)]
+            for field, choices in self._required_identity
         ]
         for section, key, values in self._required_metadata:
             conditions.append([resources.marked(section, key, value) for value in values])
         return resources.narrowed(conditions)
+
+    @lazy
+    def _required_identity(self) -> list[tuple[str, list[str]]]:
+        """The parts of an identity that can be looked up, each with the texts allowed."""
+        return [
+            (field, pattern.split("|"))
+            for field, pattern in zip(ResourceId._fields, self.patterns, strict=True)
+            if pattern and field != "version" and is_dotted_literal(pattern.replace("|", ""))
+        ]
 
     @lazy
     def _required_metadata(self) -> list[tuple[str, str, set[str]]]:

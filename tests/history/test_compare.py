@@ -69,7 +69,7 @@ def test_a_path_gives_the_indexes_on_each_side():
 @pytest.mark.parametrize("key", ["a.b", "a.b=c", ".dockerconfigjson", "a[0].b"])
 def test_replacements_can_read_a_printed_key(key):
     (difference,) = differences({"data": {}}, {"data": {key: 1}})
-    assert split_path(str(difference.path)) == ["data", key]
+    assert split_path(str(difference.path)) == ("data", key)
 
 
 @pytest.mark.parametrize(

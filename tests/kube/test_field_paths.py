@@ -44,7 +44,7 @@ def replaced(*arguments, **options):
     ],
 )
 def test_splitting(path, steps):
-    assert split_path(path) == steps
+    assert list(split_path(path)) == steps
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,7 @@ KEYS = st.text("ab./", min_size=1, max_size=4).filter(lambda key: key[0] != ".")
 @seeded
 @given(st.lists(KEYS, min_size=1, max_size=4))
 def test_escaped_keys_split_back(keys):
-    assert split_path(".".join(key.replace(".", r"\.") for key in keys)) == keys
+    assert split_path(".".join(key.replace(".", r"\.") for key in keys)) == tuple(keys)
 
 
 @seeded
