@@ -93,8 +93,8 @@ def test_pull_writes_through_no_link(added, site, helm, refusal):
     Path("elsewhere").mkdir()
     Path("elsewhere/mine").write_bytes(b"mine")
     os.symlink("elsewhere", "web", target_is_directory=True)
-    os.symlink("elsewhere/mine", "web-1.0.0.tgz")
     assert "is a link" in refusal("pull", f"{site.url}/web-1.0.0.tgz", "--untar")
+    os.symlink("elsewhere/mine", "web-1.0.0.tgz")
     helm("pull", f"{site.url}/web-1.0.0.tgz")
     assert files_below("elsewhere") == {"mine": b"mine"}
 
