@@ -13,6 +13,7 @@ REPEATED_BYTES = 64 * MIB
 # because a ConfigMap or the like that it reads has changed.
 FOLLOW_DEPTH = 20
 FOLLOWED_OBJECTS = 10_000
+INPUT_PERMUTATIONS = 10_000  # Flux Operator's own
 FOLLOW_ATTEMPTS = 10
 # What one ApplicationSet makes. The characters also bound what an Argo CD source's variables give.
 GENERATOR_ROWS = 100_000

@@ -31,7 +31,9 @@ def find_inner_line(text: str, line: int, inner_text: str, inner_line: int) -> i
     row = _first_filled(lines, line) - _first_filled(inner_lines, 0) + inner_line - 1
     if not (line <= row < len(lines) and inner_line <= len(inner_lines)):
         return line
-    return row + 1 if lines[row].strip() == inner_lines[inner_line - 1].strip() else line
+    # Only the keys are compared, since a template or a variable may have filled in the value.
+    key, inner_key = (each.partition(":")[0] for each in (lines[row], inner_lines[inner_line - 1]))
+    return row + 1 if key.strip() == inner_key.strip() else line
 
 
 def _first_filled(lines: list[str], start: int) -> int:

@@ -9,7 +9,15 @@ import pytest
 
 from pykustomize.base.records import Record
 from pykustomize.gitops.argo import application_set, generators, git_generator, specs
-from pykustomize.gitops.flux import charts, kustomization, release, sources
+from pykustomize.gitops.flux import (
+    charts,
+    inputs,
+    instance,
+    kustomization,
+    release,
+    resource_set,
+    sources,
+)
 from tests.support import TESTDATA
 
 FOLDER = TESTDATA / "crd-fields"
@@ -92,6 +100,19 @@ KINDS = {
     "ExternalArtifact": Kind({"": sources.SourceSpec}, "sourceRef"),
     "ArtifactGenerator": Kind(
         {"": sources._GeneratorSpec}, "commonMetadata artifacts.revision artifacts.originRevision"
+    ),
+    "ResourceSet": Kind(
+        {"": resource_set._Spec},
+        f"{TIMING} {ACCESS} steps.name steps.timeout inputsFrom.apiVersion inputsFrom.kind",
+    ),
+    # These fields are for the types that are refused, which is all but Static.
+    "ResourceSetInputProvider": Kind(
+        {"": inputs.ProviderSpec}, f"{ACCESS} schedule", "url insecure filter skip selectors"
+    ),
+    # These fields shape Flux's own controllers, which are not printed.
+    "FluxInstance": Kind(
+        {"": instance._Spec},
+        "wait migrateResources distribution components cluster sharding storage",
     ),
     "HelmChart": Kind({"": charts.ChartSpec}, f"{TIMING} {ACCESS} sourceRef.apiVersion"),
     "HelmRepository": Kind(

@@ -9,9 +9,9 @@ from pykustomize.base.places import Place
 from pykustomize.base.records import Record
 from pykustomize.gitops.argo.clusters import IN_CLUSTER, Cluster, known_clusters
 from pykustomize.gitops.argo.git_generator import GitGenerator, Repositories, read_rows
-from pykustomize.gitops.argo.selectors import Selector
 from pykustomize.gitops.argo.templates import Row, Style, normalized
 from pykustomize.gitops.following import Following
+from pykustomize.gitops.selectors import Selector
 from pykustomize.gitops.specs import read_record
 from pykustomize.go.template import StringMap, format_value, to_tree
 from pykustomize.go.template.trees import deep_copy

@@ -9,8 +9,7 @@ from pykustomize.base.places import Place
 from pykustomize.base.trees import KeyPath
 from pykustomize.errors import BuildError, InputError, LimitError
 from pykustomize.go.template import EvaluationError, FunctionTable, TemplateSet, format_value
-from pykustomize.go.template.actions import Evaluator, Variables
-from pykustomize.go.template.expressions import Compiler, Head, member
+from pykustomize.go.template.missing_keys import LenientSet, StrictSet
 from pykustomize.helm import functions as helm_functions
 from pykustomize.limits import Budget
 
@@ -132,7 +131,7 @@ class GoStyle(Style):
         self._templates = _TEMPLATE_SETS[options[-1] if options else "missingkey=default"](
             _FUNCTIONS
         )
-        self._strict_templates = _StrictSet(_FUNCTIONS)
+        self._strict_templates = StrictSet(_FUNCTIONS)
         self._names: dict[tuple[TemplateSet, str], str] = {}
 
     def text(self, template: str, row: Row, place: Place) -> str:
@@ -160,51 +159,9 @@ class GoStyle(Style):
         return text
 
 
-class _LenientCompiler(Compiler):
-    """Helm takes a missing key for nil, which has no fields. Go's default ends the lookup there."""
-
-    __slots__ = ()
-
-    @staticmethod
-    def _on_missing(name: str) -> None:
-        pass
-
-    @classmethod
-    def _follow(cls, head: Head, fields: list[str], nil_element: Any) -> Evaluator:
-        start = Compiler._follow(head, [], None)
-
-        def evaluate(dot: Any, variables: Variables) -> Any:
-            value = start(dot, variables)
-            if value is None:
-                return cls._on_missing(fields[0]) if fields else None
-            for name in fields:
-                if isinstance(value, dict) and name not in value:
-                    return cls._on_missing(name)
-                value = member(value, name)
-            return nil_element if value is None else value
-
-        return evaluate
-
-
-class _StrictCompiler(_LenientCompiler):
-    __slots__ = ()
-
-    @staticmethod
-    def _on_missing(name: str) -> None:
-        raise EvaluationError("the generators give no .%s, and missingkey=error is set", name)
-
-
-class _LenientSet(TemplateSet):
-    _compiler_type = _LenientCompiler
-
-
-class _StrictSet(TemplateSet):
-    _compiler_type = _StrictCompiler
-
-
 _TEMPLATE_SETS: dict[str, type[TemplateSet]] = {
-    "missingkey=default": _LenientSet,
-    "missingkey=invalid": _LenientSet,
+    "missingkey=default": LenientSet,
+    "missingkey=invalid": LenientSet,
     "missingkey=zero": TemplateSet,
-    "missingkey=error": _StrictSet,
+    "missingkey=error": StrictSet,
 }

@@ -24,7 +24,7 @@ from pykustomize.kustomize.transformers.patches import PatchTransformer
 _OWN_ANNOTATIONS = FieldSpec(Place(""), path="metadata/annotations", create=True)
 
 
-class _Patch(Record):
+class Patch(Record):
     patch: str
     target: Selector | None
 
@@ -37,7 +37,7 @@ class _JsonPatch(Record):
 class Edits(Record):
     """The last two fields are those of Flux's beta APIs."""
 
-    patches: list[_Patch]
+    patches: list[Patch]
     images: list[Image]
     patches_strategic_merge: list[Any]
     patches_json6902: list[_JsonPatch]
@@ -91,9 +91,9 @@ class CommonMetadata(Record):
         )
 
 
-def owner_labels(owner: Resource) -> Transformer:
+def owner_labels(owner: Resource, group: str = "") -> Transformer:
     """Return the step that labels each object with the Flux object that applies it."""
-    group = owner.id.group
+    group = group or owner.id.group
     labels = {f"{group}/name": owner.id.name, f"{group}/namespace": namespace_of(owner)}
     return LabelTransformer(owner.place.child("metadata"), labels=labels, field_specs=[OWN_LABELS])
 

@@ -6,6 +6,7 @@ from pykustomize.gitops.following import Following
 from pykustomize.kube.resource import Resource
 from pykustomize.kustomize.observer import FieldPlace
 
+COPY_FROM = "fluxcd.controlplane.io/copyFrom"
 _MAKERS_OF_SECRETS = (("external-secrets.io", "ExternalSecret"), ("bitnami.com", "SealedSecret"))
 
 
@@ -19,15 +20,23 @@ class DataReference(Record):
     def find(self, namespace: str, following: Following) -> Resource | None:
         if self.kind not in ("ConfigMap", "Secret"):
             raise self.place.child("kind").error("the kind must be ConfigMap or Secret")
-        return following.find("", self.kind, namespace, self.name)
+        return find_holder(self.kind, namespace, self.name, following)
 
     def is_expected(self, namespace: str, following: Following) -> bool:
         """Say whether the cluster will have the object, although the tree does not."""
-        makers = _MAKERS_OF_SECRETS if self.kind == "Secret" else ()
+        makers = [*_MAKERS_OF_SECRETS] if self.kind == "Secret" else []
+        makers.append(("", self.kind))  # a copy whose data is not at hand
         return not self.optional or any(following.find(*m, namespace, self.name) for m in makers)
 
     def label(self, namespace: str) -> str:
         return f"the {self.kind} {namespace}/{self.name}"
+
+
+def find_holder(kind: str, namespace: str, name: str, following: Following) -> Resource | None:
+    """Return a ConfigMap or a Secret, unless it is a ResourceSet's copy of one not at hand."""
+    holder = following.find("", kind, namespace, name)
+    is_empty = holder and holder.body.keys().isdisjoint(("data", "stringData"))
+    return None if holder and is_empty and COPY_FROM in holder.annotations else holder
 
 
 def place_of_key(holder: Resource, key: str) -> Place:

@@ -26,6 +26,7 @@ from pykustomize.sources.git.url import GitLocation
 from pykustomize.sources.loader import Loader, Original
 
 SOURCE_GROUP = "source.toolkit.fluxcd.io"
+MADE_BY_OPERATOR = {"app.kubernetes.io/managed-by": "flux-operator"}
 _GENERATOR_GROUP = "source.extensions.fluxcd.io"
 # `flux bootstrap` and Flux Operator make this source, so the tree need not hold it.
 _BOOTSTRAP = "flux-system"
@@ -167,6 +168,12 @@ def _files_of(
     address = f"{kind}/{namespace_of(found)}/{found.id.name}"
     if address == f"GitRepository/{_BOOTSTRAP}/{_BOOTSTRAP}":
         following.warn_of_pin(url, ref.pin)
+        return following.working_tree(address), tree
+    if MADE_BY_OPERATOR.items() <= found.labels.items():
+        following.report.warn(
+            f"the working tree is taken for {address}, from which a FluxInstance syncs; "
+            f"{option_name('source')} can give another folder for that name"
+        )
         return following.working_tree(address), tree
     if kind == "GitRepository":
         versions = "" if ref.commit or ref.name else ref.semver

@@ -15,10 +15,7 @@ from pykustomize.go.template.values import UNICODE_SPACE
 from pykustomize.limits import Budget
 
 _COMMENT_START = r"(?:-[ \t\r\n])?/\*"
-_COMMENT = rf"{_COMMENT_START}[^*]*[*]+(?:[^*/][^*]*[*]+)*/[^}}]*"
-_CODE = rf"""(?!{_COMMENT_START})[^"`'}}]*(?:(?:{QUOTED})[^"`'}}]*)*"""
-# An action that is not closed takes the rest of the source, which keeps the search linear.
-_ACTION = re.compile(r"\{\{(?:(" + _COMMENT + "|" + _CODE + r")\}\}|(?s:.*))")
+_COMMENT = rf"{_COMMENT_START}[^*]*[*]+(?:[^*/][^*]*[*]+)*/"
 
 _LEAVES = frozenset(("print", "assign", "template"))
 _OPENERS = frozenset(("if", "with", "range", "define", "block"))
@@ -28,26 +25,36 @@ _PARSING_TO_RUNNING = 3
 """How many times as long it takes to parse an action as to run it."""
 
 
+def action_pattern(left: str, right: str) -> re.Pattern[str]:
+    """Return what finds the actions, whose delimiters are each of these characters twice."""
+    plain = rf"""[^"`'{right}]*"""
+    inside = rf"{_COMMENT}[^{right}]*|(?!{_COMMENT_START}){plain}(?:(?:{QUOTED}){plain})*"
+    # An action that is not closed takes the rest of the source, which keeps the search linear.
+    return re.compile(rf"{re.escape(left * 2)}(?:({inside}){re.escape(right * 2)}|(?s:.*))")
+
+
 class Source:
     """The text of a file or, with no `file`, of a string that is run as a template."""
 
     __slots__ = ("cost", "file", "text")
 
+    opening = "{{"
+    actions = action_pattern("{", "}")
     mark_text: Callable[[str, int], str] | None = None
     """A subclass may replace each text between actions, given how many actions come before it."""
 
     def __init__(self, text: str, file: str | None) -> None:
         self.text = text
         self.file = file
-        self.cost = _STEPS_PER_SOURCE + text.count("{{") * _STEPS_PER_ACTION
+        self.cost = _STEPS_PER_SOURCE + text.count(self.opening) * _STEPS_PER_ACTION
 
     def pieces(self) -> list[Any]:
         """Return texts, and between them what each action holds, or None if it is not closed."""
-        return _ACTION.split(self.text)
+        return self.actions.split(self.text)
 
     def line_of(self, position: int) -> int:
         """Return the line on which an action starts, given how many come before it."""
-        match = next(islice(_ACTION.finditer(self.text), position, None))
+        match = next(islice(self.actions.finditer(self.text), position, None))
         return self.text.count("\n", 0, match.start()) + 1
 
 

@@ -1,4 +1,4 @@
-"""Label selectors in their structured form, for clusters and for a generator's rows."""
+"""Label selectors in their structured form, as ApplicationSets and ResourceSets have them."""
 
 from collections.abc import Mapping
 
