@@ -15,14 +15,11 @@ from pykustomize.errors import (
 )
 
 if TYPE_CHECKING:
-    from pykustomize.api import build, render_chart
+    from pykustomize.api import build, check, diff, explain, render_chart
     from pykustomize.base.reports import Finding, Release
     from pykustomize.builder import Builder
     from pykustomize.chart_api import Chart, RenderedChart, load_chart
-    from pykustomize.commands.check.api import check
-    from pykustomize.commands.diff.api import diff
     from pykustomize.commands.diff.results import Change, Diff, Failure, FieldChange, VersionChange
-    from pykustomize.commands.explain.api import explain
     from pykustomize.history.results import FieldHistory, Step, ValueSource
     from pykustomize.options import BuildOptions
     from pykustomize.result import Result
@@ -78,9 +75,9 @@ _MODULES_OF_NAMES = {
     "ValueSource": "history.results",
     "VersionChange": "commands.diff.results",
     "build": "api",
-    "check": "commands.check.api",
-    "diff": "commands.diff.api",
-    "explain": "commands.explain.api",
+    "check": "api",
+    "diff": "api",
+    "explain": "api",
     "load_chart": "chart_api",
     "render_chart": "api",
 }

@@ -1,16 +1,17 @@
-"""The public functions that build once."""
+"""The public functions. Each makes a `Builder` for one call."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
-from pykustomize.builder import build_one
+from pykustomize.builder import AnyTarget, for_one_call
 from pykustomize.commands import building
 from pykustomize.kustomize.run import build_release
 from pykustomize.kustomize.session import Session
 from pykustomize.options import (
+    BuildOptions,
     FilePath,
     LoadRestrictor,
     NamespacePolicy,
@@ -21,9 +22,14 @@ from pykustomize.options import (
 )
 from pykustomize.result import Result
 
+if TYPE_CHECKING:
+    from pykustomize.base.reports import Finding
+    from pykustomize.commands.diff.results import Diff
+    from pykustomize.history.results import FieldHistory
+
 
 def build(
-    target: FilePath | Mapping[str, Any] = ".",
+    target: AnyTarget = ".",
     *,
     enable_helm: bool = False,
     namespace: str | None = None,
@@ -52,6 +58,7 @@ def build(
     files: Mapping[Any, str | bytes] | None = None,
     transformers: Iterable[TransformerFunction] = (),
     progress: Callable[[str], None] | None = None,
+    on_warning: Callable[[str], None] | None = None,
 ) -> Result:
     """Build a kustomization, as `kustomize build` does. To build many, use a `Builder`.
 
@@ -90,6 +97,7 @@ def build(
         transformers: Functions that take the list of resources, and change it or return a new
             one. They run after the root's own transformers.
         progress: Called with a line of text for each download.
+        on_warning: Called with each warning. `check` and `explain` have no other way to give them.
 
     Returns:
         The resources, with their origins, the releases and the warnings.
@@ -103,8 +111,131 @@ def build(
         >>> [resource["kind"] for resource in result.resources]
         ['ConfigMap', 'Service']
     """
-    keywords = dict(locals())
-    return build_one(keywords.pop("target"), checked_options(keywords))
+    keywords: Any = dict(locals())
+    del keywords["target"]
+    return for_one_call(keywords).build(target)
+
+
+def check(
+    *targets: AnyTarget | Iterable[AnyTarget],
+    select: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    all: bool = False,
+    recursive: bool = False,
+    **options: Unpack[BuildOptions],
+) -> list[Finding]:
+    """Build each target, and return the likely mistakes in them.
+
+    Args:
+        *targets: Folders, git URLs or mappings, as `build` takes them, or lists of those. The
+            default is the working directory.
+        select: The names of the only rules to run. The default is all but the hints.
+        ignore: The names of rules to leave out.
+        all: Run the hints too: rules that find what is often meant.
+        recursive: Check the roots below each folder, as `Builder.build_all` finds them.
+        **options: The keywords of `build`. With `follow`, each target is a cluster of its own.
+            With `keep_going`, a root or a followed object that fails is a finding.
+
+    Returns:
+        The findings, each once, by file and line.
+
+    Raises:
+        BuildError: A build failed, or there is no such rule.
+        TypeError: There is no such keyword.
+
+    Example:
+        >>> pykustomize.check("overlay", enable_helm=True)
+        []
+    """
+    return for_one_call(options).check(
+        *targets, select=select, ignore=ignore, all=all, recursive=recursive
+    )
+
+
+def diff(
+    *folders: FilePath,
+    base: str | None = None,
+    head: str | None = None,
+    recursive: bool = False,
+    ignore_fields: Sequence[str] = (),
+    ignore_labels: Sequence[str] = (),
+    show_secrets: bool = False,
+    patch: bool = False,
+    **options: Unpack[BuildOptions],
+) -> Diff:
+    """Build two folders, or some folders at two commits, and return what differs.
+
+    Both sides get the same random text, keys and time, so those are no change.
+
+    Args:
+        *folders: Without `base`, the old and the new folder or git URL. With it, folders of one
+            git repository. The default is then the working directory.
+        base: A git ref. The old side is its merge base with the new side.
+        head: A git ref for the new side. The default is the working tree.
+        recursive: Compare the roots below each folder, as `Builder.build_all` finds them.
+        ignore_fields: Paths, as in replacements, whose changes are only counted.
+        ignore_labels: Keys of labels whose changes are only counted.
+        show_secrets: Give the data of Secrets, and private keys, in place of `(hidden)`.
+        patch: Also make the `patches` list that turns the old objects into the new.
+        **options: The keywords of `build`. With `keep_going`, a root that fails is listed in the
+            result's `failures`, and the others are compared.
+
+    Returns:
+        The changes, by object and field, with a summary of images and charts.
+
+    Raises:
+        BuildError: A build failed, or git does not know a ref.
+        TypeError: There is no such keyword.
+
+    Example:
+        >>> pykustomize.diff("overlay", "overlay", enable_helm=True).changes
+        []
+    """
+    return for_one_call(options).diff(
+        *folders,
+        base=base,
+        head=head,
+        recursive=recursive,
+        ignore_fields=ignore_fields,
+        ignore_labels=ignore_labels,
+        show_secrets=show_secrets,
+        patch=patch,
+    )
+
+
+def explain(
+    target: AnyTarget,
+    name: str | Mapping[str, Any],
+    field: str | None = None,
+    *,
+    values: bool = False,
+    show_secrets: bool = False,
+    **options: Unpack[BuildOptions],
+) -> list[FieldHistory]:
+    """Build a target, and return the steps that gave the fields of one object their values.
+
+    Args:
+        target: A folder, a git URL or a mapping, as `build` takes it.
+        name: One of a result's resources, or a name as `check` and `diff` give it, or `KIND/NAME`
+            or `NAMESPACE/KIND/NAME`. An earlier name of the object will do.
+        field: A path as in replacements, `check` and `diff`. A mapping or a list stands for each
+            field in it, and the default is the whole object.
+        values: Explain the merged values of a release. `name` is then `RELEASE` or
+            `NAMESPACE/RELEASE`, and `field` is a key.
+        show_secrets: Return the data of Secrets, and private keys, in place of `(hidden)`.
+        **options: The keywords of `build`.
+
+    Raises:
+        BuildError: The build failed, or it has no such object, release or field.
+        TypeError: There is no such keyword.
+
+    Example:
+        >>> (port,) = pykustomize.explain("overlay", "Service/shop-db", "spec", enable_helm=True)
+        >>> port.value, port.steps[0].file
+        (5432, 'base/charts/shop/templates/service.yaml')
+    """
+    builder = for_one_call(options)
+    return builder.explain(target, name, field, values=values, show_secrets=show_secrets)
 
 
 def render_chart(
@@ -178,10 +309,8 @@ def render_chart(
 
     options = checked_options({name: keywords.pop(name) for name in SHARED_OPTIONS})
     own_names = {"helm_kube_version": "kube_version", "helm_dependency_build": "dependency_build"}
-    with (
-        closing(Session.start(options)) as session,
-        spelling_options(as_flags=False, **own_names),
-        session.new_build(session.new_loader()) as context,
-    ):
-        built = build_release(planned_release(keywords, context.loader), context)
-    return Result(built, building.Remarks.of(built))
+    with closing(Session.start(options)) as session, spelling_options(as_flags=False, **own_names):
+        recording, reads = session.recording()
+        with recording.new_build(recording.new_loader()) as context:
+            built = build_release(planned_release(keywords, context.loader), context)
+    return Result(built._replace(reads=reads), building.Remarks.of(built))

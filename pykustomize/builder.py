@@ -1,23 +1,33 @@
-"""The `Builder`, which outlives one build."""
+"""The `Builder`, through which the library does all that it does."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
-from contextlib import closing
-from typing import Any, Unpack
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Unpack
 
-from pykustomize.base.option_kinds import checked_text
+from pykustomize.base.option_kinds import as_items, checked_text, checked_texts
 from pykustomize.base.parses import ParseCache
 from pykustomize.commands import building
+from pykustomize.commands.running import Run
 from pykustomize.errors import BuildError
+from pykustomize.kustomize.run import Built, Target
 from pykustomize.kustomize.session import Session
 from pykustomize.options import BuildOptions, FilePath, checked_options
 from pykustomize.result import Result
 
+if TYPE_CHECKING:
+    from pykustomize.base.reports import Finding
+    from pykustomize.commands.diff.results import Diff
+    from pykustomize.commands.explain.keeping import Kept
+    from pykustomize.history.results import FieldHistory
+    from pykustomize.kustomize.batch.roots import Root
+
+AnyTarget = FilePath | Mapping[str, Any]
+
 
 class Builder:
-    """Builds many times with one set of options, and parses each file and chart only once.
+    """Builds, checks, compares and explains with one set of options. It parses each file once.
 
     Every build reads the files again, so it sees what has changed, and looks up branches and
     version ranges again. What is kept between builds is bounded. A Builder is safe in many threads
@@ -41,10 +51,9 @@ class Builder:
     def __init__(self, **options: Unpack[BuildOptions]) -> None:
         self._options = checked_options(options)
         self._parses = ParseCache(serves_many_builds=True)
+        self._recordings: Kept = {}
 
-    def build(
-        self, target: FilePath | Mapping[str, Any] = ".", **options: Unpack[BuildOptions]
-    ) -> Result:
+    def build(self, target: AnyTarget = ".", **options: Unpack[BuildOptions]) -> Result:
         """Build one kustomization, as `pykustomize.build` does.
 
         Args:
@@ -54,7 +63,11 @@ class Builder:
         Raises:
             BuildError: The build failed.
         """
-        return build_one(target, checked_options(self._options | options), self._parses)
+        with self._run(options) as run:
+            built = building.build(run.session, _checked_target(target))
+            building.write_if_asked(built, run.options)
+            run.note(building.Remarks.of(built))
+        return Result(built, run.remarks)
 
     def build_all(
         self,
@@ -81,43 +94,128 @@ class Builder:
             BuildError: There is no root, or one failed and no `on_error` is given. Every root is
                 tried first. The error is that of the first failure, with a note for each.
         """
-        from pykustomize.kustomize.batch import output, roots, workers
+        from pykustomize.kustomize.batch.output import write_each
         from pykustomize.kustomize.output import texts_by_file
 
-        with closing(Session.start(self._options, self._parses)) as session:
-            found = roots.roots_in(session, [checked_text("the folder", folder)], recursive=True)
-            work = workers.work_on_each(session, found, lambda s, r: building.build(s, r.target))
-            outcomes = dict(zip(found, work, strict=True))
-        failures = {r.name: each for r, each in outcomes.items() if isinstance(each, BuildError)}
-        _report(failures, on_error)
-        builds = {r: each for r, each in outcomes.items() if not isinstance(each, BuildError)}
-        results = {
-            root: Result(built, building.Remarks.of(built)) for root, built in builds.items()
-        }
+        with self._run({}) as run:
+            roots = run.roots_in([checked_text("the folder", folder)], recursive=True)
+            builds = run.on_each(roots, _build_root)
+        # What `keep_going` went past is in its root's result.
+        built_roots = {root.name for root, _ in builds}
+        run.failures = [each for each in run.failures if each[0] not in built_roots]
+        if on_error is None:
+            run.raise_failures()
+        else:
+            for name, error in run.failures:
+                on_error(name, error)
         if path := self._options["output"]:
-            texts = [(root.below, texts_by_file(built)) for root, built in builds.items()]
-            output.write_each(os.fspath(path), texts)
-        return {root.name: result for root, result in results.items()}
+            write_each(os.fspath(path), [(r.below, texts_by_file(built)) for r, built in builds])
+        return {root.name: Result(built, building.Remarks.of(built)) for root, built in builds}
+
+    def check(
+        self,
+        *targets: AnyTarget | Iterable[AnyTarget],
+        select: Sequence[str] = (),
+        ignore: Sequence[str] = (),
+        all: bool = False,
+        recursive: bool = False,
+        **options: Unpack[BuildOptions],
+    ) -> list[Finding]:
+        """Return the likely mistakes in some targets, as `pykustomize.check` does.
+
+        That describes `select`, `ignore`, `all` and `recursive`. `options` are as in `build`.
+        """
+        from pykustomize.commands.check.running import check, chosen
+
+        choice = chosen(checked_texts("select", select), checked_texts("ignore", ignore), all)
+        listed = [_checked_target(target) for given in targets for target in as_items(given)]
+        with self._run(options) as run:
+            findings = check(run, listed, recursive, choice)
+        if not run.options["keep_going"]:
+            run.raise_failures()
+        return findings
+
+    def diff(
+        self,
+        *folders: FilePath,
+        base: str | None = None,
+        head: str | None = None,
+        recursive: bool = False,
+        ignore_fields: Sequence[str] = (),
+        ignore_labels: Sequence[str] = (),
+        show_secrets: bool = False,
+        patch: bool = False,
+        **options: Unpack[BuildOptions],
+    ) -> Diff:
+        """Return what differs between two folders or commits, as `pykustomize.diff` does.
+
+        That describes `base`, `head`, `recursive`, `ignore_fields`, `ignore_labels`, `show_secrets`
+        and `patch`. `options` are as in `build`.
+        """
+        from pykustomize.commands.diff.comparing import Settings
+        from pykustomize.commands.diff.ignoring import Ignored
+        from pykustomize.commands.diff.running import Request, diff
+
+        ignored = Ignored(
+            checked_texts("ignore_fields", ignore_fields),
+            checked_texts("ignore_labels", ignore_labels),
+        )
+        request = Request(
+            [checked_text("a folder", folder) for folder in folders],
+            None if base is None else checked_text("base", base),
+            None if head is None else checked_text("head", head),
+            recursive,
+            Settings(ignored, show_secrets, patch),
+        )
+        with self._run(options) as run:
+            result = diff(run, request)
+        if not run.options["keep_going"]:
+            run.raise_failures()
+        return result
+
+    def explain(
+        self,
+        target: AnyTarget,
+        name: str | Mapping[str, Any],
+        field: str | None = None,
+        *,
+        values: bool = False,
+        show_secrets: bool = False,
+        **options: Unpack[BuildOptions],
+    ) -> list[FieldHistory]:
+        """Return the histories of an object's fields, as `pykustomize.explain` does.
+
+        That describes `name`, `field`, `values` and `show_secrets`. `options` are as in `build`.
+
+        The next question about the same target needs no new build, unless a file that this one
+        read or looked for has changed, or it downloads something that is not pinned.
+        """
+        from pykustomize.commands.explain.answers import Question, explain
+        from pykustomize.commands.explain.keeping import recording_of
+
+        subject = name if isinstance(name, Mapping) else checked_text("name", name)
+        question = Question(subject, checked_text("field", field or ""), values, show_secrets)
+        with (
+            self._run(options) as run,
+            recording_of(run.session, _checked_target(target), self._recordings) as recording,
+        ):
+            return [history for _, history in explain(run, recording, question)]
+
+    def _run(self, options: BuildOptions) -> Run:
+        return Run(checked_options(self._options | options), self._parses)
 
 
-def build_one(
-    target: FilePath | Mapping[str, Any], options: BuildOptions, parses: ParseCache | None = None
-) -> Result:
-    root = target if isinstance(target, Mapping) else checked_text("the target", target)
-    with closing(Session.start(options, parses)) as session:
-        built = building.build(session, root)
-    building.write_if_asked(built, options)
-    return Result(built, building.Remarks.of_run([building.Remarks.of(built)], options))
+def for_one_call(options: BuildOptions) -> Builder:
+    """Return a Builder that does not copy what it parses, since no other call will need it."""
+    builder = Builder(**options)
+    builder._parses.serves_many_builds = False
+    return builder
 
 
-def _report(
-    failures: Mapping[str, BuildError], on_error: Callable[[str, BuildError], None] | None
-) -> None:
-    if on_error is not None:
-        for name, error in failures.items():
-            on_error(name, error)
-    elif failures:
-        first = next(iter(failures.values()))
-        for name, error in failures.items():
-            first.add_note(f"The root {name} failed" + ("." if error is first else f": {error}"))
-        raise first
+def _checked_target(target: object) -> Target:
+    return target if isinstance(target, Mapping) else checked_text("the target", target)
+
+
+def _build_root(session: Session, root: Root) -> tuple[Built, building.Remarks]:
+    built = building.build(session, root.target)
+    return built, building.Remarks.of(built)

@@ -21,6 +21,8 @@ GENERATED_CHARACTERS = 64 * MIB
 CRD_FIELDS = 100_000
 # The text whose parses a Builder keeps. A chart counts as four times its size.
 CACHED_PARSE_BYTES = 32 * MIB
+# The builds whose record a Builder keeps for `explain`.
+KEPT_RECORDINGS = 4
 
 YAML_DEPTH = 200
 YAML_ALIAS_NODES = 1_000_000

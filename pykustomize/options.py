@@ -100,6 +100,7 @@ class BuildOptions(TypedDict, total=False):
     files: Annotated[Mapping[Any, str | bytes] | None, FileContents(None)]
     transformers: Annotated[Iterable[TransformerFunction], Functions(None)]
     progress: Annotated[Callable[[str], None] | None, Function(None)]
+    on_warning: Annotated[Callable[[str], None] | None, Function(None)]
 
 
 OPTIONS: dict[str, Option] = {

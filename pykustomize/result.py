@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -23,7 +24,6 @@ class Result:
     Attributes:
         warnings: What the command would print as warnings.
         debug: With `helm_debug`, a line on how each chart was rendered.
-        files_read: The absolute path of each local file that was read, for watchers and caches.
         failures: With `follow` and `keep_going`, the error of each followed object that failed.
     """
 
@@ -32,7 +32,6 @@ class Result:
         self._handed_out: dict[int, tuple[dict[str, Any], Place]] = {}
         self.warnings: list[str] = remarks.warnings
         self.debug: list[str] = remarks.debug_lines
-        self.files_read: list[str] = built.files_read
         self.failures: list[BuildError] = list(built.failures)
 
     def __repr__(self) -> str:
@@ -53,6 +52,16 @@ class Result:
 
         return list_releases(self._built)
 
+    @lazy
+    def files_read(self) -> list[str]:
+        """The absolute path of each local file that was read, for watchers and caches."""
+        return self._built.reads.files()
+
+    @lazy
+    def folders_read(self) -> list[str]:
+        """The local folders in which a new or deleted file could change the result."""
+        return list(filter(os.path.isdir, self._built.reads.folders()))
+
     def to_yaml(self) -> str:
         """Return the command's output. Changes that you made to `resources` show in it."""
         if "resources" in vars(self):
@@ -61,7 +70,7 @@ class Result:
         return to_yaml(self._built.resources)
 
     def origin(self, resource: Mapping[str, Any]) -> str:
-        """Return the file that a resource comes from, relative if below the working directory.
+        """Return the file that a resource comes from, as all output spells it.
 
         That is the template for a chart's resource, and the kustomization for a generated one.
 

@@ -1,6 +1,7 @@
 """Spots in files, for messages and findings."""
 
 from pykustomize import yaml
+from pykustomize.base.field_paths import spelled
 from pykustomize.errors import BuildError, InputError
 from pykustomize.yaml import KeyPath
 
@@ -56,8 +57,13 @@ class Place:
         return outer._line_in_file(outer_line)
 
     @property
+    def key(self) -> tuple[object, ...]:
+        """The same for each place of this spot, and quicker to get than its line."""
+        return self.file, self.start_line, self.path, self.outer and self.outer.key
+
+    @property
     def field(self) -> str:
-        return dotted(self.path)
+        return spelled(self.path)
 
     def error(self, message: str, kind: type[BuildError] = InputError) -> BuildError:
         return kind(message, self.file, self.line)
@@ -72,7 +78,3 @@ class Place:
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if isinstance(error, BuildError) and error.file is None:
             error.file, error.line = self.file, self.line
-
-
-def dotted(path: KeyPath) -> str:
-    return "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in path).removeprefix(".")

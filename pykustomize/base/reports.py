@@ -2,32 +2,10 @@
 
 import re
 import typing
-from typing import Literal
 
 from pykustomize.base.places import Place
+from pykustomize.base.trees import KeyPath
 from pykustomize.base.tuples import NamedTuple
-
-RuleName = Literal[
-    "ignored-patch",
-    "lost-fields",
-    "changed-order",
-    "broken-object",
-    "overreach",
-    "unused-patch",
-    "unused-image",
-    "split-release",
-    "dangling-reference",
-    "wrong-namespace",
-    "shared-object",
-    "unused-value",
-    "ineffective-null",
-    "float-text",
-    "ignored-version",
-    "env-file-text",
-    "unstable-output",
-    "missing-crd",
-    "unlisted-file",
-]
 
 _IGNORE_COMMENT = r"#\s*pykustomize:\s*ignore\[([^]]*)\]"
 
@@ -73,6 +51,7 @@ class Finding(typing.NamedTuple):
         line: The line to change, or None where that is not known.
         message: What happened.
         advice: What to do about it.
+        is_hint: Whether it is often meant, and so is reported only on request.
     """
 
     rule: str
@@ -82,33 +61,56 @@ class Finding(typing.NamedTuple):
     line: int | None
     message: str
     advice: str
+    is_hint: bool = False
+
+
+class Rule(NamedTuple):
+    """One kind of mistake. Any code can report one, and the manual is made from these."""
+
+    name: str
+    summary: str
+    manual: str
+    """Markdown, indented as a docstring is: what happens and why, an example, and the remedy."""
+    is_hint: bool = False
+    needs_whole_build: bool = False
+    """Whether to leave it out for a Component alone, which lacks the resources that it is for."""
+    spares_used_settings: bool = False
+    """Whether a setting is no mistake if it has an effect elsewhere. See `Report.used_settings`."""
 
 
 class Mistake(NamedTuple):
-    """A finding as the code that sees it reports it: its line is not yet worked out.
+    """A finding as the code that sees it reports it: its line is not yet worked out."""
 
-    `place` is what the user must change. `field` is the subject's field, where that is not the
-    path of `place`. It is no mistake if another build of the run reads the file `unless_read`.
-    """
-
-    rule: RuleName
+    rule: Rule
     subject: str
     place: Place
+    """What the user must change. For a `FieldPlace`, that is whatever set the field last."""
     message: str
     advice: str
-    field: str | None = None
+    field: KeyPath | None = None
+    """The subject's field, where that is not the path of `place`. A step may be `[name=web]`."""
     unless_read: str = ""
+    """It is no mistake if another build of the run reads the file with this real path."""
+    is_hint: bool = False
+    """Whether this one is often meant, although its rule is no hint."""
 
     def as_warning(self) -> str:
-        return f"{self.place}: {self.message}; {self.advice} [{self.rule}]"
+        return f"{self.place}: {self.message}; {self.advice} [{self.rule.name}]"
 
-    def as_finding(self) -> Finding:
-        rule, subject, place, message, advice, field, _ = self
-        field = place.field if field is None else field
-        return Finding(rule, subject, field, place.file, place.line, message, advice)
+    def as_finding(self, field: str = "") -> Finding:
+        return Finding(
+            rule=self.rule.name,
+            object=self.subject,
+            field=field,
+            file=self.place.file,
+            line=self.place.line,
+            message=self.message,
+            advice=self.advice,
+            is_hint=self.is_hint or self.rule.is_hint,
+        )
 
 
-def is_ignored(rule: RuleName, place: Place) -> bool:
+def is_ignored(rule: Rule, place: Place) -> bool:
     """Look for `# pykustomize: ignore[RULE]` on a place's line, or alone on the line above it."""
     whole_file = place
     while whole_file.outer is not None:
@@ -118,7 +120,7 @@ def is_ignored(rule: RuleName, place: Place) -> bool:
     lines = dict(enumerate(re.split(r"\r\n?|\n", whole_file.text), 1))
     above, own = lines.get(line - 1, ""), lines.get(line, "")
     comments = f"{above}\n{own}" if above.lstrip().startswith("#") else own
-    return rule in " ".join(re.findall(_IGNORE_COMMENT, comments)).replace(",", " ").split()
+    return rule.name in " ".join(re.findall(_IGNORE_COMMENT, comments)).replace(",", " ").split()
 
 
 class Report:

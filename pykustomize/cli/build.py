@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from pykustomize import yaml
-from pykustomize.builder import build_one
 from pykustomize.cli.build_flags import parse, parse_usual, take_options
-from pykustomize.cli.printing import print_error, print_output, print_remarks
+from pykustomize.cli.printing import print_failures, print_output, print_remarks
 from pykustomize.commands import building
+from pykustomize.commands.running import Run
 from pykustomize.kube.resource import to_yaml
 from pykustomize.options import checked_options
 
@@ -44,32 +44,37 @@ def run(arguments: list[str]) -> int:
     folders = keywords.get("folders") or ["."]
     if keywords.get("recursive") or len(folders) > 1:
         return _build_many(keywords)
-    options = checked_options(take_options(keywords))
-    result = build_one(folders[0], options)
-    text = "" if options["output"] else result.to_yaml()
-    print_remarks(building.Remarks(result.warnings, result.debug, set()), keywords.get("quiet"))
+    with Run(checked_options(take_options(keywords))) as run:
+        built = building.build(run.session, folders[0])
+        building.write_if_asked(built, run.options)
+        run.note(building.Remarks.of(built))
+    text = "" if run.options["output"] else to_yaml(built.resources)
+    print_remarks(run, keywords.get("quiet"))
     print_output(text)
-    for failure in result.failures:
-        print_error(failure)
-    return 1 if result.failures else 0
+    print_failures(run)
+    return 1 if run.failures else 0
 
 
 def _build_many(keywords: dict[str, Any]) -> int:
-    from pykustomize.cli.many_roots import Outcome, run_on_roots
+    from pykustomize.cli.many_roots import run_of
     from pykustomize.kustomize.batch.output import joined, write_each
     from pykustomize.kustomize.batch.roots import output_folders
 
     output = keywords.pop("output")
-    outcome: Outcome[Any] = run_on_roots(keywords, _build_files if output else _build_text)
-    outcome.print_failures()
-    if outcome.failures and not keywords["keep_going"]:
+    work: Any = _build_files if output else _build_text
+    with run_of(keywords) as run:
+        roots = run.roots_in(keywords["folders"] or ["."], keywords["recursive"])
+        done: list[tuple[Root, Any]] = run.on_each(roots, work)
+    print_remarks(run, keywords["quiet"])
+    print_failures(run)
+    if run.failures and not keywords["keep_going"]:
         return 1
     if output:
-        folders = dict(zip(outcome.roots, output_folders(outcome.roots), strict=True))
-        write_each(output, [(folders[root], files) for root, files in outcome.done.items()])
+        folders = dict(zip(roots, output_folders(roots), strict=True))
+        write_each(output, [(folders[root], files) for root, files in done])
     else:
-        print_output(joined({root.name: text for root, text in outcome.done.items()}))
-    return 1 if outcome.failures else 0
+        print_output(joined({root.name: text for root, text in done}))
+    return 1 if run.failures else 0
 
 
 def _build_text(session: Session, root: Root) -> tuple[str, building.Remarks]:

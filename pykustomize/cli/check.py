@@ -3,29 +3,23 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser
-from collections.abc import Sequence
-from functools import partial
 
 from pykustomize import __version__
 from pykustomize.cli.build_flags import parse
-from pykustomize.cli.many_roots import add_root_flags, run_on_roots
+from pykustomize.cli.many_roots import add_root_flags, run_of
 from pykustomize.cli.parsing import new_parser
-from pykustomize.cli.printing import print_json, print_output
-from pykustomize.commands.building import Remarks
-from pykustomize.commands.check import formats
-from pykustomize.commands.check.builds import Examination, Run
-from pykustomize.commands.check.examining import conclude, examine, folders_listed
-from pykustomize.commands.check.rule import Rule
-from pykustomize.commands.check.rules import RULES, chosen_rules
-from pykustomize.kustomize.batch.roots import Root
-from pykustomize.kustomize.session import Session
+from pykustomize.cli.printing import print_failures, print_json, print_output, print_remarks
+from pykustomize.commands.check import formats, manual
+from pykustomize.commands.check.rules import RULES
+from pykustomize.commands.check.running import check, chosen
 
 FAILURE_STATUS = 2
 
 
 def parser() -> ArgumentParser:
     rules = "\n".join(
-        f"  {rule.name:20}{'(hint) ' * rule.is_hint}{rule.summary}" for rule in RULES.values()
+        f"  {rule.name:20}{'(hint) ' if rule.is_hint else ''}{rule.summary}"
+        for rule in RULES.values()
     )
     parser = new_parser(
         "pykustomize check",
@@ -39,37 +33,29 @@ def parser() -> ArgumentParser:
     for flag, effect in (("--select", "run only this rule"), ("--ignore", "leave out a rule")):
         help_text = f"{effect}; may be repeated"
         add(flag, metavar="RULE", action="append", choices=RULES, default=[], help=help_text)
+    add("--explain", metavar="RULE", choices=[*RULES, "all"], help="print a rule's manual")
     add_root_flags(parser)
     return parser
 
 
 def run(arguments: list[str]) -> int:
     keywords = parse(parser(), arguments)
-    rules = chosen_rules(keywords["select"], keywords["ignore"], with_hints=keywords["all"])
-    is_one_cluster = not (keywords["recursive"] or keywords.get("follow"))
-    outcome = run_on_roots(keywords, partial(_examine, rules))
-    failed = folders_listed(root.target for root in outcome.failures if root not in outcome.done)
-    findings = conclude(rules, Run(list(outcome.done.values()), is_one_cluster, failed))
-    failures = [
-        failure
-        for root, error in outcome.failures.items()
-        for failure in (outcome.done[root].remarks.failures if root in outcome.done else [error])
-    ]
+    if name := keywords["explain"]:
+        print_output(manual.page() if name == "all" else manual.section(RULES[name]))
+        return 0
+    choice = chosen(keywords["select"], keywords["ignore"], with_hints=keywords["all"])
+    with run_of(keywords) as run:
+        findings = check(run, keywords["folders"], keywords["recursive"], choice)
+    print_remarks(run, keywords["quiet"])
+    failures = [error for _, error in run.failures]
     match keywords["format"]:
         case "text":
             print_output(formats.as_text(findings))
-        case "json" if outcome.done:
+        case "json" if findings or len(failures) < run.root_count:
             print_json([finding._asdict() for finding in findings])
         case "github":
             print_output(formats.as_github_commands(findings, failures))
         case "sarif":
-            print_json(formats.as_sarif(findings, failures, rules, __version__))
-    outcome.print_failures()
+            print_json(formats.as_sarif(findings, failures, choice.rules, __version__))
+    print_failures(run)
     return FAILURE_STATUS if failures else int(bool(findings))
-
-
-def _examine(
-    rules: Sequence[type[Rule]], session: Session, root: Root
-) -> tuple[Examination, Remarks]:
-    examination = examine(rules, session, root.target, root.name)
-    return examination, examination.remarks

@@ -7,16 +7,14 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
-from pykustomize.cli.build_flags import parse, take_options
-from pykustomize.cli.many_roots import add_root_flags, with_progress
+from pykustomize.cli.build_flags import parse
+from pykustomize.cli.many_roots import add_root_flags, run_of
 from pykustomize.cli.parsing import new_parser
 from pykustomize.cli.printing import print_error, print_json, print_output, print_remarks
 from pykustomize.commands.diff.comparing import Settings
 from pykustomize.commands.diff.ignoring import Ignored
 from pykustomize.commands.diff.results import Change, Diff
-from pykustomize.commands.diff.running import Request, run_diff
-from pykustomize.kustomize.batch.workers import usable_cores
-from pykustomize.options import checked_options
+from pykustomize.commands.diff.running import Request, diff
 
 FAILURE_STATUS = 2
 
@@ -52,20 +50,16 @@ def run(arguments: list[str]) -> int:
     ignored = Ignored(keywords["ignore_field"], keywords["ignore_label"])
     settings = Settings(ignored, keywords["show_secrets"], keywords["format"] == "patch")
     folders, base, head, recursive = map(keywords.get, ("folders", "base", "head", "recursive"))
-    diff, remarks, errors = run_diff(
-        Request(folders or [], base, head, bool(recursive), settings),
-        checked_options(take_options(keywords)),
-        keywords["jobs"] or usable_cores(),
-        (lambda results, total: results) if keywords["quiet"] else with_progress,
-    )
-    print_remarks(remarks, keywords["quiet"])
-    if keywords["keep_going"] or not errors:
-        _print(diff, keywords["format"])
+    with run_of(keywords) as run:
+        result = diff(run, Request(folders or [], base, head, bool(recursive), settings))
+    print_remarks(run, keywords["quiet"])
+    if keywords["keep_going"] or not run.failures:
+        _print(result, keywords["format"])
     elif keywords["format"] == "json":
-        _print(diff._replace(changes=[]), "json")
-    for root, error in errors:
+        _print(result._replace(changes=[]), "json")
+    for root, error in run.failures:
         print_error(error, root)
-    return FAILURE_STATUS if errors else int(bool(diff.changes))
+    return FAILURE_STATUS if run.failures else int(bool(result.changes))
 
 
 def _print(diff: Diff, format_name: str) -> None:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser
-from contextlib import closing
 
 from pykustomize.cli.build_flags import add_build_flags, parse, take_options
 from pykustomize.cli.parsing import new_parser
-from pykustomize.cli.printing import print_error, print_json, print_output, print_remarks
+from pykustomize.cli.printing import print_failures, print_json, print_output, print_remarks
 from pykustomize.commands.explain import formats
-from pykustomize.commands.explain.answers import Question, answer
-from pykustomize.kustomize.session import Session
+from pykustomize.commands.explain.answers import Question, Recording, explain
+from pykustomize.commands.running import Run
 from pykustomize.options import checked_options
 
 
@@ -27,7 +26,7 @@ def parser() -> ArgumentParser:
         "name",
         metavar="KIND/NAME",
         nargs="?",
-        help="by its final name or an earlier one; NAMESPACE/KIND/NAME settles a tie",
+        help="or as check and diff print it; an earlier name will do",
     )
     parser.add_argument(
         "field",
@@ -60,14 +59,13 @@ def run(arguments: list[str]) -> int:
         own_parser.error("after DIR, give KIND/NAME [FIELD] or --values RELEASE [KEY]")
     subject, field = [*words, ""][:2]
     question = Question(subject, field, keywords["values"] is not None, keywords["show_secrets"])
-    with closing(Session.start(checked_options(take_options(keywords)))) as session:
-        fields, remarks = answer(session, keywords["folder"], question)
-    print_remarks(remarks, keywords["quiet"])
+    with Run(checked_options(take_options(keywords))) as run:
+        fields = explain(run, Recording.of(run.session, keywords["folder"]), question)
+    print_remarks(run, keywords["quiet"])
     histories = [history for _, history in fields]
     if keywords["format"] == "json":
         print_json(formats.as_json(histories))
     else:
         print_output(formats.as_steps(histories) if field else formats.as_blame(fields))
-    for failure in remarks.failures:
-        print_error(failure)
-    return 1 if remarks.failures else 0
+    print_failures(run)
+    return 1 if run.failures else 0

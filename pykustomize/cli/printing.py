@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TextIO
 
-from pykustomize.base.wording import harmless_lines
+from pykustomize.base.wording import counted, harmless_lines
 from pykustomize.errors import BuildError
 
 if TYPE_CHECKING:
-    from pykustomize.commands.building import Remarks
+    from pykustomize.commands.running import Run
 
 _PROGRESS_WIDTH = 24
 
@@ -48,10 +48,19 @@ def print_warnings(warnings: Iterable[str]) -> None:
         print_note(f"Warning: {warning}")
 
 
-def print_remarks(remarks: Remarks, quiet: bool | None = False) -> None:
+def print_remarks(run: Run, quiet: bool | None = False) -> None:
+    remarks = run.remarks
     for line in remarks.debug_lines:
         print_note(f"Debug: {line}")
     print_warnings(() if quiet else remarks.warnings)
+
+
+def print_failures(run: Run) -> None:
+    for root, error in run.failures:
+        print_error(error, root if run.has_many_roots else "")
+    if run.failures and run.has_many_roots:
+        failed = len({root for root, _ in run.failures})
+        print_error(BuildError(f"{failed} of {counted(run.root_count, 'root')} failed"))
 
 
 def print_error(error: BuildError, root: str = "") -> None:

@@ -7,9 +7,9 @@ from typing import Any
 
 from pykustomize.base.reports import Release
 from pykustomize.cli.build_flags import parse
-from pykustomize.cli.many_roots import add_root_flags, run_on_roots
+from pykustomize.cli.many_roots import add_root_flags, run_of
 from pykustomize.cli.parsing import new_parser
-from pykustomize.cli.printing import print_json, print_output
+from pykustomize.cli.printing import print_failures, print_json, print_output, print_remarks
 from pykustomize.commands import building
 from pykustomize.commands.releases import list_releases
 from pykustomize.kustomize.batch.roots import Root
@@ -40,20 +40,21 @@ def parser() -> ArgumentParser:
 
 def run(arguments: list[str]) -> int:
     keywords = parse(parser(), arguments)
-    outcome = run_on_roots(keywords, _releases_of)
-    outcome.print_failures()
-    if outcome.failures and not keywords["keep_going"]:
+    with run_of(keywords) as run:
+        roots = run.roots_in(keywords["folders"] or ["."], keywords["recursive"])
+        done = run.on_each(roots, _releases_of)
+    print_remarks(run, keywords["quiet"])
+    print_failures(run)
+    if run.failures and not keywords["keep_going"]:
         return 1
     rows = [
-        release._asdict() | {"root": root.name}
-        for root, releases in outcome.done.items()
-        for release in releases
+        release._asdict() | {"root": root.name} for root, releases in done for release in releases
     ]
     if keywords["format"] == "json":
         print_json(rows)
     else:
-        print_output(_table(rows, (*_COLUMNS, "root") if outcome.are_named else _COLUMNS))
-    return 1 if outcome.failures else 0
+        print_output(_table(rows, (*_COLUMNS, "root") if run.has_many_roots else _COLUMNS))
+    return 1 if run.failures else 0
 
 
 def _releases_of(session: Session, root: Root) -> tuple[list[Release], building.Remarks]:

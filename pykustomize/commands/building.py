@@ -14,6 +14,11 @@ from pykustomize.sources.urls import display_url
 
 
 def build(session: Session, target: Target, observer: Observer = UNOBSERVED) -> Built:
+    recording, reads = session.recording()
+    return _build(recording, target, observer)._replace(reads=reads)
+
+
+def _build(session: Session, target: Target, observer: Observer) -> Built:
     options = session.options
     if not options["follow"]:
         for name in ("supply", "substitute"):

@@ -52,7 +52,6 @@ def follow(
         attempts.start(surroundings.working_tree.source.folder, supplied)
     rounds = _Rounds(surroundings, attempts, start.resources, supplied)
     outcomes, inventory = rounds.run()
-    start = start._replace(files_read=loader.workspace.local_files_read())
     return joined(start, outcomes, inventory, attempts.new_failures(outcomes))
 
 

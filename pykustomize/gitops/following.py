@@ -298,11 +298,6 @@ class Following:
         self.is_remote |= any(release.repository for release in context.rendered)
 
     @property
-    def files_read(self) -> list[str]:
-        paths = (path for workspace in self._workspaces for path in workspace.local_files_read())
-        return [path for path in paths if not self.is_download(path)]
-
-    @property
     def stand_ins_used(self) -> set[str]:
         return set().union(*(workspace.stand_ins_used for workspace in self._workspaces))
 

@@ -22,6 +22,9 @@ class DefaultNamespace(Transformer):
                 set_string(resource.metadata, "namespace", self.namespace)
             resources.refresh(resource)
 
+    def step_name(self) -> str:
+        return "release namespace"
+
 
 def lacking_namespace(resources: Iterable[Resource]) -> list[Resource]:
     """Return those that need a namespace, as far as the CRDs among them can tell."""

@@ -31,12 +31,10 @@ def joined(
     followings = [outcome.following for outcome in outcomes.values()]
     failures = list(_failures((inventory[at].resource, outcomes[at]) for at in failed))
     _hide(SecretTexts(each for one in followings for each in one.found), start.report, failures)
-    files_read = [*start.files_read, *(path for each in followings for path in each.files_read)]
     return Built(
         list(resources),
         start.report,
         _releases(start, parts, inventory),
-        list(dict.fromkeys(files_read)),
         start.stand_ins_used.union(*(each.stand_ins_used for each in followings)),
         parts,
         failures,

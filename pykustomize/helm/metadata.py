@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pykustomize import yaml
-from pykustomize.base.places import dotted
+from pykustomize.base.field_paths import spelled
 from pykustomize.base.trees import KeyPath
 from pykustomize.errors import ChartError
 from pykustomize.go.versions import parse_version
@@ -83,7 +83,7 @@ def read_metadata(
                 metadata.update(_fields(tree, _METADATA, ()))
                 _check(metadata)
         except _FieldError as error:
-            message = f"{dotted(error.path) or 'the file'} {error.problem}"
+            message = f"{spelled(error.path) or 'the file'} {error.problem}"
             raise ChartError(message, file, yaml.locate(text, error.path)) from None
     metadata["APIVersion"] = metadata["APIVersion"] or "v1"
     return metadata, lock

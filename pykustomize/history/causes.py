@@ -6,66 +6,41 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from pykustomize.base.places import Place
-from pykustomize.base.trees import ABSENT, KeyPath
+from pykustomize.base.trees import ABSENT
 from pykustomize.history.compare import match_items, shape_below, shape_of
 from pykustomize.history.masking import is_secret_data
-from pykustomize.history.results import Step
-from pykustomize.history.versions import Cause, Edit, Relaying, relative, step_at
+from pykustomize.history.versions import Blame, Cause, Edit, Relaying, own_cause
 from pykustomize.kube.schema import Shape
 from pykustomize.kustomize.generators.data import ConfigMapGenerator, GeneratorOptions
-from pykustomize.kustomize.observer import Actor, Chore
+from pykustomize.kustomize.observer import Actor, Chore, is_in_resource, step_name
 from pykustomize.kustomize.steps import Generation
+from pykustomize.kustomize.transformers.base import Transformer
 from pykustomize.kustomize.transformers.images import Image, split_image
-from pykustomize.kustomize.transformers.labels import AnnotationsTransformer, LabelTransformer
 from pykustomize.kustomize.transformers.name_hash import HashTransformer
-from pykustomize.kustomize.transformers.namespace import NamespaceTransformer
 from pykustomize.kustomize.transformers.patching import JsonOperation, MergePatch
 from pykustomize.yaml import text_at, to_plain
 
-# The way from a kustomization's entry, or from a config, to the setting that holds the value.
-_SETTINGS: dict[str, KeyPath] = {
-    "labels": ("pairs",),
-    "replicas": ("count",),
-    "AnnotationsTransformer": ("annotations",),
-    "LabelTransformer": ("labels",),
-    "PrefixTransformer": ("prefix",),
-    "ReplicaCountTransformer": ("replica", "count"),
-    "SuffixTransformer": ("suffix",),
-}
-_PLAINER_NAMES = {
-    "DefaultNamespace": "release namespace",
-    "ExecFunction": "function",
-    "PythonFunction": "function",
-    "metadata": "label of its controller",
-}
 _DIRECTIVE = "$patch"
-_LISTS_OF_CONFIGS = ("items", "generators", "transformers")
 
 
 def cause_of(actor: Actor) -> Cause:
-    if isinstance(actor, Chore):
-        return At(actor.place, actor.name)
     if isinstance(actor, MergePatch):
         return Merge(actor)
     if isinstance(actor, JsonOperation):
         return _CopyOperation(actor) if "from" in actor.fields else _Operation(actor)
     if isinstance(actor, Image):
         return _ImageEntry(actor)
-    if isinstance(actor, NamespaceTransformer):
-        is_config = actor.metadata.place is actor.place
-        place = actor.place.child("metadata", "namespace") if is_config else actor.metadata.place
-        return At(place, name_of(actor))
     if isinstance(actor, HashTransformer):
         return _Hashed()
     if isinstance(actor, Generation):
         return Generated(actor)
-    return _Setting(actor)
+    if isinstance(actor, Transformer):
+        return _Transformed(actor)
+    return At(actor.place, actor.name if isinstance(actor, Chore) else step_name(actor))
 
 
-def name_of(actor: Actor) -> str:
-    """Return the kustomization's field that an actor comes from, or else the kind of its config."""
-    keys = [step for step in actor.place.path if isinstance(step, str)]
-    return keys[-1] if keys and keys[-1] not in _LISTS_OF_CONFIGS else type(actor).__name__
+def is_patch(cause: Cause) -> bool:
+    return isinstance(own_cause(cause), Merge | _Operation)
 
 
 class At(NamedTuple):
@@ -74,10 +49,10 @@ class At(NamedTuple):
     place: Place | None
     by: str
 
-    def step_for(self, change: Edit) -> Step:
-        if self.place is not None and self.place.file and not self.place.text:
-            return step_at(None, f"{self.by}, from {self.place.file}")
-        return step_at(self.place, self.by)
+    def blame(self, edit: Edit) -> Blame:
+        if self.place and self.place.file and not (self.place.text or is_in_resource(self.place)):
+            return Blame(None, f"{self.by}, from {self.place.file}")
+        return Blame(self.place, self.by)
 
 
 class Written(NamedTuple):
@@ -85,31 +60,31 @@ class Written(NamedTuple):
 
     place: Place
 
-    def step_for(self, change: Edit) -> Step:
-        return step_at(self.place.child(*change.path), "resource")
+    def blame(self, edit: Edit) -> Blame:
+        return Blame(self.place.child(*edit.path), "resource")
 
 
 class Merge(NamedTuple):
     patch: MergePatch
 
-    def step_for(self, change: Edit) -> Step:
+    def blame(self, edit: Edit) -> Blame:
         """Follow the path as far as the patch has it. Its lists have other indexes."""
-        place, built = self.patch.place, change.body
+        place, built = self.patch.place, edit.body
         written: Any = self.patch.body
         shape = shape_of(built)
-        for step in change.path:
+        for step in edit.path:
             own: str | int | None = None
             if text_at(written, _DIRECTIVE) == "delete":
-                return step_at(place.child(_DIRECTIVE), "patch")
+                return Blame(place.child(_DIRECTIVE), "patch")
             if type(written) is dict and step in written:
                 own = step
             elif type(written) is list and type(built) is list:
-                own = _index_in_patch(written, built, step, shape, change.new is ABSENT)
+                own = _index_in_patch(written, built, step, shape, edit.new is ABSENT)
             if own is None:
                 break
             place, written = place.child(own), written[own]
             built, shape = built[step], shape_below(shape, step)
-        return step_at(place, "patch")
+        return Blame(place, "patch")
 
 
 def _index_in_patch(
@@ -128,13 +103,13 @@ def _index_in_patch(
 class _Operation(NamedTuple):
     operation: JsonOperation
 
-    def step_for(self, change: Edit) -> Step:
+    def blame(self, edit: Edit) -> Blame:
         fields, place = self.operation
-        if change.new is ABSENT or fields["op"] not in ("add", "replace"):
+        if edit.new is ABSENT or fields["op"] not in ("add", "replace"):
             place = place.child("path")
         else:
-            place = place.child("value", *change.path[fields["path"].count("/") :])
-        return step_at(place, f"patch ({fields['op']} {fields['path']})")
+            place = place.child("value", *edit.path[fields["path"].count("/") :])
+        return Blame(place, f"patch ({fields['op']} {fields['path']})")
 
 
 class _CopyOperation(Relaying):
@@ -144,38 +119,31 @@ class _CopyOperation(Relaying):
         super().__init__(_Operation(operation))
         self._source = tuple(str(operation.fields["from"]).split("/")[1:])
 
-    def copies_secret(self, change: Edit) -> bool:
-        return is_secret_data(change.body, self._source)
+    def copies_secret(self, edit: Edit) -> bool:
+        return is_secret_data(edit.body, self._source)
 
 
 class _ImageEntry(NamedTuple):
     entry: Image
 
-    def step_for(self, change: Edit) -> Step:
+    def blame(self, edit: Edit) -> Blame:
         """Of the entry's keys, point at the one that changed the version, if any did."""
-        entry = self.entry
-        keys = ["newName"]
-        if split_image(str(change.old))[1:] != split_image(str(change.new))[1:]:
-            keys = ["digest", "newTag", "tagSuffix"]
-        return step_at(entry.place.child(*[*filter(entry.has_key, keys)][:1]), "images")
+        is_new_version = split_image(str(edit.old))[1:] != split_image(str(edit.new))[1:]
+        keys = ["digest", "newTag", "tagSuffix"] if is_new_version else ["newName"]
+        given = [key for key in keys if self.entry.has_key(key)]
+        return Blame(self.entry.place.child(*given[:1]), "images")
+
+
+class _Transformed(NamedTuple):
+    transformer: Transformer
+
+    def blame(self, edit: Edit) -> Blame:
+        return At(self.transformer.place_for(edit.path), self.transformer.step_name()).blame(edit)
 
 
 class _Hashed:
-    def step_for(self, change: Edit) -> Step:
-        return step_at(change.version.resource.place, "hash of the content")
-
-
-class _Setting(NamedTuple):
-    actor: Actor
-
-    def step_for(self, change: Edit) -> Step:
-        name = name_of(self.actor)
-        place = self.actor.place
-        if place.path[-1:] != (name,):
-            place = place.child(*_SETTINGS.get(name, ()))
-        if isinstance(self.actor, LabelTransformer | AnnotationsTransformer):
-            place = place.child(*change.path[-1:])
-        return At(place, _PLAINER_NAMES.get(name, name)).step_for(change)
+    def blame(self, edit: Edit) -> Blame:
+        return Blame(edit.version.resource.place, "hash of the content")
 
 
 class Generated:
@@ -183,28 +151,29 @@ class Generated:
         self._generation = generation
         self._places_of_keys: dict[str, Place] | None = None
 
-    def step_for(self, change: Edit) -> Step:
+    def blame(self, edit: Edit) -> Blame:
         generator = self._generation.generator
-        name, place = name_of(generator), generator.place
-        if not isinstance(generator, ConfigMapGenerator) or change.new is ABSENT:
-            return step_at(place, name)
-        match change.path:
+        name, place = step_name(generator), generator.place
+        if not isinstance(generator, ConfigMapGenerator) or edit.new is ABSENT:
+            return Blame(place, name)
+        match edit.path:
             case ("data" | "binaryData", str(key)):
                 place = self._place_of_key(generator, key)
-                if place.file != generator.place.file:
-                    return Step(relative(place.file), place.line or 1, name)
             case ("metadata", "labels" | "annotations" as section, str(key)):
                 place = self._options(lambda o: key in getattr(o, section)).child(section, key)
             case ("immutable",):
                 place = self._options(lambda options: options.immutable).child("immutable")
             case ("metadata", key) | ("type" as key,):
                 place = place.child(key)
-        return step_at(place, name)
+        return Blame(place, name)
 
     def _place_of_key(self, generator: ConfigMapGenerator, key: str) -> Place:
         if self._places_of_keys is None:
             pairs = generator.pairs(self._generation.context)
-            self._places_of_keys = {name: place for name, _, place in pairs}
+            self._places_of_keys = {
+                name: _with_text(place, data) if place.file != generator.place.file else place
+                for name, data, place in pairs
+            }
         return self._places_of_keys.get(key, generator.place)
 
     def _options(self, sets_it: Callable[[GeneratorOptions], bool]) -> Place:
@@ -214,3 +183,8 @@ class Generated:
             if entry.place is generator.place and not sets_it(entry.options):
                 return own.generator_options.place
         return generator.place.child("options")
+
+
+def _with_text(place: Place, content: bytes) -> Place:
+    """A file that is one key's whole value has a place with no text, and so with no line."""
+    return place if place.text else Place(place.file, content.decode(errors="replace"))

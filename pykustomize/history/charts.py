@@ -6,11 +6,12 @@ from pykustomize import helm
 from pykustomize.base.lazy import lazy
 from pykustomize.base.places import Place
 from pykustomize.base.trees import KeyPath, is_leaf
+from pykustomize.helm.finished import FinishedRelease, charts_in
 from pykustomize.helm.templates import LineSource
+from pykustomize.history.chance import Draws
 from pykustomize.history.copies import Past
-from pykustomize.history.results import Step
 from pykustomize.history.values import ReleaseValues
-from pykustomize.history.versions import Copy, Edit, relative, step_at
+from pykustomize.history.versions import Blame, Copy, Edit
 from pykustomize.kube.documents import objects_in
 
 _PARTLY_TRACED = "template (not all of its values can be traced)"
@@ -23,13 +24,13 @@ class TracedRelease:
         spec: helm.ReleaseSpec,
         chart: helm.Chart,
         rendering: helm.Rendering,
-        trace: helm.Trace,
+        draws: Draws,
     ) -> None:
         self.spec = spec
         self.chart = chart
-        self.trace = trace
         self.name = rendering.release_name
         self._past = past
+        self._draws = draws
         self._rendering = rendering
         self._lines: dict[str, list[str]] = {}
         manifests = {(each.name, each.text): each for each in rendering.manifests}
@@ -48,6 +49,25 @@ class TracedRelease:
     def values(self) -> ReleaseValues:
         return ReleaseValues(self._past, self.spec, self.chart, self._rendering.values)
 
+    @lazy
+    def trace(self) -> helm.Trace:
+        """Tracing is slow, so it is a second render, with the same random text as the first."""
+        trace: helm.Trace = {}
+        release = FinishedRelease(self.spec, self.chart, self._rendering)
+        release.render_again(release.user_values, self._draws.chance_for(self.spec), trace)
+        return trace
+
+    def place_of(self, source: LineSource) -> Place:
+        text = self._templates.get(source.file, b"").decode(errors="replace")
+        return Place(source.file, text, source.line)
+
+    @lazy
+    def _templates(self) -> dict[str, bytes]:
+        charts = (chart for _, chart in charts_in(self.chart))
+        return {
+            each.display(path): data for each in charts for path, data in each.templates.items()
+        }
+
     def lines_of(self, text: str) -> list[str]:
         if text not in self._lines:
             self._lines[text] = text.split("\n")
@@ -62,28 +82,28 @@ class Printed(Copy):
         self.manifest = manifest
         self.place = place
 
-    def copies_secret(self, change: Edit) -> bool:
+    def copies_secret(self, edit: Edit) -> bool:
         """Where the trace is incomplete, the line may have printed any of the values."""
         values = self.release.values
         if self.manifest.is_crd_file or not values.has_secrets:
             return False
-        sources = self.line_sources(change.path, whole=is_leaf(change.new))
+        sources = self.line_sources(edit.path, whole=is_leaf(edit.new))
         keys = (key for source in sources for key in source.values)
         return not all(each.complete for each in sources) or any(
             map(values.comes_from_secret, keys)
         )
 
-    def step_for(self, change: Edit) -> Step:
+    def blame(self, edit: Edit) -> Blame:
         if self.manifest.is_crd_file:
-            place = self.place.child(*change.path)
-            return Step(relative(self.manifest.template), place.line, "CRD file")
-        sources = self.line_sources(change.path, whole=is_leaf(change.new))
+            place = Place(self.manifest.template, self.place.text, self.place.start_line)
+            return Blame(place.child(*self.place.path, *edit.path), "CRD file")
+        sources = self.line_sources(edit.path, whole=is_leaf(edit.new))
         if not sources:
-            return step_at(None, f"{_PARTLY_TRACED}, in {self.manifest.template}")
+            return Blame(None, f"{_PARTLY_TRACED}, in {self.manifest.template}")
         keys = dict.fromkeys(key for source in sources for key in source.values)
-        values = dict.fromkeys(each for key in keys for each in self.release.values.sources(key))
+        values = {each.key: each for key in keys for each in self.release.values.sources(key)}
         by = "template" if all(source.complete for source in sources) else _PARTLY_TRACED
-        return Step(relative(sources[0].file), sources[0].line, by, values=tuple(values))
+        return Blame(self.release.place_of(sources[0]), by, tuple(values.values()))
 
     def line_sources(self, path: KeyPath, whole: bool = True) -> list[LineSource]:
         """Return the source of a field's first line or, if `whole`, of each of its lines."""

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from pykustomize.base.field_paths import spelled_step
 from pykustomize.base.trees import ABSENT, KeyPath
 from pykustomize.kube.schema import Schema, Shape
 from pykustomize.yaml import text_at, text_of
@@ -46,7 +47,7 @@ class FieldPath(tuple[str | Item, ...]):
         return _all_given([step.new if isinstance(step, Item) else step for step in self])
 
     def __str__(self) -> str:
-        return ".".join(str(s) if isinstance(s, Item) else spelled_key(s) for s in self)
+        return ".".join(str(s) if isinstance(s, Item) else spelled_step(s) for s in self)
 
 
 class Difference(NamedTuple):
@@ -159,9 +160,3 @@ def _comparable(node: Any) -> Hashable:
 def _all_given(steps: list[str | int | None]) -> KeyPath | None:
     given = tuple(step for step in steps if step is not None)
     return given if len(given) == len(steps) else None
-
-
-def spelled_key(key: str) -> str:
-    if "." not in key:
-        return key
-    return key.replace(".", "\\.") if set(key) & set("=[]") else f"[{key}]"

@@ -7,9 +7,8 @@ from typing import Protocol
 
 from pykustomize.errors import InputError
 from pykustomize.history.paths import Found, select
-from pykustomize.history.results import Step
 from pykustomize.history.timeline import Field
-from pykustomize.history.versions import Copy, Edit, step_at
+from pykustomize.history.versions import Blame, Copy, Edit
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kustomize.transformers.replacements import Replacement
 from pykustomize.kustomize.transformers.variables import Var, VariableTransformer
@@ -18,6 +17,8 @@ from pykustomize.kustomize.transformers.variables import Var, VariableTransforme
 class Past(Protocol):
     def fields(self, resource: Resource, before: int | None = None) -> Field: ...
 
+    def blame(self, edit: Edit) -> Blame: ...
+
     def source_of_var(self, name: str) -> Resource: ...
 
 
@@ -25,26 +26,26 @@ class _Copy(Copy):
     def __init__(self, past: Past) -> None:
         self._past = past
 
-    def sources(self, change: Edit) -> Iterable[tuple[Resource, str]]:
+    def sources(self, edit: Edit) -> Iterable[tuple[Resource, str]]:
         """Yield the resource and the path of each value that was copied."""
         raise NotImplementedError
 
-    def copies_secret(self, change: Edit) -> bool:
-        sources = (self._find(change, *source) for source in self.sources(change))
+    def copies_secret(self, edit: Edit) -> bool:
+        sources = (self._find(edit, *source) for source in self.sources(edit))
         return any(leaf.field.holds_secret() for each in sources for leaf in each.leaves())
 
-    def _find(self, change: Edit, source: Resource, path: str) -> Found:
-        root = Found.root(self._past.fields(source, before=change.version.time))
+    def _find(self, edit: Edit, source: Resource, path: str) -> Found:
+        root = Found.root(self._past.fields(source, before=edit.version.time))
         try:
             return select(root, path, "")[0]
         except InputError:
             return root
 
-    def _describe(self, change: Edit, source: Resource, path: str) -> str:
+    def _describe(self, edit: Edit, source: Resource, path: str) -> str:
         """Name a source as it was then, with the line that had set it."""
-        name = ResourceId.of(self._past.fields(source, before=change.version.time).last_value)
-        step = last_step(self._find(change, source, path).field)
-        return f"{path} of {name}" + (f" ({step.file}:{step.line})" if step.file else "")
+        name = ResourceId.of(self._past.fields(source, before=edit.version.time).last_value)
+        place = self._past.blame(self._find(edit, source, path).field.edits[-1]).place
+        return f"{path} of {name}" + (f" ({place})" if place and place.line else "")
 
 
 class Replaced(_Copy):
@@ -53,13 +54,13 @@ class Replaced(_Copy):
         self._replacement = replacement
         self._source = source
 
-    def sources(self, change: Edit) -> Iterable[tuple[Resource, str]]:
+    def sources(self, edit: Edit) -> Iterable[tuple[Resource, str]]:
         if self._source and self._replacement.source:
             yield self._source, self._replacement.source.path
 
-    def step_for(self, change: Edit) -> Step:
-        sources = [self._describe(change, *source) for source in self.sources(change)]
-        return step_at(
+    def blame(self, edit: Edit) -> Blame:
+        sources = [self._describe(edit, *source) for source in self.sources(edit)]
+        return Blame(
             self._replacement.place, f"replacement from {''.join(sources) or 'sourceValue'}"
         )
 
@@ -69,16 +70,16 @@ class Expanded(_Copy):
         super().__init__(past)
         self._variables = transformer.variables
 
-    def sources(self, change: Edit) -> Iterable[tuple[Resource, str]]:
-        return map(self._source_of, self._used(change))
+    def sources(self, edit: Edit) -> Iterable[tuple[Resource, str]]:
+        return map(self._source_of, self._used(edit))
 
-    def step_for(self, change: Edit) -> Step:
-        used = self._used(change)
-        names = (f"var {v.name} from {self._describe(change, *self._source_of(v))}" for v in used)
-        return step_at((used or self._variables)[0].place, ", ".join(names) or "vars")
+    def blame(self, edit: Edit) -> Blame:
+        used = self._used(edit)
+        names = (f"var {v.name} from {self._describe(edit, *self._source_of(v))}" for v in used)
+        return Blame((used or self._variables)[0].place, ", ".join(names) or "vars")
 
-    def _used(self, change: Edit) -> list[Var]:
-        return [var for var in self._variables if f"$({var.name})" in str(change.old)]
+    def _used(self, edit: Edit) -> list[Var]:
+        return [var for var in self._variables if f"$({var.name})" in str(edit.old)]
 
     def _source_of(self, var: Var) -> tuple[Resource, str]:
         return self._past.source_of_var(var.name), var.fieldref.path
@@ -91,16 +92,11 @@ class Followed(_Copy):
         super().__init__(past)
         self._referent = referent
 
-    def sources(self, change: Edit) -> Iterable[tuple[Resource, str]]:
-        key = "namespace" if change.path[-1] == "namespace" else "name"
+    def sources(self, edit: Edit) -> Iterable[tuple[Resource, str]]:
+        key = "namespace" if edit.path[-1] == "namespace" else "name"
         yield self._referent, f"metadata.{key}"
 
-    def step_for(self, change: Edit) -> Step:
-        (source,) = self.sources(change)
-        step = last_step(self._find(change, *source).field)
-        return Step(step.file, step.line, f"reference to {self._referent.id}")
-
-
-def last_step(field: Field) -> Step:
-    change = field.changes[-1]
-    return change.version.cause.step_for(change)
+    def blame(self, edit: Edit) -> Blame:
+        (source,) = self.sources(edit)
+        place = self._past.blame(self._find(edit, *source).field.edits[-1]).place
+        return Blame(place, f"reference to {self._referent.id}")

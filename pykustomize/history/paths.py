@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pykustomize.base.field_paths import spelled_step, split_steps
 from pykustomize.base.trees import ABSENT, KeyPath, is_leaf
 from pykustomize.base.wording import nearest
 from pykustomize.errors import InputError
-from pykustomize.history.compare import match_items, shape_below, shape_of, spelled_key
+from pykustomize.history.compare import match_items, shape_below, shape_of
 from pykustomize.history.timeline import Field
-from pykustomize.kube.field_path import split_path
 from pykustomize.kube.nodes import parse_int64
 from pykustomize.kube.schema import Shape
 from pykustomize.kube.targets import compile_pattern
@@ -42,15 +42,27 @@ class Found(NamedTuple):
     def _had_to_the_end(self, child: Field) -> bool:
         if child.value is not ABSENT:
             return True
-        last = self.field.changes[-1].version
-        return self.field.value is ABSENT and child.changes[-1].version is last
+        last = self.field.edits[-1].version
+        return self.field.value is ABSENT and child.edits[-1].version is last
+
+    def nearest(self, path: KeyPath) -> Found:
+        """Follow keys, indexes and conditions as far as there are fields, present or gone."""
+        found = self
+        for step in path:
+            below = (
+                found.items()[step : step + 1] if isinstance(step, int) else _matches(found, step)
+            )
+            if not below:
+                break
+            found = below[0]
+        return found
 
     def children(self) -> list[Found]:
         """Return what it holds or once held."""
         return [*map(self.at_key, sorted(self.field.keys)), *self.items()]
 
     def at_key(self, key: str) -> Found:
-        return self._child(self.field.keys[key], key, spelled_key(key))
+        return self._child(self.field.keys[key], key, spelled_step(key))
 
     def items(self, by_index: bool = False) -> list[Found]:
         """Return its items, and then those that are gone."""
@@ -59,14 +71,14 @@ class Found(NamedTuple):
             return []
         names = match_items([], [item.value for item in present], self.shape)
         names += (match_items([], [item.last_value], self.shape)[0] for item in gone)
-        indexes = [*range(len(present)), *(item.changes[-1].path[-1] for item in gone)]
+        indexes = [*range(len(present)), *(item.edits[-1].path[-1] for item in gone)]
         return [
             self._child(item, index, _name_of_item(item, index, "" if by_index else name.condition))
             for item, index, name in zip(present + gone, indexes, names, strict=True)
         ]
 
-    def _child(self, field: Field, step: str | int, spelled: str) -> Found:
-        path = f"{self.path}.{spelled}" if self.indexes else spelled
+    def _child(self, field: Field, step: str | int, name: str) -> Found:
+        path = f"{self.path}.{name}" if self.indexes else name
         return Found(field, path, (*self.indexes, step), shape_below(self.shape, step))
 
 
@@ -78,8 +90,10 @@ def _name_of_item(item: Field, index: str | int, condition: str) -> str:
 
 def select(root: Found, path: str, owner: str) -> list[Found]:
     """Return the fields that a path leads to. `owner` names the root in an error."""
-    found = [root]
-    for step in split_steps(path):
+    found, steps = [root], split_steps(path)
+    while steps:
+        count = _steps_in_one_key(found, steps)
+        step, steps = ".".join(steps[:count]), steps[count:]
         below = [match for each in found for match in _matches(each, step)]
         if not below and all(_may_hold_fields(each.field.last_value) for each in found):
             break
@@ -89,11 +103,14 @@ def select(root: Found, path: str, owner: str) -> list[Found]:
     return [each for each in found if each.field.value is not ABSENT] or found
 
 
-def split_steps(path: str) -> list[str]:
-    """Also read `args[0]`, as vars and Helm spell an index."""
-    dotted = re.sub(r"(?<=\w)\[(?=\d+\]|[\w.-]*=)", ".[", path)
-    steps = (re.sub(r"^\[([^=]*)\]$", r"\1", step.strip()) for step in split_path(dotted))
-    return [step for step in steps if step]
+def _steps_in_one_key(parents: list[Found], steps: list[str]) -> int:
+    """A key with dots may be typed with no brackets, as in `labels.app.kubernetes.io/name`."""
+    for count in range(1, len(steps) + 1):
+        key = ".".join(steps[:count])
+        fields = [each.field.keys[key] for each in parents if key in each.field.keys]
+        if any(count == len(steps) or not is_leaf(each.last_value) for each in fields):
+            return count
+    return 1
 
 
 def _matches(parent: Found, step: str) -> list[Found]:
@@ -112,7 +129,7 @@ def _items_where(items: list[Found], key: str, wanted: str) -> list[Found]:
 
     def texts(item: Found) -> list[str]:
         tested = item.field.keys.get(key, Field()) if key else item.field
-        return [text_of(change.new) for change in tested.changes if change.new is not ABSENT]
+        return [text_of(edit.new) for edit in tested.edits if edit.new is not ABSENT]
 
     return (
         [item for item in items if texts(item)[-1:] == [wanted]]

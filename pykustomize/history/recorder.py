@@ -8,41 +8,45 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pykustomize.base.trees import ABSENT, value_at
 from pykustomize.history.causes import At, Written, cause_of
+from pykustomize.history.chance import Draws
 from pykustomize.history.compare import FieldPath, Item
-from pykustomize.history.copies import Expanded, Followed, Replaced, last_step
+from pykustomize.history.copies import Expanded, Followed, Replaced
 from pykustomize.history.results import Step
-from pykustomize.history.settings import Configured, Substituted, is_in_resource
+from pykustomize.history.settings import Configured, Substituted, traced_back
 from pykustomize.history.timeline import Field, fields_of
-from pykustomize.history.versions import Cause, Edit, Version, snapshot, step_at
-from pykustomize.kube.resource import Resource
+from pykustomize.history.versions import Blame, Cause, Edit, Version, snapshot
+from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet, is_created_namespace
 from pykustomize.kustomize.finish import Settling
-from pykustomize.kustomize.observer import Actor, Observer, Substituting
+from pykustomize.kustomize.observer import Actor, Observer, Substituting, is_in_resource
 from pykustomize.kustomize.transformers.replacements import Replacement
 from pykustomize.kustomize.transformers.variables import VariableTransformer
 from pykustomize.yaml import text_at
 
 if TYPE_CHECKING:
     from pykustomize import helm
+    from pykustomize.go.template import Chance
     from pykustomize.history.charts import TracedRelease
 
 _UNRECORDED = At(None, "a step that cannot be traced")
 
 
 class Recorder(Observer):
-    """Keeps a version of each resource that a step touches. Fields are compared only on request.
+    """Keeps a version of each resource that a step touches. The rest is done on request.
 
+    Only then are fields compared, or a chart rendered again to trace its lines.
     One recorder can watch several builds. Ask it while their session is open, since it reads
     values and generators' files again.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, draws: Draws | None = None) -> None:
         self.versions: dict[Resource, list[Version]] = {}
         self.releases: list[TracedRelease] = []
+        self.release_of: dict[Resource, TracedRelease] = {}
         self._cause: Cause | None = None
         self._time = 0
         self._touched: dict[Resource, ResourceSet | None] = {}
-        self._trace: helm.Trace = {}
+        self._draws = draws or Draws()
         self._placings: dict[Resource, Cause] = {}
         self._fields: dict[tuple[Resource, int], Field] = {}
 
@@ -56,9 +60,13 @@ class Recorder(Observer):
         for step in path:
             below = field.keys.get(step) if isinstance(step, str) else _item(field, step)
             if below is None:
-                return last_step(field)
+                break
             field = below
-        return last_step(field)._replace(removed=field.value is ABSENT)
+        return self.blame(field.edits[-1]).as_step()
+
+    def blame(self, edit: Edit) -> Blame:
+        """Return the line behind an edit. This is the one answer to "which line?"."""
+        return traced_back(self, edit.version.cause.blame(edit))
 
     def fields(self, resource: Resource, before: int | None = None) -> Field:
         """Return a resource with the changes to its fields: all, or those before a time."""
@@ -73,6 +81,11 @@ class Recorder(Observer):
         if (resource, count) not in self._fields:
             self._fields[resource, count] = fields_of(versions[:count])
         return self._fields[resource, count]
+
+    def identities(self, resource: Resource) -> list[ResourceId]:
+        """Return each identity that a resource has had, even those that its lineage forgot."""
+        bodies = (version.body for version in self.versions.get(resource, ()))
+        return [resource.id, *(ResourceId.of(body) for body in bodies if body is not ABSENT)]
 
     def is_gone(self, resource: Resource) -> bool:
         return resource in self.versions and self.versions[resource][-1].body is ABSENT
@@ -100,9 +113,8 @@ class Recorder(Observer):
             if resource.placement is not None:
                 self._placings[resource] = cause_of(maker)
 
-    def trace_for(self, spec: helm.ReleaseSpec) -> helm.Trace:
-        self._trace = {}
-        return self._trace
+    def chance_for(self, spec: helm.ReleaseSpec) -> Chance:
+        return self._draws.chance_for(spec)
 
     def rendered(
         self,
@@ -114,9 +126,10 @@ class Recorder(Observer):
         from pykustomize.history.charts import TracedRelease
 
         self._begin(None)
-        self.releases.append(TracedRelease(self, spec, chart, rendering, self._trace))
+        self.releases.append(TracedRelease(self, spec, chart, rendering, self._draws))
         for resource, printed in zip(resources, self.releases[-1].objects, strict=True):
             self._record(resource, printed)
+            self.release_of[resource] = printed.release
 
     def _cause_of(self, actor: Actor, source: Resource | None) -> Cause:
         if isinstance(actor, Replacement):
@@ -160,13 +173,13 @@ class _Settled(NamedTuple):
     placings: dict[Resource, Cause]
     versions: dict[Resource, list[Version]]
 
-    def step_for(self, change: Edit) -> Step:
-        resource = change.version.resource
-        if change.path == ("metadata", "namespace") and resource in self.placings:
-            return self.placings[resource].step_for(change)
+    def blame(self, edit: Edit) -> Blame:
+        resource = edit.version.resource
+        if edit.path == ("metadata", "namespace") and resource in self.placings:
+            return self.placings[resource].blame(edit)
         twins = (r for r in self.versions if is_created_namespace(r) and r.key == resource.key)
-        givers = (r for r in twins if value_at(r.body, change.path) is not ABSENT)
-        return step_at(next(givers, resource).place, "createNamespace")
+        givers = (r for r in twins if value_at(r.body, edit.path) is not ABSENT)
+        return Blame(next(givers, resource).place, "createNamespace")
 
 
 def _item(field: Field, item: Item) -> Field | None:
@@ -176,5 +189,5 @@ def _item(field: Field, item: Item) -> Field | None:
     if key:
         matches = [gone for gone in field.gone_items if text_at(gone.last_value, key) == wanted]
     else:
-        matches = [gone for gone in field.gone_items if gone.changes[-1].path[-1] == item.old]
+        matches = [gone for gone in field.gone_items if gone.edits[-1].path[-1] == item.old]
     return matches[-1] if matches else None

@@ -6,35 +6,48 @@ Such a setting has a history of its own: an overlay may have patched it, or a ge
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from pykustomize.base.places import Place
-from pykustomize.history.causes import At, Generated, Written, name_of
+from pykustomize.history.causes import At, Generated, Written
 from pykustomize.history.copies import Past
 from pykustomize.history.paths import Found
-from pykustomize.history.results import Step
 from pykustomize.history.timeline import Field
-from pykustomize.history.versions import Cause, Copy, Edit, Relaying, step_at
-from pykustomize.kustomize.observer import FieldPlace, Substituting
+from pykustomize.history.versions import Blame, Cause, Copy, Edit, Relaying
+from pykustomize.kustomize.observer import (
+    Substituting,
+    holder_of,
+    is_in_resource,
+    step_name,
+)
 
 
-def step_of_setting(past: Past, place: Place, by: str) -> Step:
-    """Return where a setting was written last."""
-    field = _holding_field(past, place)
-    if field is None:
-        return step_at(place, by)
-    change, inner_line = field.changes[-1], None
-    if place is not _holder(place) and place.text:
-        inner_line = Place("", place.text, place.start_line, place.path).line or 1
-        text = place.text.split("\n")[inner_line - 1]
-        change = [each for each in field.changes if text not in _lines(each.old)][-1]
-    cause = change.version.cause
-    if isinstance(cause, Written):
-        return step_at(place, by)
-    step = cause.step_for(change)
-    is_whole_file = isinstance(cause, Generated) and step.line == 1
-    line = inner_line if inner_line and is_whole_file else step.line
-    return Step(step.file, line, f"{by}, through {step.by}")
+def traced_back(past: Past, blame: Blame, to_variables: bool = True) -> Blame:
+    """If a blame's place is in a built resource, return where that setting was written last.
+
+    Without `to_variables`, it is where `${VAR}` stands, and not where the variable is set.
+    """
+    place = blame.place
+    field = _holding_field(past, place) if place else None
+    if place is None or field is None:
+        return blame
+    edits = [e for e in field.edits if to_variables or not isinstance(e.version.cause, Substituted)]
+    is_in_text = place is not holder_of(place) and bool(place.text)
+    if is_in_text:
+        line = Place("", place.text, place.start_line, place.path).line or 1
+        text = place.text.split("\n")[line - 1]
+        edits = [each for each in edits if text not in _lines(each.old)] or edits
+    edit = (edits or field.edits)[-1]
+    cause = edit.version.cause
+    giver = traced_back(past, cause.blame(edit), to_variables)
+    outer = giver.place
+    if isinstance(cause, Written) and not is_in_resource(cause.place):
+        return blame
+    if is_in_text and outer:
+        is_whole_file = isinstance(cause, Generated) and not outer.path and outer.start_line == 1
+        in_file = Place(outer.file, place.text, place.start_line, place.path)
+        outer = in_file if is_whole_file else place.within(outer)
+    by = blame.by if isinstance(cause, Written) else f"{blame.by}, through {giver.by}"
+    return Blame(outer, by, giver.values)
 
 
 def is_secret_setting(past: Past, place: Place) -> bool:
@@ -42,25 +55,11 @@ def is_secret_setting(past: Past, place: Place) -> bool:
     return field is not None and field.holds_secret()
 
 
-def is_in_resource(place: Place) -> bool:
-    return _holder(place) is not None
-
-
-def _holder(place: Place) -> FieldPlace | None:
-    return next((each for each in (place, place.outer) if isinstance(each, FieldPlace)), None)
-
-
 def _holding_field(past: Past, place: Place) -> Field | None:
-    holder = _holder(place)
+    holder = holder_of(place)
     if holder is None:
         return None
-    field = past.fields(holder.resource)
-    for step in holder.steps:
-        below = field.keys.get(step) if isinstance(step, str) else field.item(step)
-        if below is None:
-            break
-        field = below
-    return field
+    return past.fields(holder.resource).nearest(holder.steps)
 
 
 def _lines(value: object) -> list[str]:
@@ -75,38 +74,16 @@ class Configured(Relaying):
         self._past = past
         self._place = place
 
-    def step_for(self, change: Edit) -> Step:
-        """If an overlay or a variable changed the setting, give the line that did."""
-        own = self.cause.step_for(change)
-        for giving in self._givings(change):
-            if not isinstance(giving.version.cause, Written):
-                step = giving.version.cause.step_for(giving)
-                return Step(step.file, step.line, f"{own.by}, through {step.by}")
-        return own
+    def copies_secret(self, edit: Edit) -> bool:
+        return any(field.holds_secret() for field in self._sources(edit))
 
-    def copies_secret(self, change: Edit) -> bool:
-        return any(field.holds_secret() for field in self._sources(change))
-
-    def _sources(self, change: Edit) -> list[Field]:
+    def _sources(self, edit: Edit) -> list[Field]:
         """Return the setting's fields that are in the new value (a tag) or hold it (a patch)."""
-        setting, new = _holding_field(self._past, self._place), str(change.new)
-        if setting and change.path and change.path[-1] in setting.keys:  # one of several labels
-            setting = setting.keys[str(change.path[-1])]
+        setting, new = _holding_field(self._past, self._place), str(edit.new)
+        if setting and edit.path and edit.path[-1] in setting.keys:  # one of several labels
+            setting = setting.keys[str(edit.path[-1])]
         fields = (each.field for each in Found.root(setting).leaves()) if setting else ()
         return [each for each in fields if (text := str(each.value)) in new or new in text]
-
-    def _givings(self, change: Edit) -> Iterator[Edit]:
-        """Yield, for each source, the change that brought the value into it."""
-        new = str(change.new)
-        for field in self._sources(change):
-            if str(field.value) in new:
-                yield field.changes[-1]
-            else:
-                yield [each for each in field.changes if not _holds(each.old, new)][-1]
-
-
-def _holds(value: object, text: str) -> bool:
-    return isinstance(value, str) and text in value
 
 
 class Substituted(Copy):
@@ -114,22 +91,19 @@ class Substituted(Copy):
         self._past = past
         self._step = step
 
-    def step_for(self, change: Edit) -> Step:
-        name, used = name_of(self._step), self._used(change)
+    def blame(self, edit: Edit) -> Blame:
+        name, used = step_name(self._step), self._used(edit)
         if not used:
-            return step_at(self._step.place, name)
+            return Blame(self._step.place, name)
         by = f"{name} " + ", ".join(f"${{{variable}}}" for variable in used)
-        place = self._step.variables[used[0]]
-        if not is_in_resource(place):
-            return At(place, by).step_for(change)
-        return step_of_setting(self._past, place, by)
+        return At(self._step.variables[used[0]], by).blame(edit)
 
-    def copies_secret(self, change: Edit) -> bool:
+    def copies_secret(self, edit: Edit) -> bool:
         """A field that is new came from a variable in a key, or above it, which may be any."""
         variables = self._step.variables
-        used = self._used(change) if isinstance(change.old, str) else variables
+        used = self._used(edit) if isinstance(edit.old, str) else variables
         return any(is_secret_setting(self._past, variables[name]) for name in used)
 
-    def _used(self, change: Edit) -> list[str]:
-        named = re.findall(r"\$\{[#!]?(\w+)", str(change.old))
+    def _used(self, edit: Edit) -> list[str]:
+        named = re.findall(r"\$\{[#!]?(\w+)", str(edit.old))
         return [name for name in dict.fromkeys(named) if name in self._step.variables]

@@ -10,7 +10,7 @@ from pykustomize.base.trees import ABSENT, KeyPath, is_leaf
 from pykustomize.history.causes import At, Merge
 from pykustomize.history.compare import Item, match_items, same, shape_below, shape_of
 from pykustomize.history.masking import is_secret_data
-from pykustomize.history.versions import Copy, Edit, Relaying, Version
+from pykustomize.history.versions import Copy, Edit, Version, own_cause
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.schema import Shape
 
@@ -18,11 +18,11 @@ from pykustomize.kube.schema import Shape
 class Field:
     """A field through time. A mapping or a list changes when it comes, goes or is reordered."""
 
-    __slots__ = ("changes", "gone_items", "items", "keys", "value")
+    __slots__ = ("edits", "gone_items", "items", "keys", "value")
 
     def __init__(self) -> None:
         self.value: Any = ABSENT
-        self.changes: list[Edit] = []
+        self.edits: list[Edit] = []
         self.keys: dict[str, Field] = {}
         """The field of each key that it has, or once had."""
         self.items: list[Field] = []
@@ -31,20 +31,30 @@ class Field:
     @property
     def last_value(self) -> Any:
         """Its value or, if it is gone, the last that it had."""
-        return self.changes[-1].old if self.value is ABSENT else self.value
+        return self.edits[-1].old if self.value is ABSENT else self.value
 
     def item(self, index: int) -> Field | None:
         return self.items[index] if index < len(self.items) else None
 
+    def nearest(self, path: KeyPath) -> Field:
+        """Return the field at a path below it or, if there never was one, the last on the way."""
+        field = self
+        for step in path:
+            below = field.keys.get(step) if isinstance(step, str) else field.item(step)
+            if below is None:
+                break
+            field = below
+        return field
+
     def holds_secret(self) -> bool:
         """Say whether it ever was a Secret's data, or was copied from some."""
-        return any(map(_is_secret, self.changes))
+        return any(map(_is_secret, self.edits))
 
 
-def _is_secret(change: Edit) -> bool:
-    cause = change.version.cause
-    return is_secret_data(change.body, change.path) or (
-        isinstance(cause, Copy) and cause.copies_secret(change)
+def _is_secret(edit: Edit) -> bool:
+    cause = edit.version.cause
+    return is_secret_data(edit.body, edit.path) or (
+        isinstance(cause, Copy) and cause.copies_secret(edit)
     )
 
 
@@ -112,8 +122,8 @@ class _Comparison:
             yield from (Item(None, index) for index in range(len(new)))
             return
         items = match_items(old, new, shape)
-        cause, renamed = self._version.cause, set()
-        if not isinstance(cause.cause if isinstance(cause, Relaying) else cause, Merge):
+        renamed = set()
+        if not isinstance(own_cause(self._version.cause), Merge):
             gone = {item.old for item in items if item.new is None}
             renamed = gone.intersection(item.new for item in items if item.old is None)
         for item in items:
@@ -125,7 +135,7 @@ class _Comparison:
     def _note(self, field: Field, old: Any, old_path: KeyPath, path: KeyPath) -> None:
         version, new = self._version, field.value
         body, path = (self._before, old_path) if new is ABSENT else (version.body, path)
-        field.changes.append(Edit(version, body, path, old, new))
+        field.edits.append(Edit(version, body, path, old, new))
 
 
 def _differ_at_top(old: Any, new: Any) -> bool:

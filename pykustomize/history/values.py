@@ -13,12 +13,12 @@ from pykustomize.helm.coalesce import Coalescer
 from pykustomize.helm.dependencies import resolve_dependencies
 from pykustomize.helm.instance import Instance
 from pykustomize.helm.spec import written_in
-from pykustomize.history.compare import FieldPath, same
+from pykustomize.history.compare import same
 from pykustomize.history.copies import Past
-from pykustomize.history.results import Step, ValueSource
-from pykustomize.history.settings import is_in_resource, is_secret_setting, step_of_setting
-from pykustomize.history.versions import step_at, with_value
-from pykustomize.kustomize.observer import FieldPlace
+from pykustomize.history.results import Step
+from pykustomize.history.settings import is_secret_setting, traced_back
+from pykustomize.history.versions import Blame, BlamedValue
+from pykustomize.kustomize.observer import FieldPlace, is_in_resource
 
 _UNKNOWN = "a source that cannot be traced"
 
@@ -27,8 +27,9 @@ class Setting(NamedTuple):
     """What one file or layer says of one key. A `value` of ABSENT takes the key away."""
 
     value: Any
-    place: Place
+    place: Place | None
     by: str
+    is_default: bool = False
 
 
 class ReleaseValues:
@@ -45,23 +46,27 @@ class ReleaseValues:
     def defaults(self) -> Any:
         return _with_integers(Coalescer(self._root.chart.label).coalesce(self._root, {}))
 
-    def sources(self, key: KeyPath) -> Iterator[ValueSource]:
+    def sources(self, key: KeyPath) -> Iterator[BlamedValue]:
         """Yield where each value at or below a key was set last."""
         for path in leaf_paths(value_at(self.merged, key), key):
             if not self.is_helms_own(path):
-                step = self.steps(path)[-1]
-                yield ValueSource(spelled(path), step.file, step.line)
+                last = self._history(path)[-1]
+                yield BlamedValue(path, self._blame(last).place, last.is_default)
 
     def is_helms_own(self, key: KeyPath) -> bool:
         """Helm gives each subchart a mapping of globals, even if nobody wrote any."""
         return key[-1:] == ("global",) and not (value_at(self.merged, key) or self.settings(key))
 
     def steps(self, key: KeyPath) -> list[Step]:
+        return [self._blame(each).as_step(each.value) for each in self._history(key)]
+
+    def _history(self, key: KeyPath) -> list[Setting]:
         settings, value = self.settings(key), value_at(self.merged, key)
-        steps = [with_value(step_of_setting(self._past, s.place, s.by), s.value) for s in settings]
-        if not settings or not same(settings[-1].value, value):
-            steps.append(with_value(step_at(None, _UNKNOWN), value))
-        return steps
+        is_explained = settings and same(settings[-1].value, value)
+        return settings if is_explained else [*settings, Setting(value, None, _UNKNOWN)]
+
+    def _blame(self, setting: Setting) -> Blame:
+        return traced_back(self._past, Blame(setting.place, setting.by))
 
     @lazy
     def has_secrets(self) -> bool:
@@ -78,7 +83,9 @@ class ReleaseValues:
         """Say whether a controller read a value at or below a key from a Secret."""
         paths = leaf_paths(value_at(self.merged, key), key)
         settings = (setting for path in paths for setting in self.settings(path))
-        return self.has_secrets and any(is_secret_setting(self._past, s.place) for s in settings)
+        return self.has_secrets and any(
+            s.place and is_secret_setting(self._past, s.place) for s in settings
+        )
 
     def settings(self, key: KeyPath) -> list[Setting]:
         """Return what is said of a key, the weakest first, up to what gave its final value."""
@@ -124,7 +131,8 @@ class ReleaseValues:
         if chart not in self._written_defaults:
             self._written_defaults[chart] = _written_defaults(chart)
         for values, place in self._written_defaults[chart]:
-            yield from _setting_in(values, key, place, f"default of {chart.name}")
+            settings = _setting_in(values, key, place, f"default of {chart.name}")
+            yield from (each._replace(is_default=True) for each in settings)
 
 
 def _written_defaults(chart: helm.Chart) -> list[helm.WrittenValues]:
@@ -164,10 +172,6 @@ def _imported_keys(instance: Instance, key: KeyPath) -> Iterator[tuple[str, KeyP
             parent = tuple(filter(None, entry["parent"].split(".")))
             if key[: len(parent)] == parent:
                 yield dependency["Name"], (*entry["child"].split("."), *key[len(parent) :])
-
-
-def spelled(key: KeyPath) -> str:
-    return str(FieldPath(map(str, key)))
 
 
 def _with_integers(node: Any) -> Any:

@@ -2,30 +2,59 @@
 
 from __future__ import annotations
 
-import os
-from functools import lru_cache
 from operator import is_
 from typing import Any, NamedTuple, Protocol
 
+from pykustomize.base.field_paths import spelled
 from pykustomize.base.places import Place
 from pykustomize.base.trees import ABSENT, KeyPath
-from pykustomize.history.results import Step
+from pykustomize.history.results import Step, ValueSource
 from pykustomize.kube.internal_annotations import KEYS as INTERNAL_KEYS
 from pykustomize.kube.resource import Resource
 from pykustomize.yaml import to_plain
 
 
+class BlamedValue(NamedTuple):
+    """One of a release's values, and where it was set last."""
+
+    key: KeyPath
+    place: Place | None
+    is_default: bool
+
+
+class Blame(NamedTuple):
+    """Where a step set a field, and what the step was."""
+
+    place: Place | None
+    by: str
+    values: tuple[BlamedValue, ...] | None = None
+    """For a template's line, the values that it printed."""
+
+    def as_step(self, value: Any = None) -> Step:
+        """`value` is the field's after the step, or ABSENT."""
+        step = Step(*file_and_line(self.place), self.by)
+        if self.values is not None:
+            sources = (ValueSource(spelled(v.key), *file_and_line(v.place)) for v in self.values)
+            step = step._replace(values=tuple(sources))
+        return step._replace(removed=True) if value is ABSENT else step._replace(value=value)
+
+
+def file_and_line(place: Place | None) -> tuple[str | None, int | None]:
+    """A place with no line is an option or a mapping in memory, and is no file to point at."""
+    line = place and place.line
+    return (place.file, line) if place and line else (None, None)
+
+
 class Cause(Protocol):
     """One step of a build, which can say where it set a field."""
 
-    def step_for(self, change: Edit) -> Step:
-        """Return the file, the line and what did it. The caller fills in the value."""
+    def blame(self, edit: Edit) -> Blame: ...
 
 
 class Copy:
     """A cause that takes its value from another resource."""
 
-    def copies_secret(self, change: Edit) -> bool:
+    def copies_secret(self, edit: Edit) -> bool:
         raise NotImplementedError
 
 
@@ -35,8 +64,12 @@ class Relaying(Copy):
     def __init__(self, cause: Cause) -> None:
         self.cause = cause
 
-    def step_for(self, change: Edit) -> Step:
-        return self.cause.step_for(change)
+    def blame(self, edit: Edit) -> Blame:
+        return self.cause.blame(edit)
+
+
+def own_cause(cause: Cause) -> Cause:
+    return own_cause(cause.cause) if isinstance(cause, Relaying) else cause
 
 
 class Version(NamedTuple):
@@ -58,29 +91,6 @@ class Edit(NamedTuple):
     path: KeyPath
     old: Any
     new: Any
-
-
-def step_at(place: Place | None, by: str) -> Step:
-    """A place with no line is an option or a mapping in memory, and is no file to point at."""
-    line = place and place.line
-    return Step(relative(place.file), line, by) if place and line else Step(None, None, by)
-
-
-def with_value(step: Step, value: Any) -> Step:
-    return step._replace(removed=True) if value is ABSENT else step._replace(value=value)
-
-
-def relative(file: str) -> str:
-    """Messages show a file outside the working folder by its absolute path. Steps do not."""
-    return _path_from(os.getcwd(), file) if os.path.isabs(file) else file
-
-
-@lru_cache
-def _path_from(folder: str, file: str) -> str:
-    try:
-        return os.path.relpath(file, folder).replace(os.sep, "/")
-    except ValueError:  # on Windows, no path leads to another drive
-        return file
 
 
 def snapshot(resource: Resource, earlier: Any) -> Any:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from pykustomize.base.places import dotted
-from pykustomize.yaml import is_null
+from pykustomize.base.field_paths import spelled
+from pykustomize.base.trees import KeyPath, node_at
+from pykustomize.yaml import is_null, text_at
 
 _INT64_DIGITS = 19
+_NAMING_KEYS = ("containerPort", "port", "mountPath", "name")
 
 
 def describe(node: Any) -> str:
@@ -25,7 +27,21 @@ def is_collection(node: Any) -> bool:
 
 
 def name_path(path: Iterable[str | int]) -> str:
-    return dotted(tuple(path)) or "the top level"
+    return spelled(tuple(path)) or "the top level"
+
+
+def path_by_names(patch: Any, path: KeyPath) -> KeyPath:
+    """Turn a patch's path into one that fits its target, whose items have other indexes."""
+    steps: list[str | int] = []
+    for step in path:
+        patch = node_at(patch, (step,))
+        if isinstance(step, int):
+            key = next((key for key in _NAMING_KEYS if text_at(patch, key)), None)
+            if key is None:
+                break
+            step = f"[{key}={text_at(patch, key)}]"
+        steps.append(step)
+    return tuple(steps)
 
 
 def parse_int64(text: str) -> int | None:

@@ -10,9 +10,10 @@ from pykustomize.base.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from pykustomize.go.template import Chance
-    from pykustomize.helm import Chart, ReleaseSpec, Rendering, Trace
+    from pykustomize.helm import Chart, ReleaseSpec, Rendering
     from pykustomize.kube.resource import Resource
     from pykustomize.kube.resource_set import ResourceSet
+    from pykustomize.kustomize.kustomization import Kustomization
     from pykustomize.sources.loader import Loader
 
 
@@ -21,6 +22,13 @@ class Actor(Protocol):
 
     @property
     def place(self) -> Place: ...
+
+
+def step_name(actor: Actor) -> str:
+    """Return the kustomization's field that an actor comes from, or else the kind of its config."""
+    keys = [step for step in actor.place.path if isinstance(step, str)]
+    is_config = not keys or keys[-1] in ("items", "generators", "transformers")
+    return type(actor).__name__ if is_config else keys[-1]
 
 
 class Chore(NamedTuple):
@@ -38,7 +46,7 @@ class Substituting(NamedTuple):
 
 
 class FieldPlace(Place):
-    """The place of a built resource's field, from which an observer can look up its history."""
+    """The place of a built resource's field, whose history tells where that was written."""
 
     __slots__ = ("resource", "steps")
 
@@ -52,6 +60,15 @@ class FieldPlace(Place):
         return FieldPlace(self.resource, *self.steps, *steps)
 
 
+def holder_of(place: Place) -> FieldPlace | None:
+    """Return the built resource's field that a place is, or that holds its text."""
+    return next((each for each in (place, place.outer) if isinstance(each, FieldPlace)), None)
+
+
+def is_in_resource(place: Place) -> bool:
+    return holder_of(place) is not None
+
+
 class Observer:
     """Watches nothing, as in a plain build. A subclass overrides the hooks that it needs."""
 
@@ -62,16 +79,12 @@ class Observer:
         """Return what answers for a release's random functions and clock, if not the real ones."""
         return None
 
-    def trace_for(self, spec: ReleaseSpec) -> Trace | None:
-        """Return a dict to be filled with the source of each line that a release prints."""
-        return None
-
     def rendered(
         self, spec: ReleaseSpec, chart: Chart, rendering: Rendering, resources: list[Resource]
     ) -> None:
         """See a release before its resources join the build. Its layers can still be read."""
 
-    def entered(self, folder: Loader, kustomization: Place) -> None:
+    def entered(self, folder: Loader, kustomization: Kustomization) -> None:
         """See a kustomization's folder, before its resources are gathered."""
 
     def transforming(self, transformer: Actor, resources: ResourceSet) -> None:

@@ -23,6 +23,7 @@ from pykustomize.kustomize.plan import Planner
 from pykustomize.kustomize.session import Session
 from pykustomize.kustomize.transformers.base import Transformer
 from pykustomize.kustomize.walk import Accumulation
+from pykustomize.sources.files.reads import Reads
 from pykustomize.sources.loader import Loader
 
 if TYPE_CHECKING:
@@ -46,16 +47,17 @@ class Part(NamedTuple):
 
 
 class Built(NamedTuple):
-    """With `follow`, the first five fields cover the parts as well as the target itself."""
+    """With `follow`, the first four fields cover the parts as well as the target itself."""
 
     resources: list[Resource]
     report: Report
     rendered: list[RenderedRelease]
-    files_read: list[str]
     stand_ins_used: set[str]
     parts: Sequence[Part] = ()
     failures: Sequence[BuildError] = ()
     """With `keep_going`, an error for each followed object that failed, and so has no part."""
+    reads: Reads = Reads()
+    """What the whole build asked of the files. `building.build` fills it in."""
 
     @property
     def own_resources(self) -> list[Resource]:
@@ -137,5 +139,4 @@ def _finished(gathered: Accumulation, root: Kustomization, context: Context) -> 
         place = Place(f"<transformer {getattr(function, '__name__', type(function).__name__)}>")
         gathered.transform(TransformerStep(PythonFunction(place, function=function), ()), context)
     resources, workspace = finish(gathered, root, context), context.loader.workspace
-    files_read = workspace.local_files_read()
-    return Built(resources, context.report, context.rendered, files_read, workspace.stand_ins_used)
+    return Built(resources, context.report, context.rendered, workspace.stand_ins_used)

@@ -13,6 +13,7 @@ from pykustomize.kustomize.context import Context
 from pykustomize.kustomize.observer import UNOBSERVED, Observer
 from pykustomize.options import BuildOptions
 from pykustomize.sources.files.paths import absolute_path
+from pykustomize.sources.files.reads import Reads, RecordingTree
 from pykustomize.sources.files.tree import Disk, FileTree
 from pykustomize.sources.files.view import Files
 from pykustomize.sources.loader import Loader
@@ -44,6 +45,11 @@ class Session(NamedTuple):
 
     def close(self) -> None:
         self.remotes.close()
+
+    def recording(self) -> tuple["Session", Reads]:
+        """Return a session that notes what it asks of the files, and where it notes that."""
+        reads = Reads(self.remotes.checkouts)
+        return self._replace(tree=RecordingTree(self.tree, reads)), reads
 
     def new_loader(self, folder: str = ".") -> Loader:
         """Return a loader that starts in a folder, with a view of the files all of its own."""

@@ -9,6 +9,7 @@ from pykustomize.base.wording import few_of
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kustomize.generators.chart_entry import PlannedRelease
+from pykustomize.kustomize.rules import SPLIT_RELEASE
 
 
 class Neighbours(NamedTuple):
@@ -52,7 +53,7 @@ def report_splits(candidates: list[Neighbours], resources: ResourceSet, report: 
             f"move it too with `helmChartOverrides: [{{{selector}: {release.name}, "
             f"namespace: {destination}}}]`, or take `namespace` out of its entry"
         )
-        mistake = Mistake("split-release", f"release {release.name}", place, message, advice)
+        mistake = Mistake(SPLIT_RELEASE, f"release {release.name}", place, message, advice)
         report.add(mistake, warn=True)
 
 

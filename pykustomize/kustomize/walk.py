@@ -72,7 +72,7 @@ class Accumulation:
     def add_layer(self, layer: Layer) -> None:
         own = layer.kustomization
         context = self._context._replace(loader=layer.loader, moved_releases=layer.moved_releases)
-        context.observer.entered(layer.loader, own.place)
+        context.observer.entered(layer.loader, own)
         if "path" in own.openapi:
             with own.place.child("openapi", "path"):
                 _adopt_schema(own.openapi["path"], context)

@@ -49,6 +49,8 @@ class Downloads:
         progress: Callable[[str], None] | None = None,
         ignore_index_digest: bool = False,
     ) -> None:
+        self.has_floating = False
+        """Whether a file, a version range or a tag was asked for, which may move."""
         self._cache = Cache(cache_dir)
         self._chart_cache = ChartCache(self._cache, ignore_index_digest)
         self._offline = offline
@@ -174,6 +176,7 @@ class Downloads:
         self, key: Key, shown: str, download: Callable[[], bytes], is_pinned: bool = False
     ) -> bytes:
         """Download something once in a run, unless the cache may answer."""
+        self.has_floating |= not is_pinned
         if key not in self._loaded:
             data = self._cache.get(key) if is_pinned or self._offline else None
             if data is None and self._offline:
@@ -190,6 +193,7 @@ class Downloads:
     ) -> list[tuple[FetchedChart, ChartFiles]]:
         loaded = {}
         for request in requests:
+            self.has_floating |= not request.is_pinned
             may_be_cached = request.is_pinned or self._offline
             if may_be_cached and (chart := self._chart_cache.get(request, request.wanted)):
                 loaded[request] = chart, read(chart.archive, request)

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 class Remotes:
     def __init__(self, options: BuildOptions) -> None:
+        self.checkouts: set[str] = set()
+        """The real path of each clone."""
         self._options = options
         self._downloads: Downloads | None = None
         self._stand_ins = {
@@ -39,6 +41,11 @@ class Remotes:
                 options["ignore_index_digest"],
             )
         return self._downloads
+
+    @property
+    def are_pinned(self) -> bool:
+        """Say whether all that was asked for so far is sure to be the same in a later run."""
+        return not (self.checkouts or (self._downloads and self._downloads.has_floating))
 
     def stand_in(self, url: str) -> tuple[str, str] | None:
         """Return the URL as `--source` spelled it, and the path that it gave for it."""

@@ -30,7 +30,6 @@ class Workspace:
         """For each path that only a Flux artifact has: the file, or the files merged into it."""
         self._remotes = remotes
         self._offered_charts: dict[str, ChartRequest] = {}
-        self._checkouts: set[str] = set()
 
     @property
     def downloads(self) -> Downloads:
@@ -68,7 +67,7 @@ class Workspace:
 
     def checkout(self, location: GitLocation) -> str:
         folder = self.files.real_path(self.downloads.checkout(location))
-        self._checkouts.add(folder)
+        self._remotes.checkouts.add(folder)
         return folder
 
     def offer_chart(self, folder: str, request: ChartRequest) -> None:
@@ -99,12 +98,3 @@ class Workspace:
         """Make a downloaded chart readable in a folder, without writing there."""
         self._offered_charts.pop(folder, None)
         self.files.mount({os.path.join(folder, *n.split("/")): data for n, data in chart.items()})
-
-    def local_files_read(self) -> list[str]:
-        """Return what was read from the tree, but for clones, which do not outlast the run."""
-        return [
-            path
-            for path in self.files.read_from_tree
-            if path not in self.copies
-            and not any(is_within(path, folder) for folder in self._checkouts)
-        ]

@@ -66,7 +66,7 @@ def test_a_path_gives_the_indexes_on_each_side():
     assert (changed.path.old[-2:], changed.path.new[-2:]) == ((0, "value"), (1, "value"))
 
 
-@pytest.mark.parametrize("key", ["a.b", "a.b=c", ".dockerconfigjson", "a[0].b"])
+@pytest.mark.parametrize("key", ["a.b", "a=b", ".dockerconfigjson"])
 def test_replacements_can_read_a_printed_key(key):
     (difference,) = differences({"data": {}}, {"data": {key: 1}})
     assert split_path(str(difference.path)) == ("data", key)

@@ -71,9 +71,9 @@ BACKEND = "service: {name: db, namespace: test}"
 @pytest.mark.parametrize(
     ("resource", "field"),
     [
-        (subject("kind: ServiceAccount, name: app, namespace: b"), "subjects[0].namespace"),
-        (subject("kind: ServiceAccount, name: app"), "subjects[0].namespace"),
-        (subject("kind: User, name: 'system:serviceaccount:b:app'"), "subjects[0].name"),
+        (subject("kind: ServiceAccount, name: app, namespace: b"), "subjects.[name=app].namespace"),
+        (subject("kind: ServiceAccount, name: app"), "subjects.[name=app]"),
+        (subject("kind: User, name: 'system:serviceaccount:b:app'"), "subjects.[name=system:serviceaccount:b:app].name"),
         (subject("kind: ServiceAccount, name: app, namespace: prod"), None),
         (subject("kind: ServiceAccount, name: default, namespace: b"), None),
         (subject("kind: ServiceAccount, name: outside, namespace: b"), None),
@@ -84,15 +84,15 @@ BACKEND = "service: {name: db, namespace: test}"
                 "a",
                 rest=f"webhooks:\n- clientConfig: {{{BACKEND}}}",
             ),
-            "webhooks[0].clientConfig.service.namespace",
+            "webhooks.0.clientConfig.service.namespace",
         ),
         (
             annotated("cert-manager.io/inject-ca-from: test/tls"),
-            "metadata.annotations.cert-manager.io/inject-ca-from",
+            "metadata.annotations.[cert-manager.io/inject-ca-from]",
         ),
         (
             annotated("cert-manager.io/inject-ca-from-secret: test/ca"),
-            "metadata.annotations.cert-manager.io/inject-ca-from-secret",
+            "metadata.annotations.[cert-manager.io/inject-ca-from-secret]",
         ),
         (annotated("cert-manager.io/inject-ca-from: prod/tls"), None),
     ],
@@ -117,8 +117,8 @@ def test_objects_that_two_folders_make():
         files[f"{name}/kustomization.yaml"] = f"namespace: {name}\nresources: [../base]"
     findings = pykustomize.check("a", "b", files=files, enable_helm=True)
     assert [(f.rule, f.object, f.field) for f in findings] == [
-        ("shared-object", "ClusterRole reader", "metadata.name"),
-        ("shared-object", "Pod fixed/a", "metadata.namespace"),
+        ("shared-object", "ClusterRole reader", ""),
+        ("shared-object", "Pod fixed/a", ""),
     ]
     assert pykustomize.check(iter("ab"), files=files, enable_helm=True) == findings
     assert pykustomize.check("a", "a/", os.path.abspath("a"), files=files, enable_helm=True) == []
@@ -141,10 +141,10 @@ PATCH = "patches:\n- patch: '- {op: add, path: /a, value: b}'\n  target: {kind: 
 @pytest.mark.parametrize(
     ("fields", "found"),
     [
-        ("valuesInline: {a: {b: null}}", [("ineffective-null", "helmCharts[0].valuesInline.a.b")]),
+        ("valuesInline: {a: {b: null}}", [("ineffective-null", "a.b")]),
         ("valuesInline: {a: {b: null}}, valuesMerge: replace", []),
         ("valuesInline: {a: {unknown: null}}", []),
-        ("version: 2.0.0", [("ignored-version", "helmCharts[0].version")]),
+        ("version: 2.0.0", [("ignored-version", "helmCharts.0.version")]),
         ("version: v1.0.0", []),
         ("version: 1.x", []),
     ],

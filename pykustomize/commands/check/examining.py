@@ -1,52 +1,83 @@
-"""Runs the rules: on each build as it happens, and then across the builds."""
+"""Builds one root, and runs the rules on it."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
-from contextlib import closing
+from typing import NamedTuple
 
-from pykustomize.base.reports import Finding
+from pykustomize.base.reports import Mistake, Rule
 from pykustomize.commands import building
-from pykustomize.commands.check.builds import Examination, Run
 from pykustomize.commands.check.finished_build import FinishedBuild
-from pykustomize.commands.check.rule import Rule
+from pykustomize.commands.check.lines import Lines
+from pykustomize.commands.check.rules import finders_of
+from pykustomize.commands.check.survey import Examination
 from pykustomize.commands.check.unlisted import files_read
 from pykustomize.commands.check.watcher import Watcher
 from pykustomize.errors import BuildError
 from pykustomize.kube.scopes import scopes_in_crds
-from pykustomize.kustomize.roots import folders_reached, listing_of
+from pykustomize.kustomize.roots import listing_of
 from pykustomize.kustomize.run import Built, Target
 from pykustomize.kustomize.session import Session
-from pykustomize.options import checked_options
 from pykustomize.sources.files.paths import is_within
 from pykustomize.sources.loader import Loader, git_location
 
 
+class NamedTarget(NamedTuple):
+    name: str
+    target: Target
+
+
+class Choice(NamedTuple):
+    """The rules to run. Their mistakes that are only hints count `with_hints`."""
+
+    rules: list[Rule]
+    with_hints: bool
+
+    def includes(self, mistake: Mistake) -> bool:
+        return mistake.rule in self.rules and (self.with_hints or not mistake.is_hint)
+
+
 def examine(
-    rules: Sequence[type[Rule]], session: Session, target: Target, name: str
-) -> Examination:
-    root = _local_folder(session, target)
+    choice: Choice, session: Session, checked: NamedTarget
+) -> tuple[Examination, building.Remarks]:
+    root = local_folder(session, checked.target)
     if root is not None and listing_of(root).is_component:
-        rules = [rule for rule in rules if not rule.needs_whole_build]
-    watcher = Watcher(rules)
-    built = building.build(session, target, watcher)
+        choice = choice._replace(
+            rules=[each for each in choice.rules if not each.needs_whole_build]
+        )
+    finders = [finder() for finder in finders_of(choice.rules)]
+    watcher = Watcher(finders)
+    built = building.build(session, checked.target, watcher)
     building.write_if_asked(built, session.options)
+    build = FinishedBuild(built, watcher, watcher.folders)
     # Taken first, as the search for unlisted files reads them.
-    read = files_read(list(watcher.build.folders.values()))
-    report, names = watcher.finish(built), {rule.name for rule in rules}
-    return Examination(
-        name,
-        {each.as_finding(): each.unless_read for each in report.mistakes if each.rule in names},
-        {(place.file, place.line, place.field) for place in report.used_settings},
-        [(r.id, watcher.build.place_of(r, ())) for r in built.resources],
-        scopes_in_crds(resource.body for resource in built.resources),
-        root.root if root else "",
-        _bases(root.root if root else "", watcher.build, read),
-        read,
-        _remarks(built, session),
-        _components(watcher.build) if built.failures else set(),
+    read = files_read(list(build.folders.values()))
+    for finder in finders:
+        finder.finished(build)
+    lines, folder = Lines(build, session.new_loader().files), root.root if root else ""
+    mistakes = built.report.mistakes + [each for finder in finders for each in finder.mistakes]
+    used = built.report.used_settings + [each for f in finders for each in f.used_settings]
+    examination = Examination(
+        name=checked.name,
+        candidates=list(filter(None, map(lines.candidate, filter(choice.includes, mistakes)))),
+        used_settings={lines.as_written(place).key for place in used},
+        objects=[(resource.id, build.home_of(resource)) for resource in built.resources],
+        scopes=scopes_in_crds(resource.body for resource in built.resources),
+        folder=folder,
+        bases=_bases(folder, build, read),
+        files_read=read,
+        folders_in_doubt=_components(build) if built.failures else set(),
     )
+    return examination, _remarks(built, session)
+
+
+def local_folder(session: Session, target: Target) -> Loader | None:
+    try:
+        if isinstance(target, str) and git_location(target) is None:
+            return session.new_loader(target)
+    except BuildError:
+        pass  # The build says what is wrong with it.
+    return None
 
 
 def _remarks(built: Built, session: Session) -> building.Remarks:
@@ -64,33 +95,4 @@ def _bases(root: str, build: FinishedBuild, files: set[str]) -> set[str]:
 
 
 def _components(build: FinishedBuild) -> set[str]:
-    return {path for path, each in build.folders.items() if listing_of(each.loader).is_component}
-
-
-def folders_listed(targets: Iterable[str]) -> frozenset[str]:
-    """Return the folders on disk that these targets would enter, without building them."""
-    with closing(Session.start(checked_options({}))) as session:
-        roots = filter(None, (_local_folder(session, target) for target in targets))
-        return frozenset().union(*map(folders_reached, roots))
-
-
-def _local_folder(session: Session, target: Target) -> Loader | None:
-    try:
-        if isinstance(target, str) and git_location(target) is None:
-            return session.new_loader(target)
-    except BuildError:
-        pass  # The build says what is wrong with it.
-    return None
-
-
-def conclude(rules: Sequence[type[Rule]], run: Run) -> list[Finding]:
-    """Return the findings of a run, each once, by file and line."""
-    read = run.paths_of_failures.union(*(each.files_read for each in run.examinations))
-    pairs = (pair for each in run.examinations for pair in each.findings.items())
-    seen = dict.fromkeys(finding for finding, unless_read in pairs if unless_read not in read)
-    findings = (
-        finding
-        for rule in rules
-        for finding in rule.across([each for each in seen if each.rule == rule.name], run)
-    )
-    return sorted(findings, key=lambda finding: (finding.file, finding.line or 0))
+    return {path for path, each in build.folders.items() if each.kustomization.is_component}

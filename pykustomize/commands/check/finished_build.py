@@ -3,35 +3,56 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
 from pykustomize.base.lazy import lazy
 from pykustomize.base.places import Place
-from pykustomize.base.trees import KeyPath
+from pykustomize.base.trees import ABSENT, KeyPath, value_at
 from pykustomize.commands.check.hosts import hosts_in
 from pykustomize.commands.check.inventory import Inventory, entries_of
-from pykustomize.commands.check.patchings import Patching
 from pykustomize.commands.check.references import Reference, References
-from pykustomize.commands.check.trees import same_path_in
 from pykustomize.commands.check.unlisted import Folder, UnlistedFile, unlisted_files
-from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource, ResourceId
-from pykustomize.kustomize.generators.data import ConfigMapGenerator
-from pykustomize.kustomize.run import Part
-from pykustomize.kustomize.steps import Generation
+from pykustomize.history.causes import Merge, is_patch
+from pykustomize.history.recorder import Recorder
+from pykustomize.history.versions import Edit, Version, own_cause
+from pykustomize.kube.fields import Tree
+from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
+from pykustomize.kustomize.run import Built
+
+
+class Patching(NamedTuple):
+    """What a merge patch, or one operation of a JSON patch, did to a resource."""
+
+    before: Tree
+    version: Version
+
+    @property
+    def after(self) -> Tree:
+        body: Tree = self.version.body
+        return body
+
+    @property
+    def merge_patch(self) -> Tree | None:
+        cause = own_cause(self.version.cause)
+        return cause.patch.body if isinstance(cause, Merge) else None
+
+    def place_of(self, path: KeyPath) -> Place:
+        """Return the part of the patch that is nearest to a field of the patched resource."""
+        edit = Edit(self.version, self.after, path, ABSENT, value_at(self.after, path))
+        return self.version.cause.blame(edit).place or self.version.resource.place
 
 
 class FinishedBuild:
     """A build's resources, and how they came to be."""
 
-    def __init__(self) -> None:
-        self.resources: list[Resource] = []
-        self.parts: Sequence[Part] = ()
-        self.identities: dict[Resource, set[ResourceId]] = {}
-        """Each identity that a resource has had, even those that its lineage forgot."""
-        self.folders: dict[str, Folder] = {}
-        self.patchings: dict[Resource, list[Patching]] = {}
-        self.generations: dict[Resource, Generation] = {}
-        self.release_places: dict[Resource, Place] = {}
+    def __init__(self, built: Built, recorder: Recorder, folders: dict[str, Folder]) -> None:
+        self.resources = built.resources
+        self.parts = built.parts
+        self.recorder = recorder
+        self.folders = folders
+        """The folder of each kustomization, by its real path."""
 
     def __contains__(self, resource: Resource) -> bool:
         return resource in self._members
@@ -72,13 +93,13 @@ class FinishedBuild:
     def _inventories(self) -> dict[str, Inventory]:
         inventories: dict[str, Inventory] = defaultdict(Inventory)
         for resource in self.resources:
-            earlier_names = {id_.name for id_ in self.identities.get(resource, ())}
+            earlier_names = {id_.name for id_ in self.recorder.identities(resource)}
             inventories[self._cluster_of.get(resource, "")].add(resource, earlier_names)
         return inventories
 
     def namespaces_of(self, resource: Resource) -> set[str]:
         """Return each namespace that a resource has been in."""
-        return {id_.namespace for id_ in self.identities.get(resource, ())}
+        return {id_.namespace or DEFAULT_NAMESPACE for id_ in self.recorder.identities(resource)}
 
     def cluster_around(self, resource: Resource) -> Inventory:
         """Return the objects that go to the same cluster as a resource."""
@@ -95,44 +116,23 @@ class FinishedBuild:
             for reference in (*finder.made_by(resource), *hosts_in(resource, self.namespaces))
         ]
 
-    @lazy
-    def _followed(self) -> dict[tuple[str, int], Resource]:
-        owners = (part.owner for part in self.parts)
-        return {(owner.place.file, owner.place.start_line): owner for owner in owners}
+    def patchings(self, resource: Resource) -> Iterator[Patching]:
+        for earlier, version in pairwise(self.recorder.versions.get(resource, ())):
+            if is_patch(version.cause) and ABSENT not in (earlier.body, version.body):
+                yield Patching(earlier.body, version)
 
-    def as_written(self, place: Place) -> Place:
-        """A setting of a followed object may come from a patch, which is then the one to change."""
-        if place.outer is not None:
-            return place.within(self.as_written(place.outer))
-        owner = self._followed.get((place.file, place.start_line))
-        patch = self._patch_that_sets(owner, place.path) if owner and place.path else None
-        return place if patch is None else self.as_written(patch)
+    def last_edit(self, resource: Resource, path: KeyPath) -> Edit:
+        """Return what set a field last or, if the resource never had it, the field above."""
+        return self.recorder.fields(resource).nearest(path).edits[-1]
 
-    def is_from_chart(self, resource: Resource, path: KeyPath) -> bool:
-        return resource in self.release_places and not self._patch_that_sets(resource, path)
+    def is_from_template(self, resource: Resource, path: KeyPath) -> bool:
+        """Say whether a field still is as a chart printed it."""
+        first = self.recorder.versions[resource][0]
+        return (
+            resource in self.recorder.release_of and self.last_edit(resource, path).version is first
+        )
 
-    def _patch_that_sets(self, resource: Resource, path: KeyPath) -> Place | None:
-        patchings = reversed(self.patchings.get(resource, ()))
-        return next(filter(None, (each.place_that_sets(path) for each in patchings)), None)
-
-    def _place_of_generated(self, resource: Resource, key: str | int) -> Place:
-        """Look in the generator that made a resource, and in those that merged into it."""
-        names = {(id_.kind, id_.name) for id_ in self.identities[resource]}
-        found = resource.place
-        for made, (generator, _, context) in self.generations.items():
-            is_merged = made.lineage.behavior and (made.id.kind, made.id.name) in names
-            if isinstance(generator, ConfigMapGenerator) and (made is resource or is_merged):
-                for name, _, place in generator.pairs(context):
-                    if name == key:
-                        found = place if place.line else generator.place
-        return found
-
-    def place_of(self, resource: Resource, path: KeyPath) -> Place:
-        """Return where a field is written: in a patch, a file, or its chart's entry."""
-        if place := self._patch_that_sets(resource, path) or self.release_places.get(resource):
-            return place
-        if resource in self.generations:
-            return self._place_of_generated(resource, path[-1]) if path else resource.place
-        if patchings := self.patchings.get(resource):
-            path = same_path_in(patchings[0].before, resource.body, path)
-        return resource.place.child(*path)
+    def home_of(self, resource: Resource) -> Place:
+        """Return where a resource is declared: in its file, its generator or its chart's entry."""
+        release = self.recorder.release_of.get(resource)
+        return release.spec.place if release else resource.place

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from pykustomize.base.reports import Finding
+from pykustomize.base.reports import Finding, Rule
 from pykustomize.base.wording import harmless, harmless_lines
-from pykustomize.commands.check.rule import Rule
-from pykustomize.commands.check.rules import RULES
+from pykustomize.commands.check.rules import BUILD_FAILED
 from pykustomize.errors import BuildError
 
 _SARIF_SCHEMA = (
@@ -33,8 +32,8 @@ def _lines(finding: Finding) -> tuple[str, str, str]:
 def as_github_commands(findings: Sequence[Finding], failures: Sequence[BuildError]) -> str:
     """Return the workflow commands that annotate the lines of a pull request."""
     commands = []
-    for each in findings:
-        level = "notice" if RULES[each.rule].is_hint else "warning"
+    for each in _without_failures(findings):
+        level = "notice" if each.is_hint else "warning"
         commands.append(_command(level, _whole(each), each.file, each.line, each.rule))
     commands += (_command("error", e.message, e.file, e.line, "build failed") for e in failures)
     return "".join(commands)
@@ -52,7 +51,7 @@ def _command(level: str, message: str, file: str | None, line: int | None, title
 def as_sarif(
     findings: Sequence[Finding],
     failures: Sequence[BuildError],
-    rules: Sequence[type[Rule]],
+    rules: Sequence[Rule],
     version: str,
 ) -> dict[str, Any]:
     """Return a SARIF 2.1.0 log."""
@@ -65,8 +64,7 @@ def as_sarif(
         for rule in rules
     ]
     results = [
-        {"ruleId": each.rule}
-        | _sarif_entry(_sarif_level(RULES[each.rule]), _whole(each), each.file, each.line)
+        {"ruleId": each.rule} | _sarif_entry(_sarif_level(each), _whole(each), each.file, each.line)
         for each in findings
     ]
     errors = [_sarif_entry("error", each.message, each.file, each.line) for each in failures]
@@ -78,8 +76,8 @@ def as_sarif(
     return {"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
-def _sarif_level(rule: type[Rule]) -> str:
-    return "note" if rule.is_hint else "warning"
+def _sarif_level(about: Rule | Finding) -> str:
+    return "note" if about.is_hint else "warning"
 
 
 def _sarif_entry(level: str, message: str, file: str | None, line: int | None) -> dict[str, Any]:
@@ -97,6 +95,11 @@ def _uri(file: str) -> str:
     if Path(file).is_absolute():
         return Path(file).as_uri()
     return quote(file, safe="/:" if "://" in file else "/", errors="surrogateescape")
+
+
+def _without_failures(findings: Sequence[Finding]) -> list[Finding]:
+    """This format has a level of its own for those."""
+    return [each for each in findings if each.rule != BUILD_FAILED.name]
 
 
 def _subject(finding: Finding) -> str:

@@ -12,7 +12,7 @@ from pykustomize.base.places import Place
 from pykustomize.errors import BuildError
 from pykustomize.kube.documents import read_objects
 from pykustomize.kube.resource import Resource
-from pykustomize.kustomize.kustomization import FILE_NAMES
+from pykustomize.kustomize.kustomization import FILE_NAMES, Kustomization
 from pykustomize.sources.files.paths import display_path, is_within, path_below
 from pykustomize.sources.loader import Loader
 
@@ -25,7 +25,17 @@ _CONFIG_GROUPS = ("kustomize.config.k8s.io", "kpt.dev", "skaffold", "kind.x-k8s.
 
 class Folder(NamedTuple):
     loader: Loader
-    kustomization: Place
+    kustomization: Kustomization
+
+    @property
+    def place(self) -> Place:
+        return self.kustomization.place
+
+    def references(self) -> Iterator[tuple[str, Place]]:
+        """Yield each file, base and component that it lists, with its entry."""
+        for field in ("resources", "bases", "components"):
+            for number, reference in enumerate(getattr(self.kustomization, field)):
+                yield reference, self.place.child(field, number)
 
 
 class UnlistedFile(NamedTuple):
@@ -62,7 +72,7 @@ def unlisted_files(folders: list[Folder], resources: list[Resource]) -> list[Unl
 def _is_local_file(folder: Folder) -> bool:
     """A downloaded kustomization is someone else's, and one that is no file lists no files."""
     local_files = (display_path(os.path.join(folder.loader.root, name)) for name in FILE_NAMES)
-    return folder.kustomization.file in local_files
+    return folder.place.file in local_files
 
 
 def _manifests_in(loader: Loader, used: set[str] | None) -> Iterator[str]:

@@ -64,7 +64,7 @@ def build_side(session: Session, side: Side, root: Root | None, draws: Draws) ->
     """A side that lacks the root has no objects."""
     watcher = _Watcher(draws)
     if root is None:
-        return SideBuild(Built([], Report(), [], [], set()), watcher, draws)
+        return SideBuild(Built([], Report(), [], set()), watcher, draws)
     try:
         with side.opened(session) as own_session:
             built = building.build(own_session, root.target, watcher)

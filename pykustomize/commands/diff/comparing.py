@@ -63,13 +63,12 @@ class RootDiff(NamedTuple):
     changes: list[Change]
     charts: list[VersionChange]
     ignored: int
-    remarks: Remarks
     patch: str
 
 
 def compare_root(
     old_side: Side, new_side: Side, settings: Settings, session: Session, roots: RootPair
-) -> RootDiff:
+) -> tuple[RootDiff, Remarks]:
     build_new = partial(build_side, session, new_side, roots.new)
     try:
         old = build_side(session, old_side, roots.old, Draws())
@@ -96,7 +95,7 @@ def compare_root(
             [each for each in objects if each.kept], old, new, again, settings.ignored
         )
     ignored = sum(each.ignored for each in objects)
-    return RootDiff(changes, charts, ignored, _remarks(old, new), patch)
+    return RootDiff(changes, charts, ignored, patch), _remarks(old, new)
 
 
 def _remarks(old: SideBuild, new: SideBuild) -> Remarks:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from pykustomize.base.field_paths import split_steps
 from pykustomize.base.trees import ABSENT, value_at
 from pykustomize.errors import InputError
 from pykustomize.history.compare import Difference, FieldPath, Item
-from pykustomize.history.paths import split_steps
 from pykustomize.yaml import text_at, text_of
 
 _HOLDERS_OF_LABELS = ("labels", "matchLabels", "selector")

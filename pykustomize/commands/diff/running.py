@@ -1,25 +1,20 @@
-"""One run of `diff`, for the command and the library alike."""
+"""One run of `diff`."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from pykustomize.base.parses import ParseCache
-from pykustomize.commands.building import Remarks
-from pykustomize.commands.diff.comparing import RootDiff, Settings, compare_root
+from pykustomize.commands.diff.comparing import Settings, compare_root
 from pykustomize.commands.diff.results import Diff, Failure
 from pykustomize.commands.diff.sides import Sides, two_commits, two_folders
 from pykustomize.commands.diff.versions import changed_images
-from pykustomize.errors import BuildError, InputError
-from pykustomize.kustomize.batch.workers import work_on_each
+from pykustomize.commands.running import Run
+from pykustomize.errors import InputError
 from pykustomize.kustomize.session import Session
-from pykustomize.options import BuildOptions, option_name
-
-_Results = Iterable[RootDiff | BuildError]
+from pykustomize.options import option_name
 
 
 class Request(NamedTuple):
@@ -30,51 +25,29 @@ class Request(NamedTuple):
     settings: Settings
 
 
-class Run(NamedTuple):
-    diff: Diff
-    remarks: Remarks
-    errors: list[tuple[str, BuildError]]
-    """The failures of the diff, each after the name of its root."""
-
-
-def run_diff(
-    request: Request,
-    options: BuildOptions,
-    jobs: int = 1,
-    show_progress: Callable[[_Results, int], _Results] = lambda results, total: results,
-) -> Run:
-    done: dict[str, RootDiff] = {}
-    errors: list[tuple[str, BuildError]] = []
-    with closing(Session.start(options, ParseCache(serves_many_builds=True))) as session:
-        old, new, pairs = _sides(session, request)
-        work = partial(compare_root, old, new, request.settings)
-        results = show_progress(work_on_each(session, pairs, work, jobs), len(pairs))
-        for pair, result in zip(pairs, results, strict=True):
-            name = pair.root.name
-            if isinstance(result, BuildError):
-                errors.append((name, result))
-            else:
-                done[name] = result
-                errors += ((name, error) for error in result.remarks.failures)
-    # A root that was not built may be the one that uses a `--source`.
-    used = options if request.base is None else options | {"source": None}
-    remarks = Remarks.of_run((each.remarks for each in done.values()), used)
+def diff(run: Run, request: Request) -> Diff:
+    run.session.parses.serves_many_builds = True
+    run.builds_every_root = request.base is None
+    old, new, pairs = _sides(run.session, request)
+    work = partial(compare_root, old, new, request.settings)
+    done = {pair.name: each for pair, each in run.on_each(pairs, work)}
     changes = [change for each in done.values() for change in each.changes]
-    diff = Diff(
-        changes,
-        [Failure(name, error.message, error.file, error.line) for name, error in errors],
-        list(dict.fromkeys(image for change in changes for image in changed_images(change))),
-        list(dict.fromkeys(chart for each in done.values() for chart in each.charts)),
-        sum(each.ignored for each in done.values()),
-        remarks.warnings,
-    )
+    patch = None
     if request.settings.wants_patch:
         from pykustomize.commands.diff.patches import LEFT_OUT, as_patches
 
         if any(each.patch.startswith(LEFT_OUT) for each in done.values()):
-            diff.warnings.append("the patches leave out some changes, which their comments name")
-        diff = diff._replace(patch=as_patches({name: each.patch for name, each in done.items()}))
-    return Run(diff, remarks, errors)
+            run.warn("the patches leave out some changes, which their comments name")
+        patch = as_patches({name: each.patch for name, each in done.items()})
+    return Diff(
+        changes,
+        [Failure(name, error.message, error.file, error.line) for name, error in run.failures],
+        list(dict.fromkeys(image for change in changes for image in changed_images(change))),
+        list(dict.fromkeys(chart for each in done.values() for chart in each.charts)),
+        sum(each.ignored for each in done.values()),
+        run.remarks.warnings,
+        patch,
+    )
 
 
 def _sides(session: Session, request: Request) -> Sides:

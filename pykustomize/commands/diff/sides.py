@@ -47,6 +47,10 @@ class RootPair(NamedTuple):
         """The one that names the pair."""
         return next(root for root in (self.new, self.old) if root)
 
+    @property
+    def name(self) -> str:
+        return self.root.name
+
 
 class Sides(NamedTuple):
     old: Side

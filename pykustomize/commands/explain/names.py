@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pykustomize.base.trees import ABSENT
 from pykustomize.base.wording import few_of, nearest
 from pykustomize.errors import InputError, ResourceError
 from pykustomize.history.paths import nearest_names
@@ -15,61 +16,66 @@ if TYPE_CHECKING:
     from pykustomize.history.charts import TracedRelease
 
 _LISTED_TIES = 10
+_AS_PRINTED = r"(?P<kind>[^\s/]+) (?:(?P<namespace>[^/]+)/)?(?P<name>.+)"
+_WITH_SLASHES = r"(?:(?P<namespace>[^/]+)/)?(?P<kind>[^/]+)/(?P<name>[^/]+)"
 
 
-class ObjectName:
-    """`[NAMESPACE/]KIND[.GROUP]/NAME`, with the kind in any letter case."""
+class ObjectName(NamedTuple):
+    """What a user says of an object. The kind is in any letter case, and the rest may be empty."""
 
-    def __init__(self, text: str) -> None:
-        parts = text.split("/")
-        if len(parts) not in (2, 3) or not all(parts):
-            raise InputError(f'"{text}" must have the form KIND/NAME or NAMESPACE/KIND/NAME')
-        self.text = text
-        self._namespace, kind, self._name = ["", *parts][-3:]
-        self._kind, _, self._group = kind.lower().partition(".")
+    text: str
+    kind: str
+    group: str
+    namespace: str
+    name: str
+
+    @classmethod
+    def of(cls, given: str | Mapping[str, Any]) -> ObjectName:
+        """Read a resource, a name as it is printed, or one with no space, for a shell."""
+        if isinstance(given, Mapping):
+            id_ = ResourceId.of(dict(given))
+            return cls(str(id_), id_.kind, id_.group, id_.namespace, id_.name)
+        match = re.fullmatch(_AS_PRINTED, given) or re.fullmatch(_WITH_SLASHES, given)
+        if match is None:
+            forms = '"KIND NAMESPACE/NAME", KIND/NAME or NAMESPACE/KIND/NAME'
+            raise InputError(f'"{given}" must have the form {forms}')
+        kind, _, group = match["kind"].partition(".")
+        return cls(given, kind, group.lower(), match["namespace"] or "", match["name"])
 
     def find(self, built: list[Resource], recorder: Recorder) -> Resource:
         """A final name beats an earlier one, and both beat that of an object that was removed."""
         gone = filter(recorder.is_gone, recorder.versions)
         matches = (
-            [each for each in built if self._fits([each.id])]
-            or [each for each in built if self._fits(_all_ids(each, recorder))]
-            or [each for each in gone if self._fits(_all_ids(each, recorder))]
+            [each for each in built if self._fits([each.id]) and str(each.id) == self.text]
+            or [each for each in built if self._fits([each.id])]
+            or [each for each in built if self._fits(recorder.identities(each))]
+            or [each for each in gone if self._fits(recorder.identities(each))]
         )
-        if self._namespace:
+        if self.namespace:
             matches = [each for each in matches if self._is_in_namespace(each.id)] or matches
         if not matches:
             raise ResourceError(f"there is no {self.text}; {self._nearest(built)}")
         ids = list(dict.fromkeys(each.id for each in matches))
         if len(ids) > 1:
-            needs_group = len({_spelled(id_) for id_ in ids}) < len(ids)
-            raise _tie(self.text, [_spelled(id_, needs_group) for id_ in ids])
+            if len(set(map(str, ids))) < len(ids):
+                ids = [id_._replace(kind=f"{id_.kind}.{id_.group}".rstrip(".")) for id_ in ids]
+            raise _tie(self.text, list(map(str, ids)))
         return matches[0]
 
     def _fits(self, ids: list[ResourceId]) -> bool:
         return any(
-            (id_.name, id_.kind.lower()) == (self._name, self._kind)
-            and self._group in ("", id_.group)
+            (id_.name, id_.kind.lower()) == (self.name, self.kind.lower())
+            and self.group in ("", id_.group)
             for id_ in ids
         ) and any(map(self._is_in_namespace, ids))
 
     def _is_in_namespace(self, id_: ResourceId) -> bool:
-        return self._namespace in ("", id_.namespace or DEFAULT_NAMESPACE)
+        return self.namespace in ("", id_.namespace or DEFAULT_NAMESPACE)
 
     def _nearest(self, built: list[Resource]) -> str:
         names = {f"{each.id.kind}/{each.id.name}": each.id for each in built}
-        meant = nearest(f"{self._kind}/{self._name}", names, most=3)
-        return nearest_names(_spelled(names[name]) for name in meant) or "the build is empty"
-
-
-def _all_ids(resource: Resource, recorder: Recorder) -> list[ResourceId]:
-    bodies = (version.body for version in recorder.versions.get(resource, ()))
-    return [resource.id, *(ResourceId.of(body) for body in bodies if body is not ABSENT)]
-
-
-def _spelled(id_: ResourceId, with_group: bool = False) -> str:
-    kind = f"{id_.kind}.{id_.group}" if with_group and id_.group else id_.kind
-    return "/".join(filter(None, (id_.namespace, kind, id_.name)))
+        meant = nearest(f"{self.kind}/{self.name}", names, most=3)
+        return nearest_names(str(names[name]) for name in meant) or "the build is empty"
 
 
 def find_release(text: str, releases: list[TracedRelease]) -> TracedRelease:

@@ -7,6 +7,7 @@ from pykustomize.gitops.argo.sources import Application
 from pykustomize.gitops.namespaces import lacking_namespace
 from pykustomize.kube.resource import Resource
 from pykustomize.kustomize.context import RenderedRelease
+from pykustomize.kustomize.rules import SPLIT_RELEASE
 
 
 def find_splits(
@@ -24,7 +25,7 @@ def find_splits(
             f"set `namespace: {destination.namespace}` in the chart's entry or its kustomization, "
             "or under the Application's `kustomize`"
         )
-        yield Mistake("split-release", f"release {release.name}", release.place, message, advice)
+        yield Mistake(SPLIT_RELEASE, f"release {release.name}", release.place, message, advice)
     # A resource does not know its release, so this works only if none is for the destination.
     if releases and elsewhere == releases and not unplaced:
         strays = [each for each in lacking_namespace(resources) if each.placement]
@@ -42,4 +43,4 @@ def _stray(
     )
     advice = "give the destination and the chart the same namespace"
     place = destination.place.child("namespace")
-    return Mistake("split-release", str(application.owner.id), place, message, advice)
+    return Mistake(SPLIT_RELEASE, str(application.owner.id), place, message, advice)

@@ -91,11 +91,16 @@ class CommonMetadata(Record):
         )
 
 
+class _OwnerLabels(LabelTransformer):
+    def step_name(self) -> str:
+        return "label of its controller"
+
+
 def owner_labels(owner: Resource, group: str = "") -> Transformer:
     """Return the step that labels each object with the Flux object that applies it."""
     group = group or owner.id.group
     labels = {f"{group}/name": owner.id.name, f"{group}/namespace": namespace_of(owner)}
-    return LabelTransformer(owner.place.child("metadata"), labels=labels, field_specs=[OWN_LABELS])
+    return _OwnerLabels(owner.place.child("metadata"), labels=labels, field_specs=[OWN_LABELS])
 
 
 class _Named(Record):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from pykustomize import limits
-from pykustomize.base.places import dotted
+from pykustomize.base.field_paths import spelled
 from pykustomize.base.trees import KeyPath
 from pykustomize.errors import LimitError
 from pykustomize.go.template.recursion import HEADROOM
@@ -25,7 +25,7 @@ class Violation:
         self.problem = problem
 
     def __str__(self) -> str:
-        return f"{dotted(self.path) or 'the top level'}: {self.problem}"
+        return f"{spelled(self.path) or 'the top level'}: {self.problem}"
 
 
 class Validator:

@@ -31,7 +31,7 @@ def start_processes(
 ) -> Iterator[_Done | BuildError] | None:
     """Return the results as they come, in order, or None where there can be no processes."""
     options = session.options.copy()
-    options["progress"] = None
+    options["progress"] = options["on_warning"] = None
     size = max(1, len(items) // (count * _CHUNKS_PER_WORKER))
     try:
         from concurrent.futures import ProcessPoolExecutor

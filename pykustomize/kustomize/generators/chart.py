@@ -12,6 +12,7 @@ from pykustomize.kustomize.context import Context, RenderedRelease
 from pykustomize.kustomize.generators import placement
 from pykustomize.kustomize.generators.chart_entry import PlannedRelease
 from pykustomize.kustomize.generators.exponents import has_exponent
+from pykustomize.kustomize.rules import IGNORED_VERSION
 
 
 def generate_release(release: PlannedRelease, context: Context) -> list[Resource]:
@@ -55,7 +56,6 @@ def _render(release: PlannedRelease, chart: helm.Chart, context: Context) -> hel
             context.loader.workspace.fetch,
             warn,
             chance=observer.chance_for(spec),
-            trace=observer.trace_for(spec),
             dialect=yaml.CONFIG if release.skips_kustomize else yaml.RESOURCE,
         )
     except BuildError as error:
@@ -131,7 +131,7 @@ def _check_version(spec: helm.ReleaseSpec, chart: helm.Chart, name: str, context
     if source.version_place is None or helm.stand_in_for(source, context.loader.workspace):
         return
     mistake = Mistake(
-        "ignored-version",
+        IGNORED_VERSION,
         f"release {name}",
         source.version_place,
         f"version {source.version} is asked for, but {chart.label} is {chart.version}",

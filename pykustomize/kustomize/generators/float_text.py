@@ -12,12 +12,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pykustomize import helm, yaml
+from pykustomize.base.field_paths import spelled
 from pykustomize.base.lazy import lazy
-from pykustomize.base.places import Place, dotted
+from pykustomize.base.places import Place
 from pykustomize.base.reports import Mistake
 from pykustomize.base.trees import KeyPath
 from pykustomize.helm.finished import FinishedRelease, PrintedObject, entries_in, objects_of
 from pykustomize.kustomize.generators.exponents import decoded_fields
+from pykustomize.kustomize.rules import FLOAT_TEXT
 
 # It must stand alone, since a long run of base64 can hold anything.
 _ANY_FLOAT = r"(?<![\w.+/])[1-9](?:\.\d+)?e\+[0-2]\d(?![\w+/])"
@@ -105,7 +107,7 @@ class _Search:
 
     def _of_value(self, key: KeyPath, field: _Field) -> Mistake:
         key, place = self._written_at(key)
-        message = f"the whole number at {dotted(key)} {_what_happened(field)}"
+        message = f"the whole number at {spelled(key)} {_what_happened(field)}"
         if place is None:
             advice = "that is the chart's default, so set it yourself, in quotes"
             return self._mistake(self._release.spec.place, message, advice)
@@ -126,9 +128,9 @@ class _Search:
         return self._mistake(self._release.spec.place, message, advice)
 
     def _mistake(self, place: Place, message: str, advice: str) -> Mistake:
-        return Mistake("float-text", self._release.subject, place, message, advice)
+        return Mistake(FLOAT_TEXT, self._release.subject, place, message, advice)
 
 
 def _what_happened(field: _Field) -> str:
-    where = f"{dotted(field.path)} of {field.owner.name}"
+    where = f"{spelled(field.path)} of {field.owner.name}"
     return f"is printed with an exponent, in the style of 1e+06, into {where}"

@@ -11,8 +11,9 @@ from collections.abc import Callable
 from typing import Any
 
 from pykustomize import yaml
+from pykustomize.base.field_paths import spelled
 from pykustomize.base.parses import ParseCache
-from pykustomize.base.places import Place, dotted
+from pykustomize.base.places import Place
 from pykustomize.base.records import warn_of_odd_spaces
 from pykustomize.errors import InputError
 from pykustomize.kube.fields import Tree
@@ -145,10 +146,10 @@ class _Unexpanded:
         alias = f"the alias at {self._file}:{line}"
         values.pop(key, None)
         if inline.get(key) is not None and self._entry.values_merge == "merge":
-            raise place.error(f"{dotted(path)} cannot be merged with {alias}; {_ADVICE}")
+            raise place.error(f"{spelled(path)} cannot be merged with {alias}; {_ADVICE}")
         if key in inline:
             del inline[key]
-            self._warn(f"{place}: {dotted(path)} is ignored, because of {alias}; {_ADVICE}")
+            self._warn(f"{place}: {spelled(path)} is ignored, because of {alias}; {_ADVICE}")
         elif self._entry.values_file:
             # What the chart's own file loses, Helm fills in again.
             self._warn(f"{self._file}:{line}: valuesInline makes this alias be dropped; {_ADVICE}")

@@ -1,6 +1,8 @@
 """`namePrefix` and `nameSuffix`."""
 
 from pykustomize import yaml
+from pykustomize.base.places import Place
+from pykustomize.base.trees import KeyPath
 from pykustomize.kube.field_specs import FieldSpec, SpecsByKind
 from pykustomize.kube.fields import set_text
 from pykustomize.kube.resource import ResourceId
@@ -16,6 +18,9 @@ class PrefixTransformer(Transformer):
     def apply(self, resources: ResourceSet, context: Context) -> None:
         _add_affixes(self, resources, context, self.prefix, "")
 
+    def place_for(self, field: KeyPath) -> Place:
+        return self._setting("prefix")
+
 
 class SuffixTransformer(Transformer):
     suffix: str
@@ -24,6 +29,9 @@ class SuffixTransformer(Transformer):
     def apply(self, resources: ResourceSet, context: Context) -> None:
         _add_affixes(self, resources, context, "", self.suffix)
 
+    def place_for(self, field: KeyPath) -> Place:
+        return self._setting("suffix")
+
 
 class PrefixSuffixTransformer(PrefixTransformer):
     suffix: str
@@ -31,6 +39,9 @@ class PrefixSuffixTransformer(PrefixTransformer):
     def apply(self, resources: ResourceSet, context: Context) -> None:
         _add_affixes(self, resources, context, self.prefix, "")
         _add_affixes(self, resources, context, "", self.suffix)
+
+    def place_for(self, field: KeyPath) -> Place:
+        return self._setting("prefix" if self.prefix else "suffix")
 
 
 def _add_affixes(

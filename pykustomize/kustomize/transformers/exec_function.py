@@ -105,6 +105,9 @@ class ExecFunction(Transformer):
             raise self.place.error(message, ResourceError) from None
         return [(body, self.place) for body, _ in objects]
 
+    def step_name(self) -> str:
+        return "function"
+
 
 def _function_spec(config: Resource, context: Context) -> _FunctionSpec:
     def read(text: str, file: str) -> Any:

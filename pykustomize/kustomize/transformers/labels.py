@@ -3,6 +3,7 @@
 from pykustomize import yaml
 from pykustomize.base.places import Place
 from pykustomize.base.records import Record
+from pykustomize.base.trees import KeyPath
 from pykustomize.kube.field_config import FieldConfig
 from pykustomize.kube.field_specs import FieldSpec, SpecsByKind, merge_specs
 from pykustomize.kube.resource_set import ResourceSet
@@ -20,6 +21,9 @@ class LabelTransformer(Transformer):
     def apply(self, resources: ResourceSet, context: Context) -> None:
         _add_pairs(resources, self.labels, self.field_specs, context)
 
+    def place_for(self, field: KeyPath) -> Place:
+        return self._setting("labels", in_entry=("pairs",)).child(*field[-1:])
+
 
 class AnnotationsTransformer(Transformer):
     annotations: dict[str, str]
@@ -27,6 +31,9 @@ class AnnotationsTransformer(Transformer):
 
     def apply(self, resources: ResourceSet, context: Context) -> None:
         _add_pairs(resources, self.annotations, self.field_specs, context)
+
+    def place_for(self, field: KeyPath) -> Place:
+        return self._setting("annotations").child(*field[-1:])
 
 
 class Labels(Record):

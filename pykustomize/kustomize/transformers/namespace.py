@@ -1,6 +1,8 @@
 """`namespace`: moves plain resources. Charts are rendered in the right namespace instead."""
 
 from pykustomize import yaml
+from pykustomize.base.places import Place
+from pykustomize.base.trees import KeyPath
 from pykustomize.kube.field_specs import Field, FieldSpec, SpecsByKind
 from pykustomize.kube.fields import is_scalar, set_string
 from pykustomize.kube.resource import NO_SCOPE, Resource
@@ -67,6 +69,10 @@ class NamespaceTransformer(Transformer):
             raise binding.error(f"the subjects of {binding.id} must be a list of mappings")
         field, value = mode
         return [(subject, "namespace") for subject in subjects if text_at(subject, field) == value]
+
+    def place_for(self, field: KeyPath) -> Place:
+        is_config = self.metadata.place is self.place
+        return self.place.child("metadata", "namespace") if is_config else self.metadata.place
 
 
 def _applies(spec: FieldSpec, resource: Resource) -> bool:

@@ -6,16 +6,19 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from pykustomize.kustomize.rules import OVERREACH
 from pykustomize.base.places import Place
-from pykustomize.base.reports import Mistake, RuleName
+from pykustomize.base.reports import Mistake, Rule
 from pykustomize.base.trees import KeyPath
 from pykustomize.base.tuples import NamedTuple
 from pykustomize.kube.fields import Tree, is_scalar, texts_in
 from pykustomize.kube.keyed_list import Identity
 from pykustomize.kube.merge import DIRECTIVE, ListMerge
+from pykustomize.kube.nodes import path_by_names
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.targets import ids_of
 from pykustomize.kustomize.context import Context
+from pykustomize.kustomize.rules import IGNORED_PATCH, LOST_FIELDS
 from pykustomize.yaml import is_null, text_at, text_of
 
 _DIRECTIVES = (DIRECTIVE, "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/")
@@ -37,7 +40,7 @@ class _Fault(NamedTuple):
     path: KeyPath
     message: str
     advice: str
-    rule: RuleName = "ignored-patch"
+    rule: Rule = IGNORED_PATCH
     is_warning: bool = True
 
 
@@ -79,7 +82,9 @@ class PatchReview:
         report, subject = self._context.report, str(self._target.id)
         faults = [*self._mapping(patch, self._target.body, ()), *self._renaming(patch)]
         for path, message, advice, rule, is_warning in faults:
-            report.add(Mistake(rule, subject, place.child(*path), message, advice), warn=is_warning)
+            field = path_by_names(patch, path)
+            mistake = Mistake(rule, subject, place.child(*path), message, advice, field)
+            report.add(mistake, warn=is_warning)
         report.used_settings += (place.child(*path) for path in self._deletions)
 
     def _renaming(self, patch: Tree) -> Iterator[_Fault]:
@@ -137,14 +142,14 @@ class PatchReview:
             if items.had_keyless and items.gone and not whole:
                 key = merge.keys[0]
                 message = f"items of {path[-1]} vanish, as one of the object's own has no `{key}`"
-                yield _Fault(path, message, f"give each item its `{key}`", "lost-fields")
+                yield _Fault(path, message, f"give each item its `{key}`", LOST_FIELDS)
 
     def _losses(self, merge: ListMerge, path: KeyPath) -> Iterator[_Fault]:
         if merge.old and type(merge.old[0]) is dict:
             from pykustomize.kustomize.transformers.lost_fields import describe_losses
 
             if loss := describe_losses(merge, path, self._target.id, self._context.schema):
-                yield _Fault(path, *loss, "lost-fields")
+                yield _Fault(path, *loss, LOST_FIELDS)
 
     def _item(self, item: Tree, items: _Items, path: KeyPath) -> Iterator[_Fault]:
         directive, identity = text_at(item, DIRECTIVE), items.identity_of(item)
@@ -195,7 +200,7 @@ def _keyless(items: _Items, path: KeyPath, is_deletion: bool) -> Iterator[_Fault
     yield _Fault(path, f"{message}, and so are the object's own" if count else message, advice)
     if is_deletion and count > 1:
         message = f"a delete with no `{key}` removes {count} items of {path[-2]}"
-        yield _Fault(path, message, advice, "overreach", is_warning=False)
+        yield _Fault(path, message, advice, OVERREACH, is_warning=False)
 
 
 def _not_removed(path: KeyPath) -> _Fault:

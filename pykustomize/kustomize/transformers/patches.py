@@ -17,6 +17,7 @@ from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kube.targets import Selector, nearest_resources
 from pykustomize.kustomize.context import Context
+from pykustomize.kustomize.rules import IGNORED_PATCH, UNUSED_PATCH
 from pykustomize.kustomize.transformers.base import Transformer
 from pykustomize.kustomize.transformers.patching import MergePatch, apply_json_patch, merge_into
 
@@ -134,7 +135,7 @@ class _Source:
         objects, repeats = self._parse(read_merge_patches, context)
         for repeat in repeats:
             place = self._in_file(Place(self.place.file, self.text, repeat.line))
-            mistake = Mistake("ignored-patch", "patch", place, repeat.message, "give it once")
+            mistake = Mistake(IGNORED_PATCH, "patch", place, repeat.message, "give it once")
             context.report.add(mistake, warn=True)
         patches = [MergePatch(body, self._in_file(place), repeats, body) for body, place in objects]
         warn_of_odd_spaces([(patch.body, patch.place) for patch in patches], context.report.warn)
@@ -194,9 +195,7 @@ def _select(target: Selector, resources: ResourceSet, context: Context) -> list[
         return selected
     message = f"the patch target {target} selects nothing"
     advice = "correct the target, or remove the patch"
-    context.report.add(
-        Mistake("unused-patch", f"patch for {target}", target.place, message, advice)
-    )
+    context.report.add(Mistake(UNUSED_PATCH, f"patch for {target}", target.place, message, advice))
     if context.moved_releases:
         context.report.warn(f"{target.place}: {message}. {_moved_hint(context)}")
     return []

@@ -53,3 +53,6 @@ class PythonFunction(Transformer):
         if returned is not None and not isinstance(returned, list):
             raise InputError("a transformer must return a list of resources, or None")
         return items if returned is None else returned
+
+    def step_name(self) -> str:
+        return "function"

@@ -1,6 +1,8 @@
 """`replicas`."""
 
+from pykustomize.base.places import Place
 from pykustomize.base.records import Record
+from pykustomize.base.trees import KeyPath
 from pykustomize.errors import ResourceError
 from pykustomize.kube.field_specs import FieldSpec
 from pykustomize.kube.resource import ResourceId
@@ -39,3 +41,6 @@ class ReplicaCountTransformer(Transformer):
                 for parent, key in spec.scalar_slots(resource):
                     parent[key] = self.replica.count
                 resources.refresh(resource)
+
+    def place_for(self, field: KeyPath) -> Place:
+        return self._setting("replica", "count", in_entry=("count",))

@@ -35,9 +35,19 @@ def path_below(path: str, folder: str) -> str:
 
 
 def display_path(path: str) -> str:
-    """Return a path as messages show it: with `/`, and from the working directory if below it."""
+    """Return a path as all output shows it: with `/`, and from the working directory.
+
+    It stays absolute only if the two have no folder in common but the root.
+    """
     try:
         here = os.getcwd()
     except OSError:
         here = ""
-    return path_below(path, here) if here and is_within(path, here) else path.replace(os.sep, "/")
+    if here and is_within(path, here):
+        return path_below(path, here)
+    up = ""
+    while os.path.basename(here := os.path.dirname(here)):
+        up += "../"
+        if is_within(path, here):
+            return (up + path_below(path, here)).removesuffix("/.")
+    return path.replace(os.sep, "/")

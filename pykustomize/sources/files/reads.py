@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, TypeVar
 
 from pykustomize.errors import BuildError
+from pykustomize.sources.files.paths import is_within
 from pykustomize.sources.files.tree import FileTree
 
 _Answer = TypeVar("_Answer")
@@ -14,17 +16,25 @@ _Answer = TypeVar("_Answer")
 class Reads:
     """The answers of a file tree: contents, listings, and look-ups that found nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, checkouts: Collection[str] = ()) -> None:
+        self._checkouts = checkouts
         self.answers: dict[tuple[str, str], Any] = {}
         """By the name of a method of `FileTree`, and a path."""
         self.are_complete = True
         """False once a program ran among the files, since nobody knows what that read."""
 
     def files(self) -> list[str]:
-        return [path for method, path in self.answers if method == "read_bytes"]
+        return self._local(path for (_, path), got in self.answers.items() if type(got) is bytes)
 
     def folders(self) -> list[str]:
-        return [path for method, path in self.answers if method == "names_in"]
+        """Return those where a new entry may matter: they were listed, or it was looked for."""
+        listed = (path for method, path in self.answers if method == "names_in")
+        missed = (os.path.dirname(path) for (_, path), got in self.answers.items() if got is False)
+        return self._local(dict.fromkeys([*listed, *missed]))
+
+    def _local(self, paths: Iterable[str]) -> list[str]:
+        """Leave out what lies in the clones of remote repositories, which do not outlast a run."""
+        return [path for path in paths if not any(is_within(path, c) for c in self._checkouts)]
 
     def hold_in(self, tree: FileTree) -> bool:
         """Say whether a tree gives all the same answers."""

@@ -14,10 +14,9 @@ _split: Callable[[str], tuple[str, str]] = lru_cache(4096)(os.path.split)
 
 
 class Files:
-    """Reads by absolute, normalised path, and remembers what it read from the tree."""
+    """Reads by absolute, normalised path, and remembers what it read."""
 
     def __init__(self, tree: FileTree | None = None) -> None:
-        self.read_from_tree: dict[str, None] = {}
         self.all_read: set[str] = set()
         """The real path of each file that was read, from memory too."""
         self._tree = tree or Disk()
@@ -89,6 +88,5 @@ class Files:
         data = self._memory.get(real)
         if data is None:
             data = self._tree.read_bytes(path)
-            self.read_from_tree[path] = None
         check_size(path, len(data))
         return data

@@ -7,7 +7,6 @@ import pytest
 
 import pykustomize
 from pykustomize import yaml
-from pykustomize.base.reports import RuleName
 from pykustomize.commands.check.rules import RULES
 from pykustomize.kustomize.batch import workers
 from tests.commands.check.test_settings import SHARED
@@ -85,9 +84,12 @@ def test_worker_processes_find_the_same(command, monkeypatch):
     assert command("check", "--all", "-j2", "a", "b", "c", "a, b") == alone
 
 
-def test_each_rule_is_typed_and_documented():
-    page = (ROOT / "docs" / "check.md").read_text("utf-8")
-    assert list(RULES) == list(get_args(RuleName)) == re.findall(r"^### (\S+)$", page, re.M)
+def test_the_page_of_rules_is_made_from_their_own_text(command):
+    page = (ROOT / "docs" / "rules.md").read_text("utf-8")
+    assert command("check", "--explain", "all") == (0, page, "")
+    assert list(RULES) == re.findall(r"^## (\S+)$", page, re.M)
+    status, section, _ = command("check", "--explain", "unused-image")
+    assert status == 0 and section.startswith("## unused-image\n") and section in page
 
 
 def test_the_command_of_the_pre_commit_hook(command):
@@ -99,4 +101,4 @@ def test_the_command_of_the_pre_commit_hook(command):
 
 def test_text_from_the_files_cannot_move_the_cursor(command):
     write({"kustomization.yaml": 'images: [{name: "a\\ec\\nb"}]'})
-    assert "image a\\x1bc\\nb, images[0]" in command("check")[1]
+    assert "image a\\x1bc\\nb, images.0" in command("check")[1]

@@ -20,14 +20,14 @@ def custom(spec, namespace=None):
     [
         ("secretRef: {name: login}", "secretRef.name"),
         ("auth: {passwordSecretRef: {name: login}}", "auth.passwordSecretRef.name"),
-        ("tls: {certificateRefs: [{name: login}]}", "tls.certificateRefs[0].name"),
+        ("tls: {certificateRefs: [{name: login}]}", "tls.certificateRefs.[name=login].name"),
         ("values: {existingSecret: login}", "values.existingSecret"),
         ("tls: {credentialName: login}", "tls.credentialName"),
-        ("configMaps: [settings]", "configMaps[0]"),
-        ("volumes: [{name: a, configMap: {name: settings}}]", "volumes[0].configMap.name"),
+        ("configMaps: [settings]", "configMaps.0"),
+        ("volumes: [{name: a, configMap: {name: settings}}]", "volumes.[name=a].configMap.name"),
         ("from: {kind: ConfigMap, name: settings}", "from.name"),
-        ("args: [--configmap=$(NS)/settings]", "args[0]"),
-        ("env: [{name: TLS_SECRET_NAME, value: login}]", "env[0].value"),
+        ("args: [--configmap=$(NS)/settings]", "args.0"),
+        ("env: [{name: TLS_SECRET_NAME, value: login}]", "env.[name=TLS_SECRET_NAME].value"),
         ("basicAuth: {password: {name: login, key: a}}", "basicAuth.password.name"),
         ("files: {type: configMap, name: settings}", "files.name"),
         ("secretRef: {name: elsewhere}", None),
@@ -164,10 +164,10 @@ def test_an_unlisted_secret_with_a_placeholder_comes_from_elsewhere(value, found
     ("spec", "field"),
     [
         ("sourceRef: {kind: HelmRepository, name: repo, namespace: b}", "sourceRef.namespace"),
-        ("sourceRef: {kind: HelmRepository, name: repo}", "sourceRef.namespace"),
-        ("parentRefs: [{name: edge, namespace: b}]", "parentRefs[0].namespace"),
+        ("sourceRef: {kind: HelmRepository, name: repo}", "sourceRef"),
+        ("parentRefs: [{name: edge, namespace: b}]", "parentRefs.[name=edge].namespace"),
         ("tokenSecretRef: {name: login, namespace: b}", "tokenSecretRef.namespace"),
-        ("gateways: [b/edge]", "gateways[0]"),
+        ("gateways: [b/edge]", "gateways.0"),
         ("gateways: [a/edge]", None),
         ("secretName: login, secretNamespace: b", "secretNamespace"),
         ("anything: {name: login, namespace: b}", "anything.namespace"),
@@ -227,10 +227,10 @@ def test_a_finding_in_generated_data_is_at_the_literal_that_set_it_last():
     assert (finding.file, finding.line) == ("kustomization.yaml", 6)
 
 
-def test_a_finding_in_a_chart_is_at_its_entry():
+def test_a_finding_in_a_chart_is_at_its_template():
     files = chart(custom(f"host: {WRONG}") + obj("Service", "db"))
     [finding] = check("namespace: a\nhelmCharts: [{name: app}]", files)
-    assert (finding.file, finding.line) == ("kustomization.yaml", 2)
+    assert (finding.file, finding.line) == ("charts/app/templates/all.yaml", 6)
     assert "templates/all.yaml" in finding.advice
 
 

@@ -90,7 +90,7 @@ def test_a_mapping_that_is_used_whole(template):
 def test_only_the_topmost_key_is_found_and_also_in_lists():
     template = "{{ range .Values.hosts }}{{ .name }}{{ end }}"
     values = "hosts: [{name: a}, {nmae: b}]\nold: {a: 1, b: {c: 1}}"
-    assert unused(template, values) == ["hosts[1].nmae", "old"]
+    assert unused(template, values) == ["hosts.1.nmae", "old"]
 
 
 def test_a_key_that_changes_the_output_is_never_found():

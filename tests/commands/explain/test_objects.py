@@ -250,9 +250,9 @@ def test_an_object_answers_to_each_of_its_names(name):
 @pytest.mark.parametrize(
     ("name", "field", "message"),
     [
-        ("Deployment/web", None, "could mean a/Deployment/a-web, b/Deployment/b-web"),
-        ("Deployment/b-wbe", None, "the nearest are b/Deployment/b-web"),
-        ("web", None, "must have the form KIND/NAME"),
+        ("Deployment/web", None, "could mean Deployment a/a-web, Deployment b/b-web"),
+        ("Deployment/b-wbe", None, "the nearest are Deployment b/b-web"),
+        ("web", None, "must have the form"),
         ("Deployment/a-web", "spec.replica", "the nearest are spec.replicas"),
         ("Deployment/a-web", "spec.replicas.x", "spec.replicas has no fields"),
     ],

@@ -7,16 +7,31 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from pykustomize.base.places import Place, dotted
+from pykustomize.base.reports import Rule
 from pykustomize.base.trees import KeyPath, items_at
-from pykustomize.commands.check.finished_build import FinishedBuild
-from pykustomize.commands.check.patchings import Patching
-from pykustomize.commands.check.rule import Rule
+from pykustomize.commands.check.finder import Finder
+from pykustomize.commands.check.finished_build import FinishedBuild, Patching
 from pykustomize.commands.check.trees import containers_of, pod_specs_in
 from pykustomize.kube.fields import Tree
-from pykustomize.kube.resource import Resource
-from pykustomize.kustomize.transformers.patching import MergePatch
 from pykustomize.yaml import text_at
+
+CHANGED_ORDER = Rule(
+    "changed-order",
+    "A patch reorders init containers, or puts $(VAR) before VAR",
+    """
+    A patch's items go to the front of a merged list. That reorders init containers, and puts a
+    variable before the one that it uses, so that `$(NODE)` stays unexpanded.
+
+    ```yaml
+    env:
+    - {name: AGENT, value: "$(NODE):8125"}  # NODE is in the base, and now comes second
+    ```
+
+    List the earlier items by name alone above yours: `- name: NODE`. A new init container goes
+    first too. That is no finding, since the others keep their order.
+    """,
+)
+
 
 _VARIABLE = re.compile(r"\$\$|\$\(([^()]+)\)")
 
@@ -29,34 +44,34 @@ class _Order(NamedTuple):
     second: str
 
 
-class ChangedOrder(Rule):
-    name = "changed-order"
-    summary = "A patch reorders init containers, or puts $(VAR) before VAR"
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._caused: dict[Resource, dict[_Order, Place]] = {}
-
-    def patched(self, patching: Patching) -> None:
-        body, patch, caused = patching.resource.body, patching.patch, {}
-        if early := dict(_early_uses(body)):
-            old = dict(_early_uses(patching.before))
-            caused = {order: path for order, path in early.items() if order not in old}
-        if isinstance(patch, MergePatch):
-            old, asked = dict(_init_orders(patching.before)), dict(_init_orders(patch.body))
-            for order, path in _init_orders(body) if old else ():
-                if _Order("", order.second, order.first) in old and order not in asked:
-                    caused[order] = path
-        for order, path in caused.items():
-            self._caused.setdefault(patching.resource, {})[order] = patching.place_nearest(path)
+class ChangedOrder(Finder):
+    rules = (CHANGED_ORDER,)
 
     def finished(self, build: FinishedBuild) -> None:
         """A later patch may have put the order right. Each item that moved is reported once."""
-        for resource, caused in self._caused.items():
-            orders = [*_early_uses(resource.body), *_init_orders(resource.body)]
+        for resource in build.resources:
+            patchings = list(build.patchings(resource))
+            orders = (
+                [*_early_uses(resource.body), *_init_orders(resource.body)] if patchings else []
+            )
+            caused = {
+                order: each.place_of(path)
+                for each in (patchings if orders else ())
+                for order, path in _caused_by(each)
+            }
             moved = {path: order for order, path in reversed(orders) if order in caused}
-            for path, order in moved.items() if resource in build else ():
-                self.report(str(resource.id), caused[order], *_words(order), dotted(path))
+            for path, order in moved.items():
+                self.report(str(resource.id), caused[order], *_words(order), path)
+
+
+def _caused_by(patching: Patching) -> Iterator[tuple[_Order, KeyPath]]:
+    old = dict(_early_uses(patching.before))
+    yield from ((order, path) for order, path in _early_uses(patching.after) if order not in old)
+    if patch := patching.merge_patch:
+        old, asked = dict(_init_orders(patching.before)), dict(_init_orders(patch))
+        for order, path in _init_orders(patching.after):
+            if _Order("", order.second, order.first) in old and order not in asked:
+                yield order, path
 
 
 def _words(order: _Order) -> tuple[str, str]:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pykustomize.base.places import Place, dotted
+from pykustomize.base.places import Place
+from pykustomize.base.reports import Rule
 from pykustomize.base.trees import KeyPath
+from pykustomize.commands.check.finder import Finder
 from pykustomize.commands.check.finished_build import FinishedBuild
 from pykustomize.commands.check.inventory import Entry
 from pykustomize.commands.check.references import Reference
-from pykustomize.commands.check.rule import Rule
 from pykustomize.commands.check.trees import pod_specs_in
 from pykustomize.errors import ResourceError
 from pykustomize.kube.field_path import Slot, match, split_path
@@ -20,6 +21,38 @@ from pykustomize.kustomize.observer import Actor
 from pykustomize.kustomize.transformers.name_references import NameReferenceTransformer
 from pykustomize.kustomize.transformers.replacements import Replacement
 from pykustomize.yaml import text_of
+
+DANGLING_REFERENCE = Rule(
+    "dangling-reference",
+    "A reference keeps a name that the build changed, or left out",
+    """
+    A reference keeps a name that the build changed by a hash, a prefix or a suffix. Or it names an
+    object that is in a file that nothing lists. An object that simply comes from elsewhere is no
+    finding.
+
+    ```yaml
+    kind: HelmRelease
+    spec:
+      valuesFrom:
+      - {kind: ConfigMap, name: settings}  # the generator made settings-4h2mbtbbt6
+    ```
+
+    - kustomize does not know the field, or a replacement copied the name before it changed. List
+      the field as a `nameReference` in a file under `configurations`, or set
+      `disableNameSuffixHash`.
+    - The generator and its user are in different namespaces. Give both the same one. A Flux object
+      with none is taken to get it from a `targetNamespace`.
+    - A Service's name stands in a URL. Put the new name in with a replacement.
+    - The file is not listed. Add it to `resources`.
+
+    A reference is told by its shape, in any kind: a `kind` beside a `name`, or a key that ends in a
+    kind, such as `secretRef`, `backendRefs`, `existingSecret` or `serviceName`. A flag or a
+    variable with such a name counts too. A `name` beside a `key` is taken for a Secret's, and any
+    other `...Ref` in a custom resource for an object of the same API group. The Secrets that
+    Certificates, ExternalSecrets and SealedSecrets make are known.
+    """,
+)
+
 
 # A name that is copied into one of these is a label, not a reference.
 _LABEL_KEYS = frozenset(("labels", "matchLabels", "selector"))
@@ -35,9 +68,8 @@ class _Copy(NamedTuple):
     place: Place
 
 
-class DanglingReference(Rule):
-    name = "dangling-reference"
-    summary = "A reference keeps a name that the build changed, or left out"
+class DanglingReference(Finder):
+    rules = (DANGLING_REFERENCE,)
 
     def __init__(self) -> None:
         super().__init__()
@@ -72,7 +104,7 @@ class DanglingReference(Rule):
                 f"{copy.name} is renamed to {copy.source.id.name}"
             )
             advice = _following(copy.source)
-            self.report(str(resource.id), copy.place, message, advice, dotted(path))
+            self.report(str(resource.id), copy.place, message, advice, path)
         for resource, reference in build.references:
             if (reference.kind or reference.group) and (resource, reference.path) not in copied:
                 self._check(build, resource, reference)
@@ -88,14 +120,12 @@ class DanglingReference(Rule):
                 reference, entry, build
             )
             if is_meant and entry.resource is not resource:
-                self._report_renamed(build, resource, reference, entry)
+                self._report_renamed(resource, reference, entry)
                 return
         if not named:
             self._check_unlisted(build, resource, reference)
 
-    def _report_renamed(
-        self, build: FinishedBuild, resource: Resource, reference: Reference, entry: Entry
-    ) -> None:
+    def _report_renamed(self, resource: Resource, reference: Reference, entry: Entry) -> None:
         renamed, path = entry.resource, reference.path
         message = f"it refers to {entry.kind} {reference.name}, which is renamed to {entry.name}"
         if reference.host:
@@ -109,21 +139,22 @@ class DanglingReference(Rule):
             advice = f"give both the same namespace, {rest}"
         else:
             advice = _following(renamed)
-        self.report(str(resource.id), build.place_of(resource, path), message, advice, dotted(path))
+        self.report_field(resource, path, message, advice)
 
     def _check_unlisted(
         self, build: FinishedBuild, resource: Resource, reference: Reference
     ) -> None:
         file = build.unlisted_objects.get((reference.kind, reference.name))
         if file and all(mistake.unless_read != file.real_path for mistake in self.mistakes):
-            place = file.folder.kustomization.child("resources")
+            place = file.folder.place.child("resources")
             message = (
                 f"it refers to {reference.kind} {reference.name}, which is in "
                 f"{file.folder.loader.display(file.entry)}, but nothing lists that file"
             )
             advice = f"add {file.entry} to `resources`"
-            field = dotted(reference.path)
-            self.report(str(resource.id), place, message, advice, field, file.real_path)
+            self.report(
+                str(resource.id), place, message, advice, reference.path, unless_read=file.real_path
+            )
 
 
 def _stale_paths(copy: _Copy, build: FinishedBuild) -> Iterator[KeyPath]:

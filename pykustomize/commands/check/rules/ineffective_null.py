@@ -5,38 +5,56 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from pykustomize.base.places import dotted
+from pykustomize.base.field_paths import spelled
+from pykustomize.base.reports import Rule
 from pykustomize.base.trees import node_at
-from pykustomize.commands.check.rule import Rule
+from pykustomize.commands.check.finder import Finder
 
 if TYPE_CHECKING:
     from pykustomize.base.trees import KeyPath
     from pykustomize.commands.check.values.draws import ReleaseDraws
     from pykustomize.helm.finished import FinishedRelease, Layer
 
+INEFFECTIVE_NULL = Rule(
+    "ineffective-null",
+    "A null leaves a chart's default standing",
+    """
+    A null leaves the chart's default standing.
 
-class IneffectiveNull(Rule):
-    name = "ineffective-null"
-    summary = "A null leaves a chart's default standing"
+    ```yaml
+    valuesInline: {resources: {limits: null}}
+    ```
+
+    - In `valuesInline`, where kustomize drops it before Helm sees it. Put it in a file under
+      `additionalValuesFiles`, or use `valuesMerge: replace`.
+    - In a parent chart's values.yaml, for a subchart's default. Helm 4.2.0 heeds it only in a
+      values file that it is given. Repeat it in a values file of your own.
+    - Under `global`, where a subchart has the same default. Give the key an empty value.
+    """,
+)
+
+
+class IneffectiveNull(Finder):
+    rules = (INEFFECTIVE_NULL,)
 
     def released(self, release: FinishedRelease, draws: ReleaseDraws) -> None:
         defaults, own = release.default_layers, release.user_layers
         for number, layer in enumerate(defaults):
             for path in _ineffective_nulls(layer, defaults[number + 1 :] + own, release):
                 message = (
-                    f"the chart's null at {dotted(path)} ({layer.place_of(path)}) "
+                    f"the chart's null at {spelled(path)} ({layer.place_of(path)}) "
                     "leaves its subchart's default standing"
                 )
                 advice = _advice(path, release, "repeat the null in a values file of your own")
-                self.report(release.subject, release.spec.place, message, advice)
+                self.report(release.subject, release.spec.place, message, advice, path)
         for number, layer in enumerate(own):
             for path in _ineffective_nulls(layer, own[number + 1 :], release):
-                message = f"the null at {dotted(path)} leaves the chart's default standing"
+                message = f"the null at {spelled(path)} leaves the chart's default standing"
                 remedy = "put the null in a file under additionalValuesFiles"
                 if "valuesInline" in layer.place.path:
                     remedy += ", or use `valuesMerge: replace`"
                 advice = _advice(path, release, remedy)
-                self.report(release.subject, layer.place_of(path), message, advice)
+                self.report(release.subject, layer.place_of(path), message, advice, path)
 
 
 def _ineffective_nulls(

@@ -7,14 +7,35 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from pykustomize.base.places import Place
+from pykustomize.base.reports import Rule
 from pykustomize.base.wording import few_of
+from pykustomize.commands.check.finder import Finder
 from pykustomize.commands.check.finished_build import FinishedBuild
-from pykustomize.commands.check.rule import Rule
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.scopes import GroupKind, scopes_in_crds
 
 if TYPE_CHECKING:
     from pykustomize.helm import Chart, ReleaseSpec, Rendering
+
+MISSING_CRD = Rule(
+    "missing-crd",
+    "A CRD is at hand, but left out of the build",
+    """
+    A chart has a `crds` folder, which is left out, and the build does not get those CRDs another
+    way. Or the build has a custom resource whose CRD is in a template that is turned off, or in a
+    file that nothing lists.
+
+    ```yaml
+    helmCharts:
+    - {name: operator}
+    ```
+
+    Add `includeCRDs: true`, turn the template on or list the file, unless the CRDs are installed
+    apart.
+    """,
+    is_hint=True,
+)
+
 
 _GROUP_AND_KIND = re.compile(rb"^  group: (\S+)\s+names:\s(?:    .*\n)*?    kind: (\w+)", re.M)
 
@@ -30,10 +51,8 @@ class _Offer(NamedTuple):
     is_wanted: bool = False
 
 
-class MissingCrd(Rule):
-    name = "missing-crd"
-    summary = "A CRD is at hand, but left out of the build"
-    is_hint = True
+class MissingCrd(Finder):
+    rules = (MISSING_CRD,)
 
     def __init__(self) -> None:
         super().__init__()
@@ -80,5 +99,5 @@ def _templated_crds(chart: Chart) -> Iterator[tuple[str, list[GroupKind]]]:
 def _unlisted_crds(build: FinishedBuild) -> Iterator[_Offer]:
     for folder, entry, _, objects in build.unlisted_files:
         kinds = list(scopes_in_crds(each.body for each in objects))
-        place = folder.kustomization.child("resources")
+        place = folder.place.child("resources")
         yield _Offer(kinds, "unlisted CRDs", place, entry, "add it to `resources`")

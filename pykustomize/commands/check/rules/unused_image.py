@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
-from pykustomize.base.reports import Finding
+from pykustomize.base.reports import Rule
 from pykustomize.base.trees import mappings_in
 from pykustomize.base.wording import nearest
-from pykustomize.commands.check.builds import Run
-from pykustomize.commands.check.rule import Rule
+from pykustomize.commands.check.finder import Finder
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kustomize.observer import Actor
 from pykustomize.kustomize.transformers.images import (
@@ -19,11 +16,28 @@ from pykustomize.kustomize.transformers.images import (
 )
 from pykustomize.yaml import text_of
 
+UNUSED_IMAGE = Rule(
+    "unused-image",
+    "An entry of `images` matches nothing",
+    """
+    An entry of `images` matches no container's image.
 
-class UnusedImage(Rule):
-    name = "unused-image"
-    summary = "An entry of `images` matches nothing"
-    needs_whole_build = True
+    ```yaml
+    images:
+    - {name: web, newTag: v9}  # the containers say registry.example/web
+    ```
+
+    Give the name as the resources have it at that point, after a base's own `newName`. For an image
+    in another field of a custom resource, put `images: [{kind: Batch, path: spec/image}]` in a file
+    under `configurations`.
+    """,
+    needs_whole_build=True,
+    spares_used_settings=True,
+)
+
+
+class UnusedImage(Finder):
+    rules = (UNUSED_IMAGE,)
 
     def transforming(self, transformer: Actor, resources: ResourceSet) -> None:
         if isinstance(transformer, ImageTagTransformer):
@@ -37,10 +51,6 @@ class UnusedImage(Rule):
                 self.used_settings.append(entry.place)
             else:
                 self.report(f"image {entry.name}", entry.place, *_words(entry, images, resources))
-
-    @classmethod
-    def across(cls, findings: list[Finding], run: Run) -> Iterable[Finding]:
-        return run.used_nowhere(findings)
 
 
 def _words(entry: Image, images: set[str], resources: ResourceSet) -> tuple[str, str]:

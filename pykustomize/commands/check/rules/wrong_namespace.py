@@ -2,21 +2,48 @@
 
 from __future__ import annotations
 
-from pykustomize.base.places import dotted
+from pykustomize.base.reports import Rule
+from pykustomize.commands.check.finder import Finder
 from pykustomize.commands.check.finished_build import FinishedBuild
 from pykustomize.commands.check.inventory import Entry
 from pykustomize.commands.check.references import Reference
-from pykustomize.commands.check.rule import Rule
 from pykustomize.kube.resource import Resource
+
+WRONG_NAMESPACE = Rule(
+    "wrong-namespace",
+    "A reference names a namespace that its object is not in",
+    """
+    A reference names a namespace, and the build has its object only in another.
+
+    ```yaml
+    kind: HTTPRoute
+    spec:
+      rules:
+      - backendRefs:
+        - {name: web, namespace: default}  # `namespace: prod` moved the Service
+    ```
+
+    Correct the namespace or leave it out, or copy it in with a replacement if overlays change it.
+
+    It reads the references of `dangling-reference`, any `name` beside a `namespace`,
+    `NAMESPACE/NAME` as in Istio's `gateways`, subjects, cert-manager's `inject-ca-from`
+    annotations, and DNS names, also in Secrets. A DNS name is `NAME.NAMESPACE.svc` anywhere in a
+    text, but for lines that start with `#`. `NAME.NAMESPACE` alone counts where it stands as a
+    host, and only for `default` and the namespaces in the build. These are no findings: an object
+    that the build does not have at all, Argo CD's destinations and list elements, an ExternalName
+    Service that points to its namesake outside the build, and a ServiceAccount of an unknown
+    namespace whose namesake in the build has its own binding.
+    """,
+)
+
 
 # With no namespace, these refer to the referrer's own. Secrets are not listed, since
 # controllers often copy them between namespaces.
 _LOCAL_BY_DEFAULT = frozenset(("backendRefs", "parentRefs", "sourceRef", "chartRef", "dependsOn"))
 
 
-class WrongNamespace(Rule):
-    name = "wrong-namespace"
-    summary = "A reference names a namespace that its object is not in"
+class WrongNamespace(Finder):
+    rules = (WRONG_NAMESPACE,)
 
     def finished(self, build: FinishedBuild) -> None:
         for resource, reference in build.references:
@@ -43,12 +70,12 @@ class WrongNamespace(Rule):
         where = "another namespace" if is_secret else f"the namespace {reference.namespace}"
         subject = reference.host if reference.host and not is_secret else "it"
         message = f"{subject} refers to {wanted} in {where}, but the build has that only in {homes}"
-        if build.is_from_chart(resource, path):
+        if build.is_from_template(resource, path):
             advice = f"set the value that {resource.place.file} prints there to use {homes}"
             advice += ", or patch the field"
         else:
             advice = f"make it say {homes}, with a replacement if overlays change the namespace"
-        self.report(str(resource.id), build.place_of(resource, path), message, advice, dotted(path))
+        self.report_field(resource, path, message, advice)
 
 
 def _counts(entry: Entry, referrer: Resource, reference: Reference) -> bool:

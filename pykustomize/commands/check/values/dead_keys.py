@@ -8,8 +8,9 @@ from typing import Any
 
 from pykustomize import yaml
 from pykustomize.base import wording
+from pykustomize.base.field_paths import spelled
 from pykustomize.base.lazy import lazy
-from pykustomize.base.places import Place, dotted
+from pykustomize.base.places import Place
 from pykustomize.base.trees import KeyPath, node_at
 from pykustomize.commands.check.values.reading import keys_read
 from pykustomize.commands.check.values.shapes import ANY, Key
@@ -49,7 +50,7 @@ class DeadKeys:
             or self._moved(path)
             or self._spelt_alike(path, _A_LIKENESS)
         )
-        return dotted(nearest) if nearest else None
+        return spelled(nearest) if nearest else None
 
     def _spelt_alike(self, path: KeyPath, cutoff: float) -> KeyPath | None:
         above, name = path[:-1], str(path[-1])

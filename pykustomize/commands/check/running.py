@@ -1,0 +1,70 @@
+"""One run of `check`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+
+from pykustomize.base.option_kinds import checked_choice
+from pykustomize.base.reports import Finding
+from pykustomize.commands.check.examining import Choice, NamedTarget, examine, local_folder
+from pykustomize.commands.check.rules import BUILD_FAILED, RULES, finders_of
+from pykustomize.commands.check.survey import Survey
+from pykustomize.commands.running import Run
+from pykustomize.errors import BuildError
+from pykustomize.kustomize.roots import folders_reached
+from pykustomize.kustomize.run import Target
+
+
+def chosen(select: Collection[str], ignore: Collection[str], with_hints: bool) -> Choice:
+    """With no rule selected, all are taken. A hint that is selected needs no `with_hints`."""
+    for keyword, names in (("select", select), ("ignore", ignore)):
+        for name in names:
+            checked_choice(keyword, name, list(RULES))
+    rules = [
+        rule
+        for name, rule in RULES.items()
+        if (name in select if select else with_hints or not rule.is_hint) and name not in ignore
+    ]
+    return Choice(rules, with_hints or bool(select))
+
+
+def check(run: Run, targets: Sequence[Target], recursive: bool, choice: Choice) -> list[Finding]:
+    """Return the findings, each once, by file and line. What failed is in `run.failures`."""
+    named = _named(run, targets or [os.curdir], recursive)
+    examinations = [done for _, done in run.on_each(named, partial(examine, choice))]
+    examined = {each.name for each in examinations}
+    failed = (local_folder(run.session, each.target) for each in named if each.name not in examined)
+    survey = Survey(
+        examinations,
+        is_one_cluster=not (recursive or run.options["follow"]),
+        paths_of_failures=frozenset().union(*map(folders_reached, filter(None, failed))),
+    )
+    findings = list(survey.findings())
+    for finder in finders_of(choice.rules):
+        findings += (each.as_finding() for each in finder.across(survey) if choice.includes(each))
+    if run.options["keep_going"]:
+        findings += (_failed(root, error) for root, error in run.failures)
+    return sorted(findings, key=lambda finding: (finding.file, finding.line or 0))
+
+
+def _named(run: Run, targets: Sequence[Target], recursive: bool) -> list[NamedTarget]:
+    roots = run.roots_in([each for each in targets if isinstance(each, str)], recursive)
+    return [NamedTarget(root.name, root.target) for root in roots] + [
+        NamedTarget(f"<kustomization {number}>", target)
+        for number, target in enumerate(targets, 1)
+        if isinstance(target, Mapping)
+    ]
+
+
+def _failed(root: str, error: BuildError) -> Finding:
+    return Finding(
+        rule=BUILD_FAILED.name,
+        object=f"root {root}",
+        field="",
+        file=error.file or root,
+        line=error.line,
+        message=error.message,
+        advice="mend this; until then, what it would build is not checked",
+    )

@@ -1,0 +1,74 @@
+"""What is kept of each build of a run, and the findings that hold for them all."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from pykustomize.base.places import Place
+from pykustomize.base.reports import Finding
+from pykustomize.base.wording import counted
+from pykustomize.kube.resource import ResourceId
+from pykustomize.kube.scopes import GroupKind
+from pykustomize.sources.files.paths import absolute_path
+
+
+class Candidate(NamedTuple):
+    """A finding of one build, which another build may clear or repeat."""
+
+    finding: Finding
+    unless_read: str = ""
+    unless_used: Hashable = None
+    """The `key` of its place, if it is about a setting that has no effect."""
+    cause: Hashable = None
+    """Findings with one cause, such as a template's line that many releases print, become one."""
+
+
+class Examination(NamedTuple):
+    """What one build shows, in a form that a worker process can send back."""
+
+    name: str
+    candidates: list[Candidate]
+    used_settings: set[Hashable]
+    objects: list[tuple[ResourceId, Place]]
+    scopes: dict[GroupKind, bool]
+    folder: str
+    """The root's real path. It is empty for a git URL or a mapping."""
+    bases: set[str]
+    """The real paths of its bases, and of the root's subfolders whose files it lists."""
+    files_read: set[str]
+    folders_in_doubt: set[str]
+    """The Components that a followed object which failed might have used too."""
+
+
+class Survey(NamedTuple):
+    """All the builds of one check."""
+
+    examinations: list[Examination]
+    is_one_cluster: bool
+    """Roots that were found, not named, or that are followed may be for different clusters."""
+    paths_of_failures: frozenset[str] = frozenset()
+    """The real paths of the roots that failed, and of what they list."""
+
+    def findings(self) -> Iterator[Finding]:
+        """Yield each finding that no other build clears, or might, and only one for a cause."""
+        by_cause: dict[Hashable, dict[str, Finding]] = {}
+        for finding, _, _, cause in self._not_cleared():
+            by_cause.setdefault(cause or finding, {}).setdefault(finding.object, finding)
+        for first, *others in map(dict.values, by_cause.values()):
+            if others:
+                too = f" (and likewise for {counted(len(others), 'other')})"
+                first = first._replace(message=first.message + too)
+            yield first
+
+    def _not_cleared(self) -> Iterator[Candidate]:
+        builds = self.examinations
+        read = self.paths_of_failures.union(*(each.files_read for each in builds))
+        used = set().union(*(each.used_settings for each in builds))
+        in_doubt = self.paths_of_failures.union(*(each.folders_in_doubt for each in builds))
+        for candidate in (candidate for each in builds for candidate in each.candidates):
+            folder = os.path.dirname(absolute_path(candidate.finding.file))
+            may_be_used = candidate.unless_used in used or folder in in_doubt
+            if candidate.unless_read not in read and not (candidate.unless_used and may_be_used):
+                yield candidate

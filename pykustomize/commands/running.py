@@ -1,0 +1,108 @@
+"""What one command, or one call of the library, is given, and what it collects."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
+
+from pykustomize.base.parses import ParseCache
+from pykustomize.commands.building import Remarks
+from pykustomize.errors import BuildError
+from pykustomize.kustomize.session import Session
+from pykustomize.options import BuildOptions
+
+if TYPE_CHECKING:
+    from pykustomize.kustomize.batch.roots import Root
+
+
+class _Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+_Item = TypeVar("_Item", bound=_Named)
+_Done = TypeVar("_Done")
+
+Counting = Callable[[Iterable[Any], int], Iterable[Any]]
+"""Passes results on as they come, given their number, and shows how far the work is."""
+
+
+class Run:
+    """Use it in a `with` block. When that ends well, `on_warning` gets the run's warnings."""
+
+    def __init__(
+        self,
+        options: BuildOptions,
+        parses: ParseCache | None = None,
+        jobs: int = 1,
+        counting: Counting | None = None,
+    ) -> None:
+        self.options = options
+        self.session = Session.start(options, parses)
+        self.failures: list[tuple[str, BuildError]] = []
+        """Of roots, and of followed objects that `keep_going` went past, after the root's name."""
+        self.root_count = 0
+        self.has_many_roots = False
+        """Whether output and errors must say which root they are of."""
+        self.builds_every_root = True
+        """If not, a `source` that no build used may be for another root."""
+        self._jobs = jobs
+        self._counting = counting
+        self._remarks: list[Remarks] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        self.session.close()
+        if error is None and (on_warning := self.options["on_warning"]):
+            for warning in self.remarks.warnings:
+                on_warning(warning)
+
+    def roots_in(self, folders: Sequence[str], recursive: bool) -> list[Root]:
+        from pykustomize.kustomize.batch.roots import roots_in
+
+        if recursive or len(folders) > 1:
+            self.has_many_roots = self.session.parses.serves_many_builds = True
+        return roots_in(self.session, folders, recursive)
+
+    def on_each(
+        self, roots: Sequence[_Item], work: Callable[[Session, _Item], tuple[_Done, Remarks]]
+    ) -> list[tuple[_Item, _Done]]:
+        """Return what the work gives for each root on which it does not fail."""
+        from pykustomize.kustomize.batch.workers import work_on_each
+
+        self.root_count += len(roots)
+        results: Iterable[tuple[_Done, Remarks] | BuildError]
+        results = work_on_each(self.session, roots, work, self._jobs)
+        if self._counting and len(roots) > 1:
+            results = self._counting(results, len(roots))
+        done = []
+        for root, result in zip(roots, results, strict=True):
+            if isinstance(result, BuildError):
+                self.failures.append((root.name, result))
+            else:
+                done.append((root, result[0]))
+                self.note(result[1], root.name)
+        return done
+
+    def note(self, remarks: Remarks, root: str = "") -> None:
+        self._remarks.append(remarks)
+        self.failures += ((root, failure) for failure in remarks.failures)
+
+    def warn(self, warning: str) -> None:
+        self.note(Remarks([warning], [], set()))
+
+    @property
+    def remarks(self) -> Remarks:
+        options = self.options if self.builds_every_root else self.options | {"source": None}
+        return Remarks.of_run(self._remarks, options)
+
+    def raise_failures(self) -> None:
+        """Raise the first failure, if there is one. With many roots, it has a note for each."""
+        for _, first in self.failures[:1]:
+            for name, error in self.failures if self.has_many_roots else ():
+                first.add_note(
+                    f"The root {name} failed" + ("." if error is first else f": {error}")
+                )
+            raise first
