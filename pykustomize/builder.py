@@ -128,7 +128,9 @@ class Builder:
         from pykustomize.commands.check.running import check, chosen
 
         choice = chosen(checked_texts("select", select), checked_texts("ignore", ignore), all)
-        listed = [_checked_target(target) for given in targets for target in as_items(given)]
+        listed = [
+            _checked_target(target) for given in targets or ["."] for target in as_items(given)
+        ]
         with self._run(options) as run:
             findings = check(run, listed, recursive, choice)
         if not run.options["keep_going"]:

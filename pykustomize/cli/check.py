@@ -45,7 +45,7 @@ def run(arguments: list[str]) -> int:
         return 0
     choice = chosen(keywords["select"], keywords["ignore"], with_hints=keywords["all"])
     with run_of(keywords) as run:
-        findings = check(run, keywords["folders"], keywords["recursive"], choice)
+        findings = check(run, keywords["folders"] or ["."], keywords["recursive"], choice)
     print_remarks(run, keywords["quiet"])
     failures = [error for _, error in run.failures]
     match keywords["format"]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from pykustomize.base.places import Place
-from pykustomize.base.trees import ABSENT
+from pykustomize.base.trees import ABSENT, value_at
 from pykustomize.history.compare import match_items, shape_below, shape_of
 from pykustomize.history.masking import is_secret_data
 from pykustomize.history.versions import Blame, Cause, Edit, Relaying, own_cause
@@ -83,7 +83,7 @@ class Merge(NamedTuple):
             if own is None:
                 break
             place, written = place.child(own), written[own]
-            built, shape = built[step], shape_below(shape, step)
+            built, shape = value_at(built, (step,)), shape_below(shape, step)
         return Blame(place, "patch")
 
 

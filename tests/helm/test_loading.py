@@ -76,7 +76,7 @@ def test_requirements_are_a_file_only_in_old_charts(api_version, listed):
         ({"Chart.yaml": HEAD + "keywords: a"}, "Chart.yaml:4: keywords must be a list"),
         ({"Chart.yaml": HEAD + "deprecated: 1"}, "deprecated must be true or false"),
         ({"Chart.yaml": HEAD + "annotations: {a: []}"}, "annotations.a must be a string"),
-        ({"Chart.yaml": HEAD + "maintainers: [null]"}, r"maintainers\[0\] is empty"),
+        ({"Chart.yaml": HEAD + "maintainers: [null]"}, r"maintainers.0 is empty"),
         ({"Chart.yaml": HEAD + "dependencies: [{name: a, alias: a.b}]"}, "alias 'a.b' may hold"),
         ({"Chart.yaml": HEAD + "dependencies: [{name: a}, {name: a}]"}, "repeats the name"),
         ({"Chart.yaml": HEAD.replace("v2", "v9")}, "apiVersion 'v9' is not v1 or v2"),

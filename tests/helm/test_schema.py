@@ -35,8 +35,8 @@ def test_a_violation_names_the_chart_and_the_path():
     files = chart(subcharts=[db], dependencies=[dependency("db", alias="store")])
     assert message(files, {"store": {"ports": [{"name": "a"}, {"port": 1.5}]}}) == (
         "demo/charts/db/values.schema.json: the values do not fit the schema of the chart store:\n"
-        '  store.ports[1]: must have "name"\n'
-        "  store.ports[1].port: must be of type integer, not number"
+        '  store.ports.1: must have "name"\n'
+        "  store.ports.1.port: must be of type integer, not number"
     )
 
 

@@ -73,7 +73,10 @@ BACKEND = "service: {name: db, namespace: test}"
     [
         (subject("kind: ServiceAccount, name: app, namespace: b"), "subjects.[name=app].namespace"),
         (subject("kind: ServiceAccount, name: app"), "subjects.[name=app]"),
-        (subject("kind: User, name: 'system:serviceaccount:b:app'"), "subjects.[name=system:serviceaccount:b:app].name"),
+        (
+            subject("kind: User, name: 'system:serviceaccount:b:app'"),
+            "subjects.[name=system:serviceaccount:b:app].name",
+        ),
         (subject("kind: ServiceAccount, name: app, namespace: prod"), None),
         (subject("kind: ServiceAccount, name: default, namespace: b"), None),
         (subject("kind: ServiceAccount, name: outside, namespace: b"), None),

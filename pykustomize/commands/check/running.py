@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
@@ -32,7 +31,7 @@ def chosen(select: Collection[str], ignore: Collection[str], with_hints: bool) -
 
 def check(run: Run, targets: Sequence[Target], recursive: bool, choice: Choice) -> list[Finding]:
     """Return the findings, each once, by file and line. What failed is in `run.failures`."""
-    named = _named(run, targets or [os.curdir], recursive)
+    named = _named(run, targets, recursive)
     examinations = [done for _, done in run.on_each(named, partial(examine, choice))]
     examined = {each.name for each in examinations}
     failed = (local_folder(run.session, each.target) for each in named if each.name not in examined)

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from pykustomize.kustomize.rules import OVERREACH
 from pykustomize.base.places import Place
 from pykustomize.base.reports import Mistake, Rule
 from pykustomize.base.trees import KeyPath
@@ -18,7 +17,7 @@ from pykustomize.kube.nodes import path_by_names
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.targets import ids_of
 from pykustomize.kustomize.context import Context
-from pykustomize.kustomize.rules import IGNORED_PATCH, LOST_FIELDS
+from pykustomize.kustomize.rules import IGNORED_PATCH, LOST_FIELDS, OVERREACH
 from pykustomize.yaml import is_null, text_at, text_of
 
 _DIRECTIVES = (DIRECTIVE, "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/")

@@ -1,7 +1,6 @@
 import json
 import re
 import shlex
-from typing import get_args
 
 import pytest
 

@@ -67,6 +67,10 @@ def test_the_rest_is_checked_when_one_object_fails(command):
     write({"cluster/all.yaml": cluster, "a/a.yaml": CLIENT + obj("Service", "db", "a")})
     status, output, errors = command("check", "--follow", "-k", "--format=sarif", "cluster")
     [run] = json.loads(output)["runs"]
-    assert [result["ruleId"] for result in run["results"]] == ["wrong-namespace", "build-failed", "build-failed"]
+    assert [result["ruleId"] for result in run["results"]] == [
+        "wrong-namespace",
+        "build-failed",
+        "build-failed",
+    ]
     assert len(run["invocations"][0]["toolExecutionNotifications"]) == 2
     assert status == 2 and "flux-system/absent" in errors

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from pykustomize.kustomize.rules import OVERREACH
 from pykustomize.base.places import Place
-from pykustomize.base.reports import Rule
 from pykustomize.base.trees import node_at
 from pykustomize.base.wording import few_of
 from pykustomize.commands.check.finder import Finder
@@ -21,12 +19,12 @@ from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kube.targets import Selector
 from pykustomize.kustomize.observer import Actor
+from pykustomize.kustomize.rules import OVERREACH
 from pykustomize.kustomize.transformers.labels import LabelTransformer
 from pykustomize.kustomize.transformers.namespace import NamespaceTransformer
 from pykustomize.kustomize.transformers.patches import PatchTransformer
 from pykustomize.kustomize.transformers.patching import MergePatch
 from pykustomize.yaml import text_at, to_plain
-
 
 
 class Overreach(Finder):
