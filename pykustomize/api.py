@@ -16,6 +16,7 @@ from pykustomize.options import (
     LoadRestrictor,
     NamespacePolicy,
     Order,
+    Tool,
     TransformerFunction,
     checked_options,
     spelling_options,
@@ -48,6 +49,9 @@ def build(
     follow: bool = False,
     supply: Sequence[FilePath] = (),
     substitute: Mapping[str, str] | None = None,
+    plugin: Mapping[str, Tool] | None = None,
+    skip: Sequence[str] = (),
+    only: Sequence[str] = (),
     keep_going: bool = False,
     source: Mapping[str, FilePath] | None = None,
     cache_dir: FilePath | None = None,
@@ -84,9 +88,13 @@ def build(
         follow: Also build what the Flux and Argo CD objects in the result would deploy.
         supply: With `follow`, files of objects that exist only in the cluster.
         substitute: With `follow`, more variables for Flux's `postBuild`.
+        plugin: With `follow`, the tool that each Argo CD plugin stands for, by name or `"*"`.
+        skip: With `follow`, leave out what these objects deploy. Each is `KIND`, `KIND/NAME` or
+            `KIND/NAMESPACE/NAME`, and may hold `*`.
+        only: With `follow`, leave out what all but these objects deploy.
         keep_going: With `follow`, leave out what an object that fails would deploy, and put its
             error in `Result.failures`.
-        source: Local folders that stand for git repositories or for charts, by URL. A chart's URL
+        source: Local paths that stand for git repositories, charts or files, by URL. A chart's URL
             is that of its repository, a slash, and its name.
         cache_dir: Where downloads are kept, in place of the user's cache folder.
         offline: Use the cache, and never the network.

@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal, TypedDict, cast, get_args
 
 from pykustomize.base.option_kinds import (
     Choice,
+    ChoicePairs,
     FileContents,
     Function,
     Functions,
@@ -31,15 +32,17 @@ FilePath = str | os.PathLike[str]
 LoadRestrictor = Literal["LoadRestrictionsRootOnly", "LoadRestrictionsNone"]
 NamespacePolicy = Literal["consistent", "upstream"]
 Order = Literal["legacy", "none"]
+Tool = Literal["kustomize", "helm", "directory"]
 TransformerFunction = Callable[[list[dict[str, Any]]], list[dict[str, Any]] | None]
 
 
 class BuildOptions(TypedDict, total=False):
     """The keywords that `build` describes, as a type for a dict that is passed on with `**`."""
 
-    enable_helm: Annotated[bool, Switch("render Helm charts")]
+    enable_helm: Annotated[bool, Switch("render Helm charts", target_only=True)]
     namespace: Annotated[
-        str | None, Text("act as if the root kustomization said `namespace: NS`", "NS")
+        str | None,
+        Text("act as if the root kustomization said `namespace: NS`", "NS", target_only=True),
     ]
     helm_namespace_policy: Annotated[
         NamespacePolicy | None,
@@ -66,13 +69,16 @@ class BuildOptions(TypedDict, total=False):
     ]
     helm_debug: Annotated[bool, Switch("say how each chart is rendered")]
     helm_command: Annotated[str | None, Text("accepted, but not used", "PATH")]
-    enable_alpha_plugins: Annotated[bool, Switch("allow KRM functions; implies --enable-helm")]
+    enable_alpha_plugins: Annotated[
+        bool, Switch("allow KRM functions; implies --enable-helm", target_only=True)
+    ]
     enable_exec: Annotated[
-        bool, Switch("let KRM functions run programs; only for trees that you trust")
+        bool,
+        Switch("let KRM functions run programs; only for trees that you trust", target_only=True),
     ]
     env: Annotated[Sequence[str], Texts("a variable for KRM functions", "NAME=VALUE", short="-e")]
-    reorder: Annotated[Order | None, Choice("", get_args(Order))]
-    enable_managedby_label: Annotated[bool, Switch("")]
+    reorder: Annotated[Order | None, Choice("", get_args(Order), target_only=True)]
+    enable_managedby_label: Annotated[bool, Switch("", target_only=True)]
     follow: Annotated[bool, Switch("also build what Flux and Argo CD objects would deploy")]
     supply: Annotated[
         Sequence[FilePath], Texts("with --follow: objects that exist only in the cluster", "FILE")
@@ -80,10 +86,20 @@ class BuildOptions(TypedDict, total=False):
     substitute: Annotated[
         Mapping[str, str] | None, Pairs("with --follow: a variable for Flux", "NAME=VALUE")
     ]
+    plugin: Annotated[
+        Mapping[str, Tool] | None,
+        ChoicePairs("with --follow: what an Argo CD plugin stands for", "NAME", get_args(Tool)),
+    ]
+    skip: Annotated[
+        Sequence[str], Texts("with --follow: leave out what these objects deploy", "KIND[/NAME]")
+    ]
+    only: Annotated[
+        Sequence[str], Texts("with --follow: leave out what other objects deploy", "KIND[/NAME]")
+    ]
     keep_going: Annotated[bool, Switch(None)]
     source: Annotated[
         Mapping[str, FilePath] | None,
-        Pairs("use a folder in place of a git repository or a chart", "URL=PATH"),
+        Pairs("use a local path in place of a git repository, a chart or a file", "URL=PATH"),
     ]
     cache_dir: Annotated[
         FilePath | None, Text("where downloads are kept", "DIR", from_environment=True)
@@ -98,7 +114,7 @@ class BuildOptions(TypedDict, total=False):
     ]
     output: Annotated[FilePath | None, Text(None)]
     files: Annotated[Mapping[Any, str | bytes] | None, FileContents(None)]
-    transformers: Annotated[Iterable[TransformerFunction], Functions(None)]
+    transformers: Annotated[Iterable[TransformerFunction], Functions(None, target_only=True)]
     progress: Annotated[Callable[[str], None] | None, Function(None)]
     on_warning: Annotated[Callable[[str], None] | None, Function(None)]
 
@@ -115,6 +131,11 @@ def checked_options(given: Mapping[str, Any]) -> BuildOptions:
         raise TypeError(f"unexpected keyword argument {name!r}; the nearest is {meant!r}")
     options = {name: option.checked(name, given.get(name)) for name, option in OPTIONS.items()}
     return cast(BuildOptions, options)
+
+
+def for_followed_objects(options: BuildOptions) -> BuildOptions:
+    kept = {name: value for name, value in options.items() if not OPTIONS[name].target_only}
+    return checked_options(kept)
 
 
 def flag_of(name: str) -> str:

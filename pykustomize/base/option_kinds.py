@@ -13,6 +13,7 @@ class Option:
     """`help` is empty for a flag that `--help` hides, and None where there is no flag.
 
     With `from_environment`, the command also reads the variable PYKUSTOMIZE_NAME.
+    With `target_only`, the objects that are followed get the default: no controller knows of it.
     """
 
     def __init__(
@@ -22,11 +23,13 @@ class Option:
         *,
         short: str | None = None,
         from_environment: bool = False,
+        target_only: bool = False,
     ) -> None:
         self.help = help
         self.metavar = metavar
         self.short = short
         self.from_environment = from_environment
+        self.target_only = target_only
 
     def checked(self, name: str, value: Any) -> Any:
         """Return the value in the form that a build uses. None stands for the default."""
@@ -49,9 +52,9 @@ class Choice(Option):
         help: str,
         choices: Sequence[str],
         default: str | None = None,
-        from_environment: bool = False,
+        **traits: Any,
     ) -> None:
-        super().__init__(help, from_environment=from_environment)
+        super().__init__(help, **traits)
         self.choices = choices
         self._default = default
 
@@ -77,6 +80,16 @@ class Pairs(Texts):
             checked_text(f"a key of {name}", key): checked_text(f"a value of {name}", text)
             for key, text in value.items()
         }
+
+
+class ChoicePairs(Pairs):
+    def __init__(self, help: str, key: str, choices: Sequence[str]) -> None:
+        super().__init__(help, f"{key}={'|'.join(choices)}")
+        self._choices = choices
+
+    def checked(self, name: str, value: Any) -> Any:
+        pairs = super().checked(name, value).items()
+        return {key: checked_choice(f"{name} {key}", text, self._choices) for key, text in pairs}
 
 
 class FileContents(Option):

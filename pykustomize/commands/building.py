@@ -82,5 +82,11 @@ class Remarks(NamedTuple):
             for url in options["source"] or ()
             if builds and url not in used
         )
+        warnings += (
+            f"{option_name(name)} matches no followed object with {pattern}"
+            for name, patterns in (("skip", options["skip"]), ("only", options["only"]))
+            for pattern in patterns
+            if builds and pattern not in used
+        )
         debug_lines = (line for build in builds for line in build.debug_lines)
         return cls(list(dict.fromkeys(warnings)), list(dict.fromkeys(debug_lines)), used)

@@ -15,6 +15,7 @@ from pykustomize.gitops.attempts import Attempts, Outcome
 from pykustomize.gitops.following import Deployment, Following, NotYet, Surroundings
 from pykustomize.gitops.inventory import Address, Entry, Inventory
 from pykustomize.gitops.outcomes import joined
+from pykustomize.gitops.selection import Selection
 from pykustomize.gitops.start import build_start
 from pykustomize.gitops.working_tree import WorkingTree
 from pykustomize.kube.documents import read_objects
@@ -22,37 +23,29 @@ from pykustomize.kube.resource import Resource
 from pykustomize.kustomize.observer import Observer
 from pykustomize.kustomize.run import Built, Target
 from pykustomize.kustomize.session import Session
-from pykustomize.options import BuildOptions
+from pykustomize.options import BuildOptions, for_followed_objects
 from pykustomize.sources.loader import Loader
-
-# These options are about the target. A controller knows nothing of them.
-_FOR_FOLLOWED_OBJECTS: BuildOptions = {
-    "namespace": None,
-    "transformers": (),
-    "reorder": None,
-    "enable_managedby_label": False,
-    "enable_helm": False,
-    "enable_alpha_plugins": False,
-    "enable_exec": False,
-}
 
 
 def follow(
     session: Session, target: Target, observer: Observer, attempts: Attempts | None = None
 ) -> Built:
     """With `attempts`, a followed object is built only if their earlier build has it otherwise."""
+    selection = Selection(session.options)
     start, loader = build_start(session, target, observer)
     anywhere = Loader(loader.workspace, session.new_loader().root, restricted=False)
     supplied = list(_read_supplied(anywhere, session.options, start.report))
-    inner = session._replace(options=session.options | _FOR_FOLLOWED_OBJECTS)
+    inner = session._replace(options=for_followed_objects(session.options))
     surroundings = Surroundings(inner, observer, WorkingTree(loader), attempts is not None)
     if attempts is None:
         attempts = Attempts()
     else:
         attempts.start(surroundings.working_tree.source.folder, supplied)
-    rounds = _Rounds(surroundings, attempts, start.resources, supplied)
+    rounds = _Rounds(surroundings, attempts, selection, start.resources, supplied)
     outcomes, inventory = rounds.run()
-    return joined(start, outcomes, inventory, attempts.new_failures(outcomes))
+    kept = selection.kept(outcomes, inventory, start.report)
+    start = start._replace(stand_ins_used=start.stand_ins_used | selection.patterns_used(outcomes))
+    return joined(start, outcomes, kept, inventory, attempts.new_failures(kept))
 
 
 def _read_supplied(loader: Loader, options: BuildOptions, report: Report) -> Iterator[Resource]:
@@ -66,6 +59,7 @@ class _Rounds:
         self,
         surroundings: Surroundings,
         attempts: Attempts,
+        selection: Selection,
         start: list[Resource],
         supplied: list[Resource],
     ) -> None:
@@ -76,6 +70,7 @@ class _Rounds:
         self._reached: list[Address] = []
         self._outcomes: dict[Address, Outcome] = {}
         self._attempts = attempts
+        self._selection = selection
 
     def run(self) -> tuple[dict[Address, Outcome], Inventory]:
         """Return the outcome of each object that was reached, in order, and all that is known."""
@@ -115,17 +110,21 @@ class _Rounds:
             )
         return [address for address in self._reached if self._is_due(address)]
 
-    def _add(self, entries: Iterable[Entry]) -> None:
+    def _add(self, entries: Iterable[Entry], parent: Address | None = None) -> None:
         new = [entry for entry in entries if self._inventory.add(entry)]
         for entry in new:
             address = entry.address
             if (address.group, address.kind) not in ADAPTERS:
                 continue
             self._reached.append(address)
+            self._selection.note(address, parent)
             if outcome := self._outcomes.get(address):
                 resources, cluster = outcome.deployment
                 below = cluster or entry.cluster, entry.depth + 1, outcome.following.is_remote
-                self._add(Entry(resource, *below) for resource in resources)
+                self._add((Entry(resource, *below) for resource in resources), address)
+
+    def _entry(self, address: Address) -> Entry:
+        return self._inventory[address]._replace(is_skipped=self._selection.is_skipped(address))
 
     def _is_due(self, address: Address) -> bool:
         if address not in self._outcomes:
@@ -133,11 +132,11 @@ class _Rounds:
         if self._attempts.count(address) > limits.FOLLOW_ATTEMPTS:
             return False
         following = self._outcomes[address].following
-        return following.is_outdated(self._inventory[address], self._inventory)
+        return following.is_outdated(self._entry(address), self._inventory)
 
     def _attempt(self, address: Address, may_wait: bool) -> NotYet | None:
         """Follow one object to its outcome, good or bad, or return what it waits for."""
-        entry, tree = self._inventory[address], self._surroundings.session.tree
+        entry, tree = self._entry(address), self._surroundings.session.tree
         earlier = self._attempts.earlier_outcome(entry, self._inventory, tree)
         try:
             outcome = earlier or self._follow(entry, may_wait)

@@ -29,6 +29,7 @@ from pykustomize.sources.files.reads import Reads, RecordingTree
 from pykustomize.sources.files.tree import FileTree
 from pykustomize.sources.git.url import GitLocation
 from pykustomize.sources.loader import Loader
+from pykustomize.sources.remotes import NoDownloads
 from pykustomize.sources.urls import display_url
 from pykustomize.sources.workspace import Workspace
 
@@ -79,6 +80,8 @@ class Following:
         self._reads = Reads()
         if keeps_reads:
             self.session = self.session._replace(tree=RecordingTree(self.session.tree, self._reads))
+        if entry.is_skipped:
+            self.session = self.session._replace(remotes=NoDownloads(self.session.options))
         self.options = self.session.options
         self.report = Report()
         """For the adapter's own warnings and mistakes. A failure shows these warnings too."""
@@ -127,7 +130,7 @@ class Following:
 
     def wait_for_chart(self, chart: helm.ChartSource) -> None:
         """Call this before a chart is used, so that all of a round's are downloaded at once."""
-        if self._may_wait:
+        if self._may_wait and not self._entry.is_skipped:
             raise NotYet(chart)
 
     def _look_up(self, address: Address) -> list[Resource]:
@@ -149,7 +152,8 @@ class Following:
     ) -> bool:
         try:
             return (
-                agree([self._entry], [entry])
+                self._entry.is_skipped == entry.is_skipped
+                and agree([self._entry], [entry])
                 and all(agree(was, inventory.look_up(at)) for at, was in self._looked_up.items())
                 and not any(has_changed(inventory) for has_changed in self._summary_changes)
             )
@@ -186,6 +190,9 @@ class Following:
             return None
         self.warn_of_pin(url, pin)
         return self._working_tree.source
+
+    def is_own_tag(self, name: str) -> bool:
+        return self._working_tree.has_tag(name)
 
     def _is_only_on(self, branch: str, path: str) -> bool:
         top, files = self._working_tree.source.folder, self.loader.files

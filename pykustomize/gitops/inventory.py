@@ -39,6 +39,8 @@ class Entry(NamedTuple):
     """How many followed objects lead to it. The target's own objects have none."""
     has_remote_maker: bool = False
     """Whether something downloaded had a say in what the object that led to it deploys."""
+    is_skipped: bool = False
+    """A followed object that is skipped is built only to be looked into, with no download."""
 
     @property
     def is_remote(self) -> bool:
@@ -78,7 +80,7 @@ class Inventory:
             self.applied_again[original.resource] = entry.resource
             self._entries[address] = self._entries[original.address] = entry
             return False
-        if earlier is None or _is_written_instead(earlier.resource, entry.resource):
+        if earlier is None or _yields(earlier.resource, entry.resource):
             self._entries[address] = entry
         return earlier is None
 
@@ -119,8 +121,13 @@ def _scopes_in(crds: list[Resource]) -> dict[GroupKind, bool]:
     return scopes_in_crds(each.body for each in crds)
 
 
-def _is_written_instead(old: Resource, new: Resource) -> bool:
-    return is_created_namespace(old) and not is_created_namespace(new)
+def is_made_if_missing(resource: Resource) -> bool:
+    """A created Namespace with annotations, as Argo CD manages one, is applied in any case."""
+    return is_created_namespace(resource) and not resource.annotations
+
+
+def _yields(old: Resource, new: Resource) -> bool:
+    return is_created_namespace(old) and not is_made_if_missing(new)
 
 
 def _is_at(supplied: Resource, address: Address) -> bool:

@@ -7,26 +7,29 @@ from pykustomize.base.reports import Report
 from pykustomize.errors import BuildError, DownloadError, ResourceError
 from pykustomize.gitops.adapters import warn_of_lookalikes
 from pykustomize.gitops.attempts import Outcome
-from pykustomize.gitops.inventory import Address, Entry, Inventory, say_the_same
+from pykustomize.gitops.inventory import Address, Entry, Inventory, is_made_if_missing, say_the_same
 from pykustomize.history.masking import SecretTexts
 from pykustomize.kube.resource import Resource
-from pykustomize.kube.resource_set import is_created_namespace
 from pykustomize.kustomize.context import RenderedRelease
 from pykustomize.kustomize.run import Built, Part
 
 
 def joined(
-    start: Built, outcomes: Mapping[Address, Outcome], inventory: Inventory, failed: list[Address]
+    start: Built,
+    outcomes: Mapping[Address, Outcome],
+    kept: Mapping[Address, Outcome],
+    inventory: Inventory,
+    failed: list[Address],
 ) -> Built:
     """An object of the target that a bootstrap applies again stays in its place, as applied."""
-    succeeded = {at: outcome for at, outcome in outcomes.items() if not outcome.failure}
+    succeeded = {at: outcome for at, outcome in kept.items() if not outcome.failure}
     parts = [_part(at, outcome, inventory) for at, outcome in succeeded.items()]
     own = (inventory.applied_again.get(each, each) for each in start.resources)
     resources = dict.fromkeys([*own, *(each for part in parts for each in part.resources)])
     for following, _, _ in succeeded.values():
         for report in (following.report, *following.build_reports):
             _add_report(start.report, report)
-    _warn_of_rivals(parts, outcomes, inventory, start.report)
+    _warn_of_rivals(parts, kept, inventory, start.report)
     warn_of_lookalikes(resources, start.report)
     followings = [outcome.following for outcome in outcomes.values()]
     failures = list(_failures((inventory[at].resource, outcomes[at]) for at in failed))
@@ -73,7 +76,7 @@ def _part(address: Address, outcome: Outcome, inventory: Inventory) -> Part:
     needed = [
         each
         for each in resources
-        if not is_created_namespace(each) or inventory[Address.of(each, cluster)].resource is each
+        if not is_made_if_missing(each) or inventory[Address.of(each, cluster)].resource is each
     ]
     return Part(owner, needed, cluster, following.rendered)
 

@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Collection
+from contextlib import suppress
 from typing import NamedTuple
 
 from pykustomize.base.lazy import lazy
+from pykustomize.errors import BuildError
 from pykustomize.sources.files.paths import absolute_path, is_within
 from pykustomize.sources.git.aliases import Aliases
 from pykustomize.sources.git.url import GitLocation
@@ -62,6 +64,18 @@ class WorkingTree:
         return (
             any(git.has_path(tip, path) for tip in tips) if tips else branch not in _USUAL_BRANCHES
         )
+
+    def has_tag(self, name: str) -> bool:
+        return name not in ("", *_USUAL_BRANCHES) and name in self._tags
+
+    @lazy
+    def _tags(self) -> set[str]:
+        from pykustomize.sources.git.repository import Repository
+
+        if os.path.lexists(os.path.join(self.source.folder, ".git")):
+            with suppress(BuildError):  # A build needs neither git nor a repository that it reads.
+                return set(Repository(self.source.folder, offline=True).tags())
+        return set()
 
     @lazy
     def _aliases(self) -> Aliases:

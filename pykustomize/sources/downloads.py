@@ -113,7 +113,7 @@ class Downloads:
             f"the tags of {display_url(repository)}",
             lambda: "\n".join(self._open_checkouts().tags_of(repository)).encode(),
         )
-        return choose_version(
+        return only.prefix + choose_version(
             only.among(tags.decode().split("\n")), semver, display_url(repository)
         )
 

@@ -6,7 +6,7 @@ import os
 import re
 from typing import TYPE_CHECKING
 
-from pykustomize.errors import InputError
+from pykustomize.errors import DownloadError, InputError
 from pykustomize.options import BuildOptions, FilePath, option_name
 from pykustomize.sources.files.paths import absolute_path, system_path
 from pykustomize.sources.urls import display_url
@@ -54,6 +54,14 @@ class Remotes:
     def close(self) -> None:
         if self._downloads is not None:
             self._downloads.close()
+
+
+class NoDownloads(Remotes):
+    """Has only the paths that stand in for remote sources."""
+
+    @property
+    def downloads(self) -> Downloads:
+        raise DownloadError("nothing is downloaded for an object that is skipped")
 
 
 def source_identity(url: str) -> str:

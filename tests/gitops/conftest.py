@@ -2,6 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.sources.conftest import home, new_site, only_loopback, site
+
+__all__ = ["home", "new_site", "only_loopback", "site"]
+
 
 @pytest.fixture(autouse=True)
 def working_tree(empty_folder):

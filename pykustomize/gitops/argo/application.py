@@ -1,5 +1,6 @@
 """An Application: each of its sources, rendered by the tool that Argo CD would choose."""
 
+from pykustomize.base.wording import few_of
 from pykustomize.errors import InputError
 from pykustomize.gitops.argo.applying import as_applied
 from pykustomize.gitops.argo.clusters import cluster_of
@@ -8,11 +9,12 @@ from pykustomize.gitops.argo.helm_source import render_helm
 from pykustomize.gitops.argo.kustomize_source import build_kustomize
 from pykustomize.gitops.argo.settings import settings_for
 from pykustomize.gitops.argo.sources import Application, OpenSource, open_source
-from pykustomize.gitops.argo.specs import ApplicationSpec, SourceSpec
+from pykustomize.gitops.argo.specs import ApplicationSpec, PluginOptions, SourceSpec
 from pykustomize.gitops.following import Deployment, Following
 from pykustomize.gitops.kustomizations import has_kustomization
 from pykustomize.gitops.specs import read_spec
 from pykustomize.kube.resource import Resource
+from pykustomize.options import option_name
 
 _TOOLS = {"helm": render_helm, "kustomize": build_kustomize, "directory": read_directory}
 
@@ -25,7 +27,7 @@ def follow_application(owner: Resource, following: Following) -> Deployment:
     rendered: list[Resource] = []
     for source in sources:
         with source.spec.place:
-            rendered += _TOOLS[_tool_for(source)](source, application)
+            rendered += _TOOLS[_tool_for(source, following)](source, application)
     cluster = cluster_of(spec.destination, following)
     return Deployment(as_applied(rendered, application, cluster), cluster)
 
@@ -45,16 +47,32 @@ def _sources_to_render(spec: ApplicationSpec) -> list[SourceSpec]:
     return [source for source in sources if source.path or source.chart]
 
 
-def _tool_for(source: OpenSource) -> str:
+def _tool_for(source: OpenSource, following: Following) -> str:
     declared = sorted(source.tools.given())
     if len(declared) > 1:
         raise InputError(f"a source takes one tool, but this one has {' and '.join(declared)}")
     if declared == ["plugin"]:
-        name = source.tools.plugin.name or "with no name"
-        message = f"it needs the plugin {name}, and plugins are not supported"
-        raise source.tools.place.child("plugin").error(message)
+        return _tool_behind(source.tools.plugin, following)
     if declared:
         return declared[0]
     if has_kustomization(source.loader):
         return "kustomize"
     return "helm" if source.loader.is_file("Chart.yaml") else "directory"
+
+
+def _tool_behind(plugin: PluginOptions, following: Following) -> str:
+    """Return the tool that the caller says a plugin stands for. `*` is any plugin, named or not."""
+    tools = following.options["plugin"] or {}
+    tool = tools.get(plugin.name) or tools.get("*")
+    if not tool:
+        raise plugin.place.error(
+            f"it needs the plugin {plugin.name or 'with no name'}, and plugins are not supported; "
+            f"{option_name('plugin')} can name the tool that it stands for, as in "
+            f"{plugin.name or '*'}=kustomize"
+        )
+    if inputs := [each.name for each in (*plugin.env, *plugin.parameters)]:
+        following.report.warn(
+            f"{plugin.place}: {tool} stands for the plugin, without what the plugin would make "
+            f"of {few_of(inputs)}"
+        )
+    return tool

@@ -23,13 +23,15 @@ from pykustomize.options import option_name
 from pykustomize.sources.loader import Loader
 
 _Expand = Callable[[str], str]
+_ENABLES_HELM = {"--enable-helm", "--enable-helm=true", "--enable-alpha-plugins"}
 
 
 def build_kustomize(source: OpenSource, application: Application) -> list[Resource]:
     options, following = source.tools.kustomize, application.following
     loader = source.loader.at(source.loader.root)
-    is_lifted = following.options["load_restrictor"] == "LoadRestrictionsNone"
-    loader.restricted = not (is_lifted or application.settings.lifts_load_restrictor)
+    flags = application.settings.build_options(options.version)
+    restrictors = following.options["load_restrictor"], *flags
+    loader.restricted = not any(each.endswith("LoadRestrictionsNone") for each in restrictors)
     root, file_name = kustomization.load(loader, following.report.warn)
     root = _with_names(root.replace(patches=root.patches + options.patches), options)
     root = _with_components(_with_replicas(root, options), options, loader)
@@ -44,7 +46,16 @@ def build_kustomize(source: OpenSource, application: Application) -> list[Resour
     earlier = len(following.rendered)
     with _advice_on_the_restrictor():
         resources = following.build(root, loader, file_name, (), default_namespace, **for_charts)
-    for mistake in find_splits(following.rendered[earlier:], resources, application):
+    releases = following.rendered[earlier:]
+    # A plugin runs kustomize with flags of its own.
+    are_flags_known = application.settings.data is not None and not source.tools.has("plugin")
+    if releases and are_flags_known and _ENABLES_HELM.isdisjoint(flags):
+        raise releases[0].place.error(
+            "Argo CD renders a kustomization's chart only if kustomize.buildOptions in its "
+            "argocd-cm has --enable-helm, and the one at hand does not",
+            NotAllowedError,
+        )
+    for mistake in find_splits(releases, resources, application):
         following.report.add(mistake, warn=True)
     return resources
 

@@ -12,10 +12,16 @@ _USUAL_NAMESPACE = "argocd"
 class Settings(NamedTuple):
     namespace: str
     """The one that Argo CD runs in."""
-    lifts_load_restrictor: bool
+    data: dict[str, str] | None
+    """That of `argocd-cm`, if it is at hand."""
     tracking_method: str
     tracking_label: str
     installation_id: str
+
+    def build_options(self, version: str) -> list[str]:
+        """Return the flags for kustomize, with those for one of its versions."""
+        keys = "kustomize.buildOptions", f"kustomize.buildOptions.{version}"
+        return [flag for key in keys for flag in (self.data or {}).get(key, "").split()]
 
 
 def settings_for(owner: Resource, following: Following) -> Settings:
@@ -30,7 +36,7 @@ def settings_for(owner: Resource, following: Following) -> Settings:
     label = data.get("application.instanceLabelKey") or "app.kubernetes.io/instance"
     return Settings(
         namespace,
-        "LoadRestrictionsNone" in data.get("kustomize.buildOptions", ""),
+        found.get(namespace),
         method,
         label if "label" in method else "",
         data.get("installationID", ""),

@@ -20,7 +20,7 @@ from pykustomize.go.versions import parse_constraint
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import Resource
 from pykustomize.sources.charts.request import ChartRequest
-from pykustomize.sources.charts.versions import as_version, is_exact
+from pykustomize.sources.charts.versions import TagFilter, as_version, is_exact
 from pykustomize.sources.git.url import GitLocation
 from pykustomize.sources.loader import Loader
 from pykustomize.sources.urls import display_url
@@ -66,7 +66,8 @@ def open_source(spec: SourceSpec, application: Application) -> OpenSource:
         if download:
             loader = _open_chart(download, following)
         else:
-            loader = open_repository(spec.repo_url, spec.target_revision, following, spec.path)
+            url, revision = spec.repo_url, spec.target_revision
+            loader = open_repository(url, revision, following, spec.path, spec.tag_prefix)
     if not download:
         with spec.place.child("path"):
             loader = loader.enter(f"./{spec.path}")
@@ -74,7 +75,9 @@ def open_source(spec: SourceSpec, application: Application) -> OpenSource:
     return OpenSource(spec, _tools(spec, loader, application), loader, download, variables)
 
 
-def open_repository(url: str, revision: str, following: Following, path: str = "") -> Loader:
+def open_repository(
+    url: str, revision: str, following: Following, path: str = "", tag_prefix: str = ""
+) -> Loader:
     """Return a loader at the top of a git repository or an OCI artifact, free to read all of it."""
     versions = revision if _is_range(revision) else ""
     if url.startswith(_OCI) and following.loader.workspace.stand_in_file(url):
@@ -83,11 +86,16 @@ def open_repository(url: str, revision: str, following: Following, path: str = "
         digest = revision if revision.startswith(_DIGEST) else ""
         files = following.loader.workspace.downloads.oci_artifact(url, revision, versions, digest)
         return _open_files(_without_chart_folder(files), url, following)
-    location = GitLocation(url, "" if revision == "HEAD" else revision)
-    # Only its look tells a tag from a branch.
-    is_pinned = versions or location.names_commit or is_exact(revision)
-    source = following.local_repository(url, revision if is_pinned else "", location.ref, path)
-    return following.open(source or following.download(location, versions), restricted=False)
+    is_prefixed = bool(tag_prefix and (versions or as_version(revision)))
+    ref = tag_prefix + revision if is_prefixed else revision
+    location = GitLocation(url, "" if ref == "HEAD" else ref)
+    is_tag = (
+        is_prefixed or is_exact(ref) or ref.startswith("refs/tags/") or following.is_own_tag(ref)
+    )
+    pin = ref if is_tag or versions or location.names_commit else ""
+    source = following.local_repository(url, pin, location.ref, path)
+    source = source or following.download(location, versions, TagFilter(prefix=tag_prefix))
+    return following.open(source, restricted=False)
 
 
 def _is_range(revision: str) -> bool:

@@ -27,6 +27,8 @@ class TagFilter(NamedTuple):
 
     needs_three_parts: bool = False
     pattern: str = ""
+    prefix: str = ""
+    """What stands before the version in a tag. `among` takes it off."""
 
     def among(self, tags: Collection[str]) -> list[str]:
         from pykustomize.go.re2 import compile_regex
@@ -35,6 +37,7 @@ class TagFilter(NamedTuple):
             search = compile_regex(self.pattern).search
         except ValueError as error:
             raise InputError(f'the filter "{self.pattern}" is malformed: {error}') from None
+        tags = [tag.removeprefix(self.prefix) for tag in tags if tag.startswith(self.prefix)]
         return [t for t in tags if search(t) and (t.count(".") > 1 or not self.needs_three_parts)]
 
 

@@ -57,6 +57,10 @@ class Repository:
         patterns = f"refs/heads/{branch}", f"refs/remotes/*/{branch}"
         return self._run("for-each-ref", "--format=%(objectname)", *patterns).decode().split()
 
+    def tags(self) -> list[str]:
+        names = self._run("for-each-ref", "--format=%(refname:strip=2)", "refs/tags")
+        return os.fsdecode(names).split()
+
     def has_path(self, commit: str, path: str) -> bool:
         arguments = "rev-parse", "--verify", "--quiet", f"{commit}:{path_below(path, self.top)}"
         return bool(self._run(*arguments, may_find_nothing=True))

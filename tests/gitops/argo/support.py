@@ -15,7 +15,11 @@ def own_source(path="app", **fields):
 
 
 def application(name="app", namespace="argocd", destination=DESTINATION, **source):
-    spec = {"project": "default", "destination": destination, "source": own_source(**source)}
+    return with_spec(name, namespace, destination=destination, source=own_source(**source))
+
+
+def with_spec(name="app", namespace="argocd", **spec):
+    spec = {"project": "default", "destination": DESTINATION} | spec
     return obj("Application", name, namespace, API, f"spec: {json.dumps(spec)}")
 
 

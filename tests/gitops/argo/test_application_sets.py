@@ -1,6 +1,6 @@
 import pytest
 
-from pykustomize import BuildError, limits
+from pykustomize import BuildError, LimitError, limits
 from tests.gitops.argo.support import application_set, cluster_secret, own_source
 from tests.gitops.support import follow
 from tests.support import obj
@@ -64,6 +64,64 @@ def test_a_file_of_parameters_holds_mappings():
 def test_an_entry_may_have_no_generator_or_several():
     result = follow(application_set({}, listed("a") | {"clusters": {}}), FILES)
     assert generated(result) == ["a", "in-cluster"]
+
+
+def first_application(cluster):
+    result = follow(cluster, FILES, keep_going=True)
+    return next(each for each in result.resources if each["kind"] == "Application")
+
+
+@pytest.mark.parametrize(
+    ("spec", "value", "name"),
+    [
+        ({}, "{{stage}}-{{server}}", "prod-https://kubernetes.default.svc"),
+        (GO, "{{ .stage }}", "prod"),
+        (GO, "{{ .name }}", "in-cluster"),
+        (STRICT, "{{ .name }}", "in-cluster"),
+        (GO, "{{ .stage }}-{{ .name }}", "<no value>-in-cluster"),
+    ],
+)
+def test_the_second_values_of_a_matrix_see_the_first_row(spec, value, name):
+    first = {"list": {"elements": [{"stage": "prod"}]}}
+    matrix = combined("matrix", first, {"clusters": {"values": {"v": value}}})
+    tag = "{{ .values.v }}" if spec else "{{values.v}}"
+    template = {"metadata": {"name": "a", "annotations": {"v": tag}}}
+    made = first_application(application_set(matrix, template=template, **spec))
+    assert made["metadata"]["annotations"]["v"] == name
+
+
+def test_empty_parts_of_a_generators_template_yield_only_to_the_sets():
+    def template(labels, values, **spec):
+        source = {"helm": {"valuesObject": values}}
+        return {"metadata": {"name": "a", "labels": labels}, "spec": {"source": source} | spec}
+
+    generator = listed("a")
+    generator["list"]["template"] = template({"a": "", "b": ""}, {}, syncPolicy={"automated": {}})
+    made = first_application(application_set(generator, template=template({"a": "x"}, {"v": 1})))
+    expected = template({"a": "x", "b": ""}, {}, syncPolicy={"automated": {}})
+    assert (made["metadata"]["labels"], made["spec"]) == ({"a": "x", "b": ""}, expected["spec"])
+
+
+def test_a_row_with_no_parameters_gets_the_template_as_it_stands():
+    template = {"metadata": {"name": "a", "labels": {"k": "{{ .k }}"}}}
+    made = first_application(application_set({"list": {"elements": [{}]}}, template=template, **GO))
+    assert made["metadata"] == template["metadata"] | {"namespace": "argocd"}
+
+
+@pytest.mark.parametrize(
+    ("generator", "spec"),
+    [
+        (listed("a", big="x" * 1000), {"templatePatch": "{{big}}" * 100}),
+        (listed("a", big="x" * 1000), GO | {"name": "{{ .big }}" * 100}),
+        (listed("a", **{"k" * 1000: list(range(100))}), GO),
+        (listed(*"abcdefghij"), {"template": {"metadata": {"name": "{{name}}"}, "x": [0] * 200}}),
+    ],
+    ids=["tags", "go", "keys", "nodes"],
+)
+def test_what_a_set_makes_meets_a_limit(monkeypatch, generator, spec):
+    monkeypatch.setattr(limits, "GENERATED_CHARACTERS", 50_000)
+    with pytest.raises(LimitError, match="add up past the limit of 50,000 characters"):
+        follow(application_set(generator, **spec), FILES)
 
 
 def test_rows_meet_a_limit(monkeypatch):

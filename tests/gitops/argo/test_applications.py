@@ -1,9 +1,9 @@
 import pytest
 
 import pykustomize
-from pykustomize import BuildError
-from tests.gitops.argo.support import API, application, cluster_secret
-from tests.gitops.support import config_map, encrypted, follow, named, names
+from pykustomize import BuildError, limits
+from tests.gitops.argo.support import API, application, cluster_secret, own_source, with_spec
+from tests.gitops.support import config_map, encrypted, follow, named, names, release
 from tests.support import chart, obj, write
 
 PLAIN = {"app/a.yaml": obj("ConfigMap", "a")}
@@ -13,6 +13,7 @@ CHART = chart(ECHO, "app", "v: default")
 CHART_IN_KUSTOMIZATION = chart(ECHO, "app/charts/db") | {
     "app/kustomization.yaml": "helmCharts:\n- {name: db, releaseName: db}"
 }
+URL = "https://git.invalid/shop"
 TRACKING = "argocd.argoproj.io/tracking-id"
 
 
@@ -68,6 +69,140 @@ def test_a_failure_names_the_application_and_spares_the_others(source, files, me
     assert message in str(failure)
     assert failure.file
     assert names(result) == ["app", "other", "b"]
+
+
+@pytest.mark.parametrize(
+    ("helm", "value"),
+    [
+        ({"valuesObject": {"v": False}}, "false"),
+        ({"valuesObject": {"v": 0}}, "0"),
+        ({"valuesObject": {"v": ""}}, ""),
+        ({"valuesObject": {"v": []}}, "[]"),
+        ({"valuesObject": {"v": None}}, ""),
+        ({"valuesObject": {}, "values": "v: lost"}, "default"),
+        ({"parameters": [{"name": "v", "value": ""}]}, ""),
+    ],
+)
+def test_false_and_empty_values_count(helm, value):
+    assert named(follow(application(helm=helm), CHART), "a")["data"]["v"] == value
+
+
+@pytest.mark.parametrize(
+    ("spec", "is_built"),
+    [
+        (lambda source: {"source": source}, True),
+        (lambda source: {"sources": [source]}, False),
+    ],
+)
+def test_a_block_that_sets_nothing_chooses_the_tool_only_under_sources(spec, is_built):
+    source = own_source(directory={"recurse": False, "jsonnet": {"libs": []}})
+    annotations = named(follow(with_spec(**spec(source)), KUSTOMIZED), "a")["metadata"]
+    assert ("k" in annotations["annotations"]) == is_built
+
+
+def test_an_option_that_qualifies_another_does_not_choose_the_tool():
+    result = follow(application(kustomize={"forceCommonLabels": True}), CHART)
+    assert named(result, "a")["data"]["v"] == "default"
+
+
+@pytest.mark.parametrize(
+    ("options", "own_options", "value"),
+    [
+        ([], "", "default"),
+        (["ServerSideApply=true"], "", ""),
+        (["Replace=true"], "", ""),
+        ([], "Prune=false, ServerSideApply=true", ""),
+        (["ServerSideApply=true"], "ServerSideApply=false", "default"),
+    ],
+)
+def test_a_client_side_apply_prunes_a_childs_nulls(options, own_options, value):
+    annotations = f"  annotations: {{argocd.argoproj.io/sync-options: '{own_options}'}}\nspec:"
+    child = application(helm={"valuesObject": {"v": None}}).replace("spec:", annotations)
+    parent = with_spec("root", source=own_source("children"), syncPolicy={"syncOptions": options})
+    result = follow(parent, CHART | {"children/a.yaml": child})
+    assert named(result, "a")["data"]["v"] == value
+
+
+def test_a_client_side_apply_prunes_the_nulls_of_a_helm_release():
+    files = chart(ECHO, "charts/app", "v: default") | {"app/a.yaml": release(values={"v": None})}
+    assert named(follow(application(), files), "a")["data"]["v"] == "default"
+
+
+def creating(name="app", path="app", **policy):
+    policy = {"syncOptions": ["CreateNamespace=true"]} | policy
+    return with_spec(name, source={"repoURL": URL, "path": path}, syncPolicy=policy)
+
+
+MANAGED = {"managedNamespaceMetadata": {"labels": {"team": "a"}}}
+MANAGED_METADATA = {
+    "name": "shop",
+    "labels": {"team": "a"},
+    "annotations": {"argocd.argoproj.io/sync-options": "ServerSideApply=true"},
+}
+WRITTEN_METADATA = {"name": "shop", "annotations": {TRACKING: "own:/Namespace:shop/shop"}}
+
+
+@pytest.mark.parametrize(
+    ("cluster", "expected"),
+    [
+        (creating(), [{"name": "shop"}]),
+        (creating() + creating("two"), [{"name": "shop"}]),
+        (creating(**MANAGED), [MANAGED_METADATA]),
+        (creating() + creating("two", **MANAGED), [MANAGED_METADATA]),
+        (creating("own", "own", **MANAGED), [WRITTEN_METADATA]),
+        (creating() + creating("own", "own"), [WRITTEN_METADATA]),
+        (creating(**MANAGED) + creating("own", "own"), [MANAGED_METADATA, WRITTEN_METADATA]),
+        (creating(syncOptions=[], **MANAGED), []),
+    ],
+    ids=range(8),
+)
+def test_the_namespace_is_created(cluster, expected):
+    result = follow(cluster, PLAIN | {"own/a.yaml": obj("Namespace", "shop")}, source={URL: "."})
+    assert [r["metadata"] for r in result.resources if r["kind"] == "Namespace"] == expected
+
+
+def test_a_kustomizations_chart_needs_helm_enabled_in_the_settings_at_hand():
+    with pytest.raises(BuildError, match=r"kustomization.yaml:2: .*argocd-cm has --enable-helm"):
+        follow(application() + settings(), CHART_IN_KUSTOMIZATION)
+    enabled = settings(**{"kustomize.buildOptions": "--enable-helm"})
+    assert "a" in names(follow(application() + enabled, CHART_IN_KUSTOMIZATION))
+
+
+@pytest.mark.parametrize(
+    ("block", "plugin", "files"),
+    [
+        ({"name": "p"}, {"p": "kustomize", "*": "helm"}, CHART_IN_KUSTOMIZATION),
+        ({"name": "p"}, ["p=helm"], CHART),
+        ({}, {"*": "directory"}, PLAIN),
+    ],
+)
+def test_a_tool_stands_for_a_plugin(block, plugin, files):
+    assert "a" in names(follow(application(plugin=block) + settings(), files, plugin=plugin))
+
+
+def test_what_is_given_to_a_plugin_is_named_as_unused():
+    block = {"name": "p", "env": [{"name": "TOKEN", "value": "hunter2"}]}
+    (warning,) = follow(application(plugin=block), PLAIN, plugin={"p": "directory"}).warnings
+    assert warning.endswith("without what the plugin would make of TOKEN")
+    with pytest.raises(BuildError, match="plugin p must be one of kustomize, helm, directory"):
+        follow(application(plugin=block), PLAIN, plugin={"p": "jsonnet"})
+
+
+@pytest.mark.parametrize(
+    "helm",
+    [{"valueFiles": ["$v/a.yaml"]}, {"fileParameters": [{"name": "a", "path": "$v/a.yaml"}]}],
+)
+def test_a_missing_file_of_a_ref_is_told_where_it_starts(helm):
+    sources = [own_source(helm=helm), own_source("values", ref="v")]
+    with pytest.raises(BuildError, match=r"\$v/ starts at the top of its repository"):
+        follow(with_spec(sources=sources), CHART | {"values/a.yaml": ""})
+
+
+def test_variables_expand_within_a_limit(monkeypatch):
+    monkeypatch.setattr(limits, "GENERATED_CHARACTERS", 100)
+    helm = {"parameters": [{"name": "v", "value": "$ARGOCD_APP_NAME" * 50}]}
+    with pytest.raises(BuildError, match="its variables expand past the limit of 100"):
+        follow(application(helm=helm), CHART)
 
 
 def test_a_source_hydrator_is_refused():

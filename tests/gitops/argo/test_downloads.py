@@ -77,6 +77,26 @@ def test_another_git_repository_is_read_at_its_revision(tmp_path_factory, revisi
     assert names(follow(application(repoURL=other.url, targetRevision=revision))) == ["app", name]
 
 
+@pytest.mark.parametrize(("revision", "name"), [("1.*", "b"), ("1.0.0", "a"), ("HEAD", "d")])
+def test_a_tag_prefix_goes_before_a_version_or_a_range(tmp_path_factory, revision, name):
+    other = Repository(tmp_path_factory.mktemp("git") / "other")
+    for made, tag in zip("abcd", ("web/1.0.0", "web/1.1.0", "db/1.2.0", "1.3.0"), strict=True):
+        other.commit({"app/a.yaml": obj("ConfigMap", made)})
+        other.git("tag", tag)
+    cluster = application(repoURL=other.url, targetRevision=revision, tagPrefix="web/")
+    assert names(follow(cluster)) == ["app", name]
+
+
+def test_the_working_tree_stands_for_any_tag_with_a_warning(tmp_path_factory, monkeypatch):
+    own = Repository(tmp_path_factory.mktemp("git") / "own")
+    own.commit({"app/a.yaml": obj("ConfigMap", "a")})
+    own.git("tag", "stable")
+    monkeypatch.chdir(own.folder)
+    assert follow(application(targetRevision="develop")).warnings == []
+    (warning,) = follow(application(targetRevision="stable")).warnings
+    assert "at stable, so the cluster may get other files" in warning
+
+
 def test_a_downloaded_chart_takes_values_from_another_repository(site, tmp_path_factory):
     publish(site)
     other = Repository(tmp_path_factory.mktemp("git") / "other")
