@@ -52,6 +52,13 @@ class DownloadError(BuildError):
 class NotAllowedError(BuildError):
     """The input needs a permission that was not given, or reaches outside its bounds."""
 
+    _lifted_by = ""
+    """The option that gives the permission, for code that words other advice."""
+
+    def _unless(self, option: str) -> Self:
+        self._lifted_by = option
+        return self
+
 
 class LimitError(BuildError):
     """The input is past one of the stated limits of size or depth."""

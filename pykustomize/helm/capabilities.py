@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any
 
+from pykustomize.base.trees import items_at
 from pykustomize.errors import InputError
 from pykustomize.go.template import FunctionTable, Strings, Struct
+from pykustomize.yaml import text_at, to_plain
 
 DEFAULT_KUBE_VERSION = "v1.36.0"
 
@@ -66,14 +68,49 @@ class KubeVersion(Struct):
         return self.version
 
 
+class ClusterApis(tuple[str, ...]):
+    """The `api_versions` of a release in a cluster. They note what its charts ask about them."""
+
+    def __init__(self, apis: Iterable[str]) -> None:
+        self.asked: set[str] = set()
+        self.were_listed = False
+
+    def answer_like(self, others: Set[str]) -> bool:
+        """Say whether other APIs would have given the charts the same answers."""
+        return all(api not in self.asked and not self.were_listed for api in others ^ set(self))
+
+
+def apis_of_crds(bodies: Iterable[Any]) -> list[str]:
+    """Return each GROUP/VERSION and GROUP/VERSION/KIND that the CRDs among some objects serve."""
+    apis = []
+    for body in bodies:
+        if text_at(body, "kind") == "CustomResourceDefinition":
+            group, kind = text_at(body, "spec", "group"), text_at(body, "spec", "names", "kind")
+            for _, version in items_at(body, "spec", "versions"):
+                if to_plain(version.get("served")) is not False:
+                    api = f"{group}/{text_at(version, 'name')}"
+                    apis += api, f"{api}/{kind}"
+    return apis
+
+
 class _APIVersions(Strings):
-    __slots__ = ()
+    __slots__ = ("notes",)
     go_type = "common.VersionSet"
     methods = FunctionTable()
 
+    notes: ClusterApis
+
     @methods.define("Has", "string")
     def has(self, version: str) -> bool:
-        return version in self
+        self.notes.asked.add(version)
+        return list.__contains__(self, version)
+
+    def __iter__(self) -> Iterator[Any]:
+        self.notes.were_listed = True
+        return super().__iter__()
+
+    def __contains__(self, version: object) -> bool:
+        return isinstance(version, str) and self.has(version)
 
 
 class HelmVersion(Struct):
@@ -99,14 +136,15 @@ class HelmVersion(Struct):
 
 
 class Capabilities(Struct):
-    __slots__ = ("_fields", "kube_version")
+    __slots__ = ("_fields", "api_versions", "kube_version")
     go_type = "*common.Capabilities"
     go_kind = "ptr"
     methods = FunctionTable()
 
     def __init__(self, kube_version: str, api_versions: Sequence[str]) -> None:
         self.kube_version = KubeVersion(kube_version or DEFAULT_KUBE_VERSION)
-        versions = _APIVersions(["v1"])
+        self.api_versions = versions = _APIVersions(["v1"])
+        versions.notes = api_versions if isinstance(api_versions, ClusterApis) else ClusterApis(())
         for group, names in _VERSIONS_BY_GROUP.items():
             versions.extend(f"{group}/{name}" for name in names.split())
         versions.extend(name for entry in api_versions if entry for name in entry.split(","))

@@ -6,7 +6,7 @@ from pykustomize import yaml
 from pykustomize.base.tuples import NamedTuple
 from pykustomize.errors import BuildError, ChartError, InputError
 from pykustomize.go.template import Chance, TemplateSet
-from pykustomize.helm.capabilities import Capabilities
+from pykustomize.helm.capabilities import Capabilities, ClusterApis, apis_of_crds
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.coalesce import Coalescer
 from pykustomize.helm.context import make_contexts
@@ -111,6 +111,11 @@ def render(
 
         check_values(root, final_values, fetch_url, warn)
 
+    crds = crd_files(root, dialect)
+    if options.include_crds and isinstance(options.api_versions, ClusterApis):
+        # A cluster gets the files in crds/ before the templates are rendered.
+        capabilities.api_versions += apis_of_crds(d.value for each in crds for d in each.documents)
+
     def fresh_values() -> Table:
         return Coalescer(chart.label).coalesce(root, user_values)
 
@@ -128,7 +133,6 @@ def render(
         if trace is None:
             run_templates(fresh_values(), None, trace := {})
         raise _in_template(invalid, trace) from None
-    crds = crd_files(root, dialect)
     return Rendering(
         name,
         crds + ordinary if options.include_crds else ordinary,

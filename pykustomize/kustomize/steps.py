@@ -69,7 +69,7 @@ def listed_chart(
     options, loader = context.options, context.loader
     if not (options["enable_helm"] or options["enable_alpha_plugins"]):
         message = f"rendering a chart needs {option_name('enable_helm')}"
-        raise entry.place.error(message, NotAllowedError)
+        raise NotAllowedError(message, entry.place.file, entry.place.line)._unless("enable_helm")
     from pykustomize.kustomize.generators.chart_spec import chart_source
 
     with entry.place:

@@ -133,7 +133,7 @@ class Loader:
             advice = "" if self.checkout else f"; {lifted} allows that"
             raise NotAllowedError(
                 f"{self.display(reference)} lies outside the kustomization's folder{advice}"
-            )
+            )._unless("load_restrictor")
 
     def read_text(self, reference: str) -> str:
         return yaml.decode(self.read_bytes(reference), self.display(reference))

@@ -66,7 +66,7 @@ def _advice_on_the_restrictor() -> Iterator[None]:
     try:
         yield
     except NotAllowedError as error:
-        if error.message.endswith("outside the kustomization's folder"):
+        if error._lifted_by == "load_restrictor":
             lifted = option_name("load_restrictor", "LoadRestrictionsNone")
             error.message += f"; {lifted} allows that, and so can a supplied argocd-cm"
         raise

@@ -22,7 +22,6 @@ from pykustomize.kube.resource import Resource
 from pykustomize.kustomize import kustomization
 from pykustomize.kustomize.kustomization import FILE_NAMES, Kustomization
 from pykustomize.kustomize.transformers.base import Transformer
-from pykustomize.options import option_name
 from pykustomize.sources.loader import Loader, git_location
 
 _GROUP = "kustomize.toolkit.fluxcd.io"
@@ -105,7 +104,7 @@ def _build(
             root, loader, file_name, reorder=None if root.sort_options else "none"
         )
     except NotAllowedError as error:
-        if option_name("enable_helm") in error.message:
+        if error._lifted_by == "enable_helm":
             error.message = "Flux does not render helmCharts; use a HelmRelease"
         raise
 

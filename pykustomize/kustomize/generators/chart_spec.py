@@ -65,7 +65,7 @@ def release_spec(
         name_template=entry.name_template,
         namespace=namespace,
         kube_version=entry.kube_version or options["helm_kube_version"] or "",
-        api_versions=tuple(entry.api_versions or options["helm_api_versions"]),
+        api_versions=tuple(entry.api_versions) or options["helm_api_versions"],
         include_crds=entry.include_CRDs,
         skip_hooks=entry.skip_hooks,
         skip_tests=entry.skip_tests,
