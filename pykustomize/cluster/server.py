@@ -2,26 +2,105 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 
-from pykustomize.cluster.faults import Fault
-from pykustomize.cluster.structure import Schema
+from pykustomize.base.trees import KeyPath
+from pykustomize.cluster import builtin
+from pykustomize.cluster.custom import Verdict, judge_custom
+from pykustomize.cluster.custom_definitions import Definition, our_definitions
+from pykustomize.cluster.faults import Fault, rests_on_later_text
+from pykustomize.cluster.rules import faults_by_rules
+from pykustomize.cluster.rules.metadata import ANNOTATION_BYTES
+from pykustomize.cluster.structure import KEEPS_UNKNOWN, Schema
 from pykustomize.kube.fields import Tree
+from pykustomize.yaml import text_at, to_plain
 
 
 class Cluster:
     def __init__(self, version: str | None = None, crds: Iterable[Tree] = ()) -> None:
         """`version` is such as `1.34`, and by default the newest. Of two CRDs, the first counts."""
-        self.version = version
-        self._crds = list(crds)
+        self.minor = builtin.minor_of(version)
+        self._schemas = builtin.schemas_of_version(self.minor)
+        self._definitions: dict[tuple[str, str], Definition] = {}
+        for definition in map(Definition, crds):
+            self._definitions.setdefault((definition.group, definition.kind), definition)
+
+    def definition_of(self, api_version: str, kind: str) -> Definition | None:
+        key = builtin.group_of(api_version), kind
+        if key in self._definitions or builtin.is_built_in(api_version):
+            return self._definitions.get(key)
+        return our_definitions().get(key)
 
     def schema_of(self, api_version: str, kind: str) -> Schema | None:
         """A quantity has `format: quantity`. `default` is there where OpenAPI states one."""
-        return None
+        if definition := self.definition_of(api_version, kind):
+            return definition.schema(api_version.rpartition("/")[2])
+        return self._schemas.of_kind(api_version, kind)
 
     def knows(self, api_version: str, kind: str) -> bool:
         """Say whether `faults` looks at more than the metadata of such an object."""
         return self.schema_of(api_version, kind) is not None
 
+    def is_namespaced(self, api_version: str, kind: str) -> bool:
+        """Return False for a kind that we do not know."""
+        if definition := self.definition_of(api_version, kind):
+            return definition.is_namespaced
+        return builtin.is_namespaced(api_version, kind)
+
     def faults(self, body: Tree) -> list[Fault]:
-        return []
+        return self.judge(body).faults
+
+    def judge(self, body: Tree) -> Verdict:
+        """Return why the server would not create an object, and whether we could see all of it."""
+        plain = to_plain(body)
+        if text_at(plain, "sops", "mac"):
+            del plain["sops"]
+        faults, is_whole = self._judge(plain)
+        faults = [fault for fault in faults if not rests_on_later_text(fault, plain)]
+        if len(json.dumps(plain, separators=(",", ":"), ensure_ascii=False)) > ANNOTATION_BYTES:
+            problem = "is over 256 KiB, which is too large for the annotation that kubectl keeps"
+            faults.append(Fault((), problem, "apply it server-side", only="client-side"))
+        return Verdict(_one_for_each_field(faults), is_whole)
+
+    def _judge(self, body: Tree) -> Verdict:
+        api_version, kind = text_at(body, "apiVersion"), text_at(body, "kind")
+        if not api_version or not kind:
+            return Verdict([Fault(("kind" if api_version else "apiVersion",), "is required")], True)
+        body |= {"apiVersion": api_version, "kind": kind}
+        if definition := self.definition_of(api_version, kind):
+            if definition.has_left(api_version.rpartition("/")[2]):
+                return Verdict([_version_has_left(definition, api_version)], True)
+            faults, is_whole = judge_custom(definition, body)
+            return Verdict(self._faults_by_schema(body, self._any_object()) + faults, is_whole)
+        if schema := self._schemas.of_kind(api_version, kind):
+            return Verdict(self._faults_by_schema(body, schema), True)
+        if fault := self._schemas.why_not_served(api_version, kind):
+            return Verdict([fault], True)
+        return Verdict(self._faults_by_schema(body, self._any_object()), False)
+
+    def _any_object(self) -> Schema:
+        metadata = self._schemas.of_type("meta.v1.ObjectMeta")
+        return {"type": "object", KEEPS_UNKNOWN: True, "properties": {"metadata": metadata}}
+
+    def _faults_by_schema(self, body: Tree, schema: Schema) -> list[Fault]:
+        api_version, kind = body["apiVersion"], body["kind"]
+        # An unknown kind is taken to have a namespace.
+        is_namespaced = self.is_namespaced(api_version, kind) or not self.knows(api_version, kind)
+        return faults_by_rules(body, schema, self.minor, is_namespaced)
+
+
+def _version_has_left(definition: Definition, api_version: str) -> Fault:
+    problem = f"{api_version} is not served by the CRD of {definition.kind}"
+    advice = f"use {definition.group}/{definition.served[0]}"
+    return Fault(("apiVersion",), problem, advice, is_removed_api=True)
+
+
+def _one_for_each_field(faults: list[Fault]) -> list[Fault]:
+    """What every way of applying refuses needs no word on what one of them does."""
+    certain: dict[KeyPath, Fault] = {}
+    for fault in faults:
+        if not fault.only:
+            certain.setdefault(fault.path, fault)
+    items = {path[:-1] for path in certain} | certain.keys()
+    return [*certain.values(), *(f for f in faults if f.only and not (f.path and f.path in items))]

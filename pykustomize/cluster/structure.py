@@ -82,6 +82,8 @@ class Reading:
 
     def __init__(self) -> None:
         self.faults: list[Fault] = []
+        self.bad_values: list[Fault] = []
+        """What is not in its enum. The server reads that, and refuses it only where it checks."""
         self.unread: list[KeyPath] = []
         """Fields of a wrong type, and those that an unknown field was meant to be."""
         self.typed: list[tuple[str, dict[str, Any], KeyPath]] = []
@@ -168,7 +170,7 @@ class Reading:
     def check_enum(self, value: Any, allowed: list[Any], path: KeyPath) -> None:
         """Go cannot tell empty text from none, so the rules say where it is not allowed."""
         if value not in allowed and value != "":
-            self.faults.append(not_among(value, allowed, path))
+            self.bad_values.append(not_among(value, allowed, path))
 
     def unknown(self, key: str, path: KeyPath) -> None:
         fields = self._around[-1][0].get("properties", {})

@@ -1,0 +1,196 @@
+"""What extends the API server: webhooks, admission policies, CRDs and API services."""
+
+from __future__ import annotations
+
+from pykustomize.cluster.rules import forms
+from pykustomize.cluster.rules.tables import (
+    NO_REPEATS,
+    NOT_EMPTY,
+    REQUIRED,
+    Faults,
+    Part,
+    Whole,
+    exactly_one,
+    fields,
+    only_with,
+    required,
+    rule,
+    unique,
+)
+
+_WEBHOOKS = "admissionregistration.MutatingWebhook admissionregistration.ValidatingWebhook"
+_RULES = "admissionregistration.RuleWithOperations admissionregistration.NamedRuleWithOperations"
+_CLIENTS = "admissionregistration.WebhookClientConfig apiextensions.WebhookClientConfig"
+_SERVICES = "admissionregistration.ServiceReference apiextensions.ServiceReference"
+_KIND = forms.matching("[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?", "must be letters, digits and '-'", 63)
+_SERVICE_PATH = forms.Form(
+    lambda path: (
+        path == "/"
+        or (path[0] == "/" and all(map(forms.DNS_NAME.fits, path[1:].removesuffix("/").split("/"))))
+    ),
+    "must start with '/', and have segments of lower-case letters, digits, '-' and '.'",
+)
+_JSON_PATH = forms.matching(r"\..*", "must start with a dot")
+_UNSUPPORTED = forms.Form(lambda value: not value, "is not supported in a CRD")
+_TYPES = forms.among("object array string integer number boolean")
+
+required(
+    {
+        _WEBHOOKS: "name clientConfig sideEffects admissionReviewVersions",
+        _RULES: "apiGroups apiVersions operations resources",
+        _SERVICES: "name namespace",
+        "admissionregistration.MatchCondition admissionregistration.Variable": "name expression",
+        "admissionregistration.ValidatingAdmissionPolicyBindingSpec": "policyName",
+        "admissionregistration.ValidatingAdmissionPolicySpec": "matchConstraints.resourceRules",
+        "admissionregistration.Validation": "expression",
+        "apiextensions.CustomResourceColumnDefinition": "name type jsonPath",
+        "apiextensions.CustomResourceDefinition apiregistration.APIService": "spec",
+        "apiextensions.CustomResourceDefinitionNames": "plural kind",
+        "apiextensions.CustomResourceDefinitionSpec": "group names scope versions",
+        "apiextensions.CustomResourceDefinitionVersion": "name schema.openAPIV3Schema",
+        "apiextensions.CustomResourceSubresourceScale": "specReplicasPath statusReplicasPath",
+        "apiextensions.ValidationRule": "rule",
+        "apiextensions.WebhookConversion": "clientConfig conversionReviewVersions",
+        "apiregistration.APIServiceSpec": "version groupPriorityMinimum versionPriority",
+        "apiregistration.ServiceReference": "name namespace",
+    }
+)
+fields(
+    _WEBHOOKS,
+    {
+        "name": [forms.DNS_NAME, forms.matching(r".+\..+\..+", "must have at least two dots")],
+        "sideEffects": forms.among("None NoneOnDryRun"),
+        "timeoutSeconds": forms.between(1, 30),
+        "reinvocationPolicy": forms.among("Never IfNeeded"),
+        "failurePolicy matchPolicy reinvocationPolicy": NOT_EMPTY,
+        "admissionReviewVersions": [NO_REPEATS, forms.DNS_LABEL_FROM_A_LETTER],
+    },
+)
+fields(
+    _RULES,
+    {
+        "scope": [NOT_EMPTY, forms.among("Cluster Namespaced *")],
+        "apiVersions operations resources": forms.FILLED,
+    },
+)
+fields(_SERVICES, {"port": forms.PORT, "path": _SERVICE_PATH})
+fields(
+    _CLIENTS,
+    {"url": forms.matching("https://[^/?#@]+(/[^?#]*)?", "must be https, with no login or query")},
+)
+exactly_one(_CLIENTS, "service url")
+unique(
+    "admissionregistration.MutatingWebhookConfiguration "
+    "admissionregistration.ValidatingWebhookConfiguration",
+    "webhooks",
+    "name",
+)
+
+fields(
+    "apiextensions.CustomResourceDefinitionSpec",
+    {
+        "group": [forms.DNS_NAME, forms.matching(r".+\..+", "must have a dot")],
+        "scope": forms.among("Namespaced Cluster"),
+        "preserveUnknownFields": forms.Form(lambda keeps: not keeps, "must be false"),
+    },
+)
+fields(
+    "apiextensions.CustomResourceDefinitionNames",
+    {
+        "plural singular shortNames categories": forms.DNS_LABEL_FROM_A_LETTER,
+        "kind listKind": _KIND,
+    },
+)
+fields("apiextensions.CustomResourceDefinitionVersion", {"name": forms.DNS_LABEL_FROM_A_LETTER})
+fields(
+    "apiextensions.CustomResourceColumnDefinition",
+    {
+        "type": forms.among("string integer number boolean date"),
+        "jsonPath": _JSON_PATH,
+        "format": forms.among("byte date date-time double float int32 int64 password"),
+    },
+)
+fields(
+    "apiextensions.CustomResourceSubresourceScale",
+    {"specReplicasPath statusReplicasPath labelSelectorPath": _JSON_PATH},
+)
+fields(
+    "apiextensions.JSONSchemaProps",
+    {
+        "id $ref uniqueItems": _UNSUPPORTED,
+        "definitions dependencies patternProperties": Whole(_UNSUPPORTED),
+        "x-kubernetes-list-type": forms.among("atomic set map"),
+        "x-kubernetes-map-type": forms.among("atomic granular"),
+    },
+)
+fields(
+    "apiextensions.CustomResourceConversion", {"strategy": [REQUIRED, forms.among("None Webhook")]}
+)
+only_with(
+    "apiextensions.CustomResourceConversion", "webhook", "strategy", "Webhook", is_needed=True
+)
+unique("apiextensions.CustomResourceDefinitionSpec", "versions", "name")
+fields(
+    "apiregistration.APIServiceSpec",
+    {"groupPriorityMinimum": forms.between(1, 20000), "versionPriority": forms.between(1, 1000)},
+)
+fields("apiregistration.ServiceReference", {"port": forms.PORT})
+
+
+@rule(f"{_WEBHOOKS} apiextensions.WebhookConversion")
+def _speaks_a_known_version(webhook: Part) -> Faults:
+    for field in filter(webhook.has, ("admissionReviewVersions", "conversionReviewVersions")):
+        if {"v1", "v1beta1"}.isdisjoint(webhook[field]):
+            yield webhook.fault(field, "must have v1 or v1beta1", given=field)
+
+
+@rule(_RULES)
+def _wildcard_stands_alone(entry: Part) -> Faults:
+    for field in filter(entry.has, ("apiGroups", "apiVersions", "operations")):
+        if "*" in entry[field] and len(entry[field]) > 1:
+            yield entry.fault(field, "cannot have '*' beside other items")
+
+
+def _name_is_made_of(whole: Part, first: str, second: str) -> Faults:
+    if whole["metadata.name"] != f"{whole[first] or ''}.{whole[second] or ''}":
+        fault = whole.fault("metadata.name", f"must be {first}, a dot and {second}")
+        yield fault._replace(others=(whole.at(first), whole.at(second)))
+
+
+@rule("apiregistration.APIService")
+def _api_service(service: Part) -> Faults:
+    yield from _name_is_made_of(service, "spec.version", "spec.group")
+    if service["spec.insecureSkipTLSVerify"]:
+        yield from service.forbids("spec.caBundle", "spec.insecureSkipTLSVerify")
+
+
+@rule("apiextensions.CustomResourceDefinition")
+def _definition(crd: Part) -> Faults:
+    yield from _name_is_made_of(crd, "spec.names.plural", "spec.group")
+    stored = [version["storage"] for version in crd.parts("spec.versions")]
+    if stored and stored.count(True) != 1:
+        flags = tuple(version.at("storage") for version in crd.parts("spec.versions"))
+        fault = crd.fault("spec.versions", "must have exactly one with `storage: true`")
+        yield fault._replace(others=flags)
+    approval = "api-approved.kubernetes.io"
+    is_protected = f".{crd['spec.group']}".endswith((".k8s.io", ".kubernetes.io"))
+    if is_protected and approval not in (crd["metadata.annotations"] or ()):
+        annotation = ("metadata", "annotations", approval)
+        yield crd.fault(annotation, "is required with this group", given="spec.group")
+
+
+@rule("apiextensions.JSONSchemaProps")
+def _is_structural(schema: Part) -> Faults:
+    """Schemas in `anyOf` and the like only add conditions, so they need no type."""
+    kind = schema["type"]
+    if kind in ("object", "string") or not {"allOf", "anyOf", "oneOf", "not"}.isdisjoint(
+        schema.path
+    ):
+        return
+    yield from schema.check("type", _TYPES)
+    if kind == "array":
+        yield from schema.needs("items", "type")
+    elif not (
+        schema["x-kubernetes-int-or-string"] or schema["x-kubernetes-preserve-unknown-fields"]
+    ):
+        yield from schema.check("type", REQUIRED)

@@ -1,0 +1,115 @@
+"""Names, labels, annotations and selectors."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pykustomize.cluster.builtin import group_of, is_built_in
+from pykustomize.cluster.rules import forms
+from pykustomize.cluster.rules.tables import REQUIRED, Check, Faults, Keys, Part, fields, rule
+
+ANNOTATION_BYTES = 256 * 1024
+LABELS: list[Check] = [Keys(forms.QUALIFIED_NAME), forms.LABEL_VALUE]
+
+_FREE_NAMES = """
+    APIService CertificateSigningRequest ClusterRole ClusterRoleBinding ClusterTrustBundle
+    Event IPAddress PodDisruptionBudget Role RoleBinding StorageVersion
+"""
+_NAMES = {
+    **dict.fromkeys(_FREE_NAMES.split(), forms.PATH_SEGMENT),
+    "Namespace": forms.DNS_LABEL,
+    "StatefulSet": forms.DNS_LABEL,
+    # The names of its jobs get 11 characters more, and go into a label.
+    "CronJob": forms.DNS_NAME._replace(longest=52),
+}
+_POD_SECURITY_MODE = forms.among("enforce audit warn")
+_LEVEL = forms.among("privileged baseline restricted")
+_VERSION = forms.matching(r"latest|v1\.(0|[1-9]\d*)", "must be latest or a version such as v1.34")
+_OTHER_SERVERS = ("apiextensions.", "apiregistration.")
+_STANDARD_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")
+_FINALIZER = forms.Form(
+    lambda name: "/" in name or name in _STANDARD_FINALIZERS, "must start with `domain/`"
+)
+
+fields(
+    "PodTemplateSpec PersistentVolumeClaimTemplate",
+    {"metadata.labels": LABELS, "metadata.annotations": Keys(forms.ANY_CASE_QUALIFIED_NAME)},
+)
+fields("NamespaceSpec", {"finalizers": [forms.QUALIFIED_NAME, _FINALIZER]})
+fields("LabelSelector", {"matchLabels": LABELS})
+fields(
+    "LabelSelectorRequirement",
+    {
+        "key": [REQUIRED, forms.QUALIFIED_NAME],
+        "operator": [REQUIRED, forms.among("In NotIn Exists DoesNotExist")],
+        "values": forms.LABEL_VALUE,
+    },
+)
+
+
+def metadata_faults(whole: Part, is_namespaced: bool) -> Faults:
+    """The server drops the namespace of a kind that has none."""
+    metadata = whole.part("metadata")
+    if not metadata.has("generateName"):
+        yield from metadata.check("name", REQUIRED)
+    yield from metadata.check("name", _name_form(whole))
+    if _name_form(whole) is forms.DNS_NAME:
+        yield from metadata.check("generateName", forms.NAME_PREFIX)
+    if is_namespaced:
+        yield from metadata.check("namespace", forms.DNS_LABEL)
+    yield from metadata.check("labels", *LABELS)
+    yield from metadata.check("annotations", Keys(forms.ANY_CASE_QUALIFIED_NAME))
+    yield from metadata.check("finalizers", forms.QUALIFIED_NAME)
+    if is_built_in(whole["apiVersion"]) and not whole["apiVersion"].startswith(_OTHER_SERVERS):
+        yield from metadata.check("finalizers", _FINALIZER)
+    if _byte_size(metadata["annotations"] or {}) > ANNOTATION_BYTES:
+        yield metadata.fault("annotations", "must not be over 256 KiB in all")
+    for owner in metadata.parts("ownerReferences"):
+        for field in ("apiVersion", "kind", "name", "uid"):
+            yield from owner.check(field, REQUIRED)
+
+
+def _name_form(whole: Part) -> forms.Form:
+    api_version, kind = whole["apiVersion"], whole["kind"]
+    if not is_built_in(api_version):
+        # OpenShift serves kinds without CRDs, and their names are freer.
+        is_free = group_of(api_version).endswith(".openshift.io")
+        return forms.PATH_SEGMENT if is_free else forms.DNS_NAME
+    if kind == "Service":
+        return forms.DNS_LABEL if whole.minor >= 36 else forms.DNS_LABEL_FROM_A_LETTER
+    if kind == "Job" and not whole["spec.manualSelector"]:
+        return forms.DNS_NAME._replace(longest=63)
+    return _NAMES.get(kind, forms.DNS_NAME)
+
+
+def _byte_size(texts: dict[str, str]) -> int:
+    return sum(len(f"{key}{text}".encode(errors="replace")) for key, text in texts.items())
+
+
+@rule("LabelSelectorRequirement NodeSelectorRequirement ScopedResourceSelectorRequirement")
+def _values_fit_the_operator(term: Part) -> Faults:
+    if term["operator"] in ("In", "NotIn"):
+        yield from term.needs("values", "operator")
+    elif term["operator"] in ("Exists", "DoesNotExist"):
+        yield from term.forbids("values", "operator")
+
+
+def is_met(term: dict[str, Any], labels: dict[str, str]) -> bool:
+    """Say whether labels meet an item of `matchExpressions`."""
+    operator, value = term.get("operator"), labels.get(term.get("key", ""))
+    if operator in ("In", "NotIn"):
+        return (value in term.get("values", ())) is (operator == "In")
+    return (value is None) is (operator == "DoesNotExist")
+
+
+@rule("Namespace")
+def _pod_security_labels(namespace: Part) -> Faults:
+    for key, value in (namespace["metadata.labels"] or {}).items():
+        prefix, _, name = key.partition("/")
+        path = ("metadata", "labels", key)
+        if prefix != "pod-security.kubernetes.io":
+            continue
+        if problem := _POD_SECURITY_MODE.problem_with(name.removesuffix("-version")):
+            yield namespace.fault(path, f"is a key whose name {problem}")
+        elif problem := (_VERSION if name.endswith("-version") else _LEVEL).problem_with(value):
+            yield namespace.fault(path, problem)

@@ -1,0 +1,192 @@
+"""A pod: what ties its containers together, and where it may run."""
+
+from __future__ import annotations
+
+from pykustomize.base.trees import items_at, node_at
+from pykustomize.base.wording import nearest
+from pykustomize.cluster.faults import Fault
+from pykustomize.cluster.rules import forms
+from pykustomize.cluster.rules.containers import ID, RESOURCE
+from pykustomize.cluster.rules.metadata import LABELS
+from pykustomize.cluster.rules.tables import (
+    NOT_EMPTY,
+    REQUIRED,
+    Faults,
+    Keys,
+    Part,
+    Presence,
+    at_most,
+    fields,
+    repeats,
+    required,
+    rule,
+    unique,
+)
+
+_SYSCTL_WORD = "[a-z0-9]([-_a-z0-9]*[a-z0-9])?"
+_SEARCH_DOMAIN = forms.matching(
+    rf"\.|_?{_SYSCTL_WORD}(\._?{_SYSCTL_WORD})*\.?", "must be a lower-case domain name", 254
+)
+
+required(
+    {
+        "HostAlias": "ip",
+        "NodeSelector": "nodeSelectorTerms",
+        "NodeSelectorRequirement": "key operator",
+        "PodAffinityTerm": "topologyKey",
+        "PodDNSConfigOption PodOS PodResourceClaim PodSchedulingGate Sysctl": "name",
+        "PodReadinessGate": "conditionType",
+        "PodSpec": "containers",
+        "Pod PodTemplateSpec": "spec",
+        "PreferredSchedulingTerm": "weight",
+        "TopologySpreadConstraint": "maxSkew topologyKey whenUnsatisfiable",
+        "WeightedPodAffinityTerm": "weight podAffinityTerm",
+    }
+)
+fields(
+    "PodSpec",
+    {
+        "activeDeadlineSeconds": forms.between(1, 2**31 - 1),
+        "hostname subdomain": forms.DNS_LABEL,
+        "nodeName priorityClassName runtimeClassName serviceAccountName": forms.DNS_NAME,
+        "nodeSelector": LABELS,
+        "overhead": Keys(RESOURCE),
+        "securityContext.seLinuxChangePolicy": forms.among("Recursive MountOption"),
+        "preemptionPolicy runtimeClassName": NOT_EMPTY,
+    },
+)
+fields("PodSecurityContext", {"fsGroup supplementalGroups": ID, "fsGroupChangePolicy": NOT_EMPTY})
+fields("HostAlias", {"ip": forms.IP_ADDRESS, "hostnames": forms.DNS_NAME})
+fields(
+    "PodDNSConfig",
+    {"nameservers": [at_most(3), forms.IP_ADDRESS], "searches": [at_most(32), _SEARCH_DOMAIN]},
+)
+fields("PodOS", {"name": forms.among("linux windows")})
+fields("PodReadinessGate", {"conditionType": forms.QUALIFIED_NAME})
+fields("PodResourceClaim", {"name": forms.DNS_LABEL})
+fields("PodSchedulingGate", {"name": forms.QUALIFIED_NAME})
+fields(
+    "Sysctl",
+    {"name": forms.matching(rf"({_SYSCTL_WORD}[./])*{_SYSCTL_WORD}", "must name a sysctl", 253)},
+)
+fields("NodeSelectorRequirement Toleration", {"key": forms.QUALIFIED_NAME})
+fields("PreferredSchedulingTerm WeightedPodAffinityTerm", {"weight": forms.between(1, 100)})
+fields(
+    "PodAffinityTerm",
+    {"topologyKey matchLabelKeys": forms.QUALIFIED_NAME, "namespaces": forms.DNS_LABEL},
+)
+fields(
+    "TopologySpreadConstraint",
+    {"maxSkew minDomains": forms.POSITIVE, "matchLabelKeys": forms.QUALIFIED_NAME},
+)
+unique("PodSpec", "containers initContainers", "name")
+unique("PodSpec", "volumes", "name")
+unique("PodSecurityContext", "sysctls", "name")
+
+
+@rule("PodSpec")
+def _mounts_have_volumes(pod: Part) -> Faults:
+    claims = ("spec", "volumeClaimTemplates")
+    names = [volume["name"] for volume in pod.parts("volumes")]
+    sources = [volume.at("name") for volume in pod.parts("volumes")]
+    for index, claim in items_at(pod.whole, *claims):
+        names.append(node_at(claim, ("metadata", "name")))
+        sources.append((*claims, index, "metadata", "name"))
+    for container in pod.parts("containers", "initContainers"):
+        for mount in container.parts("volumeMounts", "volumeDevices"):
+            if mount.has("name") and mount["name"] not in names:
+                alike = nearest(mount["name"], filter(None, names), likeness=0.7)
+                advice = f"did you mean {alike[0]}?" if alike else "add the volume, or remove this"
+                others = tuple(sources) or (pod.at("volumes"),)
+                yield Fault(mount.path, "names a volume that the pod does not have", advice, others)
+
+
+@rule("PodSpec")
+def _host_ports(pod: Part) -> Faults:
+    taken: dict[object, Part] = {}
+    for port in (port for each in pod.parts("containers") for port in each.parts("ports")):
+        number = port["hostPort"]
+        if pod["hostNetwork"] and number and number != port["containerPort"]:
+            others = (port.at("containerPort"), pod.at("hostNetwork"))
+            yield Fault(
+                port.at("hostPort"), "must equal containerPort with hostNetwork", "", others
+            )
+        key = number, port["protocol"] or "TCP", port["hostIP"] or ""
+        if number and (earlier := taken.setdefault(key, port)) is not port:
+            yield Fault(port.at("hostPort"), "is taken already", "", (earlier.at("hostPort"),))
+
+
+@rule("PodSpec")
+def _settings_agree(pod: Part) -> Faults:
+    if not pod.has("serviceAccountName"):
+        yield from pod.check("serviceAccount", forms.DNS_NAME)
+    if pod["dnsPolicy"] == "None":
+        yield from pod.needs("dnsConfig.nameservers", "dnsPolicy")
+    if pod["shareProcessNamespace"] and pod["hostPID"]:
+        yield from pod.forbids("shareProcessNamespace", "hostPID")
+    if pod["hostUsers"] is False:
+        shared = ("hostPID", "hostIPC", "hostNetwork") if pod.minor < 35 else ("hostPID", "hostIPC")
+        for field in shared:
+            if pod[field]:
+                yield from pod.forbids(field, "hostUsers")
+    if pod.has("ephemeralContainers"):
+        yield pod.fault("ephemeralContainers", "can only be added to a running pod")
+
+
+@rule("PodSpec")
+def _sleep_ends_in_time(pod: Part) -> Faults:
+    grace = pod.fields.get("terminationGracePeriodSeconds", 30)
+    for container in pod.parts("containers", "initContainers"):
+        for field in ("lifecycle.preStop.sleep.seconds", "lifecycle.postStart.sleep.seconds"):
+            if (container[field] or 0) > max(grace, 1):
+                others = (pod.at("terminationGracePeriodSeconds"),)
+                yield Fault(container.at(field), "is over the pod's grace period", "", others)
+
+
+@rule("PodSpec")
+def _spreads_differ(pod: Part) -> Faults:
+    for action in ("DoNotSchedule", "ScheduleAnyway"):
+        spreads = pod.parts("topologySpreadConstraints")
+        yield from repeats((s for s in spreads if s["whenUnsatisfiable"] == action), "topologyKey")
+
+
+@rule("TopologySpreadConstraint")
+def _spread(spread: Part) -> Faults:
+    if spread["whenUnsatisfiable"] == "ScheduleAnyway":
+        yield from spread.forbids("minDomains", "whenUnsatisfiable")
+    if spread.has("matchLabelKeys"):
+        yield from spread.needs("labelSelector", "matchLabelKeys")
+
+
+@rule("Toleration")
+def _toleration(toleration: Part) -> Faults:
+    if toleration["operator"] == "Exists":
+        yield from toleration.forbids("value", "operator")
+    elif toleration["operator"] not in ("Gt", "Lt"):
+        no_key = Presence(REQUIRED.refused, "is required, unless the operator is Exists")
+        yield from toleration.check("key", no_key, given="operator")
+        yield from toleration.check("value", forms.LABEL_VALUE)
+    if toleration["effect"] != "NoExecute":
+        yield from toleration.forbids("tolerationSeconds", "effect")
+
+
+@rule("NodeSelectorRequirement")
+def _node_term(term: Part) -> Faults:
+    is_of_a_field = term.path[-2] == "matchFields"
+    if is_of_a_field:
+        yield from term.check("key", forms.exactly("metadata.name"))
+        yield from term.check("operator", forms.among("In NotIn"))
+    if (is_of_a_field or term["operator"] in ("Gt", "Lt")) and len(term["values"] or ()) != 1:
+        yield term.fault("values", "must have exactly one item", given="operator")
+    if term.minor >= 33 and "nodeSelectorTerms" in term.path and not is_of_a_field:
+        yield from term.check("values", forms.LABEL_VALUE)
+
+
+@rule("PodSpec")
+def _claims_are_the_pods(pod: Part) -> Faults:
+    names = {claim["name"] for claim in pod.parts("resourceClaims")}
+    for container in pod.parts("containers", "initContainers"):
+        for claim in container.parts("resources.claims"):
+            if claim["name"] not in names:
+                problem = "is not in the pod's resourceClaims"
+                yield Fault(claim.path, problem, "", (pod.at("resourceClaims"),))

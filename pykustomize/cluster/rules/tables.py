@@ -1,0 +1,202 @@
+"""How a rule is written. It belongs to a type, so it holds wherever an object has that type.
+
+A field is named by its keys with dots between them. A rule sees only values of the right types.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from pykustomize.base.trees import KeyPath, items_at, mapping_at, node_at
+from pykustomize.base.wording import few_of
+from pykustomize.cluster.faults import Fault
+from pykustomize.cluster.rules.forms import Form
+
+Faults = Iterator[Fault]
+Field = str | KeyPath
+
+
+def _steps(field: Field) -> KeyPath:
+    if isinstance(field, str):
+        return tuple(field.split(".")) if field else ()
+    return field
+
+
+class Part:
+    """A mapping in an object. `minor` is the cluster's version, and `whole` is the object."""
+
+    __slots__ = ("fields", "minor", "path", "whole")
+
+    def __init__(self, fields: dict[str, Any], path: KeyPath, whole: Any, minor: int) -> None:
+        self.fields = fields
+        self.path = path
+        self.whole = whole
+        self.minor = minor
+
+    def __getitem__(self, field: str) -> Any:
+        return node_at(self.fields, _steps(field)) if "." in field else self.fields.get(field)
+
+    def has(self, field: str) -> bool:
+        """Go cannot tell empty text or an empty list from none. It can for an empty mapping."""
+        return self[field] not in (None, "", [])
+
+    def at(self, field: Field) -> KeyPath:
+        return (*self.path, *_steps(field))
+
+    def part(self, field: str) -> Part:
+        return Part(mapping_at(self.fields, *_steps(field)), self.at(field), self.whole, self.minor)
+
+    def parts(self, *fields: str) -> list[Part]:
+        """Return the items of the lists in some fields."""
+        return [
+            Part(item, (*self.at(field), index), self.whole, self.minor)
+            for field in fields
+            for index, item in items_at(self.fields, *_steps(field))
+        ]
+
+    def fault(self, field: Field, problem: str, advice: str = "", *, given: Field = "") -> Fault:
+        """`given` is the other field that makes this one wrong."""
+        return Fault(self.at(field), problem, advice, (self.at(given),) if given else ())
+
+    def check(self, field: str, *checks: Check, given: Field = "") -> Faults:
+        for steps, problem in _problems(self[field], checks):
+            yield self.fault((*_steps(field), *steps), problem, given=given)
+
+    def needs(self, field: str, given: str) -> Faults:
+        if not self.has(field):
+            yield self.fault(field, f"is required with this {given}", "add it", given=given)
+
+    def forbids(self, field: str, given: str) -> Faults:
+        if self.has(field):
+            advice = f"remove it, as with `{_steps(field)[-1]}: null` in a patch"
+            yield self.fault(field, f"is not allowed with this {given}", advice, given=given)
+
+    def at_most_one(self, fields: Iterable[str]) -> Faults:
+        given = [field for field in fields if self.has(field)]
+        if len(given) > 1:
+            first, second = sorted(given)[:2]
+            advice = "remove one, as by setting it to null in a patch"
+            others = (self.at(first), self.at(second))
+            yield Fault(self.path, f"has both {first} and {second}", advice, others)
+
+    def exactly_one(self, fields: list[str]) -> Faults:
+        yield from self.at_most_one(fields)
+        if not any(map(self.has, fields)):
+            others = tuple(map(self.at, fields))
+            yield Fault(self.path, f"needs one of {few_of(fields, 6)}", "", others)
+
+
+class Presence(NamedTuple):
+    """A check that applies to empty values, which a form passes over."""
+
+    refused: tuple[Any, ...]
+    problem: str
+
+
+class Keys(NamedTuple):
+    form: Form
+
+
+class Whole(NamedTuple):
+    form: Form
+
+
+Check = Form | Presence | Keys | Whole
+"""A form applies to a scalar, or to each value of a list or a map, unless it is `Whole`."""
+
+REQUIRED = Presence((None, "", []), "is required")
+NOT_EMPTY = Presence(("",), "must not be empty")
+NO_REPEATS = Whole(Form(lambda items: len(set(items)) == len(items), "must not repeat an item"))
+
+
+def at_most(count: int) -> Whole:
+    return Whole(Form(lambda items: len(items) <= count, f"must have at most {count} items"))
+
+
+def _problems(value: Any, checks: Iterable[Check]) -> Iterator[tuple[KeyPath, str]]:
+    for check in checks:
+        if isinstance(check, Presence):
+            if value in check.refused:
+                yield (), check.problem
+        elif isinstance(check, Keys):
+            for key in value or ():
+                if problem := check.form.problem_with(key):
+                    yield (key,), f"is a key that {problem}"
+        elif isinstance(check, Whole):
+            if value and (problem := check.form.problem_with(value)):
+                yield (), problem
+        elif type(value) in (list, dict):
+            for step, each in value.items() if type(value) is dict else enumerate(value):
+                if problem := check.problem_with(each):
+                    yield (step,), problem
+        elif value not in (None, "") and (problem := check.problem_with(value)):
+            yield (), problem
+
+
+def repeats(parts: Iterable[Part], field: str) -> Faults:
+    first: dict[Any, Part] = {}
+    for part in parts:
+        if part.has(field) and (earlier := first.setdefault(part[field], part)) is not part:
+            advice = "change the one that is there, or make them differ"
+            yield Fault(part.at(field), "is that of an earlier item", advice, (earlier.at(field),))
+
+
+TypeRule = Callable[[Part], Iterable[Fault]]
+RULES: defaultdict[str, list[TypeRule]] = defaultdict(list)
+"""By the `x-type` of a schema."""
+
+
+def rule(types: str) -> Callable[[TypeRule], TypeRule]:
+    """Register a function for types, whose names have spaces between them."""
+
+    def register(function: TypeRule) -> TypeRule:
+        for name in types.split():
+            RULES[name].append(function)
+        return function
+
+    return register
+
+
+def fields(types: str, table: dict[str, Check | list[Check]]) -> None:
+    """Register checks of fields. A key may name several fields, with spaces between them."""
+    rows = [
+        (field, checks if isinstance(checks, list) else [checks])
+        for names, checks in table.items()
+        for field in names.split()
+    ]
+
+    @rule(types)
+    def check_fields(part: Part) -> Faults:
+        for field, checks in rows:
+            if part[field] is not None or checks[0] is REQUIRED:
+                yield from part.check(field, *checks)
+
+
+def required(table: dict[str, str]) -> None:
+    for types, names in table.items():
+        fields(types, {names: REQUIRED})
+
+
+def exactly_one(types: str, names: str) -> None:
+    rule(types)(lambda part: part.exactly_one(names.split()))
+
+
+def at_most_one(types: str, names: str) -> None:
+    rule(types)(lambda part: part.at_most_one(names.split()))
+
+
+def unique(types: str, lists: str, field: str) -> None:
+    rule(types)(lambda part: repeats(part.parts(*lists.split()), field))
+
+
+def only_with(types: str, field: str, choice: str, values: str, *, is_needed: bool = False) -> None:
+    """Allow a field only where `choice` has one of some values. `-` stands for no value."""
+
+    @rule(types)
+    def check_choice(part: Part) -> Faults:
+        if (part[choice] or "-") not in values.split():
+            yield from part.forbids(field, choice)
+        elif is_needed:
+            yield from part.needs(field, choice)

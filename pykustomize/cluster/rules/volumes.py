@@ -1,0 +1,146 @@
+"""Volumes, claims and classes of storage."""
+
+from __future__ import annotations
+
+from pykustomize.cluster.rules import forms
+from pykustomize.cluster.rules.tables import (
+    NO_REPEATS,
+    NOT_EMPTY,
+    REQUIRED,
+    Faults,
+    Keys,
+    Part,
+    at_most_one,
+    exactly_one,
+    fields,
+    repeats,
+    required,
+    rule,
+    unique,
+)
+
+_MODE = forms.Form(forms.between(0, 0o777).fits, "must be from 0 to 0777, which is 511")
+_FILE_PATH = forms.Form(
+    lambda path: forms.RELATIVE_PATH.fits(path) and not path.startswith(".."),
+    forms.RELATIVE_PATH.problem,
+)
+_DRIVER = forms.dns_name_after(str.lower)._replace(longest=63)
+_NOT_SOURCES = ("capacity", "claimRef", "nodeAffinity")
+
+required(
+    {
+        "AWSElasticBlockStoreVolumeSource CinderVolumeSource": "volumeID",
+        "AzureDiskVolumeSource": "diskName diskURI",
+        "AzureFileVolumeSource AzureFilePersistentVolumeSource": "secretName shareName",
+        "CephFSVolumeSource CephFSPersistentVolumeSource": "monitors",
+        "ConfigMapVolumeSource ConfigMapProjection SecretProjection Volume": "name",
+        "CSIPersistentVolumeSource": "driver volumeHandle",
+        "CSIVolumeSource FlexVolumeSource FlexPersistentVolumeSource": "driver",
+        "DownwardAPIVolumeFile HostPathVolumeSource LocalVolumeSource": "path",
+        "EphemeralVolumeSource": "volumeClaimTemplate",
+        "GCEPersistentDiskVolumeSource": "pdName",
+        "GitRepoVolumeSource": "repository",
+        "GlusterfsVolumeSource GlusterfsPersistentVolumeSource": "endpoints path",
+        "ISCSIVolumeSource ISCSIPersistentVolumeSource": "targetPortal iqn",
+        "KeyToPath": "key path",
+        "NFSVolumeSource": "server path",
+        "PersistentVolume PersistentVolumeClaim PersistentVolumeClaimTemplate": "spec",
+        "PersistentVolumeClaimSpec": "accessModes resources.requests.storage",
+        "PersistentVolumeClaimVolumeSource": "claimName",
+        "PersistentVolumeSpec": "accessModes capacity.storage",
+        "RBDVolumeSource RBDPersistentVolumeSource": "monitors image",
+        "SecretVolumeSource": "secretName",
+        "ServiceAccountTokenProjection": "path",
+        "TopologySelectorLabelRequirement": "key values",
+        "TopologySelectorTerm": "matchLabelExpressions",
+        "TypedObjectReference": "kind name",
+        "VolumeNodeAffinity": "required",
+        "storage.StorageClass": "provisioner",
+        "storage.VolumeAttributesClass": "driverName parameters",
+    }
+)
+fields("Volume", {"name": forms.DNS_LABEL})
+fields(
+    "ConfigMapVolumeSource SecretVolumeSource DownwardAPIVolumeSource ProjectedVolumeSource",
+    {"defaultMode": _MODE},
+)
+fields("KeyToPath DownwardAPIVolumeFile", {"mode": _MODE, "path": _FILE_PATH})
+fields(
+    "ServiceAccountTokenProjection",
+    {"expirationSeconds": forms.between(600, 2**32), "path": _FILE_PATH},
+)
+fields("CSIVolumeSource CSIPersistentVolumeSource", {"driver": _DRIVER})
+fields("EmptyDirVolumeSource", {"sizeLimit": forms.AMOUNT})
+fields("HostPathVolumeSource LocalVolumeSource", {"path": forms.NO_BACKSTEPS})
+fields("NFSVolumeSource", {"path": forms.ABSOLUTE_PATH})
+fields("PersistentVolumeClaimSpec", {"resources.requests.storage": forms.POSITIVE_AMOUNT})
+fields(
+    "PersistentVolumeSpec",
+    {"capacity": [Keys(forms.exactly("storage")), forms.POSITIVE_AMOUNT]},
+)
+fields(
+    "PersistentVolumeClaimSpec PersistentVolumeSpec",
+    {
+        "storageClassName": forms.DNS_NAME,
+        "volumeMode": NOT_EMPTY,
+        "accessModes": forms.FILLED,
+    },
+)
+fields("TopologySelectorLabelRequirement", {"key": forms.QUALIFIED_NAME, "values": NO_REPEATS})
+unique("TopologySelectorTerm", "matchLabelExpressions", "key")
+fields(
+    "storage.StorageClass",
+    {
+        "provisioner": forms.ANY_CASE_QUALIFIED_NAME,
+        "reclaimPolicy": forms.among("Delete Retain"),
+        "volumeBindingMode": NOT_EMPTY,
+    },
+)
+fields(
+    "storage.CSIDriverSpec",
+    {
+        "fsGroupPolicy": [NOT_EMPTY, forms.among("File None ReadWriteOnceWithFSType")],
+        "volumeLifecycleModes": forms.among("Persistent Ephemeral"),
+    },
+)
+exactly_one("DownwardAPIVolumeFile", "fieldRef resourceFieldRef")
+at_most_one("VolumeProjection", "configMap secret downwardAPI serviceAccountToken")
+
+
+@rule("Volume PersistentVolumeSpec")
+def _one_source(volume: Part) -> Faults:
+    sources = [k for k, v in volume.fields.items() if type(v) is dict and k not in _NOT_SOURCES]
+    yield from volume.at_most_one(sources)
+    # In a pod, a volume without a source is an emptyDir.
+    if not sources and volume.path == ("spec",):
+        yield volume.fault("", "needs a source, such as csi, nfs or hostPath")
+    if volume.has("local"):
+        yield from volume.needs("nodeAffinity", "local")
+
+
+@rule("DownwardAPIVolumeFile")
+def _container_is_named(file: Part) -> Faults:
+    if file.has("resourceFieldRef"):
+        yield from file.check("resourceFieldRef.containerName", REQUIRED)
+
+
+@rule("ProjectedVolumeSource")
+def _files_differ(volume: Part) -> Faults:
+    lists = ("configMap.items", "secret.items", "downwardAPI.items")
+    return repeats(
+        (item for each in volume.parts("sources") for item in each.parts(*lists)), "path"
+    )
+
+
+@rule("PersistentVolumeClaimSpec PersistentVolumeSpec")
+def _one_pod_stands_alone(spec: Part) -> Faults:
+    modes = set(spec["accessModes"] or ())
+    if "ReadWriteOncePod" in modes and len(modes) > 1:
+        yield spec.fault("accessModes", "cannot have ReadWriteOncePod beside another mode")
+
+
+@rule("PersistentVolumeClaimSpec")
+def _data_source(spec: Part) -> Faults:
+    source = spec.part("dataSourceRef")
+    if source.has("kind") and not source.has("apiGroup"):
+        yield from source.check("kind", forms.exactly("PersistentVolumeClaim"), given="apiGroup")
