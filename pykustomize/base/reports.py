@@ -93,6 +93,12 @@ class Mistake(NamedTuple):
     """It is no mistake if another build of the run reads the file with this real path."""
     is_hint: bool = False
     """Whether this one is often meant, although its rule is no hint."""
+    entry: Place | None = None
+    """The entry that leads to `place`, where an ignore comment counts too."""
+
+    @property
+    def is_silenced(self) -> bool:
+        return any(is_ignored(self.rule, each) for each in (self.place, self.entry) if each)
 
     def as_warning(self) -> str:
         return f"{self.place}: {self.message}; {self.advice} [{self.rule.name}]"
@@ -138,7 +144,7 @@ class Report:
 
     def add(self, mistake: Mistake, *, warn: bool = False) -> None:
         """Report a mistake to `check`. With `warn`, `build` prints it too."""
-        if is_ignored(mistake.rule, mistake.place):
+        if mistake.is_silenced:
             return
         self.mistakes.append(mistake)
         if warn:

@@ -39,9 +39,8 @@ class Lines:
             silencers = [*places, *(each for blame in blames[1:] for each in _places_in(blame))]
             cause = self._template_line(blames[0], mistake)
         else:
-            places = [self.as_written(place)]
-            silencers = [*places, place]
-        if any(is_ignored(mistake.rule, each) for each in silencers):
+            places = silencers = [self.as_written(place)]
+        if mistake.is_silenced or any(is_ignored(mistake.rule, each) for each in silencers):
             return None
         setting = places[0].key if mistake.rule.spares_used_settings else None
         finding = self._at_own_line(mistake, places).as_finding(self._field_of(mistake))

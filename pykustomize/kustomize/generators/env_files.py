@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pykustomize.base.places import Place
-from pykustomize.base.reports import Mistake, Report, is_ignored
+from pykustomize.base.reports import Mistake, Report
 from pykustomize.errors import InputError
 from pykustomize.kustomize.rules import ENV_FILE_TEXT
 from pykustomize.yaml import shown_key
@@ -29,12 +29,12 @@ def env_pairs(
         if is_pair:
             yield key, value.encode(), place
         stray = _stray_text(line_text, value if is_pair else "")
-        if stray and not is_ignored(ENV_FILE_TEXT, entry):
+        if stray:
             # In a wrapped secret, what stands before the padding `=` is no key.
             is_named = is_pair and value.strip("= \t\r") and "\r" not in key
             message = stray[0].format(f"the value of {shown_key(key)}" if is_named else "this line")
             mistake = Mistake(ENV_FILE_TEXT, f"generator {generator}", place, message, stray[1])
-            report.add(mistake, warn=True)
+            report.add(mistake._replace(entry=entry), warn=True)
 
 
 def _stray_text(line: str, value: str) -> tuple[str, str] | None:

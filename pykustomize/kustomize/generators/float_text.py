@@ -110,8 +110,8 @@ class _Search:
         message = f"the whole number at {spelled(key)} {_what_happened(field)}"
         if place is None:
             advice = "that is the chart's default, so set it yourself, in quotes"
-            return self._mistake(self._release.spec.place, message, advice)
-        return self._mistake(place, message, "put it in quotes")
+            return self._mistake(self._release.spec.place, message, advice, key)
+        return self._mistake(place, message, "put it in quotes", key)
 
     def _written_at(self, key: KeyPath) -> tuple[KeyPath, Place | None]:
         """A subchart's `global` is mostly written further up, where it also wins."""
@@ -127,8 +127,8 @@ class _Search:
         advice = "have the template pass it through int64, or set the field with a patch"
         return self._mistake(self._release.spec.place, message, advice)
 
-    def _mistake(self, place: Place, message: str, advice: str) -> Mistake:
-        return Mistake(FLOAT_TEXT, self._release.subject, place, message, advice)
+    def _mistake(self, place: Place, message: str, advice: str, key: KeyPath = ()) -> Mistake:
+        return Mistake(FLOAT_TEXT, self._release.subject, place, message, advice, key)
 
 
 def _what_happened(field: _Field) -> str:

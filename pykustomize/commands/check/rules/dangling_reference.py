@@ -104,7 +104,7 @@ class DanglingReference(Finder):
                 f"{copy.name} is renamed to {copy.source.id.name}"
             )
             advice = _following(copy.source)
-            self.report(str(resource.id), copy.place, message, advice, path)
+            self.report_field(resource, path, message, advice, entry=copy.place)
         for resource, reference in build.references:
             if (reference.kind or reference.group) and (resource, reference.path) not in copied:
                 self._check(build, resource, reference)
