@@ -121,7 +121,7 @@ class _Rounds:
             if outcome := self._outcomes.get(address):
                 resources, cluster = outcome.deployment
                 below = cluster or entry.cluster, entry.depth + 1, outcome.following.is_remote
-                self._add((Entry(resource, *below) for resource in resources), address)
+                self._add((Entry(resource, *below, address) for resource in resources), address)
 
     def _entry(self, address: Address) -> Entry:
         return self._inventory[address]._replace(is_skipped=self._selection.is_skipped(address))
@@ -148,6 +148,7 @@ class _Rounds:
 
     def _follow(self, entry: Entry, may_wait: bool) -> Outcome:
         address = entry.address
+        self._surroundings.observer.attempting(address)
         following = Following(entry, self._surroundings, self._inventory, may_wait)
         try:
             # `new_build` makes an error of runaway recursion.

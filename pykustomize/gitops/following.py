@@ -12,6 +12,7 @@ from pykustomize.errors import BuildError, NotAllowedError
 from pykustomize.gitops.inventory import Address, Entry, Inventory, are_identical, say_the_same
 from pykustomize.gitops.namespaces import DefaultNamespace, lacking_namespace
 from pykustomize.gitops.working_tree import Source, WorkingTree
+from pykustomize.helm.capabilities import ClusterApis
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.scopes import GroupKind
 from pykustomize.kustomize import run
@@ -122,6 +123,16 @@ class Following:
         summary = self._inventory.summary(address, summarize)
         self._summary_changes.append(lambda now: now.summary(address, summarize) != summary)
         return summary
+
+    def cluster_apis(self, cluster: str = "") -> ClusterApis:
+        """Return the APIs that charts see. Only a change to one that they ask about counts."""
+        cluster, asker = cluster or self._cluster, self._entry.address
+        given = self.options["helm_api_versions"]
+        apis = ClusterApis([*given, *sorted(self._inventory.apis_in(cluster, asker))])
+        self._summary_changes.append(
+            lambda now: not apis.answer_like(now.apis_in(cluster, asker).union(given))
+        )
+        return apis
 
     def supplied(self, resource: Resource) -> Resource | None:
         """Return what `supply` gives in the place of a resource."""

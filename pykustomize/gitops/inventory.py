@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Self, TypeVar
 
 from pykustomize import yaml
+from pykustomize.helm.capabilities import apis_of_crds
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
 from pykustomize.kube.resource_set import is_created_namespace
@@ -39,6 +40,8 @@ class Entry(NamedTuple):
     """How many followed objects lead to it. The target's own objects have none."""
     has_remote_maker: bool = False
     """Whether something downloaded had a say in what the object that led to it deploys."""
+    maker: Address | None = None
+    """The followed object that deploys it."""
     is_skipped: bool = False
     """A followed object that is skipped is built only to be looked into, with no download."""
 
@@ -60,6 +63,7 @@ class Inventory:
         self._entries: dict[Address, Entry] = {}
         self._by_kind: dict[tuple[str, ...], list[Address]] = {}
         self._summaries: dict[object, Any] = {}
+        self._apis: dict[str, dict[Address | None, list[str]]] = {}
         self.applied_again: dict[Resource, Resource] = {}
         """For an object of the target that a followed object applies too: the applied form."""
 
@@ -104,6 +108,23 @@ class Inventory:
 
     def scopes_in(self, cluster: str) -> dict[GroupKind, bool]:
         return self.summary(Address(cluster, *CRD), _scopes_in)
+
+    def apis_in(self, cluster: str, asker: Address) -> set[str]:
+        """Return the APIs of a cluster's CRDs, but for those that the asker's own charts print.
+
+        A chart may print a CRD only while the cluster lacks it, so that would never settle.
+        """
+        if cluster not in self._apis:
+            self._apis[cluster] = {}
+            for entry in self.look_up(Address(cluster, *CRD)):
+                is_from_chart = not entry.resource.place.text
+                by_chart_of = self._apis[cluster].setdefault(
+                    entry.maker if is_from_chart else None, []
+                )
+                by_chart_of += apis_of_crds([entry.resource.body])
+        return {
+            api for maker, apis in self._apis[cluster].items() if maker != asker for api in apis
+        }
 
     def supplied(self, address: Address) -> list[Entry]:
         return [Entry(each, address.cluster) for each in self._supplied if _is_at(each, address)]

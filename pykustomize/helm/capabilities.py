@@ -77,7 +77,8 @@ class ClusterApis(tuple[str, ...]):
 
     def answer_like(self, others: Set[str]) -> bool:
         """Say whether other APIs would have given the charts the same answers."""
-        return all(api not in self.asked and not self.were_listed for api in others ^ set(self))
+        changed = others ^ set(self)
+        return not changed if self.were_listed else changed.isdisjoint(self.asked)
 
 
 def apis_of_crds(bodies: Iterable[Any]) -> list[str]:

@@ -142,6 +142,8 @@ class ReleaseSpec(NamedTuple):
     place: Place
     overrides: tuple[Place, ...] = ()
     """The entries of `helmChartOverrides` that changed it."""
+    can_look_up: bool = False
+    """Whether it is installed by Helm itself, so that `lookup` sees the cluster."""
 
     def user_values(self, chart: Chart, warn: Warn) -> Table:
         return user_values(self.layers, chart, warn)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, Protocol
 
 from pykustomize.base.places import Place
@@ -83,6 +83,9 @@ class Observer:
         self, spec: ReleaseSpec, chart: Chart, rendering: Rendering, resources: list[Resource]
     ) -> None:
         """See a release before its resources join the build. Its layers can still be read."""
+
+    def attempting(self, followed: Hashable) -> None:
+        """A followed object is about to be built. That replaces any earlier attempt at it."""
 
     def entered(self, folder: Loader, kustomization: Kustomization) -> None:
         """See a kustomization's folder, before its resources are gathered."""

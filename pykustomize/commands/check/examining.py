@@ -55,7 +55,7 @@ def examine(
     for finder in finders:
         finder.finished(build)
     lines, folder = Lines(build, session.new_loader().files), root.root if root else ""
-    mistakes = built.report.mistakes + [each for finder in finders for each in finder.mistakes]
+    mistakes = built.report.mistakes + watcher.mistakes
     used = built.report.used_settings + [each for f in finders for each in f.used_settings]
     examination = Examination(
         name=checked.name,

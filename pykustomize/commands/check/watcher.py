@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
+from pykustomize.base.reports import Mistake
 from pykustomize.commands.check.finder import Finder
 from pykustomize.commands.check.unlisted import Folder
 from pykustomize.commands.check.values.draws import ReleaseDraws
@@ -30,6 +31,21 @@ class Watcher(Recorder):
         super().__init__()
         self.folders: dict[str, Folder] = {}
         self._finders = finders
+        self._attempt: Hashable = None
+        self._by_attempt: dict[Hashable, list[Mistake]] = {}
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        """Those of the finders, but for what they found in an attempt that was replaced."""
+        latest = (finder.mistakes for finder in self._finders)
+        return [each for found in (*self._by_attempt.values(), *latest) for each in found]
+
+    def attempting(self, followed: Hashable) -> None:
+        self._by_attempt[self._attempt] = [each for f in self._finders for each in f.mistakes]
+        for finder in self._finders:
+            finder.mistakes = []
+        self._by_attempt.pop(followed, None)
+        self._attempt = followed
 
     def chance_for(self, spec: ReleaseSpec) -> Chance:
         self._draws = ReleaseDraws()

@@ -24,7 +24,7 @@ def render_helm(source: OpenSource, application: Application) -> list[Resource]:
     options, following, loader = source.tools.helm, application.following, source.loader
     destination = application.spec.destination
     namespace_from = options if options.namespace else destination
-    capabilities = options.capabilities(following.options)
+    capabilities = options.capabilities(following, application.cluster)
     release = helm.ReleaseOptions(
         name=options.release_name or application.owner.id.name,
         namespace=namespace_from.namespace or application.settings.namespace,

@@ -39,7 +39,7 @@ def build_kustomize(source: OpenSource, application: Application) -> list[Resour
         root = edit(root, options, source.variables.expand)
 
     policy = following.options["helm_namespace_policy"] or "upstream"
-    for_charts = options.capabilities(following.options)
+    for_charts = options.capabilities(following, application.cluster)
     for_charts.update({"enable_helm": True, "helm_namespace_policy": policy})
     destination = application.spec.destination.namespace if policy == "consistent" else ""
     default_namespace = destination or application.settings.namespace

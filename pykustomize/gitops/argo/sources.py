@@ -9,6 +9,7 @@ from pykustomize.base.places import Place
 from pykustomize.base.records import read_config
 from pykustomize.base.trees import mapping_at
 from pykustomize.errors import InputError
+from pykustomize.gitops.argo.clusters import cluster_of
 from pykustomize.gitops.argo.merge_patches import PatchedPlace, merge_patch
 from pykustomize.gitops.argo.settings import Settings
 from pykustomize.gitops.argo.specs import ApplicationSpec, SourceSpec, Tools
@@ -41,6 +42,10 @@ class Application(NamedTuple):
     spec: ApplicationSpec
     settings: Settings
     following: Following
+
+    @property
+    def cluster(self) -> str:
+        return cluster_of(self.spec.destination, self.following)
 
     @property
     def instance_name(self) -> str:

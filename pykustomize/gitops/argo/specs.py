@@ -3,6 +3,7 @@
 from typing import Any
 
 from pykustomize.base.records import Record
+from pykustomize.gitops.following import Following
 from pykustomize.helm.capabilities import KubeVersion
 from pykustomize.kustomize.generators.chart_entry import NamespaceMetadata
 from pykustomize.kustomize.transformers.patches import PatchTransformer
@@ -24,13 +25,13 @@ class _Capabilities(Record):
     kube_version: str
     api_versions: list[str]
 
-    def capabilities(self, options: BuildOptions) -> BuildOptions:
+    def capabilities(self, following: Following, cluster: str) -> BuildOptions:
         """Return what charts see of the cluster. Argo CD drops a suffix such as `-eks`."""
         with self.place.child("kubeVersion"):
             version = self.kube_version and KubeVersion(self.kube_version).without_suffix()
         return {
-            "helm_kube_version": version or options["helm_kube_version"],
-            "helm_api_versions": self.api_versions or options["helm_api_versions"],
+            "helm_kube_version": version or following.options["helm_kube_version"],
+            "helm_api_versions": self.api_versions or following.cluster_apis(cluster),
         }
 
 

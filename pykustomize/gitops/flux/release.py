@@ -18,7 +18,6 @@ from pykustomize.kube.resource import Resource
 from pykustomize.kustomize.generators.chart_entry import NamespaceMetadata, PlannedRelease
 from pykustomize.kustomize.generators.placement import created_namespace
 from pykustomize.kustomize.kustomization import Kustomization
-from pykustomize.options import BuildOptions
 
 _LONGEST_NAME = 53
 _HASH_CHARACTERS = 12
@@ -81,8 +80,10 @@ def follow_release(owner: Resource, following: Following) -> Deployment:
         spec.values_from, spec.values, values_place, namespace_of(owner), following
     )
     chart = _chart(spec, owner, following)
-    options = _release_options(spec, owner, values.are_complete, following.options)
-    release = helm.ReleaseSpec(chart.as_rendered(), options, (values,), owner.place)
+    options = _release_options(spec, owner, values.are_complete, following)
+    release = helm.ReleaseSpec(
+        chart.as_rendered(), options, (values,), owner.place, can_look_up=True
+    )
     rendered = following.render(PlannedRelease(release), following.loader)
     # `releases` and `diff` give the version that users know the chart by.
     following.rendered[-1] = following.rendered[-1]._replace(version=chart.version)
@@ -128,14 +129,14 @@ def _chart(spec: _Spec, owner: Resource, following: Following) -> PackedChart:
 
 
 def _release_options(
-    spec: _Spec, owner: Resource, has_all_values: bool, options: BuildOptions
+    spec: _Spec, owner: Resource, has_all_values: bool, following: Following
 ) -> helm.ReleaseOptions:
     install = spec.install
     return helm.ReleaseOptions(
         name=_release_name(spec, owner),
         namespace=spec.target_namespace or namespace_of(owner),
-        kube_version=options["helm_kube_version"] or "",
-        api_versions=options["helm_api_versions"],
+        kube_version=following.options["helm_kube_version"] or "",
+        api_versions=following.cluster_apis(spec.kube_config.cluster(owner)),
         include_crds=install.crds != "Skip" and not install.skip_CRDs,
         skip_hooks=install.disable_hooks,
         skip_tests=not spec.test.enable,

@@ -70,6 +70,8 @@ class UnstableOutput(Finder):
         from pykustomize.commands.check.values.chances import changes_by_chance
 
         for effect in changes_by_chance(release, draws):
+            if effect.cause == "lookup" and release.spec.can_look_up:
+                continue
             if resource := self._printed.get(effect.name):
                 self._effects.append((resource, effect))
             else:  # It is there only by chance.
