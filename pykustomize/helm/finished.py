@@ -16,6 +16,7 @@ from pykustomize.go.template import Chance
 from pykustomize.helm.chart import Chart
 from pykustomize.helm.manifests import Manifest
 from pykustomize.helm.release import Rendering, render
+from pykustomize.helm.settings import ValueSettings, ignore_warning
 from pykustomize.helm.spec import ReleaseSpec
 from pykustomize.helm.templates import LineSource, Trace
 from pykustomize.helm.values import Table
@@ -82,40 +83,33 @@ def block_at(text: str, line: int) -> list[str]:
 
 
 class Layer(NamedTuple):
-    """One source of values, by their paths from the top chart. `place` is that of `root`."""
+    """One source of values, with each of its entries by its path from the top chart."""
 
     entries: dict[KeyPath, Any]
     place: Place
-    root: KeyPath = ()
 
     def place_of(self, path: KeyPath) -> Place:
-        return self.place.child(*path[len(self.root) :])
+        return self.place.child(*path)
 
 
-class FinishedRelease:
+class FinishedRelease(ValueSettings):
     def __init__(self, spec: ReleaseSpec, chart: Chart, rendering: Rendering) -> None:
-        self.spec = spec
-        self.chart = chart
+        super().__init__(spec, chart)
         self.rendering = rendering
         self.subject = f"release {rendering.release_name}"
 
     @lazy
     def user_layers(self) -> list[Layer]:
         """What the user wrote, the weakest first."""
-        written = (each for layer in self.spec.layers for each in layer.written(self.chart))
-        return [Layer(dict(entries_in(values)), place) for values, place in written]
+        return [Layer(dict(entries_in(values)), place) for values, place in self.layers]
 
     @lazy
     def default_layers(self) -> list[Layer]:
         """The values.yaml of each chart, the weakest first."""
         return [
-            Layer(dict(entries_in(chart.values, path)), _place_of_defaults(chart), path)
+            Layer(dict(entries_in(chart.values, path)), Place(chart.values_file))
             for path, chart in charts_in(self.chart)
         ]
-
-    @lazy
-    def user_values(self) -> Table:
-        return self.spec.user_values(self.chart, _ignore)
 
     @lazy
     def final_values(self) -> dict[KeyPath, Any]:
@@ -136,18 +130,10 @@ class FinishedRelease:
         options = self.spec.options._replace(name=self.rendering.release_name, name_template="")
         run = partial(render, self.chart, [values], chance=chance, trace=trace, dialect=yaml.CONFIG)
         try:
-            return run(options, _no_download, _ignore)
+            return run(options, _no_download, ignore_warning)
         except DownloadError:
-            return run(options._replace(skip_schema_validation=True), _no_download, _ignore)
-
-
-def _place_of_defaults(chart: Chart) -> Place:
-    return Place(chart.values_file, (chart.values_data or b"").decode(errors="replace"))
+            return run(options._replace(skip_schema_validation=True), _no_download, ignore_warning)
 
 
 def _no_download(url: str) -> bytes:
     raise DownloadError(f"{url} is not fetched a second time")
-
-
-def _ignore(warning: str) -> None:
-    """The first render has given the warnings."""

@@ -47,7 +47,7 @@ class TracedRelease:
 
     @lazy
     def values(self) -> ReleaseValues:
-        return ReleaseValues(self._past, self.spec, self.chart, self._rendering.values)
+        return ReleaseValues(self._past, self.spec, self.chart)
 
     @lazy
     def trace(self) -> helm.Trace:

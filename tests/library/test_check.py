@@ -144,7 +144,7 @@ PATCH = "patches:\n- patch: '- {op: add, path: /a, value: b}'\n  target: {kind: 
 @pytest.mark.parametrize(
     ("fields", "found"),
     [
-        ("valuesInline: {a: {b: null}}", [("ineffective-null", "a.b")]),
+        ("valuesInline: {a: {b: null}}", []),
         ("valuesInline: {a: {b: null}}, valuesMerge: replace", []),
         ("valuesInline: {a: {unknown: null}}", []),
         ("version: 2.0.0", [("ignored-version", "helmCharts.0.version")]),

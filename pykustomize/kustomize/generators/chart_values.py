@@ -64,6 +64,12 @@ class EntryValues(NamedTuple):
         return inline_values.merged_as_kustomize_does(entry, data, file, parses, warn)
 
 
+def merged_layer(spec: helm.ReleaseSpec) -> EntryValues | None:
+    """Return the layer of a release whose values depend on the policy, if it has one."""
+    first = spec.layers[0] if spec.layers else None
+    return first if isinstance(first, EntryValues) and first.is_merged else None
+
+
 def layers_of_entry(entry: HelmChart, loader: Loader, is_upstream: bool) -> list[helm.ValueLayer]:
     if entry.values_merge not in ("", *_MERGE_MODES):
         message = f"valuesMerge must be one of {', '.join(_MERGE_MODES)}"

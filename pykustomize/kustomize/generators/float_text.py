@@ -106,21 +106,14 @@ class _Search:
         return found or ([] if is_followed or self._release.has_text(number) else keys[:1])
 
     def _of_value(self, key: KeyPath, field: _Field) -> Mistake:
-        key, place = self._written_at(key)
-        message = f"the whole number at {spelled(key)} {_what_happened(field)}"
-        if place is None:
+        setting = self._release.giver_of(key)
+        if setting and not setting.default_of:
+            key, place, advice = setting.key, setting.place, "put it in quotes"
+        else:
+            place = self._release.spec.place
             advice = "that is the chart's default, so set it yourself, in quotes"
-            return self._mistake(self._release.spec.place, message, advice, key)
-        return self._mistake(place, message, "put it in quotes", key)
-
-    def _written_at(self, key: KeyPath) -> tuple[KeyPath, Place | None]:
-        """A subchart's `global` is mostly written further up, where it also wins."""
-        above = range(key.index("global")) if "global" in key else ()
-        for path in (*((*key[:depth], *key[key.index("global") :]) for depth in above), key):
-            for layer in reversed(self._release.user_layers):
-                if layer.entries.get(path) == self._release.final_values[key]:
-                    return path, layer.place_of(path)
-        return key, None
+        message = f"the whole number at {spelled(key)} {_what_happened(field)}"
+        return self._mistake(place, message, advice, key)
 
     def _of_computed(self, field: _Field) -> Mistake:
         message = f"a whole number from {field.owner.manifest.template} {_what_happened(field)}"

@@ -8,8 +8,8 @@ def chart_files(name, files):
     return {f"charts/{name}/{path}": text for path, text in files.items()}
 
 
-def check_release(values, files, rule, entry=""):
+def check_release(values, files, rule, entry="", **options):
     """Check a chart that has these `files`, with `values` as its valuesFile."""
     kustomization = f"helmCharts: [{{name: app, valuesFile: values.yaml, {entry}}}]"
     tree = chart_files("app", files) | {"values.yaml": values}
-    return check(kustomization, tree, select=[rule])
+    return check(kustomization, tree, select=[rule], **options)

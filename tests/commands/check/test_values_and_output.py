@@ -1,8 +1,9 @@
-"""`ineffective-null`, `float-text` and `unstable-output`."""
+"""`altered-value`, `ineffective-null`, `float-text` and `unstable-output`."""
 
 import pytest
 
 from tests.commands.check.releases import chart_files, check_release
+from tests.commands.check.trees import check
 
 
 def printing(data, kind="ConfigMap"):
@@ -40,6 +41,59 @@ def test_a_global_that_a_subchart_fills_in_again():
 def test_a_null_that_a_later_layer_overrules():
     entry = "valuesInline: {a: null}, additionalValuesFiles: [values.yaml]"
     assert check_release("a: 2", {"values.yaml": "a: 1"}, "ineffective-null", entry) == []
+
+
+PRINTS_ALL = printing("data: {values: {{ toJson .Values | quote }}}")
+POLICIES = pytest.mark.parametrize("policy", ["upstream", "consistent"])
+
+
+def under(policy, rule, values, entry, defaults="", files=PRINTS_ALL):
+    files = files | {"values.yaml": defaults}
+    findings = check_release(values, files, rule, entry, helm_namespace_policy=policy)
+    assert all(each.is_hint == (policy == "consistent") for each in findings)
+    return sorted((each.file, each.line, each.field) for each in findings)
+
+
+@POLICIES
+@pytest.mark.parametrize(
+    ("values", "mode", "expected"),
+    [
+        ("a: 1\nb: {c: no}", "override", [(2, "b.c")]),
+        ("a:\n- 'no'\n- off", "merge", [(3, "a.1")]),
+        ("a: 2026-01-01", "override", [(1, "a")]),
+        ("a: &x {k: 1}\nb: *x", "override", [(2, "b")]),
+        ("a: 1\n---\na: 2\nb: 2", "merge", [(3, "a"), (4, "b")]),
+        ("a: no", "replace", []),
+        ("other: no", "override", []),
+        ("a: false\nb: 1.10\nc: 'no'\nd:\ne: [&x 1, *x]", "override", []),
+    ],
+)
+def test_what_kustomize_alters(policy, values, mode, expected):
+    entry = f"valuesInline: {{other: 1}}, valuesMerge: {mode}"
+    assert under(policy, "altered-value", values, entry) == [("values.yaml", *e) for e in expected]
+
+
+@pytest.mark.parametrize(("printed", "count"), [("a", 1), ("b", 0)])
+def test_a_default_that_kustomize_alters_counts_if_it_shows(printed, count):
+    files = printing(f"data: {{a: {{{{ toJson .Values.{printed} | quote }}}}}}")
+    tree = chart_files("app", files | {"values.yaml": "a: no"})
+    kustomization = "helmCharts: [{name: app, valuesInline: {b: 1}}]"
+    found = check(kustomization, tree, select=["altered-value"], helm_namespace_policy="upstream")
+    assert [each.file for each in found] == ["kustomization.yaml"] * count
+
+
+@POLICIES
+@pytest.mark.parametrize(
+    ("values", "entry", "file"),
+    [
+        ("{}", "valuesInline: {a: null}", "kustomization.yaml"),
+        ("a:", "valuesInline: {b: 1}", "values.yaml"),
+        ("a: null", "valuesInline: {b: 1}, valuesMerge: merge", "values.yaml"),
+    ],
+)
+def test_a_null_that_kustomize_drops(policy, values, entry, file):
+    assert under(policy, "ineffective-null", values, entry, "a: 1") == [(file, 1, "a")]
+    assert under(policy, "altered-value", values, entry, "a: 1") == []
 
 
 def floats(data, values="\nid: 20260314", kind="ConfigMap"):

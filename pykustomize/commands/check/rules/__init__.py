@@ -7,7 +7,7 @@ from pykustomize.commands.check.finder import Finder
 from pykustomize.commands.check.rules.broken_object import BrokenObject
 from pykustomize.commands.check.rules.changed_order import ChangedOrder
 from pykustomize.commands.check.rules.dangling_reference import DanglingReference
-from pykustomize.commands.check.rules.ineffective_null import IneffectiveNull
+from pykustomize.commands.check.rules.lost_values import AlteredValue, IneffectiveNull
 from pykustomize.commands.check.rules.missing_crd import MissingCrd
 from pykustomize.commands.check.rules.overreach import Overreach
 from pykustomize.commands.check.rules.shared_object import SharedObject
@@ -41,6 +41,7 @@ _LISTED: tuple[type[Finder] | Rule, ...] = (
     WrongNamespace,
     SharedObject,
     UnusedValue,
+    AlteredValue,
     IneffectiveNull,
     of_builds.FLOAT_TEXT,
     of_builds.IGNORED_VERSION,

@@ -12,12 +12,10 @@ from pykustomize.base.field_paths import spelled
 from pykustomize.base.lazy import lazy
 from pykustomize.base.places import Place
 from pykustomize.base.trees import KeyPath, node_at
+from pykustomize.commands.check.values.draws import ReleaseDraws
 from pykustomize.commands.check.values.reading import keys_read
 from pykustomize.commands.check.values.shapes import ANY, Key
-from pykustomize.errors import BuildError
-from pykustomize.helm import Rendering
 from pykustomize.helm.finished import FinishedRelease, Layer, block_at
-from pykustomize.history.chance import Draws
 
 _A_TYPO, _A_LIKENESS = 0.8, 0.65
 """How alike two names must be, from 0 to 1."""
@@ -28,7 +26,7 @@ _ANCHOR = r"(?:^|[:,\[-])\s*&[\w-]+(?:\s|$)"
 class DeadKeys:
     """A key is dead if no branch of any template reads it, and a render without it agrees."""
 
-    def __init__(self, release: FinishedRelease, draws: Draws) -> None:
+    def __init__(self, release: FinishedRelease, draws: ReleaseDraws) -> None:
         self._release = release
         self._draws = draws
 
@@ -114,19 +112,7 @@ class DeadKeys:
 
     def _can_go(self, paths: list[KeyPath]) -> bool:
         release = self._release
-        values = _without(release.user_values, paths)
-
-        def render(draws: Draws) -> Rendering:
-            return release.render_again(values, draws.chance_for(release.spec))
-
-        try:
-            return _texts(self._draws.repeat_in(render)) == _texts(release.rendering)
-        except BuildError:
-            return False
-
-
-def _texts(rendering: Rendering) -> list[str]:
-    return [manifest.text for manifest in rendering.manifests]
+        return self._draws.is_alike(release, _without(release.user_values, paths))
 
 
 def _without(values: dict[str, Any], paths: list[KeyPath]) -> dict[str, Any]:

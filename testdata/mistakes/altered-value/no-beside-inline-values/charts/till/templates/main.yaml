@@ -1,0 +1,7 @@
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: c
+data:
+  values: {{ toJson .Values | quote }}

@@ -1,0 +1,5 @@
+helmCharts:
+- name: till
+  releaseName: r
+  valuesFile: v.yaml
+  valuesInline: {other: 1}
