@@ -169,3 +169,30 @@ ENV_FILE_TEXT = Rule(
     text is meant, put the ignore comment on the line above, or on the file's entry under `envs`.
     """,
 )
+UNUSED_VALUE = Rule(
+    "unused-value",
+    "A value is set that the chart cannot read",
+    """
+    A key is set that the chart cannot read. Helm passes over it in silence.
+
+    ```yaml
+    valuesInline: {replicaCont: 5}  # the chart reads replicaCount
+    ```
+
+    Correct the key, or remove it. The finding names the topmost such key, and the nearest one that
+    the chart has. Like the next two rules, it looks at entries, values files and overrides, and
+    with `--follow` at HelmReleases and Applications. It also reports an Application's `values`
+    beside a `valuesObject`, which makes Argo CD ignore them all.
+
+    The rule follows every branch of the templates, and then renders again without the key, so it
+    never reports one that changes the output. These are no findings:
+
+    - A key under a feature that is off, or inside a mapping that is printed whole, such as
+      `resources`. So a chart that prints all of its values, as istiod does, gets no findings.
+    - A key that is read by a subchart, a `condition`, `tags` or `import-values`, or through `tpl`.
+    - A key that holds a YAML anchor, or that an alias also puts where it is read.
+    - A key of the chart's own values.yaml, unless you changed it and no template names it.
+    - A key in a shared values file, if any release in the run reads it.
+    """,
+    spares_used_settings=True,
+)

@@ -11,7 +11,8 @@ from pykustomize.base.trees import mapping_at
 from pykustomize.errors import LimitError
 from pykustomize.gitops.argo.generators import Generators, kinds_in
 from pykustomize.gitops.argo.merge_patches import PatchedPlace, merge_patch
-from pykustomize.gitops.argo.templates import GoStyle, Style
+from pykustomize.gitops.argo.templates import GoStyle, Row, Style
+from pykustomize.gitops.argo.unset import find_unset
 from pykustomize.gitops.following import Deployment, Following
 from pykustomize.gitops.specs import read_record, read_spec
 from pykustomize.kube.documents import read_inline
@@ -56,7 +57,9 @@ def follow_application_set(owner: Resource, following: Following) -> Deployment:
     with spec.place.child("goTemplateOptions"):
         style = GoStyle(spec.go_template_options) if spec.go_template else Style()
     applications: dict[str, Resource] = {}
-    for fields, place in _generated(spec, style, Generators(style, following)):
+    keys: set[str] = set()
+    for row, fields, place in _generated(spec, style, Generators(style, following)):
+        keys.update(row)
         body = {"apiVersion": owner.id.api_version, "kind": "Application", **fields}
         if owner.id.namespace:
             body = merge_patch(body, {"metadata": {"namespace": owner.id.namespace}})
@@ -70,11 +73,15 @@ def follow_application_set(owner: Resource, following: Following) -> Deployment:
         if len(applications) > limits.FOLLOWED_OBJECTS:
             limit = limits.FOLLOWED_OBJECTS
             raise LimitError(f"it generates more Applications than the limit of {limit:,}")
+    for mistake in find_unset(owner, applications.values(), keys, style.is_go):
+        following.report.add(mistake)
     return Deployment(list(applications.values()))
 
 
-def _generated(spec: _Spec, style: Style, generators: Generators) -> Iterator[tuple[Tree, Place]]:
-    """Yield the `metadata` and `spec` of each Application, with the place of its template."""
+def _generated(
+    spec: _Spec, style: Style, generators: Generators
+) -> Iterator[tuple[Row, Tree, Place]]:
+    """Yield each row, the `metadata` and `spec` that it gives, and the place of their template."""
     listed = (
         (n, entry, kind) for n, entry in enumerate(spec.generators) for kind in kinds_in(entry)
     )
@@ -93,7 +100,7 @@ def _generated(spec: _Spec, style: Style, generators: Generators) -> Iterator[tu
             fields = {"metadata": metadata, "spec": filled_in.spec}
             patch_place = spec.place.child("templatePatch")
             patch = style.tree(spec.template_patch, row, patch_place)
-            yield _patched(fields, place, patch, patch_place) if patch else (fields, place)
+            yield row, *(_patched(fields, place, patch, patch_place) if patch else (fields, place))
 
 
 def _template_for(generator: Tree, place: Place, spec: _Spec) -> tuple[Tree, Place]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pykustomize import helm, yaml
 from pykustomize.base.places import Place
+from pykustomize.base.reports import Mistake
 from pykustomize.errors import InputError
 from pykustomize.gitops.argo.files import WILDCARD, files_below, fixed_folder, values_pattern
 from pykustomize.gitops.argo.sources import Application, OpenSource, open_repository
@@ -16,6 +17,7 @@ from pykustomize.helm.values import Table
 from pykustomize.kube.documents import read_inline
 from pykustomize.kube.resource import Resource
 from pykustomize.kustomize.generators.chart_entry import PlannedRelease
+from pykustomize.kustomize.rules import UNUSED_VALUE
 from pykustomize.sources.loader import Loader
 from pykustomize.sources.urls import is_http_url
 
@@ -38,7 +40,7 @@ def render_helm(source: OpenSource, application: Application) -> list[Resource]:
     chart = helm.ChartSource(path, source.download, loader.checkout, build_dependencies=True)
     layers: tuple[helm.ValueLayer, ...] = (
         *_values_files(source, application),
-        *_inline_values(options),
+        *_inline_values(options, application),
         *helm.in_helms_order(_parameters(source, application)),
     )
     planned = PlannedRelease(
@@ -122,9 +124,13 @@ def _missing(entry: _File, written: str, application: Application) -> InputError
     return InputError(f"{entry.loader.display(entry.reference)} {problem}")
 
 
-def _inline_values(options: HelmOptions) -> Iterator[helm.InlineValues]:
-    """With `valuesObject`, `values` is ignored whole."""
+def _inline_values(options: HelmOptions, application: Application) -> Iterator[helm.InlineValues]:
     if options.has("values_object"):
+        if re.search(r"(?m)^[ \t]*[^#\s]", options.values):  # more than comments
+            message = "Argo CD ignores all of `values`, since there is a `valuesObject`"
+            subject, place = str(application.owner.id), options.place.child("values")
+            advice = "move them into `valuesObject`"
+            application.following.report.add(Mistake(UNUSED_VALUE, subject, place, message, advice))
         place = options.place.child("valuesObject")
         yield helm.InlineValues(_read_values(yaml.write(options.values_object), place), place)
     elif text := options.values:

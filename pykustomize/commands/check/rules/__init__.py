@@ -16,6 +16,7 @@ from pykustomize.commands.check.rules.unstable_output import UnstableOutput
 from pykustomize.commands.check.rules.unused_image import UnusedImage
 from pykustomize.commands.check.rules.unused_value import UnusedValue
 from pykustomize.commands.check.rules.wrong_namespace import WrongNamespace
+from pykustomize.gitops.rules import UNSET_VARIABLE
 from pykustomize.kustomize import rules as of_builds
 
 BUILD_FAILED = Rule(
@@ -46,6 +47,7 @@ _LISTED: tuple[type[Finder] | Rule, ...] = (
     of_builds.FLOAT_TEXT,
     of_builds.IGNORED_VERSION,
     of_builds.ENV_FILE_TEXT,
+    UNSET_VARIABLE,
     UnstableOutput,
     MissingCrd,
     UnlistedFile,

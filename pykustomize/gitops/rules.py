@@ -1,0 +1,16 @@
+"""The rules whose mistakes are noticed while Flux and Argo CD objects are followed."""
+
+from pykustomize.base.reports import Rule
+
+UNSET_VARIABLE = Rule(
+    "unset-variable",
+    "A variable or a parameter is used that nothing sets",
+    """
+    With `--follow`, an ApplicationSet's template prints a parameter that a row of its generators
+    lacks. The Application gets `{{tier}}` as it stands or, with `goTemplate`, `<no value>`.
+
+    Correct the name, or give the parameter in every row. In Helm values, patches and a plugin's
+    inputs, a tag is taken to be meant for another program unless another row has its key, or it
+    starts as a generator's keys do, such as `values.`.
+    """,
+)
