@@ -15,10 +15,10 @@ from pykustomize.errors import (
 )
 
 if TYPE_CHECKING:
-    from pykustomize.api import build, check, diff, explain, render_chart
+    from pykustomize.api import build, check, diff, explain
     from pykustomize.base.reports import Finding, Release
     from pykustomize.builder import Builder
-    from pykustomize.chart_api import Chart, RenderedChart, load_chart
+    from pykustomize.chart_api import Chart, RenderedChart, load_chart, render_chart
     from pykustomize.commands.diff.results import Change, Diff, Failure, FieldChange, VersionChange
     from pykustomize.history.results import FieldHistory, Step, ValueSource
     from pykustomize.options import BuildOptions
@@ -79,7 +79,7 @@ _MODULES_OF_NAMES = {
     "diff": "api",
     "explain": "api",
     "load_chart": "chart_api",
-    "render_chart": "api",
+    "render_chart": "chart_api",
 }
 
 if not TYPE_CHECKING:

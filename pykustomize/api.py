@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
 from typing import TYPE_CHECKING, Any, Unpack
 
 from pykustomize.builder import AnyTarget, for_one_call
-from pykustomize.commands import building
-from pykustomize.kustomize.run import build_release
-from pykustomize.kustomize.session import Session
 from pykustomize.options import (
     BuildOptions,
     FilePath,
@@ -18,8 +14,6 @@ from pykustomize.options import (
     Order,
     Tool,
     TransformerFunction,
-    checked_options,
-    spelling_options,
 )
 from pykustomize.result import Result
 
@@ -244,81 +238,3 @@ def explain(
     """
     builder = for_one_call(options)
     return builder.explain(target, name, field, values=values, show_secrets=show_secrets)
-
-
-def render_chart(
-    chart: FilePath,
-    *,
-    repo: str | None = None,
-    version: str | None = None,
-    devel: bool = False,
-    release_name: str | None = None,
-    name_template: str | None = None,
-    namespace: str | None = None,
-    create_namespace: bool = False,
-    namespace_metadata: Mapping[str, Mapping[str, str]] | None = None,
-    values: Mapping[str, Any] | None = None,
-    values_file: FilePath | None = None,
-    additional_values_files: Sequence[FilePath] = (),
-    include_crds: bool = False,
-    skip_hooks: bool = False,
-    skip_tests: bool = False,
-    kube_version: str | None = None,
-    api_versions: Sequence[str] = (),
-    debug: bool = False,
-    dependency_build: bool = False,
-    load_restrictor: LoadRestrictor = "LoadRestrictionsRootOnly",
-    cache_dir: FilePath | None = None,
-    offline: bool = False,
-    plain_http: bool = False,
-    ignore_index_digest: bool = False,
-    files: Mapping[Any, str | bytes] | None = None,
-    transformers: Iterable[TransformerFunction] = (),
-) -> Result:
-    """Render one chart, as a kustomization that lists nothing else would.
-
-    So the resources are sorted by kind, missing namespaces are filled in, annotations become text,
-    and local-config objects are dropped. For Helm's own result, use `load_chart`.
-
-    Args:
-        chart: A folder or a `.tgz` file or, with `repo`, the name of a chart to download.
-        repo: The URL of a chart repository or an OCI registry.
-        version: The version, or range of versions, to download.
-        devel: Also consider versions that are not released.
-        release_name: `.Release.Name`. The default is `release-name`.
-        name_template: A template that gives the release name.
-        namespace: `.Release.Namespace`, which is also given to resources that have none.
-        create_namespace: Add the Namespace object.
-        namespace_metadata: The `labels` and `annotations` of that object.
-        values_file: A values file that lies over the chart's defaults.
-        values: Values that lie over `values_file`. None removes a default.
-        additional_values_files: Values files that lie over `values`, in order.
-        include_crds: Add the files in the chart's `crds/`.
-        skip_hooks: Leave out every hook.
-        skip_tests: Leave out test hooks.
-        kube_version: The Kubernetes version that the chart sees.
-        api_versions: More APIs that the chart sees.
-        debug: Say in `Result.debug` how the chart is rendered.
-        dependency_build: Fetch the dependencies that the chart's `charts/` folder lacks.
-        load_restrictor: As in `build`. It bounds only the links in the chart.
-        cache_dir: As in `build`, like `offline`, `plain_http`, `ignore_index_digest`, `files`
-            and `transformers`.
-
-    Raises:
-        BuildError: The chart cannot be had, loaded or rendered.
-
-    Example:
-        >>> result = pykustomize.render_chart("base/charts/shop", release_name="r", namespace="db")
-        >>> result.resources[0]["data"]
-        {'database': 'r-db.db.svc:5432'}
-    """
-    keywords = dict(locals())
-    from pykustomize.kustomize.generators.chart_call import SHARED_OPTIONS, planned_release
-
-    options = checked_options({name: keywords.pop(name) for name in SHARED_OPTIONS})
-    own_names = {"helm_kube_version": "kube_version", "helm_dependency_build": "dependency_build"}
-    with closing(Session.start(options)) as session, spelling_options(as_flags=False, **own_names):
-        recording, reads = session.recording()
-        with recording.new_build(recording.new_loader()) as context:
-            built = build_release(planned_release(keywords, context.loader), context)
-    return Result(built._replace(reads=reads), building.Remarks.of(built))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -64,8 +63,9 @@ class Builder:
             BuildError: The build failed.
         """
         with self._run(options) as run:
-            built = building.build(run.session, _checked_target(target))
-            building.write_if_asked(built, run.options)
+            checked = _checked_target(target)
+            built = building.build(run.session, checked)
+            building.write_if_asked(built, checked, run.options)
             run.note(building.Remarks.of(built))
         return Result(built, run.remarks)
 
@@ -79,7 +79,8 @@ class Builder:
 
         A root is a kustomization that is no Component, and that no other one there lists. Hidden
         folders and the insides of charts are not searched. With the option `output`, each root
-        is written to `OUTPUT/<its path below the folder>/manifests.yaml`.
+        is written to `OUTPUT/<its path below the folder>/manifests.yaml`, and the files of roots
+        that are gone are removed.
 
         Args:
             folder: A folder or a git URL.
@@ -94,22 +95,23 @@ class Builder:
             BuildError: There is no root, or one failed and no `on_error` is given. Every root is
                 tried first. The error is that of the first failure, with a note for each.
         """
-        from pykustomize.kustomize.batch.output import write_each
-        from pykustomize.kustomize.output import texts_by_file
+        from pykustomize.commands.output import RootFiles, write_roots
 
         with self._run({}) as run:
             roots = run.roots_in([checked_text("the folder", folder)], recursive=True)
             builds = run.on_each(roots, _build_root)
-        # What `keep_going` went past is in its root's result.
-        built_roots = {root.name for root, _ in builds}
-        run.failures = [each for each in run.failures if each[0] not in built_roots]
-        if on_error is None:
-            run.raise_failures()
-        else:
-            for name, error in run.failures:
-                on_error(name, error)
-        if path := self._options["output"]:
-            write_each(os.fspath(path), [(r.below, texts_by_file(built)) for r, built in builds])
+            # What `keep_going` went past is in its root's result.
+            built_roots = {root.name for root, _ in builds}
+            run.failures = [each for each in run.failures if each[0] not in built_roots]
+            if on_error is None:
+                run.raise_failures()
+            else:
+                for name, error in run.failures:
+                    on_error(name, error)
+            if run.options["output"]:
+                done = {root: RootFiles.of(built) for root, built in builds}
+                for warning in write_roots(roots, done, True, run.options):
+                    run.warn(warning)
         return {root.name: Result(built, building.Remarks.of(built)) for root, built in builds}
 
     def check(

@@ -1,9 +1,9 @@
-"""A chart that is loaded once and rendered many times, with Helm's own result."""
+"""One chart, given by keywords: with Helm's own result, or as a kustomization would render it."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
@@ -14,6 +14,7 @@ from pykustomize.base.option_kinds import checked_text, checked_texts
 from pykustomize.base.parses import ParseCache
 from pykustomize.base.places import Place
 from pykustomize.base.records import plain_tree
+from pykustomize.commands.building import Remarks
 from pykustomize.errors import InputError
 from pykustomize.go.template import Int64
 from pykustomize.helm.assignments import Assignments
@@ -21,19 +22,30 @@ from pykustomize.helm.metadata import as_written
 from pykustomize.helm.printout import Printout, printout
 from pykustomize.helm.references import ChartReference
 from pykustomize.helm.spec import user_values
+from pykustomize.kustomize.context import Context
+from pykustomize.kustomize.generators.chart_entry import NamespaceMetadata, PlannedRelease
 from pykustomize.kustomize.generators.chart_spec import link_boundary
+from pykustomize.kustomize.run import build_release
 from pykustomize.kustomize.session import Session
 from pykustomize.options import (
     BuildOptions,
     FilePath,
     LoadRestrictor,
+    TransformerFunction,
     checked_options,
     spelling_options,
 )
+from pykustomize.result import Result
+from pykustomize.sources.charts.request import ChartRequest
+from pykustomize.sources.files.reads import Reads
 from pykustomize.sources.loader import Loader
 from pykustomize.sources.workspace import Workspace
 
 _CALL = Place("<template>")
+_AS_IN_BUILD = (
+    *("load_restrictor", "cache_dir", "offline", "plain_http", "ignore_index_digest"),
+    *("files", "transformers"),
+)
 _OWN_NAMES = {"helm_kube_version": "kube_version", "helm_dependency_build": "dependency_build"}
 
 
@@ -136,11 +148,12 @@ class Chart:
             >>> chart.template("r", namespace="db").resources[0]["data"]
             {'database': 'r-db.db.svc:5432'}
         """
-        options = helm.ReleaseOptions(
-            name=checked_text("release_name", release_name or ""),
-            namespace=checked_text("namespace", namespace or ""),
-            kube_version=checked_text("kube_version", kube_version or ""),
-            api_versions=checked_texts("api_versions", api_versions),
+        options = _release_options(
+            release_name,
+            None,
+            namespace,
+            kube_version,
+            api_versions,
             include_crds=include_crds,
             skip_hooks=skip_hooks,
             skip_tests=skip_tests,
@@ -148,8 +161,9 @@ class Chart:
             skip_schema_validation=skip_schema_validation,
         )
         warnings: list[str] = []
-        with _opened(self._options, self._parses) as loader:
-            layers = _layers(values_files, values, loader)
+        with _opened(self._options, self._parses) as (context, _):
+            loader, files = context.loader, checked_texts("values_files", values_files)
+            layers = _layers(files, values, (), loader, _CALL)
             given = _with_set(user_values(layers, self._chart, warnings.append), set)
             fetch = partial(self._fetch_schema, loader.workspace)
             rendering = helm.render(
@@ -204,40 +218,171 @@ def load_chart(
         >>> pykustomize.load_chart("base/charts/shop").metadata["name"]
         'shop'
     """
-    options = checked_options(
-        {
-            "load_restrictor": load_restrictor,
-            "cache_dir": cache_dir,
-            "offline": offline,
-            "plain_http": plain_http,
-            "ignore_index_digest": ignore_index_digest,
-            "files": files,
-        }
+    options = _options_among(locals())
+    reference = _reference(chart, repo, version, devel)
+    with _opened(options, ParseCache()) as (context, _):
+        return Chart(_load(reference, dependency_build, context.loader), options)
+
+
+def render_chart(
+    chart: FilePath,
+    *,
+    repo: str | None = None,
+    version: str | None = None,
+    devel: bool = False,
+    release_name: str | None = None,
+    name_template: str | None = None,
+    namespace: str | None = None,
+    create_namespace: bool = False,
+    namespace_metadata: Mapping[str, Mapping[str, str]] | None = None,
+    values: Mapping[str, Any] | None = None,
+    values_file: FilePath | None = None,
+    additional_values_files: Sequence[FilePath] = (),
+    include_crds: bool = False,
+    skip_hooks: bool = False,
+    skip_tests: bool = False,
+    kube_version: str | None = None,
+    api_versions: Sequence[str] = (),
+    debug: bool = False,
+    dependency_build: bool = False,
+    load_restrictor: LoadRestrictor = "LoadRestrictionsRootOnly",
+    cache_dir: FilePath | None = None,
+    offline: bool = False,
+    plain_http: bool = False,
+    ignore_index_digest: bool = False,
+    files: Mapping[Any, str | bytes] | None = None,
+    transformers: Iterable[TransformerFunction] = (),
+) -> Result:
+    """Render one chart, as a kustomization that lists nothing else would.
+
+    So the resources are sorted by kind, missing namespaces are filled in, annotations become text,
+    and local-config objects are dropped. For Helm's own result, use `load_chart`.
+
+    Args:
+        chart: A folder or a `.tgz` file or, with `repo`, the name of a chart to download.
+        repo: The URL of a chart repository or an OCI registry.
+        version: The version, or range of versions, to download.
+        devel: Also consider versions that are not released.
+        release_name: `.Release.Name`. The default is `release-name`.
+        name_template: A template that gives the release name.
+        namespace: `.Release.Namespace`, which is also given to resources that have none.
+        create_namespace: Add the Namespace object.
+        namespace_metadata: The `labels` and `annotations` of that object.
+        values_file: A values file that lies over the chart's defaults.
+        values: Values that lie over `values_file`. None removes a default.
+        additional_values_files: Values files that lie over `values`, in order.
+        include_crds: Add the files in the chart's `crds/`.
+        skip_hooks: Leave out every hook.
+        skip_tests: Leave out test hooks.
+        kube_version: The Kubernetes version that the chart sees.
+        api_versions: More APIs that the chart sees.
+        debug: Say in `Result.debug` how the chart is rendered.
+        dependency_build: Fetch the dependencies that the chart's `charts/` folder lacks.
+        load_restrictor: As in `build`. It bounds only the links in the chart.
+        cache_dir: As in `build`, like `offline`, `plain_http`, `ignore_index_digest`, `files`
+            and `transformers`.
+
+    Raises:
+        BuildError: The chart cannot be had, loaded or rendered.
+
+    Example:
+        >>> result = pykustomize.render_chart("base/charts/shop", release_name="r", namespace="db")
+        >>> result.resources[0]["data"]
+        {'database': 'r-db.db.svc:5432'}
+    """
+    options = _options_among(locals())
+    release = _release_options(
+        release_name,
+        name_template,
+        namespace,
+        kube_version,
+        api_versions,
+        include_crds=include_crds,
+        skip_hooks=skip_hooks,
+        skip_tests=skip_tests,
     )
-    reference = ChartReference(
+    new_namespace = _new_namespace(create_namespace, release.namespace, namespace_metadata)
+    with _opened(options, ParseCache()) as (context, reads):
+        loader, call = context.loader, Place("<render_chart>")
+        source = _source(_reference(chart, repo, version, devel), dependency_build, loader)
+        below = [checked_text("values_file", values_file)] if values_file else []
+        above = checked_texts("additional_values_files", additional_values_files)
+        spec = helm.ReleaseSpec(source, release, _layers(below, values, above, loader, call), call)
+        built = build_release(PlannedRelease(spec, (), new_namespace, debug), context)
+    return Result(built._replace(reads=reads), Remarks.of(built))
+
+
+def _options_among(arguments: Mapping[str, Any]) -> BuildOptions:
+    options: Any = {name: arguments[name] for name in _AS_IN_BUILD if name in arguments}
+    return checked_options(options)
+
+
+def _reference(
+    chart: FilePath, repo: str | None, version: str | None, devel: bool
+) -> ChartReference:
+    return ChartReference(
         checked_text("the chart", chart),
         checked_text("repo", repo or ""),
         checked_text("version", version or ""),
         devel,
     )
-    with _opened(options, ParseCache()) as loader:
-        return Chart(_load(reference, dependency_build, loader), options)
+
+
+def _release_options(
+    release_name: str | None,
+    name_template: str | None,
+    namespace: str | None,
+    kube_version: str | None,
+    api_versions: Sequence[str],
+    **switches: bool,
+) -> helm.ReleaseOptions:
+    return helm.ReleaseOptions(
+        name=checked_text("release_name", release_name or ""),
+        name_template=checked_text("name_template", name_template or ""),
+        namespace=checked_text("namespace", namespace or ""),
+        kube_version=checked_text("kube_version", kube_version or ""),
+        api_versions=checked_texts("api_versions", api_versions),
+        **switches,
+    )
+
+
+def _new_namespace(is_wanted: bool, name: str, metadata: object) -> NamespaceMetadata | None:
+    if not is_wanted:
+        if metadata is not None:
+            raise InputError("namespace_metadata needs create_namespace=True")
+        return None
+    if not name:
+        raise InputError("create_namespace=True needs a namespace")
+    place = Place("<render_chart>").child("namespace_metadata")
+    return NamespaceMetadata.read(plain_tree(metadata, place), place)
 
 
 @contextmanager
-def _opened(options: BuildOptions, parses: ParseCache) -> Iterator[Loader]:
+def _opened(options: BuildOptions, parses: ParseCache) -> Iterator[tuple[Context, Reads]]:
     with closing(Session.start(options, parses)) as session:
-        loader = session.new_loader()
-        with spelling_options(as_flags=False, **_OWN_NAMES), session.new_build(loader):
-            yield loader
+        recording, reads = session.recording()
+        with (
+            spelling_options(as_flags=False, **_OWN_NAMES),
+            recording.new_build(recording.new_loader()) as context,
+        ):
+            yield context, reads
+
+
+def _source(reference: ChartReference, dependency_build: bool, loader: Loader) -> helm.ChartSource:
+    """Take the name for that of a chart in `repo`, or else for a path."""
+    name, repo, version, devel, *_ = reference
+    if repo:
+        request = ChartRequest(repo, name, version, devel)
+        return helm.ChartSource(download=request, build_dependencies=dependency_build)
+    path = loader.folder(name)
+    boundary = link_boundary(path, os.path.dirname(loader.path_of(name)), loader)
+    return helm.ChartSource(path, None, boundary, dependency_build)
 
 
 def _load(reference: ChartReference, dependency_build: bool, loader: Loader) -> helm.Chart:
     workspace = loader.workspace
-    if given := reference.local_path(workspace):
-        path = loader.folder(given)
-        boundary = link_boundary(path, os.path.dirname(given), loader)
-        source = helm.ChartSource(path, None, boundary, dependency_build)
+    if path := reference.local_path(workspace):
+        source = _source(reference._replace(name=path), dependency_build, loader)
         return helm.fetch_chart(source, workspace)
     chart = reference.download(workspace)
     if not dependency_build:
@@ -247,15 +392,24 @@ def _load(reference: ChartReference, dependency_build: bool, loader: Loader) -> 
     return DependencyBuild(workspace).completed(chart, None)
 
 
-def _layers(files: object, values: object, loader: Loader) -> list[helm.ValueLayer]:
+def _layers(
+    files_below: Sequence[str],
+    values: object,
+    files_above: Sequence[str],
+    loader: Loader,
+    call: Place,
+) -> tuple[helm.ValueLayer, ...]:
     # The caller named these files, so they may be anywhere.
     anywhere = Loader(loader.workspace, loader.root, restricted=False)
-    place = _CALL.child("values")
+    place = call.child("values")
     table = plain_tree({} if values is None else values, place)
     if type(table) is not dict:
         raise InputError(f"values must be a mapping, not {type(values).__name__}")
-    paths = checked_texts("values_files", files)
-    return [*(helm.ValuesFile(p, anywhere, _CALL) for p in paths), helm.InlineValues(table, place)]
+    return (
+        *(helm.ValuesFile(path, anywhere, call) for path in files_below),
+        *([helm.InlineValues(table, place)] if table else []),
+        *(helm.ValuesFile(path, anywhere, call) for path in files_above),
+    )
 
 
 def _with_set(values: dict[str, Any], settings: object) -> dict[str, Any]:

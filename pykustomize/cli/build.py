@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pykustomize import yaml
 from pykustomize.cli.build_flags import parse, parse_usual, take_options
-from pykustomize.cli.printing import print_failures, print_output, print_remarks
+from pykustomize.cli.printing import print_failures, print_output, print_remarks, print_warnings
 from pykustomize.commands import building
 from pykustomize.commands.running import Run
 from pykustomize.kube.resource import to_yaml
@@ -15,6 +15,7 @@ from pykustomize.options import checked_options
 if TYPE_CHECKING:
     from argparse import ArgumentParser
 
+    from pykustomize.commands.output import RootFiles
     from pykustomize.kustomize.batch.roots import Root
     from pykustomize.kustomize.session import Session
 
@@ -46,7 +47,7 @@ def run(arguments: list[str]) -> int:
         return _build_many(keywords)
     with Run(checked_options(take_options(keywords))) as run:
         built = building.build(run.session, folders[0])
-        building.write_if_asked(built, run.options)
+        building.write_if_asked(built, folders[0], run.options)
         run.note(building.Remarks.of(built))
     text = "" if run.options["output"] else to_yaml(built.resources)
     print_remarks(run, keywords.get("quiet"))
@@ -57,8 +58,7 @@ def run(arguments: list[str]) -> int:
 
 def _build_many(keywords: dict[str, Any]) -> int:
     from pykustomize.cli.many_roots import run_of
-    from pykustomize.kustomize.batch.output import joined, write_each
-    from pykustomize.kustomize.batch.roots import output_folders
+    from pykustomize.kustomize.output import joined
 
     output = keywords.pop("output")
     work: Any = _build_files if output else _build_text
@@ -70,8 +70,11 @@ def _build_many(keywords: dict[str, Any]) -> int:
     if run.failures and not keywords["keep_going"]:
         return 1
     if output:
-        folders = dict(zip(roots, output_folders(roots), strict=True))
-        write_each(output, [(folders[root], files) for root, files in done])
+        from pykustomize.commands.output import write_roots
+
+        options = run.options | {"output": output}
+        warnings = write_roots(roots, dict(done), keywords["recursive"], options)
+        print_warnings(() if keywords["quiet"] else warnings)
     else:
         print_output(joined({root.name: text for root, text in done}))
     return 1 if run.failures else 0
@@ -82,8 +85,8 @@ def _build_text(session: Session, root: Root) -> tuple[str, building.Remarks]:
     return to_yaml(built.resources, _WRITER), building.Remarks.of(built)
 
 
-def _build_files(session: Session, root: Root) -> tuple[dict[str, str], building.Remarks]:
-    from pykustomize.kustomize.output import texts_by_file
+def _build_files(session: Session, root: Root) -> tuple[RootFiles, building.Remarks]:
+    from pykustomize.commands.output import RootFiles
 
     built = building.build(session, root.target)
-    return texts_by_file(built), building.Remarks.of(built)
+    return RootFiles.of(built), building.Remarks.of(built)

@@ -1,6 +1,5 @@
 """The one way in which the commands and the library build a target."""
 
-import os
 from collections.abc import Iterable, Sequence
 from typing import Self
 
@@ -44,14 +43,11 @@ def joined_failures(failures: Sequence[BuildError]) -> BuildError:
     return joined
 
 
-def write_if_asked(built: Built, options: BuildOptions) -> None:
-    if path := options["output"]:
-        from pykustomize.kustomize.output import write_followed, write_output
+def write_if_asked(built: Built, target: Target, options: BuildOptions) -> None:
+    if options["output"]:
+        from pykustomize.commands.output import write_target
 
-        if options["follow"]:
-            write_followed(built, os.fspath(path))
-        else:
-            write_output(built.resources, os.fspath(path))
+        write_target(built, target, options)
 
 
 class Remarks(NamedTuple):

@@ -1,15 +1,13 @@
-"""`--output`: one file, or a folder with a file for each resource or each followed object."""
+"""Divides output: into files, by resource or by followed object, or into a stream of roots."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from itertools import chain, count
 
-from pykustomize.errors import InputError
 from pykustomize.kube.resource import NO_SCOPE, Resource, to_yaml
 from pykustomize.kustomize.run import Built
-from pykustomize.sources.files.output import write_atomically, write_below
-from pykustomize.sources.files.paths import system_path
 
 OWN_FILE = "manifests.yaml"
 
@@ -17,28 +15,14 @@ _UNSAFE_CHARACTERS = str.maketrans(dict.fromkeys([*"/\\", *map(chr, range(32))],
 _UNSAFE_ON_WINDOWS = str.maketrans(dict.fromkeys('<>:"|?*', "_"))
 
 
-def write_output(resources: list[Resource], path: str) -> None:
-    """Nothing is written until all the text is ready."""
-    path = system_path(path)
-    if not os.path.isdir(path):
-        if not os.path.basename(path):
-            raise InputError("there is no such folder to write into; make it first", path)
-        write_atomically(path, to_yaml(resources).encode())
-        return
-    texts = {name: to_yaml([resource]) for name, resource in _by_file_name(resources).items()}
-    for name, text in texts.items():
-        write_atomically(os.path.join(path, system_path(name)), text.encode(), follow_link=False)
+def joined(texts: Mapping[str, str]) -> str:
+    """Return the texts of several roots as one stream, with a comment that names each."""
+    return "".join(f"---\n# Root: {_one_line(name)}\n{text}" for name, text in texts.items())
 
 
-def write_followed(built: Built, path: str) -> None:
-    """A path that is not there yet is made a folder, unless it has a suffix such as `.yaml`."""
-    path = system_path(path)
-    is_folder = os.path.isdir(path) if os.path.exists(path) else not os.path.splitext(path)[1]
-    if not is_folder:
-        write_output(built.resources, path)
-        return
-    for name, text in texts_by_file(built).items():
-        write_below(path, name, text.encode())
+def _one_line(name: str) -> str:
+    """A line break in a folder's name must not end the comment."""
+    return name if name.isprintable() else ascii(name)
 
 
 def texts_by_file(built: Built) -> dict[str, str]:
@@ -58,7 +42,7 @@ def _stem(*words: str) -> str:
     return stem.translate(_UNSAFE_ON_WINDOWS) if os.name == "nt" else stem
 
 
-def _by_file_name(resources: list[Resource]) -> dict[str, Resource]:
+def texts_by_resource(resources: list[Resource]) -> dict[str, str]:
     several_namespaces = len({resource.key.namespace for resource in resources} - {NO_SCOPE}) > 1
     named: dict[str, Resource] = {}
     for resource in resources:
@@ -68,4 +52,4 @@ def _by_file_name(resources: list[Resource]) -> dict[str, Resource]:
         other = named.setdefault(f"{stem}.yaml", resource)
         if other is not resource:
             raise resource.error(f"{resource.id} and {other.id} would both go to {stem}.yaml")
-    return named
+    return {name: to_yaml([resource]) for name, resource in named.items()}

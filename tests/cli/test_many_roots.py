@@ -34,7 +34,7 @@ def roots_of(output):
 
 
 def written(folder="out"):
-    paths = (path for path in Path(folder).rglob("*") if path.is_file())
+    paths = (path for path in Path(folder).rglob("[!.]*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_text() for path in paths}
 
 

@@ -97,7 +97,7 @@ def test_a_plain_target_leaves_out_other_yaml():
 def test_an_output_folder_gets_a_file_for_each_followed_object():
     write({"apps/x.yaml": config_map("web")})
     result = follow(kustomization("apps"), output="out")
-    texts = {path.name: path.read_text() for path in Path("out").iterdir()}
+    texts = {path.name: path.read_text() for path in Path("out").glob("[!.]*")}
     parts = texts.pop("manifests.yaml"), texts.pop("kustomization_flux-system_apps.yaml")
     assert ("---\n".join(parts), texts) == (result.to_yaml(), {})
     assert result.files_read == [str(Path("apps/x.yaml").resolve())]

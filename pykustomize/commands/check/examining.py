@@ -48,7 +48,7 @@ def examine(
     finders = [finder() for finder in finders_of(choice.rules)]
     watcher = Watcher(finders)
     built = building.build(session, checked.target, watcher)
-    building.write_if_asked(built, session.options)
+    building.write_if_asked(built, checked.target, session.options)
     build = FinishedBuild(built, watcher, watcher.folders)
     # Taken first, as the search for unlisted files reads them.
     read = files_read(list(build.folders.values()))

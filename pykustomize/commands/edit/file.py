@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import codecs
 import os
-import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 from pykustomize import yaml
@@ -14,7 +13,7 @@ from pykustomize.base.places import Place
 from pykustomize.commands.edit.rewrite import read_fields, rewrite
 from pykustomize.errors import InputError
 from pykustomize.kustomize.kustomization import FILE_NAMES, Kustomization
-from pykustomize.sources.files.output import wait_for_lock, write_atomically
+from pykustomize.sources.files.output import locked_folder, write_atomically
 from pykustomize.sources.files.paths import absolute_path, display_path
 from pykustomize.sources.files.view import Files
 
@@ -117,38 +116,16 @@ def open_kustomization(folder: str = os.curdir) -> Iterator[KustomizationFile]:
         where = "this folder" if folder == os.curdir else display_path(folder)
         raise InputError(f"{where} has more than one kustomization: {', '.join(names)}")
     path = absolute_path(os.path.join(folder, names[0]))
-    with _locked(os.path.dirname(os.path.realpath(path))):
+    with locked_folder(os.path.dirname(os.path.realpath(path))):
         yield KustomizationFile(display_path(path), Files().read_bytes(path))
 
 
 @contextmanager
 def new_kustomization() -> Iterator[KustomizationFile]:
-    with _locked(os.path.realpath(os.curdir)):
+    with locked_folder(os.curdir):
         for name in filter(os.path.lexists, FILE_NAMES):
             raise InputError("already exists; `pykustomize edit` changes it", name)
         file = KustomizationFile(FILE_NAMES[0], b"")
         file.fields.set("apiVersion", "kustomize.config.k8s.io/v1beta1")
         file.fields.set("kind", "Kustomization")
         yield file
-
-
-@contextmanager
-def _locked(folder: str) -> Iterator[None]:
-    """The lock is on the folder, since saving puts a new file in the old one's place."""
-    with ExitStack() as stack:
-        with suppress(OSError):
-            descriptor = _open_for_lock(folder)
-            stack.callback(os.close, descriptor)
-            wait_for_lock(descriptor)
-        yield
-
-
-def _open_for_lock(folder: str) -> int:
-    if sys.platform != "win32":
-        return os.open(folder, os.O_RDONLY)
-    import tempfile
-    import zlib
-
-    # Windows opens no folder, so a file among the user's temporary ones stands for it.
-    name = f"pykustomize-{zlib.crc32(os.fsencode(os.path.normcase(folder))):x}.lock"
-    return os.open(os.path.join(tempfile.gettempdir(), name), os.O_CREAT | os.O_WRONLY)

@@ -6,7 +6,8 @@ import errno
 import os
 import stat
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 from pykustomize.errors import BuildError, NotAllowedError
 from pykustomize.sources.files.paths import display_path, system_path
@@ -49,6 +50,29 @@ def path_below(folder: str, relative: str) -> str:
     if os.path.normcase(os.path.realpath(straight)) != os.path.normcase(straight):
         raise NotAllowedError("cannot write it: a folder on the way is a link", display_path(path))
     return path
+
+
+@contextmanager
+def locked_folder(folder: str) -> Iterator[None]:
+    """Take turns with other processes. A lock on a file would be lost when that is replaced."""
+    with ExitStack() as stack:
+        with suppress(OSError):
+            descriptor = _open_for_lock(folder)
+            stack.callback(os.close, descriptor)
+            wait_for_lock(descriptor)
+        yield
+
+
+def _open_for_lock(folder: str) -> int:
+    if sys.platform != "win32":
+        return os.open(folder, os.O_RDONLY)
+    import tempfile
+    import zlib
+
+    # Windows opens no folder, so a file among the user's temporary ones stands for it.
+    key = os.fsencode(os.path.normcase(os.path.realpath(folder)))
+    name = f"pykustomize-{zlib.crc32(key):x}.lock"
+    return os.open(os.path.join(tempfile.gettempdir(), name), os.O_CREAT | os.O_WRONLY)
 
 
 def wait_for_lock(descriptor: int) -> None:
