@@ -15,6 +15,7 @@ import os
 import random
 import re
 import ssl
+import time
 from collections import Counter, defaultdict
 from functools import cache
 from http.client import HTTPSConnection
@@ -26,6 +27,7 @@ import api_mutations
 
 from pykustomize import yaml
 from pykustomize.base.trees import node_at
+from pykustomize.cluster.builtin import is_built_in
 from pykustomize.cluster.server import Cluster
 
 CHANGES = {
@@ -64,6 +66,14 @@ class Server:
         resources = self._ask("GET", _root(api_version)).get("resources", ())
         return {each["kind"]: each for each in resources if "/" not in each["name"]}
 
+    def install(self, crds: list[Any]) -> list[Any]:
+        """Return the CRDs that the server takes. They lose their webhooks, which are not there."""
+        url = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+        crds = [crd | {"spec": crd["spec"] | {"conversion": None}} for crd in crds]
+        taken = [crd for crd in crds if self._ask("POST", url, crd).get("kind") == crd["kind"]]
+        time.sleep(10)
+        return taken
+
     def refusal(self, body: Any) -> str | None:
         resource, url = self.kinds(body["apiVersion"])[body["kind"]], _root(body["apiVersion"])
         if resource["namespaced"]:
@@ -82,17 +92,26 @@ def _root(api_version: str) -> str:
     return f"/apis/{api_version}" if "/" in api_version else f"/api/{api_version}"
 
 
-def seeds_in(files: list[Path], server: Server) -> dict[str, list[Any]]:
+def objects_in(file: Path) -> list[Any]:
+    documents = yaml.read_documents(file.read_text("utf-8"), yaml.RESOURCE)
+    bodies = (yaml.to_plain(document.value) for document in documents)
+    return [body for body in bodies if yaml.text_at(body, "apiVersion") and "kind" in body]
+
+
+def seeds_in(objects: list[Any], server: Server) -> dict[str, list[Any]]:
     """Return by kind the objects of kinds that the server has."""
     seeds = defaultdict(dict)
-    for file in files:
-        for document in yaml.read_documents(file.read_text("utf-8"), yaml.RESOURCE):
-            text = json.dumps(body := yaml.to_plain(document.value))
-            kind, api_version = yaml.text_at(body, "kind"), yaml.text_at(body, "apiVersion")
-            is_usable = len(text) < LARGEST_SEED and not re.search(r"\$[({]", text)
-            if is_usable and api_version and kind in server.kinds(api_version):
-                seeds[kind][text] = body
+    for body in objects:
+        text = json.dumps(body)
+        is_usable = len(text) < LARGEST_SEED and not re.search(r"\$[({]", text)
+        if is_usable and body["kind"] in server.kinds(body["apiVersion"]):
+            seeds[body["kind"]][text] = body
     return {kind: list(bodies.values()) for kind, bodies in seeds.items()}
+
+
+def weights_of(seeds: dict[str, list[Any]]) -> list[float]:
+    """Rare kinds get more than their share, and kinds with many fields more again."""
+    return [sum(len(str(body)) for body in bodies) ** 0.4 for bodies in seeds.values()]
 
 
 def sort_of(message: str) -> str:
@@ -101,30 +120,45 @@ def sort_of(message: str) -> str:
     return re.sub(r"^\S*template\.spec\.", "", first)[:110]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+def set_up(manual: str) -> tuple[Any, Server, Cluster, dict[str, list[Any]]]:
+    parser = argparse.ArgumentParser(description=manual.partition("\n")[0])
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--changes", choices=CHANGES, action="append")
     parser.add_argument("--count", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--most", type=int, default=30, help="disagreements to list of each sort")
     parser.add_argument("--server-side", action="store_true")
+    parser.add_argument("--custom", action="store_true", help="try the kinds of the files' CRDs")
     options = parser.parse_args()
     server = Server(options.server_side)
-    seeds = seeds_in(options.files, server)
+    objects = [body for file in options.files for body in objects_in(file)]
+    crds = [body for body in objects if body["kind"] == "CustomResourceDefinition"]
+    crds = server.install(crds) if options.custom else []
+    seeds = seeds_in(objects, server)
+    if options.custom:
+        seeds = {
+            kind: bodies
+            for kind, bodies in seeds.items()
+            if not is_built_in(bodies[0]["apiVersion"])
+        }
     print(f"Kubernetes {server.version}: {sum(map(len, seeds.values()))} seeds, {len(seeds)} kinds")
+    return options, server, Cluster(server.version, crds), seeds
+
+
+def main() -> None:
+    options, server, cluster, seeds = set_up(__doc__)
     for name in options.changes or ("realistic", "random"):
-        compare(name, seeds, server, options)
+        compare(name, seeds, server, cluster, options)
 
 
-def compare(name: str, seeds: dict[str, list[Any]], server: Server, options: Any) -> None:
-    cluster, chance = Cluster(server.version), random.Random(options.seed)
+def compare(
+    name: str, seeds: dict[str, list[Any]], server: Server, cluster: Cluster, options: Any
+) -> None:
+    chance = random.Random(options.seed)
     minded = (None, "server-side") if options.server_side else (None,)
-    # Rare kinds get more than their share, and kinds with many fields more again.
-    weights = [sum(len(str(body)) for body in bodies) ** 0.4 for bodies in seeds.values()]
     tally: Counter[tuple[bool, bool]] = Counter()
     examples = {"missed": defaultdict(list), "false alarm": defaultdict(list)}
-    for kind in chance.choices(list(seeds), weights, k=options.count):
+    for kind in chance.choices(list(seeds), weights_of(seeds), k=options.count):
         seed = chance.choice(seeds[kind])
         if name != "none" and cluster.faults(seed):
             continue
@@ -140,17 +174,21 @@ def compare(name: str, seeds: dict[str, list[Any]], server: Server, options: Any
             said = refusal or faults[0]
             change = f"{kind} {'.'.join(map(str, path[-3:]))} = {json.dumps(node_at(body, path))}"
             examples["missed" if refusal else "false alarm"][sort_of(said)].append((change, said))
-    for title, sorts in examples.items():
-        for cases in sorted(sorts.values(), key=len, reverse=True)[: options.most]:
-            change, said = min(cases, key=lambda case: len(case[0]))
-            print(f"{title} x{len(cases)}: {change[:200]}")
-            print(f"    {said.split(' is invalid: ')[-1][:200]}")
+    print_ranked(examples, options.most)
     refused, accepted = (tally[said, True] + tally[said, False] for said in (True, False))
     print(
         f"{name}: found {tally[True, True]} of {refused} refused "
         f"({tally[True, True] / (refused or 1):.1%}); "
         f"{tally[False, True]} false alarms among {accepted} accepted"
     )
+
+
+def print_ranked(examples: dict[str, Any], most: int) -> None:
+    for title, sorts in examples.items():
+        for cases in sorted(sorts.values(), key=len, reverse=True)[:most]:
+            change, said = min(cases, key=lambda case: len(case[0]))
+            print(f"{title} x{len(cases)}: {change[:200]}")
+            print(f"    {said.split(' is invalid: ')[-1][:200]}")
 
 
 if __name__ == "__main__":

@@ -25,6 +25,8 @@ class Fault(NamedTuple):
     only: Apply | None = None
     """The way of applying that alone refuses it."""
     is_removed_api: bool = False
+    is_about_change: bool = False
+    """Only the update is refused. The object would be taken if it were made anew."""
 
     def message(self, body: Any) -> str:
         return f"{field_name(body, self.path)} {self.problem}"

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable
 
 from pykustomize.base.trees import KeyPath
-from pykustomize.cluster import builtin
+from pykustomize.cluster import builtin, updates
 from pykustomize.cluster.custom import Verdict, judge_custom
 from pykustomize.cluster.custom_definitions import Definition, our_definitions
 from pykustomize.cluster.faults import Fault, rests_on_later_text
@@ -51,19 +51,39 @@ class Cluster:
     def faults(self, body: Tree) -> list[Fault]:
         return self.judge(body).faults
 
-    def judge(self, body: Tree) -> Verdict:
+    def judge(self, body: Tree, old: Tree | None = None) -> Verdict:
         """Return why the server would not create an object, and whether we could see all of it."""
         plain = to_plain(body)
         if text_at(plain, "sops", "mac"):
             del plain["sops"]
-        faults, is_whole = self._judge(plain)
+        faults, is_whole = self._judge(plain, old)
         faults = [fault for fault in faults if not rests_on_later_text(fault, plain)]
         if len(json.dumps(plain, separators=(",", ":"), ensure_ascii=False)) > ANNOTATION_BYTES:
             problem = "is over 256 KiB, which is too large for the annotation that kubectl keeps"
             faults.append(Fault((), problem, "apply it server-side", only="client-side"))
         return Verdict(_one_for_each_field(faults), is_whole)
 
-    def _judge(self, body: Tree) -> Verdict:
+    def update_faults(
+        self, old: Tree, new: Tree, storage_classes: Iterable[Tree] = ()
+    ) -> list[Fault]:
+        """Return why the server would not replace one object by another of its group and kind."""
+        old, new = to_plain(old), to_plain(new)
+        api_version, kind = text_at(new, "apiVersion"), text_at(new, "kind")
+        is_custom = self.definition_of(api_version, kind) is not None
+        # We cannot convert a custom resource from another version.
+        faults = self.judge(new, old if old.get("apiVersion") == api_version else None).faults
+        if faults and not (is_custom and self.minor < updates.FIRST_TO_RATCHET):
+            faults = updates.fresh_faults(old, self.faults(old), new, faults, is_custom)
+        if not is_custom and (schema := self.schema_of(api_version, kind)):
+            faults += updates.refused_changes(old, new, schema, self.minor, storage_classes)
+        unsure = [f for f in faults if f.is_about_change and rests_on_later_text(f, old)]
+        return _one_for_each_field([fault for fault in faults if fault not in unsure])
+
+    def restart_cause(self, old: Tree, new: Tree) -> KeyPath | None:
+        """Return a changed field for which a workload replaces its pods, if there is one."""
+        return updates.restart_cause(old, new, self._schemas.of_type("core.v1.PodTemplateSpec"))
+
+    def _judge(self, body: Tree, old: Tree | None) -> Verdict:
         api_version, kind = text_at(body, "apiVersion"), text_at(body, "kind")
         if not api_version or not kind:
             return Verdict([Fault(("kind" if api_version else "apiVersion",), "is required")], True)
@@ -71,7 +91,7 @@ class Cluster:
         if definition := self.definition_of(api_version, kind):
             if definition.has_left(api_version.rpartition("/")[2]):
                 return Verdict([_version_has_left(definition, api_version)], True)
-            faults, is_whole = judge_custom(definition, body)
+            faults, is_whole = judge_custom(definition, body, old)
             return Verdict(self._faults_by_schema(body, self._any_object()) + faults, is_whole)
         if schema := self._schemas.of_kind(api_version, kind):
             return Verdict(self._faults_by_schema(body, schema), True)

@@ -65,8 +65,10 @@ class RuleRun:
             problem = f"lacks a value that a rule of its CRD needs: {_message(rule)}"
         inputs = tuple(dict.fromkeys((*path, *field) for field in _fields_read(tree)))
         target = (*path, *_field_path(rule.get("fieldPath", "")))
-        advice = _TRANSITION_ADVICE if is_transition and olds else ""
-        self.faults.append(Fault(target, problem, advice, tuple(filter(None, inputs))))
+        fault = Fault(target, problem, others=tuple(filter(None, inputs)))
+        if is_transition and olds:
+            fault = fault._replace(advice=_TRANSITION_ADVICE, is_about_change=True)
+        self.faults.append(fault)
 
 
 def field_schema(schema: Schema, key: str) -> Schema:

@@ -1,0 +1,69 @@
+"""What the API server makes of a change to an object that it already holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from pykustomize.base.trees import KeyPath, mapping_at, node_at
+from pykustomize.cluster.faults import Fault, rests_on_later_text
+from pykustomize.cluster.structure import Schema
+from pykustomize.cluster.updates.refusals import Update, has_refusals, refusals
+from pykustomize.cluster.updates.stored import differences, stored
+from pykustomize.kube.fields import Tree
+from pykustomize.yaml import text_at, to_plain
+
+FIRST_TO_RATCHET = 30
+"""From this minor version on, a custom resource may keep a value that its CRD no longer allows."""
+_ROLLING = {"apps Deployment", "apps StatefulSet", "apps DaemonSet", "argoproj.io Rollout"}
+
+
+def fresh_faults(
+    old: Tree, old_faults: list[Fault], new: Tree, faults: list[Fault], is_custom: bool
+) -> list[Fault]:
+    """Leave out what was wrong before. In a custom resource that must also be unchanged."""
+
+    def identity(fault: Fault, body: Tree) -> tuple[str, Any]:
+        value = node_at(body, fault.path) if is_custom and not fault.only else None
+        return fault.message(body), value
+
+    standing = dict(identity(fault, old) for fault in old_faults).items()
+    return [f for f in faults if f.is_about_change or identity(f, new) not in standing]
+
+
+def refused_changes(
+    old: Tree, new: Tree, schema: Schema, minor: int, storage_classes: Iterable[Tree]
+) -> list[Fault]:
+    if not has_refusals(kind := new["kind"]):
+        return []
+    classes = {text_at(each, "metadata", "name"): to_plain(each) for each in storage_classes}
+    update = Update(kind, stored(old, schema), stored(new, schema), old, new, minor, classes)
+    return [
+        fault._replace(is_about_change=True)
+        for fault in refusals(update)
+        if not rests_on_later_text(fault, new)
+    ]
+
+
+def restart_cause(old: Tree, new: Tree, template_schema: Schema) -> KeyPath | None:
+    group = text_at(new, "apiVersion").rpartition("/")[0]
+    if f"{group} {text_at(new, 'kind')}" not in _ROLLING:
+        return None
+    old, new = to_plain(old), to_plain(new)
+    templates = [mapping_at(each, "spec", "template") for each in (old, new)]
+    if templates[0] == templates[1] or not _rolls(mapping_at(old, "spec"), mapping_at(new, "spec")):
+        return None
+    before, after = (stored(template, template_schema) for template in templates)
+    paths = [("spec", "template", *path) for path in differences(before, after, ())]
+    # A default that follows another field, as a pull policy does the image, has no line to show.
+    stated = (path for path in paths if node_at(old, path) != node_at(new, path))
+    return next(stated, paths[0] if paths else None)
+
+
+def _rolls(old: Tree, new: Tree) -> bool:
+    """Say whether a workload has pods, and replaces them by itself."""
+    strategy = mapping_at(new, "updateStrategy")
+    partition, replicas = node_at(strategy, ("rollingUpdate", "partition")), new.get("replicas")
+    is_held_back = type(partition) is type(replicas) is int and partition >= replicas
+    is_waiting = new.get("paused") is True or strategy.get("type") == "OnDelete" or is_held_back
+    return not is_waiting and 0 not in (old.get("replicas"), replicas)
