@@ -199,13 +199,16 @@ class _Reader:
 
     def _until(self, stops: str) -> tuple[str, str]:
         """Return the text up to one of these characters, and which it was; "" at the end."""
-        characters = []
-        while character := self._next():
-            if character in stops:
-                break
-            is_escape = character == "\\" and self._flag != "set-literal"
-            characters.append(self._next() if is_escape else character)
-        return "".join(characters), character
+        escape = "" if self._flag == "set-literal" else "\\"
+        parts = [self._run_without(stops + escape)]
+        while (character := self._next()) and character == escape:
+            parts += self._next(), self._run_without(stops + escape)
+        return "".join(parts), character
+
+    def _run_without(self, stops: str) -> str:
+        found = stops and re.compile(f"[{re.escape(stops)}]").search(self._text, self._position)
+        start, self._position = self._position, found.start() if found else len(self._text)
+        return self._text[start : self._position]
 
     def _next(self) -> str:
         character = self._text[self._position : self._position + 1]
