@@ -44,8 +44,11 @@ def follow(
     rounds = _Rounds(surroundings, attempts, selection, start.resources, supplied)
     outcomes, inventory = rounds.run()
     kept = selection.kept(outcomes, inventory, start.report)
-    start = start._replace(stand_ins_used=start.stand_ins_used | selection.patterns_used(outcomes))
-    return joined(start, outcomes, kept, inventory, attempts.new_failures(kept))
+    built = joined(start, outcomes, kept, inventory, attempts.new_failures(kept))
+    return built._replace(
+        stand_ins_used=built.stand_ins_used | selection.patterns_used(outcomes),
+        left_out=[str(inventory[at].resource.id) for at in outcomes if at not in kept],
+    )
 
 
 def _read_supplied(loader: Loader, options: BuildOptions, report: Report) -> Iterator[Resource]:

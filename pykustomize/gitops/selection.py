@@ -82,7 +82,7 @@ class Selection:
         failed = [n for at, n in names.items() if outcomes[at].failure and not self.is_skipped(at)]
         if failed:
             report.warn(
-                f"what {few_of(failed, _MOST_NAMED)} would deploy could not be built, so "
+                f"what {few_of(failed)} would deploy could not be built, so "
                 f"{option_name('only')} found nothing there, and neither did a look-up"
             )
         return {at: outcome for at, outcome in outcomes.items() if at in kept}

@@ -53,11 +53,14 @@ class Built(NamedTuple):
     report: Report
     rendered: list[RenderedRelease]
     stand_ins_used: set[str]
+    """The URLs of `source`, and the patterns of `skip` and `only`, that matched something."""
     parts: Sequence[Part] = ()
     failures: Sequence[BuildError] = ()
     """With `keep_going`, an error for each followed object that failed, and so has no part."""
     reads: Reads = Reads()
     """What the whole build asked of the files. `building.build` fills it in."""
+    left_out: Sequence[str] = ()
+    """The followed objects that `skip` and `only` left out, as messages name them."""
 
     @property
     def own_resources(self) -> list[Resource]:
