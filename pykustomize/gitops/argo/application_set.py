@@ -100,7 +100,8 @@ def _generated(
             fields = {"metadata": metadata, "spec": filled_in.spec}
             patch_place = spec.place.child("templatePatch")
             patch = style.tree(spec.template_patch, row, patch_place)
-            yield row, *(_patched(fields, place, patch, patch_place) if patch else (fields, place))
+            fields, at = _patched(fields, place, patch, patch_place) if patch else (fields, place)
+            yield row, fields, at
 
 
 def _template_for(generator: Tree, place: Place, spec: _Spec) -> tuple[Tree, Place]:

@@ -105,7 +105,7 @@ class Style:
 
     def flat(self, tree: Any, prefix: str = "") -> dict[str, str]:
         """Return each scalar as text, under a key such as `cluster.zones.0`."""
-        texts = {}
+        texts: dict[str, str] = {}
         for key, value in tree.items() if isinstance(tree, dict) else enumerate(tree):
             name = f"{prefix}{key}"
             if isinstance(value, dict | list):
