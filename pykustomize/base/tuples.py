@@ -44,7 +44,10 @@ class _NamedTuple(tuple[Any, ...], metaclass=_WithFields):
         return dict(zip(self._fields, self, strict=True))
 
     def _replace(self, **changes: Any) -> Self:
-        return type(self)(*(self._asdict() | changes).values())
+        replaced = tuple.__new__(type(self), map(changes.pop, self._fields, self))
+        if changes:
+            raise TypeError(f"{type(self).__name__} has no field {min(changes)}")
+        return replaced
 
 
 if TYPE_CHECKING:

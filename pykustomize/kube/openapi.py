@@ -103,5 +103,5 @@ def builtin_api() -> Api:
 
 
 def _rows(prefix: str) -> list[list[str]]:
-    with open(TABLE_PATH, encoding="ascii") as table:
+    with open(TABLE_PATH, encoding="utf-8") as table:
         return [line.split()[1:] for line in table if line.startswith(prefix)]

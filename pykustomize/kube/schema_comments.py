@@ -5,6 +5,7 @@ containers: # {"type": "array", "x-kubernetes-patch-strategy": "merge", ...}
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any
 
 from pykustomize import yaml
@@ -48,7 +49,8 @@ class SchemaComments:
     def _document_lines(self, place: Place) -> list[str]:
         text = place.text
         if text not in self._lines:
-            self._lines[text] = text.split("\n") if "# {" in text or "#{" in text else []
+            may_have_one = "#" in text and re.search("# ?{", text)
+            self._lines[text] = text.split("\n") if may_have_one else []
         lines = self._lines[text]
         if place.path or not lines:
             return []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pykustomize import yaml
 from pykustomize.base.places import Place
@@ -201,10 +201,15 @@ def _check_annotations(resource: Resource, report: Report) -> None:
 
 
 def _adopt_schema(reference: str, context: Context) -> None:
+    """A schema may have megabytes, and every root of a repository may name it."""
     text, file = context.loader.read_text(reference), context.loader.display(reference)
+
+    def parse() -> Any:
+        return yaml.read_json(text) if text.startswith("{") else yaml.read(text, yaml.CONFIG)
+
     with Place(file):
-        is_json = text.startswith("{")
-        context.schema.adopt(yaml.read_json(text) if is_json else yaml.read(text, yaml.CONFIG))
+        parses = context.loader.workspace.parses
+        context.schema.adopt(parses.get(("openapi", text), len(text), parse))
 
 
 def _contents(resources: ResourceSet) -> dict[ResourceId, Tree]:

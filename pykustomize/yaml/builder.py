@@ -1,7 +1,5 @@
 """The part of reading that is not syntax: aliases, merge keys, repeated keys and limits."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from pykustomize import limits

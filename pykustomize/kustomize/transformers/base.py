@@ -2,10 +2,10 @@
 
 from pykustomize.base.places import Place
 from pykustomize.base.records import Record
-from pykustomize.base.trees import KeyPath
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kustomize.context import Context
 from pykustomize.kustomize.observer import step_name
+from pykustomize.yaml import KeyPath
 
 
 class Transformer(Record):

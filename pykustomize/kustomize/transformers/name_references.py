@@ -6,7 +6,6 @@ from operator import attrgetter
 from typing import Any
 
 from pykustomize import yaml
-from pykustomize.base.trees import KeyPath
 from pykustomize.kube.field_config import NameReference
 from pykustomize.kube.field_specs import FieldSpec, KindFilter
 from pykustomize.kube.fields import Tree, is_scalar, set_text
@@ -16,7 +15,7 @@ from pykustomize.kustomize.context import Context
 from pykustomize.kustomize.transformers import referents
 from pykustomize.kustomize.transformers.base import Transformer
 from pykustomize.kustomize.transformers.referents import Pool
-from pykustomize.yaml import text_at
+from pykustomize.yaml import KeyPath, text_at
 
 _Written = Callable[[ResourceId], object]
 _NAME, _NAME_AND_NAMESPACE = attrgetter("name"), attrgetter("name", "namespace")

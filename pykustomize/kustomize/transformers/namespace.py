@@ -2,14 +2,13 @@
 
 from pykustomize import yaml
 from pykustomize.base.places import Place
-from pykustomize.base.trees import KeyPath
 from pykustomize.kube.field_specs import Field, FieldSpec, SpecsByKind
 from pykustomize.kube.fields import is_scalar, set_string
 from pykustomize.kube.resource import NO_SCOPE, Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kustomize.context import Context
 from pykustomize.kustomize.transformers.base import ObjectMeta, Transformer
-from pykustomize.yaml import text_at
+from pykustomize.yaml import KeyPath, text_at
 
 _BINDINGS = ("RoleBinding", "ClusterRoleBinding")
 # The field and the value by which each mode picks the subjects to move.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from functools import lru_cache
 
 from pykustomize.errors import InputError
 
@@ -43,6 +44,11 @@ def display_path(path: str) -> str:
         here = os.getcwd()
     except OSError:
         here = ""
+    return _seen_from(here, path)
+
+
+@lru_cache(4096)
+def _seen_from(here: str, path: str) -> str:
     if here and is_within(path, here):
         return path_below(path, here)
     up = ""
