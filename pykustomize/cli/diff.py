@@ -56,7 +56,7 @@ def run(arguments: list[str]) -> int:
     if keywords["keep_going"] or not run.failures:
         _print(result, keywords["format"])
     elif keywords["format"] == "json":
-        _print(result._replace(changes=[]), "json")
+        _print(result._replace(changes=[], images=[], charts=[], unread=[]), "json")
     for root, error in run.failures:
         print_error(error, root)
     return FAILURE_STATUS if run.failures else int(bool(result.changes))
@@ -70,8 +70,15 @@ def _print(diff: Diff, format_name: str) -> None:
         case "markdown":
             print_output(diff.to_markdown())
         case "json":
-            failures = [failure._asdict() for failure in diff.failures]
-            print_json({"changes": list(map(_as_json, diff.changes)), "failures": failures})
+            print_json(
+                {
+                    "changes": list(map(_as_json, diff.changes)),
+                    "failures": [each._asdict() for each in diff.failures],
+                    "images": [each._asdict() for each in diff.images],
+                    "charts": [each._asdict() for each in diff.charts],
+                    "unread": diff.unread,
+                }
+            )
         case "patch":
             print_output(diff.patch or "")
 

@@ -1,7 +1,7 @@
 """The one way in which the commands and the library build a target."""
 
 from collections.abc import Iterable, Sequence
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from pykustomize.base.tuples import NamedTuple
 from pykustomize.errors import BuildError, InputError
@@ -11,13 +11,23 @@ from pykustomize.kustomize.session import Session
 from pykustomize.options import BuildOptions, option_name
 from pykustomize.sources.urls import display_url
 
+if TYPE_CHECKING:
+    from pykustomize.gitops.attempts import Attempts
 
-def build(session: Session, target: Target, observer: Observer = UNOBSERVED) -> Built:
+
+def build(
+    session: Session,
+    target: Target,
+    observer: Observer = UNOBSERVED,
+    attempts: "Attempts | None" = None,
+) -> Built:
     recording, reads = session.recording()
-    return _build(recording, target, observer)._replace(reads=reads)
+    return _build(recording, target, observer, attempts)._replace(reads=reads)
 
 
-def _build(session: Session, target: Target, observer: Observer) -> Built:
+def _build(
+    session: Session, target: Target, observer: Observer, attempts: "Attempts | None"
+) -> Built:
     options = session.options
     if not options["follow"]:
         for name in ("supply", "substitute"):
@@ -27,7 +37,7 @@ def _build(session: Session, target: Target, observer: Observer) -> Built:
             return build_target(target, context)
     from pykustomize.gitops.follow import follow
 
-    built = follow(session, target, observer)
+    built = follow(session, target, observer, attempts)
     if built.failures and not options["keep_going"]:
         raise joined_failures(built.failures)
     return built

@@ -168,7 +168,7 @@ def say_the_same(entries: Sequence[Entry], others: Sequence[Entry]) -> bool:
 def are_identical(entries: Sequence[Entry], others: Sequence[Entry]) -> bool:
     """Say whether nothing that is built from the objects could tell them apart."""
     return len(entries) == len(others) and all(
-        one.is_remote == other.is_remote
+        (one[1:], one.is_remote) == (other[1:], other.is_remote)
         and (
             one.resource is other.resource or exact_form(one.resource) == exact_form(other.resource)
         )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pykustomize.base.places import Place
 from pykustomize.base.trees import ABSENT, value_at
-from pykustomize.history.compare import match_items, shape_below, shape_of
+from pykustomize.history.compare import Item, match_items, shape_below, shape_of
 from pykustomize.history.masking import is_secret_data
 from pykustomize.history.versions import Blame, Cause, Edit, Relaying, own_cause
 from pykustomize.kube.schema import Shape
@@ -64,8 +64,10 @@ class Written(NamedTuple):
         return Blame(self.place.child(*edit.path), "resource")
 
 
-class Merge(NamedTuple):
-    patch: MergePatch
+class Merge:
+    def __init__(self, patch: MergePatch) -> None:
+        self.patch = patch
+        self._items: dict[tuple[int, int], dict[str | int, Item]] = {}
 
     def blame(self, edit: Edit) -> Blame:
         """Follow the path as far as the patch has it. Its lists have other indexes."""
@@ -79,7 +81,12 @@ class Merge(NamedTuple):
             if type(written) is dict and step in written:
                 own = step
             elif type(written) is list and type(built) is list:
-                own = _index_in_patch(written, built, step, shape, edit.new is ABSENT)
+                lists = id(written), id(built)
+                if lists not in self._items:
+                    self._items[lists] = _items_in_patch(written, built, shape)
+                item = self._items[lists].get(step)
+                # A list that replaces another has no line for an item that it drops.
+                own = item.new if item and (item.condition or edit.new is not ABSENT) else None
             if own is None:
                 break
             place, written = place.child(own), written[own]
@@ -87,17 +94,18 @@ class Merge(NamedTuple):
         return Blame(place, "patch")
 
 
-def _index_in_patch(
-    written: list[Any], built: list[Any], index: str | int, shape: Shape | None, is_gone: bool
-) -> int | None:
+def _items_in_patch(
+    written: list[Any], built: list[Any], shape: Shape | None
+) -> dict[str | int, Item]:
+    """By the index of a built item, return its pair, whose `new` is its index in the patch."""
     numbers = [
         n for n, item in enumerate(written) if type(item) is not dict or [*item] != [_DIRECTIVE]
     ]
-    for item in match_items(built, to_plain([written[n] for n in numbers]), shape):
-        # A list that replaces another has no line for an item that it drops.
-        if item.old == index and item.new is not None and (item.condition or not is_gone):
-            return numbers[item.new]
-    return None
+    return {
+        item.old: item._replace(new=numbers[item.new])
+        for item in match_items(built, to_plain([written[n] for n in numbers]), shape)
+        if item.old is not None and item.new is not None
+    }
 
 
 class _Operation(NamedTuple):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from pykustomize.base.field_paths import spelled_step
 from pykustomize.base.trees import ABSENT, KeyPath
+from pykustomize.history.matching import Alignment
 from pykustomize.kube.schema import Schema, Shape
 from pykustomize.yaml import text_at, text_of
 
@@ -141,7 +141,7 @@ def _condition(keys: Sequence[str], name: tuple[str, ...]) -> str:
 
 
 def _aligned(old: list[Any], new: list[Any]) -> Iterator[Item]:
-    matcher = SequenceMatcher(None, list(map(_comparable, old)), list(map(_comparable, new)))
+    matcher = Alignment(list(map(_comparable, old)), list(map(_comparable, new)))
     for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         for indexes in zip_longest(range(old_start, old_end), range(new_start, new_end)):
             yield Item(*indexes)

@@ -49,6 +49,15 @@ class Recorder(Observer):
         self._draws = draws or Draws()
         self._placings: dict[Resource, Cause] = {}
         self._fields: dict[tuple[Resource, int], Field] = {}
+        self._last_looked_at: dict[Resource, int] = {}
+        self._gone_items: dict[tuple[Field, str], dict[str | int, Field]] = {}
+
+    def inherit(self, other: Recorder) -> None:
+        """Start with what another has seen, for a build that takes over some of its resources."""
+        self.versions |= other.versions
+        self.releases += other.releases
+        self.release_of |= other.release_of
+        self._time = other._time + 1
 
     def last_step(self, resource: Resource, path: FieldPath) -> Step:
         """Return the step that last set or removed a field, without its value.
@@ -58,7 +67,7 @@ class Recorder(Observer):
         """
         field = self.fields(resource)
         for step in path:
-            below = field.keys.get(step) if isinstance(step, str) else _item(field, step)
+            below = field.keys.get(step) if isinstance(step, str) else self._item(field, step)
             if below is None:
                 break
             field = below
@@ -70,7 +79,11 @@ class Recorder(Observer):
 
     def fields(self, resource: Resource, before: int | None = None) -> Field:
         """Return a resource with the changes to its fields: all, or those before a time."""
-        if before is None and not self.is_gone(resource):
+        may_have_changed = (
+            self._last_looked_at.get(resource) != self._time or resource in self._touched
+        )
+        if before is None and may_have_changed and not self.is_gone(resource):
+            self._last_looked_at[resource] = self._time
             self._record(
                 resource, _UNRECORDED if resource in self.versions else Written(resource.place)
             )
@@ -131,6 +144,17 @@ class Recorder(Observer):
             self._record(resource, printed)
             self.release_of[resource] = printed.release
 
+    def _item(self, field: Field, item: Item) -> Field | None:
+        if item.new is not None:
+            return field.item(item.new)
+        key, _, wanted = item.condition[1:-1].partition("=")
+        if (field, key) not in self._gone_items:
+            self._gone_items[field, key] = {
+                text_at(gone.last_value, key) if key else gone.edits[-1].path[-1]: gone
+                for gone in field.gone_items
+            }
+        return self._gone_items[field, key].get(wanted if key else item.old or 0)
+
     def _cause_of(self, actor: Actor, source: Resource | None) -> Cause:
         if isinstance(actor, Replacement):
             return Replaced(self, actor, source)
@@ -180,14 +204,3 @@ class _Settled(NamedTuple):
         twins = (r for r in self.versions if is_created_namespace(r) and r.key == resource.key)
         givers = (r for r in twins if value_at(r.body, edit.path) is not ABSENT)
         return Blame(next(givers, resource).place, "createNamespace")
-
-
-def _item(field: Field, item: Item) -> Field | None:
-    if item.new is not None:
-        return field.item(item.new)
-    key, _, wanted = item.condition[1:-1].partition("=")
-    if key:
-        matches = [gone for gone in field.gone_items if text_at(gone.last_value, key) == wanted]
-    else:
-        matches = [gone for gone in field.gone_items if gone.edits[-1].path[-1] == item.old]
-    return matches[-1] if matches else None

@@ -1,13 +1,14 @@
-"""Builds one root on one side, with a record of what set each field."""
+"""Builds a root on both sides, and only once what is the same on both."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from pykustomize.base.reports import Report
 from pykustomize.commands import building
-from pykustomize.commands.diff.sides import Side
+from pykustomize.commands.diff.sides import RootPair, Side
 from pykustomize.errors import BuildError
 from pykustomize.history.chance import Draws
 from pykustomize.history.recorder import Recorder
@@ -19,8 +20,11 @@ from pykustomize.kustomize.session import Session
 from pykustomize.sources.git.commit_tree import CommitTree
 
 if TYPE_CHECKING:
-    from pykustomize.go.template import Chance
-    from pykustomize.helm import ReleaseSpec
+    from pykustomize.gitops.attempts import Attempts
+
+_FAILED_ONLY_BEFORE = (
+    "\nThe change ends this failure, but there are no old objects to compare with."
+)
 
 
 class Group(NamedTuple):
@@ -40,6 +44,9 @@ class SideBuild(NamedTuple):
     built: Built
     recorder: Recorder
     draws: Draws
+    attempts: Attempts | None = None
+    files_read: Collection[str] = ()
+    """Their real paths."""
     ignored_files: Sequence[str] = ()
     """What a commit took from the working tree, because git ignores it."""
 
@@ -51,31 +58,55 @@ class SideBuild(NamedTuple):
         return [Group(None, "", built.own_resources, rendered), *parts]
 
 
-class _Watcher(Recorder):
-    def __init__(self, draws: Draws) -> None:
-        super().__init__()
-        self._draws = draws
+def build_both(
+    session: Session, old_side: Side, new_side: Side, roots: RootPair
+) -> tuple[SideBuild, SideBuild]:
+    """Return the old side and the new. Each is complete, and they may share resources.
 
-    def chance_for(self, spec: ReleaseSpec) -> Chance:
-        return self._draws.chance_for(spec)
+    The new side comes first, so that what they share has its lines and its failures.
+    """
+    new = build_side(session, new_side, roots.new, Draws())
+    if roots.old == roots.new:
+        with old_side.opened(session) as old_session:
+            if new.built.reads.hold_in(old_session.tree):
+                built = new.built._replace(failures=())
+                return new._replace(built=built, ignored_files=_ignored_in(old_session)), new
+    try:
+        old = new.draws.repeat_in(partial(build_side, session, old_side, roots.old, earlier=new))
+    except BuildError as error:
+        if old_side.commit is not None:
+            error.message += _FAILED_ONLY_BEFORE
+        raise
+    return old, new
 
 
-def build_side(session: Session, side: Side, root: Root | None, draws: Draws) -> SideBuild:
+def build_side(
+    session: Session, side: Side, root: Root | None, draws: Draws, earlier: SideBuild | None = None
+) -> SideBuild:
     """A side that lacks the root has no objects."""
-    watcher = _Watcher(draws)
+    recorder, attempts = Recorder(draws), None
     if root is None:
-        return SideBuild(Built([], Report(), [], set()), watcher, draws)
+        return SideBuild(Built([], Report(), [], set()), recorder, draws)
+    if session.options["follow"]:
+        from pykustomize.gitops.attempts import Attempts
+
+        attempts = Attempts(earlier.attempts if earlier else None)
+        if earlier:
+            recorder.inherit(earlier.recorder)
     try:
         with side.opened(session) as own_session:
-            built = building.build(own_session, root.target, watcher)
+            built = building.build(own_session, root.target, recorder, attempts)
     except BuildError as error:
         _name_side(error, side)
         raise
     for failure in built.failures:
         _name_side(failure, side)
-    tree = own_session.tree
-    ignored = sorted(tree.ignored_and_read) if isinstance(tree, CommitTree) else []
-    return SideBuild(built, watcher, draws, ignored)
+    files_read = set(map(own_session.new_loader().files.real_path, built.reads.files()))
+    return SideBuild(built, recorder, draws, attempts, files_read, _ignored_in(own_session))
+
+
+def _ignored_in(session: Session) -> list[str]:
+    return sorted(session.tree.ignored_and_read) if isinstance(session.tree, CommitTree) else []
 
 
 def _name_side(error: BuildError, side: Side) -> None:

@@ -3,29 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any, NamedTuple
 
 from pykustomize.base.trees import ABSENT, value_at
 from pykustomize.commands.building import Remarks
-from pykustomize.commands.diff.builds import SideBuild, build_side
+from pykustomize.commands.diff.builds import SideBuild, build_both, build_side
 from pykustomize.commands.diff.hiding import Hider, shown_names, shown_path
 from pykustomize.commands.diff.ignoring import Ignored, parts_of
 from pykustomize.commands.diff.objects import paired_groups, paired_objects
 from pykustomize.commands.diff.results import Change, ChangeKind, FieldChange, VersionChange
 from pykustomize.commands.diff.sides import RootPair, Side
 from pykustomize.commands.diff.versions import changed_charts
-from pykustomize.errors import BuildError
-from pykustomize.history.chance import Draws
 from pykustomize.history.compare import Difference, differences, same
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kustomize.session import Session
 from pykustomize.sources.files.paths import display_path
 from pykustomize.yaml import to_plain
-
-_FAILED_ONLY_BEFORE = (
-    "\nThe change ends this failure, but there are no old objects to compare with."
-)
 
 
 class Settings(NamedTuple):
@@ -64,20 +57,13 @@ class RootDiff(NamedTuple):
     charts: list[VersionChange]
     ignored: int
     patch: str
+    files_read: set[str]
 
 
 def compare_root(
     old_side: Side, new_side: Side, settings: Settings, session: Session, roots: RootPair
 ) -> tuple[RootDiff, Remarks]:
-    build_new = partial(build_side, session, new_side, roots.new)
-    try:
-        old = build_side(session, old_side, roots.old, Draws())
-    except BuildError as error:
-        if old_side.commit is not None:
-            build_new(Draws())  # If this fails too, its error is the one that the user can mend.
-            error.message += _FAILED_ONLY_BEFORE
-        raise
-    new = old.draws.repeat_in(build_new)
+    old, new = build_both(session, old_side, new_side, roots)
     loosely = old_side.commit is None
     objects = list(_changed_objects(old, new, settings, loosely))
     changes = [_change(roots.root.name, each, new) for each in objects if each.kept]
@@ -90,12 +76,16 @@ def compare_root(
     if settings.wants_patch and changes:
         from pykustomize.commands.diff.patches import patch_entries
 
-        again = build_new(new.draws.others()) if new.draws.were_needed else new
+        again = new
+        if new.draws.were_needed:
+            again = build_side(session, new_side, roots.new, new.draws.others())
         patch = patch_entries(
             [each for each in objects if each.kept], old, new, again, settings.ignored
         )
     ignored = sum(each.ignored for each in objects)
-    return RootDiff(changes, charts, ignored, patch), _remarks(old, new)
+    return RootDiff(changes, charts, ignored, patch, {*old.files_read, *new.files_read}), _remarks(
+        old, new
+    )
 
 
 def _remarks(old: SideBuild, new: SideBuild) -> Remarks:
@@ -124,6 +114,8 @@ def _changed_objects(
 
     for groups in paired_groups(old, new, loosely):
         for before, after in paired_objects(groups, loosely):
+            if before is after:
+                continue
             bodies = [to_plain(each.body) if each else ABSENT for each in (before, after)]
             if same(*bodies):
                 continue

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from difflib import unified_diff
-from itertools import groupby, islice
+from collections.abc import Container, Iterable, Iterator
+from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from pykustomize import yaml
 from pykustomize.base.wording import counted, few_of, harmless
 from pykustomize.commands.diff.results import Change, Diff, FieldChange, VersionChange
 from pykustomize.history.masking import MASK
+from pykustomize.history.matching import Alignment
 
 _MANY_OBJECTS = 3
 _PLACES_SHOWN = 5
@@ -39,8 +39,12 @@ def headline(diff: Diff) -> str:
     sentences = [f"{counted(len(diff.changes), 'object')} in {roots}: {', '.join(counts)}."]
     if not diff.changes:
         sentences = ["No changes in what could be built." if diff.failures else "No changes."]
+        if diff.unread and not diff.failures:
+            sentences = ["No changes in what was built."]
     if diff.ignored:
         sentences.append(f"Ignored: {counted(diff.ignored, 'change')}.")
+    if diff.unread:
+        sentences.append(f"Unread: {counted(len(diff.unread), 'file')}.")
     if diff.failures:
         sentences.append(f"Failed: {counted(len({f.folder for f in diff.failures}), 'root')}.")
     return " ".join(sentences)
@@ -52,6 +56,10 @@ def version_lines(diff: Diff) -> list[str]:
         for noun, changes in (("chart", diff.charts), ("image", diff.images))
         for each in changes
     ]
+
+
+def unread_lines(diff: Diff) -> list[str]:
+    return [harmless(f"{file} changed, but no build reads it") for file in diff.unread]
 
 
 def _version_text(change: VersionChange) -> str:
@@ -100,7 +108,7 @@ def _shared_lines(shared: Iterable[list[tuple[Change, FieldChange]]]) -> Iterato
             yield from _field_lines(fields[0], few_of(places, _PLACES_SHOWN))
 
 
-def _object_lines(change: Change, shared: Iterable[str]) -> Iterator[Line]:
+def _object_lines(change: Change, shared: Container[str]) -> Iterator[Line]:
     if change.change != "changed":
         (whole,) = change.fields
         yield Line("object", harmless(f"{change.object} ({change.change})"))
@@ -118,7 +126,7 @@ def _place(field: FieldChange) -> str:
 
 
 def _field_lines(field: FieldChange, place: str) -> Iterator[Line]:
-    path = field.field + " (reordered)" * (field.change == "reordered")
+    path = f"{field.field} (reordered)" if field.change == "reordered" else field.field
     yield Line("place", harmless(f"{path}  # {place}" if place else path))
     if _is_file(field.old, field.new):
         yield from _line_diff(field.old, field.new)
@@ -137,9 +145,20 @@ def _line_diff(old: str, new: str) -> Iterator[Line]:
     before, after = (text.removesuffix("\n").split("\n") for text in (old, new))
     if old.endswith("\n") != new.endswith("\n"):
         (after if old.endswith("\n") else before).append("(no line break at the end)")
-    for line in islice(unified_diff(before, after, lineterm=""), 2, None):
-        sign: Sign = "+" if line[0] == "+" else "-" if line[0] == "-" else " "
-        yield Line(sign, harmless(line if line[0] == "@" else line[1:]))
+    for hunk in Alignment(before, after).get_grouped_opcodes():
+        first, last = hunk[0], hunk[-1]
+        yield Line(" ", f"@@ -{_span(first[1], last[2])} +{_span(first[3], last[4])} @@")
+        for tag, old_start, old_end, new_start, new_end in hunk:
+            sign: Sign = " " if tag == "equal" else "-"
+            yield from (Line(sign, harmless(line)) for line in before[old_start:old_end])
+            if tag != "equal":
+                yield from (Line("+", harmless(line)) for line in after[new_start:new_end])
+
+
+def _span(start: int, end: int) -> str:
+    """Spell the lines of a hunk as a unified diff does."""
+    count = end - start
+    return str(end) if count == 1 else f"{start + 1 if count else start},{count}"
 
 
 def _value_lines(sign: Sign, value: Any) -> Iterator[Line]:

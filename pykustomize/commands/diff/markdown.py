@@ -11,7 +11,7 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from pykustomize.base.wording import counted, harmless
-from pykustomize.commands.diff.layout import Sign, headline, sections, version_lines
+from pykustomize.commands.diff.layout import Sign, headline, sections, unread_lines, version_lines
 from pykustomize.commands.diff.results import Diff
 from pykustomize.errors import BuildError
 
@@ -47,7 +47,8 @@ def as_markdown(diff: Diff) -> str:
         for folder, *error in diff.failures
         for line in f"Error in {folder}: {BuildError(*error)}".split("\n")  # type: ignore[arg-type]
     ]
-    blocks = [_Block("", lines) for lines in (version_lines(diff), failures) if lines]
+    summary = unread_lines(diff), version_lines(diff), failures
+    blocks = [_Block("", lines) for lines in summary if lines]
     blocks += (
         _Block(title, [_STARTS[sign] + text + " @@" * (sign == "object") for sign, text in lines])
         for title, lines in sections(diff.changes)

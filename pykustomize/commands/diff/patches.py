@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from pykustomize import yaml
-from pykustomize.base.trees import ABSENT, map_texts, value_at
+from pykustomize.base.trees import ABSENT, map_texts, value_at, walk
 from pykustomize.base.wording import harmless
 from pykustomize.commands.diff.builds import SideBuild
 from pykustomize.commands.diff.hiding import shown_path
@@ -24,14 +24,16 @@ if TYPE_CHECKING:
     from pykustomize.commands.diff.comparing import ChangedObject
 
 LEFT_OUT = "# Left out:"
+_LARGEST_EXACT_FLOAT = 2**53
 
 
-def as_patches(entries_by_root: Mapping[str, str]) -> str:
+def as_patches(entries_by_root: Mapping[str, str], unread: Iterable[str]) -> str:
     """Return a document for each root that changed. Of several, each has its name above it."""
     texts = {name: text for name, text in entries_by_root.items() if text}
+    notes = "".join(f"{LEFT_OUT} {line}.\n" for line in unread)
     if len(texts) <= 1:
-        return next(iter(texts.values()), "patches: []\n")
-    return "".join(f"---\n# Root: {harmless(name)}\n{text}" for name, text in texts.items())
+        return notes + next(iter(texts.values()), "patches: []\n")
+    return notes + "".join(f"---\n# Root: {harmless(name)}\n{text}" for name, text in texts.items())
 
 
 def patch_entries(
@@ -111,8 +113,19 @@ class _Maker:
     def _operations(self, changed: ChangedObject, twin: Resource) -> list[Operation]:
         trees = changed.old.body, changed.new.body, changed.new.shown, to_plain(twin.body)
         old, new, shown, by_other_chance = map(self._unhashed, trees)
-        secret = f"is secret; {option_name('show_secrets')} puts it in"
-        random = "comes from random text, a new key or the time"
+        old_shown = self._unhashed(changed.old.shown)
+
+        def hindrance(difference: Difference) -> str | None:
+            value, path = difference.new, difference.path.new
+            if value is ABSENT or difference.is_order:
+                return None
+            if not same(value, value_at(shown, path)):
+                return f"is secret; {option_name('show_secrets')} puts it in"
+            if not same(value, value_at(by_other_chance, path)):
+                return "comes from random text, a new key or the time"
+            if any(type(n) is int and abs(n) > _LARGEST_EXACT_FLOAT for _, n in walk(value)):
+                return "holds an integer that kustomize rounds in a JSON patch"
+            return None
 
         def wanted(difference: Difference) -> list[Difference]:
             """Return a difference or, if a part of it is left out, the other parts."""
@@ -122,12 +135,10 @@ class _Maker:
                 kept = [each for part in parts for each in wanted(part)]
                 holder = [difference._replace(new={})] if kept and difference.old is ABSENT else []
                 return [difference] if kept == parts else holder + kept
-            for cause, tree in ((secret, shown), (random, by_other_chance)):
-                is_written = difference.new is not ABSENT and not difference.is_order
-                if is_written and not same(difference.new, value_at(tree, difference.path.new)):
-                    field = shown_path(difference.path, self._unhashed(changed.old.shown), shown)
-                    self.notes.append(f"{field} of {changed.name} {cause}.")
-                    return []
+            if cause := hindrance(difference):
+                field = shown_path(difference.path, old_shown, shown)
+                self.notes.append(f"{field} of {changed.name} {cause}.")
+                return []
             return [difference]
 
         return list(

@@ -1,5 +1,6 @@
 """What `diff` returns."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 ChangeKind = Literal["added", "removed", "changed"]
@@ -86,6 +87,7 @@ class Diff(NamedTuple):
         ignored: How many changes of fields were left out by `ignore_fields` and `ignore_labels`.
         warnings: What the builds of the new side warned of.
         patch: If it was asked for, the text of `--format patch`. None otherwise.
+        unread: The changed manifests, kustomizations, templates and values that no build read.
     """
 
     changes: list[Change]
@@ -95,6 +97,7 @@ class Diff(NamedTuple):
     ignored: int
     warnings: list[str]
     patch: str | None = None
+    unread: Sequence[str] = ()
 
     def to_text(self, colour: bool = False) -> str:
         """Return the changes as the command prints them, with a terminal's colours or without."""

@@ -39,10 +39,18 @@ class RootSearch:
             olds, news = ([os.curdir] if self._has_roots(s, False) else [] for s in (old, new))
             return olds, news
         if self._needs_full_search():
-            return find_roots(old), find_roots(new)
-        relisted = {path for changed in self._changed for path in self._relisted_by(changed)}
-        news = _suspected_roots(new, self._changed | relisted)
-        return _suspected_roots(old, self._changed | relisted) if relisted else news, news
+            olds, news = find_roots(old), find_roots(new)
+        else:
+            relisted = {path for changed in self._changed for path in self._relisted_by(changed)}
+            news = _suspected_roots(new, self._changed | relisted)
+            olds = _suspected_roots(old, self._changed | relisted) if relisted else news
+        # A root of one side may be a base on the other. It has not come or gone for that.
+        bases = [
+            way
+            for way in set(olds) ^ set(news)
+            if all(self._can_be_built(side.at(side.folder(way))) for side in (old, new))
+        ]
+        return [*olds, *bases], [*news, *bases]
 
     def is_reached(self, root: str) -> bool:
         return bool(self._changed) and (self._has_changed_link or self._reach.includes(root))
@@ -52,6 +60,9 @@ class RootSearch:
             return any(kustomization_folders(loader.files, loader.root))
         names = loader.files.names_in(loader.root)
         return bool(names if self._session.options["follow"] else set(names) & set(FILE_NAMES))
+
+    def _can_be_built(self, loader: Loader) -> bool:
+        return any(map(loader.is_file, FILE_NAMES)) and not listing_of(loader).is_component
 
     def _needs_full_search(self) -> bool:
         """Links, charts and submodules decide which folders a search enters."""

@@ -24,9 +24,12 @@ class Side(NamedTuple):
 
     commit: Commit | None = None
     name: str = ""
+    own_commits: frozenset[str] = frozenset()
+    """Those that the comparison starts from. A git source that stands at one is this side."""
 
     @contextmanager
     def opened(self, session: Session) -> Iterator[Session]:
+        session = session._replace(own_commits=self.own_commits)
         if self.commit is None:
             yield session
             return
@@ -56,6 +59,21 @@ class Sides(NamedTuple):
     old: Side
     new: Side
     roots: list[RootPair]
+    """Of two commits, only those that the change can reach."""
+    changed: list[tuple[str, str]]
+    """The files that may differ, among those that the builds should see: the old and new path."""
+
+
+def sides_of(
+    session: Session, folders: Sequence[str], base: str | None, head: str | None, recursive: bool
+) -> Sides:
+    if base is not None:
+        return two_commits(session, folders or [os.curdir], base, head, recursive)
+    if head is not None:
+        raise InputError(f"{option_name('head')} needs {option_name('base')}")
+    if len(folders) != 2:
+        raise InputError(f"give two folders to compare, or {option_name('base')} with a git ref")
+    return two_folders(session, folders[0], folders[1], recursive)
 
 
 def two_folders(session: Session, old: str, new: str, recursive: bool) -> Sides:
@@ -63,7 +81,7 @@ def two_folders(session: Session, old: str, new: str, recursive: bool) -> Sides:
         roots_below(session, folder, required=True) if recursive else [os.curdir]
         for folder in (old, new)
     )
-    return Sides(Side(), Side(), _pairs(old, new, olds, news))
+    return Sides(Side(), Side(), _pairs(old, new, olds, news), _files_of(session, old, new))
 
 
 def two_commits(
@@ -73,11 +91,12 @@ def two_commits(
     repository = _repository_of(session, folders)
     merge_base = repository.merge_base(base, "HEAD" if head is None else head)
     start = Commit(repository, merge_base, is_sparse=head is None)
-    old, new = Side(start, f"{merge_base[:12]}, the merge base with {base}"), Side()
-    changed = start.not_on_disk
+    own = frozenset({merge_base, repository.commit_of(base)})
+    old = Side(start, f"{merge_base[:12]}, the merge base with {base}", own)
+    new, changed = Side(own_commits=own), start.not_on_disk
     if head is not None:
         end = Commit(repository, repository.commit_of(head), is_sparse=False)
-        new, changed = Side(end, head), start.compare_with(end)
+        new, changed = Side(end, head, own), start.compare_with(end)
     with old.opened(session) as old_session, new.opened(session) as new_session:
         search = RootSearch(old_session, new_session, changed, start.links())
         pairs: dict[str, RootPair] = {}
@@ -85,7 +104,23 @@ def two_commits(
             for pair in _pairs(folder, folder, *search.roots_in(folder, recursive)):
                 pairs.setdefault(absolute_path(pair.root.target), pair)
         reached = [pair for at, pair in pairs.items() if None in pair or search.is_reached(at)]
-    return Sides(old, new, reached)
+        named = [new_session.new_loader(folder).root for folder in folders]
+    seen = [repository.top] if session.options["follow"] else named
+    files = [(path, path) for path in changed if any(is_within(path, top) for top in seen)]
+    return Sides(old, new, reached, files)
+
+
+def _files_of(session: Session, old: str, new: str) -> list[tuple[str, str]]:
+    """Pair the files on disk that are the same way below two folders."""
+    if git_location(old) or git_location(new) or session.options["files"]:
+        return []
+    files, tops = session.new_loader().files, [session.new_loader(each).root for each in (old, new)]
+    ways = {
+        os.path.relpath(path, top)
+        for top in tops
+        for path in files.walk(top, lambda folder: not os.path.basename(folder).startswith("."))
+    }
+    return [(os.path.join(tops[0], way), os.path.join(tops[1], way)) for way in ways]
 
 
 def _pairs(old: str, new: str, olds: Iterable[str], news: Iterable[str]) -> list[RootPair]:

@@ -1,6 +1,6 @@
 """`--format text`."""
 
-from pykustomize.commands.diff.layout import Sign, headline, sections, version_lines
+from pykustomize.commands.diff.layout import Sign, headline, sections, unread_lines, version_lines
 from pykustomize.commands.diff.results import Diff
 
 _BOLD = "1"
@@ -15,7 +15,8 @@ _STYLES: dict[Sign, tuple[str, str]] = {
 
 
 def as_text(diff: Diff, colour: bool) -> str:
-    rows = [(headline(diff), _BOLD), *((f"  {line}", "") for line in version_lines(diff))]
+    rows = [(headline(diff), _BOLD)]
+    rows += ((f"  {line}", "") for line in (*unread_lines(diff), *version_lines(diff)))
     for title, lines in sections(diff.changes):
         rows += [("", ""), (title, _BOLD)]
         rows += ((_STYLES[sign][0] + text, _STYLES[sign][1]) for sign, text in lines)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -16,6 +16,20 @@ _KEYS_OF_RELEASES = [
     attrgetter(*names)
     for names in (("chart", "name", "namespace"), ("chart", "name"), ("chart",), ("name",))
 ]
+
+
+def summed_up(changes: Iterable[VersionChange]) -> list[VersionChange]:
+    """List each once. What only moved, or came as the new form of another, did not come or go."""
+    distinct = dict.fromkeys(changes)
+    replaced = {old for old, new in distinct if old and new}
+    replacing = {new for old, new in distinct if old and new}
+    came = {new for old, new in distinct if not old}
+    went = {old for old, new in distinct if not new}
+    told = {
+        *(VersionChange(None, each) for each in replacing | went),
+        *(VersionChange(each, None) for each in replaced | came),
+    }
+    return [each for each in distinct if each not in told]
 
 
 def changed_charts(

@@ -141,9 +141,9 @@ def test_other_roots_are_not_built(repository, monkeypatch, name, roots):
     files, options = start(repository, is_restricted=True)
     built, build = set(), building.build
 
-    def noting(session, target, observer):
+    def noting(session, target, *more):
         built.add(os.path.basename(target))
-        return build(session, target, observer)
+        return build(session, target, *more)
 
     monkeypatch.setattr(building, "build", noting)
     write({name: files[name] + "\n"})
