@@ -157,6 +157,44 @@ def test_an_ignored_chart_is_on_both_sides(repository):
     assert result.warnings == ["git ignores app/charts, so both sides take it as it is now"]
 
 
+@pytest.mark.parametrize("new_file", [".gitkeep", "_notes.md"])
+def test_a_new_file_beside_ignored_ones_adds_only_itself(repository, new_file):
+    vendored = chart(config("sub", k=1), "app/charts/app/charts/sub")
+    repository.commit(below("app", charted(config(k=1))) | vendored | {".gitignore": "sub/"})
+    write(chart(config("other", k=1), "app/charts/app/charts/other"))
+    write({f"app/charts/app/charts/{new_file}": ""})
+    assert objects(diff()) == [("app", "ConfigMap other", "added")]
+
+
+def test_what_is_ignored_in_a_new_root_came_with_it(repository):
+    repository.commit(OLD | {".gitignore": "charts/"})
+    write(below("new", charted(config(k=1))))
+    assert objects(diff("new", follow=True)) == [("new", "ConfigMap settings", "added")]
+
+
+@pytest.mark.parametrize("head, is_checked_out", [(None, True), ("HEAD", True), ("HEAD", False)])
+def test_each_commit_has_its_own_attributes(repository, head, is_checked_out):
+    start = repository.commit(WITH_FILE | {"app/a.txt": "a\n"})
+    repository.commit({".gitattributes": "*.txt text eol=crlf"})
+    if is_checked_out:
+        os.remove("app/a.txt")
+        repository.git("checkout", "--", "app")
+    assert fields(diff(base=start, head=head))["data.[a.txt]"] == ("a\n", "a\r\n")
+
+
+def test_offline_nothing_is_fetched_into_a_partial_clone(repository, monkeypatch):
+    start = repository.commit(OLD)
+    repository.commit(NEW)
+    repository.git("config", "uploadpack.allowFilter", "true")
+    repository.git("clone", "--quiet", "--filter=blob:none", Path.cwd().as_uri(), "../clone")
+    monkeypatch.chdir("../clone")
+    packs = sorted(Path(".git/objects/pack").iterdir())
+    with pytest.raises(pykustomize.InputError, match="the partial clone lacks a file"):
+        diff(base=start, offline=True)
+    assert sorted(Path(".git/objects/pack").iterdir()) == packs
+    assert fields(diff(base=start)) == CHANGE
+
+
 def test_line_endings_are_those_of_a_checkout(repository):
     repository.commit(WITH_FILE | {"app/a.txt": "a\r\n", ".gitattributes": "*.txt text eol=crlf"})
     write({"app/a.txt": "a\r\nb\r\n"})

@@ -40,7 +40,16 @@ def test_json(command):
     assert json.loads(command("diff", "old", "new", "--format", "json")[1]) == {
         "changes": [change | {"fields": [field]}],
         "failures": [],
+        "images": [],
+        "charts": [],
+        "unread": [],
     }
+
+
+def test_json_has_the_images(command):
+    write_pair(deployment(), deployment(containers="{name: main, image: 'web:2'}"))
+    images = json.loads(command("diff", "old", "new", "--format", "json")[1])["images"]
+    assert images == [{"old": "web:1", "new": "web:2"}]
 
 
 def test_keep_going_gives_the_other_roots(command):

@@ -110,3 +110,9 @@ def test_ignored_fields_are_not_patched():
 def test_an_object_with_a_random_name_has_no_target():
     old, new = (charted(config("x{{ randAlpha 9 | lower }}", k=value)) for value in "ab")
     assert compare(old, new, patch=True).patch.endswith("only by chance.\npatches: []\n")
+
+
+def test_an_integer_that_would_be_rounded_is_left_out():
+    patch = compare(config(a=1, b=1), config(a=2**53 + 1, b=2**53), patch=True).patch
+    assert "# Left out: data.a of ConfigMap settings holds an integer" in patch
+    assert str(2**53) in patch and str(2**53 + 1) not in patch

@@ -8,7 +8,10 @@ import pytest
 
 import pykustomize
 from pykustomize.commands import building
+from pykustomize.commands.diff.reach import Reach
 from pykustomize.kube.resource import ResourceId
+from pykustomize.kustomize.session import Session
+from pykustomize.options import checked_options
 from tests.commands.diff.support import below, config, plain
 from tests.support import chart, obj, write
 
@@ -85,11 +88,14 @@ def start(repository, is_restricted):
 
 
 def full_build(options):
-    results = pykustomize.Builder(**options).build_all()
-    return {
-        (root, str(ResourceId.of(body))): body
-        for root, result in results.items()
-        for body in result.resources
+    """Return the roots, and the objects of each kustomization that is no Component."""
+    builder = pykustomize.Builder(**options)
+    files = Path().glob("*/kustomization.yaml")
+    folders = [each.parent.name for each in files if COMPONENT not in each.read_text()]
+    return set(builder.build_all()), {
+        (folder, str(ResourceId.of(body))): body
+        for folder in folders
+        for body in builder.build(folder).resources
     }
 
 
@@ -104,18 +110,18 @@ def apply(edit):
 @pytest.mark.parametrize("is_restricted", [True, False])
 def test_random_edits_give_the_changes_of_two_full_builds(repository, is_restricted):
     files, options = start(repository, is_restricted)
-    old = full_build(options)
+    old_roots, old = full_build(options)
     edits = [{name: text.replace("V0", "V1")} for name, text in files.items() if "V0" in text]
     edits += OTHER_EDITS
     chance = random.Random(0)
     for chosen in [*([edit] for edit in edits), *(chance.sample(edits, 3) for _ in range(8))]:
         for edit in chosen:
             apply(edit)
-        new = full_build(options)
+        new_roots, new = full_build(options)
         expected = {
             (*key, "added" if key not in old else "changed" if key in new else "removed")
             for key in old | new
-            if old.get(key) != new.get(key)
+            if old.get(key) != new.get(key) and key[0] in old_roots | new_roots
         }
         repository.git("switch", "--quiet", "--force-create", "topic")
         head = repository.commit() if chance.random() < 0.3 else None
@@ -125,6 +131,20 @@ def test_random_edits_give_the_changes_of_two_full_builds(repository, is_restric
         assert {change[:3] for change in diff.changes} == expected, chosen
         repository.git("switch", "--quiet", "--discard-changes", "main")
         repository.git("clean", "--quiet", "--force", "-d")
+
+
+@pytest.mark.parametrize("is_restricted", [True, False])
+def test_a_root_is_reached_by_each_path_that_its_build_asks_about(repository, is_restricted):
+    _, options = start(repository, is_restricted)
+    session, top = Session.start(checked_options(options)), os.path.realpath(".")
+    asked = [
+        (root, os.path.realpath(path))
+        for root in pykustomize.Builder(**options).build_all()
+        for _, path in building.build(session, root).reads.answers
+    ]
+    files = {(root, path) for root, path in asked if top in path and not os.path.isdir(path)}
+    assert len(files) > 50
+    assert [(root, path) for root, path in files if not Reach(session, {path}).includes(root)] == []
 
 
 @pytest.mark.parametrize(
@@ -180,6 +200,34 @@ def test_every_way_to_a_base_is_seen(repository, reference):
     write(below("top/a/Base 1", plain(config(k=2))))
     changes = pykustomize.diff("top", base="main", recursive=True).changes
     assert "top/b/root" in {change.folder for change in changes}
+
+
+def test_a_root_whose_reads_hold_is_built_once(repository, monkeypatch):
+    repository.commit(below("app", plain(config(k=1))))
+    write({"app/notes.txt": ""})
+    built, build = [], building.build
+    monkeypatch.setattr(building, "build", lambda *given: built.append(given[1]) or build(*given))
+    assert pykustomize.diff("app", base="main").to_text() == "No changes.\n"
+    assert built == ["app"]
+
+
+@pytest.mark.parametrize("name", ["İzmir", "\u212aelvin", "Größe", "東京"])
+def test_a_base_may_have_any_name(repository, name):
+    overlay = {"prod/kustomization.yaml": f"resources: [../{name}]"}
+    repository.commit(below(name, plain(config(k=1))) | overlay)
+    write(below(name, plain(config(k=2))))
+    changes = pykustomize.diff(base="main", recursive=True).changes
+    assert [each.folder for each in changes] == ["prod"]
+
+
+def test_an_overlay_is_not_removed_by_being_listed(repository):
+    overlay = "resources: [../base]\ncommonAnnotations: {mode: %s}"
+    overlays = {f"{name}/kustomization.yaml": overlay % name for name in "ab"}
+    base = below("base", plain(config(k=1)))
+    repository.commit(base | overlays | {"top/kustomization.yaml": "resources: [../a]"})
+    write({"top/kustomization.yaml": "resources: [../b]"})
+    changes = pykustomize.diff(base="main", recursive=True).changes
+    assert [(each.folder, each.change) for each in changes] == [("top", "changed")]
 
 
 def test_a_moving_ref_is_looked_up_once_for_both_sides(repository, monkeypatch, tmp_path):
