@@ -46,7 +46,7 @@ class _NamedTuple(tuple[Any, ...], metaclass=_WithFields):
     def _replace(self, **changes: Any) -> Self:
         replaced = tuple.__new__(type(self), map(changes.pop, self._fields, self))
         if changes:
-            raise TypeError(f"{type(self).__name__} has no field {min(changes)}")
+            raise TypeError(f"{type(self).__name__} takes the fields {', '.join(self._fields)}")
         return replaced
 
 
