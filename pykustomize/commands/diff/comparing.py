@@ -58,6 +58,7 @@ class RootDiff(NamedTuple):
     ignored: int
     patch: str
     files_read: set[str]
+    left_out: list[str]
 
 
 def compare_root(
@@ -83,9 +84,9 @@ def compare_root(
             [each for each in objects if each.kept], old, new, again, settings.ignored
         )
     ignored = sum(each.ignored for each in objects)
-    return RootDiff(changes, charts, ignored, patch, {*old.files_read, *new.files_read}), _remarks(
-        old, new
-    )
+    files_read = {*old.files_read, *new.files_read}
+    left_out = list(dict.fromkeys([*new.built.left_out, *old.built.left_out]))
+    return RootDiff(changes, charts, ignored, patch, files_read, left_out), _remarks(old, new)
 
 
 def _remarks(old: SideBuild, new: SideBuild) -> Remarks:

@@ -88,6 +88,7 @@ class Diff(NamedTuple):
         warnings: What the builds of the new side warned of.
         patch: If it was asked for, the text of `--format patch`. None otherwise.
         unread: The changed manifests, kustomizations, templates and values that no build read.
+        left_out: The followed objects that `skip` and `only` left out.
     """
 
     changes: list[Change]
@@ -98,6 +99,7 @@ class Diff(NamedTuple):
     warnings: list[str]
     patch: str | None = None
     unread: Sequence[str] = ()
+    left_out: Sequence[str] = ()
 
     def to_text(self, colour: bool = False) -> str:
         """Return the changes as the command prints them, with a terminal's colours or without."""
