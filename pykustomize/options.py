@@ -60,6 +60,9 @@ class BuildOptions(TypedDict, total=False):
             default="LoadRestrictionsRootOnly",
         ),
     ]
+    kube_version: Annotated[
+        str | None, Text("the cluster's Kubernetes version, for checks and for charts", "VERSION")
+    ]
     helm_kube_version: Annotated[
         str | None, Text("the Kubernetes version that charts see", "VERSION")
     ]
@@ -81,7 +84,8 @@ class BuildOptions(TypedDict, total=False):
     enable_managedby_label: Annotated[bool, Switch("", target_only=True)]
     follow: Annotated[bool, Switch("also build what Flux and Argo CD objects would deploy")]
     supply: Annotated[
-        Sequence[FilePath], Texts("with --follow: objects that exist only in the cluster", "FILE")
+        Sequence[FilePath],
+        Texts("a file or a folder of objects that exist only in the cluster", "PATH"),
     ]
     substitute: Annotated[
         Mapping[str, str] | None, Pairs("with --follow: a variable for Flux", "NAME=VALUE")
@@ -136,6 +140,10 @@ def checked_options(given: Mapping[str, Any]) -> BuildOptions:
 def for_followed_objects(options: BuildOptions) -> BuildOptions:
     kept = {name: value for name, value in options.items() if not OPTIONS[name].target_only}
     return checked_options(kept)
+
+
+def version_for_charts(options: BuildOptions) -> str:
+    return options["helm_kube_version"] or options["kube_version"] or ""
 
 
 def flag_of(name: str) -> str:

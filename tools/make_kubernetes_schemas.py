@@ -13,6 +13,7 @@ import json
 import re
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -105,6 +106,12 @@ def latest(changes: dict[int, Any]) -> Any:
     return changes[max(changes)] if changes else None
 
 
+def lend_enum(later: Schema, earlier: Schema) -> None:
+    """Early servers check the items of a list, but do not publish their enum."""
+    if "enum" in later.get("items", {}) and "items" in earlier:
+        earlier["items"].setdefault("enum", later["items"]["enum"])
+
+
 def write(folder: Path) -> None:
     files = {int(file.name.split(".")[1]): file for file in folder.glob("1.*.json")}
     kinds: dict[str, dict[int, Any]] = {}
@@ -123,6 +130,9 @@ def write(folder: Path) -> None:
                 if (minor, name, key) in NEW_VALUES and "enum" in fields[key]:
                     fields[key]["enum"] = fields[key]["enum"] + NEW_VALUES[minor, name, key]
             note(history, fields, minor)
+    for changes in (changes for history in histories.values() for changes in history.values()):
+        for later, earlier in pairwise(sorted(changes, reverse=True)):
+            lend_enum(changes[later] or {}, changes[earlier] or {})
     used = set(re.findall(r'"(\w+\.v\w+\.\w+)"', json.dumps([kinds, histories])))
     parts = [
         f'"versions":{compact(sorted(files))}',

@@ -11,7 +11,7 @@ from pykustomize.yaml import shown_key, text_at
 Apply = Literal["server-side", "client-side"]
 
 # Variables, our placeholders, SOPS values, and the markers of Argo CD's Vault plugin.
-_FILLED_LATER = re.compile(r"\$\{.*\}|\$\(.*\)|PLACEHOLDER_|ENC\[|<path:.*>")
+_FILLED_LATER = re.compile(r"\$\{.*\}|\$\(.*\)|(?i:PLACEHOLDER_)|ENC\[|<path:.*>")
 
 
 class Fault(NamedTuple):

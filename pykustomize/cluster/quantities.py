@@ -19,7 +19,7 @@ _QUANTITY = re.compile(
 
 def read_quantity(value: object) -> Fraction | None:
     """Return the amount that a text or a number stands for, or None if it is no quantity."""
-    if not isinstance(value, str | int | float) or value == "":
+    if not isinstance(value, str | int | float) or not str(value).strip():
         return None
     match = _QUANTITY.fullmatch(str(value).strip(" "))
     if match is None:

@@ -59,7 +59,7 @@ class Cluster:
         faults, is_whole = self._judge(plain, old)
         faults = [fault for fault in faults if not rests_on_later_text(fault, plain)]
         if len(json.dumps(plain, separators=(",", ":"), ensure_ascii=False)) > ANNOTATION_BYTES:
-            problem = "is over 256 KiB, which is too large for the annotation that kubectl keeps"
+            problem = "is over 256 KiB"
             faults.append(Fault((), problem, "apply it server-side", only="client-side"))
         return Verdict(_one_for_each_field(faults), is_whole)
 

@@ -4,11 +4,10 @@ One object's values may come from any other's output. So a round first gathers w
 far, and then builds the objects that are new, or whose lookups have a different answer now.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 
 from pykustomize import helm, limits
-from pykustomize.base.reports import Report
 from pykustomize.errors import BuildError, LimitError
 from pykustomize.gitops.adapters import ADAPTERS
 from pykustomize.gitops.attempts import Attempts, Outcome
@@ -18,13 +17,12 @@ from pykustomize.gitops.outcomes import joined
 from pykustomize.gitops.selection import Selection
 from pykustomize.gitops.start import build_start
 from pykustomize.gitops.working_tree import WorkingTree
-from pykustomize.kube.documents import read_objects
 from pykustomize.kube.resource import Resource
 from pykustomize.kustomize.observer import Observer
 from pykustomize.kustomize.run import Built, Target
 from pykustomize.kustomize.session import Session
-from pykustomize.options import BuildOptions, for_followed_objects
-from pykustomize.sources.loader import Loader
+from pykustomize.kustomize.supplied import read_supplied
+from pykustomize.options import for_followed_objects
 
 
 def follow(
@@ -33,8 +31,7 @@ def follow(
     """With `attempts`, a followed object is built only if their earlier build has it otherwise."""
     selection = Selection(session.options)
     start, loader = build_start(session, target, observer)
-    anywhere = Loader(loader.workspace, session.new_loader().root, restricted=False)
-    supplied = list(_read_supplied(anywhere, session.options, start.report))
+    supplied = read_supplied(session, start.report.warn)
     inner = session._replace(options=for_followed_objects(session.options))
     surroundings = Surroundings(inner, observer, WorkingTree(loader), attempts is not None)
     if attempts is None:
@@ -49,12 +46,6 @@ def follow(
         stand_ins_used=built.stand_ins_used | selection.patterns_used(outcomes),
         left_out=[str(inventory[at].resource.id) for at in outcomes if at not in kept],
     )
-
-
-def _read_supplied(loader: Loader, options: BuildOptions, report: Report) -> Iterator[Resource]:
-    for path in map(str, options["supply"]):
-        for body, place in read_objects(loader.read_text(path), loader.display(path), report.warn):
-            yield Resource(body, place)
 
 
 class _Rounds:

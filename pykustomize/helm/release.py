@@ -32,6 +32,8 @@ class ReleaseOptions(NamedTuple):
     skip_tests: bool = False
     is_upgrade: bool = False
     skip_schema_validation: bool = False
+    lacks_values: bool = False
+    """No flag of Helm: some values are only in the cluster, so the output may be incomplete."""
 
 
 class Rendering:

@@ -25,7 +25,7 @@ _COUNTED = (
     "|secrets|configmaps|persistentvolumeclaims"
 )
 _QUOTA = forms.matching(
-    rf"((limits|requests)\.)?(cpu|memory|ephemeral-storage)|(requests\.)?(storage|hugepages-.*)"
+    rf"((limits|requests)\.)?(cpu|memory|ephemeral-storage)|requests\.storage|(requests\.)?hugepages-.*"
     rf"|{_COUNTED}|.+/.+",
     "must be a resource such as limits.cpu or pods, or `domain/name`",
 )
@@ -55,7 +55,7 @@ fields(
             forms.either(forms.among("Container Pod PersistentVolumeClaim"), _WITH_A_DOMAIN),
             forms.QUALIFIED_NAME,
         ],
-        "min max default defaultRequest maxLimitRequestRatio": Keys(_QUOTA),
+        "min max default defaultRequest": Keys(forms.either(_QUOTA, forms.exactly("storage"))),
     },
 )
 unique("LimitRangeSpec", "limits", "type")

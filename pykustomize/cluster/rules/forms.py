@@ -18,7 +18,7 @@ class Form(NamedTuple):
 
     def problem_with(self, value: Any) -> str | None:
         if self.longest and len(value) > self.longest:
-            return f"must have at most {self.longest} characters, but has {len(value)}"
+            return f"must have at most {self.longest} characters"
         return None if self.fits(value) else self.problem
 
 

@@ -25,7 +25,7 @@ _NAMES = {
 _POD_SECURITY_MODE = forms.among("enforce audit warn")
 _LEVEL = forms.among("privileged baseline restricted")
 _VERSION = forms.matching(r"latest|v1\.(0|[1-9]\d*)", "must be latest or a version such as v1.34")
-_OTHER_SERVERS = ("apiextensions.", "apiregistration.")
+_WITH_FREE_FINALIZERS = ("apiextensions.", "apiregistration.", "node.")
 _STANDARD_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")
 _FINALIZER = forms.Form(
     lambda name: "/" in name or name in _STANDARD_FINALIZERS, "must start with `domain/`"
@@ -60,7 +60,9 @@ def metadata_faults(whole: Part, is_namespaced: bool) -> Faults:
     yield from metadata.check("labels", *LABELS)
     yield from metadata.check("annotations", Keys(forms.ANY_CASE_QUALIFIED_NAME))
     yield from metadata.check("finalizers", forms.QUALIFIED_NAME)
-    if is_built_in(whole["apiVersion"]) and not whole["apiVersion"].startswith(_OTHER_SERVERS):
+    if is_built_in(whole["apiVersion"]) and not whole["apiVersion"].startswith(
+        _WITH_FREE_FINALIZERS
+    ):
         yield from metadata.check("finalizers", _FINALIZER)
     if _byte_size(metadata["annotations"] or {}) > ANNOTATION_BYTES:
         yield metadata.fault("annotations", "must not be over 256 KiB in all")

@@ -53,7 +53,6 @@ required(
         "ServiceAccountTokenProjection": "path",
         "TopologySelectorLabelRequirement": "key values",
         "TopologySelectorTerm": "matchLabelExpressions",
-        "TypedObjectReference": "kind name",
         "VolumeNodeAffinity": "required",
         "storage.StorageClass": "provisioner",
         "storage.VolumeAttributesClass": "driverName parameters",

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pykustomize.base.reports import Mistake, Rule
 from pykustomize.commands import building
 from pykustomize.commands.check.finished_build import FinishedBuild
+from pykustomize.commands.check.judging import Judging, as_texts
 from pykustomize.commands.check.lines import Lines
 from pykustomize.commands.check.rules import finders_of
 from pykustomize.commands.check.survey import Examination
@@ -38,7 +39,7 @@ class Choice(NamedTuple):
 
 
 def examine(
-    choice: Choice, session: Session, checked: NamedTarget
+    choice: Choice, judging: Judging, session: Session, checked: NamedTarget
 ) -> tuple[Examination, building.Remarks]:
     root = local_folder(session, checked.target)
     if root is not None and listing_of(root).is_component:
@@ -47,9 +48,12 @@ def examine(
         )
     finders = [finder() for finder in finders_of(choice.rules)]
     watcher = Watcher(finders)
+    if not session.options["follow"]:
+        # The build has no use for them. Their CRDs are in `judging`.
+        session = session._replace(options=session.options | {"supply": ()})
     built = building.build(session, checked.target, watcher)
     building.write_if_asked(built, checked.target, session.options)
-    build = FinishedBuild(built, watcher, watcher.folders)
+    build = FinishedBuild(built, watcher, watcher.folders, judging)
     # Taken first, as the search for unlisted files reads them.
     read = files_read(list(build.folders.values()))
     for finder in finders:
@@ -57,6 +61,7 @@ def examine(
     lines, folder = Lines(build, session.new_loader().files), root.root if root else ""
     mistakes = built.report.mistakes + watcher.mistakes
     used = built.report.used_settings + [each for f in finders for each in f.used_settings]
+    crds = {kind: crd for finder in finders for kind, crd in finder.crds.items()}
     examination = Examination(
         name=checked.name,
         candidates=list(filter(None, map(lines.candidate, filter(choice.includes, mistakes)))),
@@ -67,6 +72,8 @@ def examine(
         bases=_bases(folder, build, read),
         files_read=read,
         folders_in_doubt=_components(build) if built.failures else set(),
+        crds=as_texts(crds if judging.has_many_roots else {}),
+        unsettled=[each for finder in finders for each in finder.unsettled],
     )
     return examination, _remarks(built, session)
 

@@ -9,8 +9,11 @@ from pykustomize.base.places import Place
 from pykustomize.base.reports import Mistake, Rule
 from pykustomize.base.trees import KeyPath
 from pykustomize.commands.check.finished_build import FinishedBuild
+from pykustomize.commands.check.judging import Unsettled
 from pykustomize.commands.check.survey import Survey
+from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import Resource
+from pykustomize.kube.scopes import GroupKind
 from pykustomize.kustomize.observer import FieldPlace, Observer
 
 if TYPE_CHECKING:
@@ -32,6 +35,9 @@ class Finder(Observer):
         self.mistakes: list[Mistake] = []
         self.used_settings: list[Place] = []
         """As in `Report`."""
+        self.crds: dict[GroupKind, Tree] = {}
+        self.unsettled: list[Unsettled] = []
+        """As in `Examination`."""
 
     def report(
         self,

@@ -12,6 +12,7 @@ from pykustomize.base.places import Place
 from pykustomize.base.trees import ABSENT, KeyPath, value_at
 from pykustomize.commands.check.hosts import hosts_in
 from pykustomize.commands.check.inventory import Inventory, entries_of
+from pykustomize.commands.check.judging import Judging
 from pykustomize.commands.check.references import Reference, References
 from pykustomize.commands.check.unlisted import Folder, UnlistedFile, unlisted_files
 from pykustomize.history.causes import Merge, is_patch
@@ -47,7 +48,10 @@ class Patching(NamedTuple):
 class FinishedBuild:
     """A build's resources, and how they came to be."""
 
-    def __init__(self, built: Built, recorder: Recorder, folders: dict[str, Folder]) -> None:
+    def __init__(
+        self, built: Built, recorder: Recorder, folders: dict[str, Folder], judging: Judging
+    ) -> None:
+        self.judging = judging
         self.resources = built.resources
         self.parts = built.parts
         self.recorder = recorder

@@ -8,6 +8,7 @@ from pykustomize.base.field_paths import spelled
 from pykustomize.base.lazy import lazy
 from pykustomize.base.places import Place
 from pykustomize.base.reports import Mistake, is_ignored
+from pykustomize.base.trees import KeyPath
 from pykustomize.commands.check.finished_build import FinishedBuild
 from pykustomize.commands.check.survey import Candidate
 from pykustomize.history.paths import Found
@@ -19,6 +20,16 @@ from pykustomize.sources.files.paths import absolute_path
 from pykustomize.sources.files.view import Files
 from pykustomize.sources.loader import git_location
 from pykustomize.sources.urls import display_url, is_http_url
+
+
+class EarlierField(FieldPlace):
+    """A field whose mistake was there at a `time`. Later steps that changed it are not to blame."""
+
+    __slots__ = ("time",)
+
+    def __init__(self, resource: Resource, path: KeyPath, time: int) -> None:
+        super().__init__(resource, *path)
+        self.time = time
 
 
 class Lines:
@@ -34,6 +45,8 @@ class Lines:
         place, cause = mistake.place, None
         if isinstance(place, FieldPlace) and mistake.subject == str(place.resource.id):
             edits = self._recorder.fields(place.resource).nearest(place.steps).edits
+            if isinstance(place, EarlierField):
+                edits = [each for each in edits if each.version.time <= place.time] or edits
             blames = [self._recorder.blame(each) for each in reversed(edits)]
             places = [*_places_in(blames[0]), self._build.home_of(place.resource)]
             silencers = [*places, *(each for blame in blames[1:] for each in _places_in(blame))]

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import partial
 
 from pykustomize.base.option_kinds import checked_choice
 from pykustomize.base.reports import Finding
-from pykustomize.commands.check.examining import Choice, NamedTarget, examine, local_folder
+from pykustomize.commands.check.examining import Choice, NamedTarget, local_folder
 from pykustomize.commands.check.rules import BUILD_FAILED, RULES, finders_of
+from pykustomize.commands.check.settling import examined_together
 from pykustomize.commands.check.survey import Survey
 from pykustomize.commands.running import Run
 from pykustomize.errors import BuildError
@@ -32,7 +32,7 @@ def chosen(select: Collection[str], ignore: Collection[str], with_hints: bool) -
 def check(run: Run, targets: Sequence[Target], recursive: bool, choice: Choice) -> list[Finding]:
     """Return the findings, each once, by file and line. What failed is in `run.failures`."""
     named = _named(run, targets, recursive)
-    examinations = [done for _, done in run.on_each(named, partial(examine, choice))]
+    examinations = examined_together(run, named, choice)
     examined = {each.name for each in examinations}
     failed = (local_folder(run.session, each.target) for each in named if each.name not in examined)
     survey = Survey(

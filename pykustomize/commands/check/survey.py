@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pykustomize.base.places import Place
 from pykustomize.base.reports import Finding
 from pykustomize.base.wording import counted
+from pykustomize.commands.check.judging import CrdTexts, Unsettled
 from pykustomize.kube.resource import ResourceId
 from pykustomize.kube.scopes import GroupKind
 from pykustomize.sources.files.paths import absolute_path
@@ -40,6 +41,9 @@ class Examination(NamedTuple):
     files_read: set[str]
     folders_in_doubt: set[str]
     """The Components that a followed object which failed might have used too."""
+    crds: CrdTexts
+    """Those that it has. They are kept only in a run of several roots."""
+    unsettled: list[Unsettled]
 
 
 class Survey(NamedTuple):

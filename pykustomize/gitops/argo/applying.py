@@ -7,10 +7,10 @@ from pykustomize import yaml
 from pykustomize.base.trees import mappings_in
 from pykustomize.gitops.argo.merge_patches import without_nulls
 from pykustomize.gitops.argo.sources import Application
-from pykustomize.gitops.argo.specs import SyncPolicy
 from pykustomize.gitops.inventory import CRD
 from pykustomize.gitops.namespaces import DefaultNamespace
 from pykustomize.gitops.placeholders import is_encrypted
+from pykustomize.gitops.ways import SYNC_OPTIONS, argo_way
 from pykustomize.kube.fields import set_strings
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
@@ -26,7 +26,6 @@ _HELM_HOOKS_THAT_RUN = {
     *(f"{when}-{event}" for when in ("pre", "post") for event in ("install", "upgrade", "delete")),
 }
 _LONGEST_LABEL = 63
-_SYNC_OPTIONS = "argocd.argoproj.io/sync-options"
 # Where a null means something: it removes a chart's default.
 _INLINE_VALUES = {
     ("argoproj.io", "Application"): "valuesObject",
@@ -47,7 +46,8 @@ def as_applied(rendered: list[Resource], application: Application, cluster: str)
             steps.append(
                 DefaultNamespace(destination.place.child("namespace"), namespace=namespace)
             )
-        if _kind(resource) in _INLINE_VALUES and _is_applied_client_side(resource, policy):
+        way = argo_way(resource, policy.sync_options)
+        if _kind(resource) in _INLINE_VALUES and way == "client-side":
             steps.append(_NullPruning(policy.place))
         # One at a time, since two of them may have the same name.
         following.transform([resource], steps)
@@ -77,13 +77,6 @@ def _words(text: str) -> set[str]:
     return {word.strip() for word in text.split(",")}
 
 
-def _is_applied_client_side(resource: Resource, policy: SyncPolicy) -> bool:
-    own = _words(resource.annotations.get(_SYNC_OPTIONS, ""))
-    options = own.union(policy.sync_options)
-    is_server_side = "ServerSideApply=true" in options and "ServerSideApply=false" not in own
-    return not (is_server_side or "Replace=true" in options)
-
-
 class _NullPruning(Transformer):
     """A client-side apply takes null to mean that a key is to be absent."""
 
@@ -104,7 +97,7 @@ def _created_namespace(resources: list[Resource], application: Application) -> l
     if is_written or not name or "CreateNamespace=true" not in policy.sync_options:
         return []
     if managed := policy.managed_namespace_metadata:
-        annotations = managed.annotations | {_SYNC_OPTIONS: "ServerSideApply=true"}
+        annotations = managed.annotations | {SYNC_OPTIONS: "ServerSideApply=true"}
         return [created_namespace(name, managed.replace(annotations=annotations))]
     place = policy.place.child("syncOptions", policy.sync_options.index("CreateNamespace=true"))
     return [created_namespace(name, NamespaceMetadata(place))]

@@ -7,7 +7,7 @@ from pykustomize.gitops.following import Following
 from pykustomize.helm.capabilities import KubeVersion
 from pykustomize.kustomize.generators.chart_entry import NamespaceMetadata
 from pykustomize.kustomize.transformers.patches import PatchTransformer
-from pykustomize.options import BuildOptions
+from pykustomize.options import BuildOptions, version_for_charts
 
 
 class Parameter(Record):
@@ -30,7 +30,7 @@ class _Capabilities(Record):
         with self.place.child("kubeVersion"):
             version = self.kube_version and KubeVersion(self.kube_version).without_suffix()
         return {
-            "helm_kube_version": version or following.options["helm_kube_version"],
+            "helm_kube_version": version or version_for_charts(following.options),
             "helm_api_versions": self.api_versions or following.cluster_apis(cluster),
         }
 

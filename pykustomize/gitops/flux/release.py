@@ -18,6 +18,7 @@ from pykustomize.kube.resource import Resource
 from pykustomize.kustomize.generators.chart_entry import NamespaceMetadata, PlannedRelease
 from pykustomize.kustomize.generators.placement import created_namespace
 from pykustomize.kustomize.kustomization import Kustomization
+from pykustomize.options import version_for_charts
 
 _LONGEST_NAME = 53
 _HASH_CHARACTERS = 12
@@ -135,12 +136,13 @@ def _release_options(
     return helm.ReleaseOptions(
         name=_release_name(spec, owner),
         namespace=spec.target_namespace or namespace_of(owner),
-        kube_version=following.options["helm_kube_version"] or "",
+        kube_version=version_for_charts(following.options),
         api_versions=following.cluster_apis(spec.kube_config.cluster(owner)),
         include_crds=install.crds != "Skip" and not install.skip_CRDs,
         skip_hooks=install.disable_hooks,
         skip_tests=not spec.test.enable,
         skip_schema_validation=install.disable_schema_validation or not has_all_values,
+        lacks_values=not has_all_values,
     )
 
 

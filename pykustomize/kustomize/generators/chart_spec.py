@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pykustomize import helm
 from pykustomize.base.places import Place
 from pykustomize.kustomize.generators.chart_entry import HelmChart, HelmGlobals, NamespaceMetadata
-from pykustomize.options import BuildOptions
+from pykustomize.options import BuildOptions, version_for_charts
 from pykustomize.sources.files.paths import is_within
 from pykustomize.sources.loader import Loader
 
@@ -64,7 +64,7 @@ def release_spec(
         name=entry.release_name,
         name_template=entry.name_template,
         namespace=namespace,
-        kube_version=entry.kube_version or options["helm_kube_version"] or "",
+        kube_version=entry.kube_version or version_for_charts(options),
         api_versions=tuple(entry.api_versions) or options["helm_api_versions"],
         include_crds=entry.include_CRDs,
         skip_hooks=entry.skip_hooks,

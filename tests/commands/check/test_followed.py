@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-import pykustomize
-from tests.commands.check.trees import rules
+from tests.commands.check.trees import check_sketches, rules
 from tests.gitops.support import kustomization
 from tests.support import obj, write
 
@@ -15,7 +14,7 @@ ELSEWHERE = {"kubeConfig": {"secretRef": {"name": "other"}}}
 
 def follow(cluster, files, **options):
     tree = {"cluster/all.yaml": cluster} | files
-    return pykustomize.check("cluster", follow=True, files=tree, **options)
+    return check_sketches("cluster", follow=True, files=tree, **options)
 
 
 @pytest.mark.parametrize(("spec", "found"), [({}, True), (ELSEWHERE, False)])
@@ -35,7 +34,7 @@ def test_an_object_that_is_shared_by_request_is_no_clash():
 def test_each_target_is_a_cluster_of_its_own():
     files = {f"{name}/all.yaml": kustomization("app") for name in "ab"}
     files["app/a.yaml"] = obj("Pod", "a", "a")
-    assert pykustomize.check("a", "b", follow=True, files=files) == []
+    assert check_sketches("a", "b", follow=True, files=files) == []
 
 
 def test_a_rename_is_known_after_the_controller_has_changed_the_objects():
@@ -49,7 +48,7 @@ def test_a_rename_is_known_after_the_controller_has_changed_the_objects():
 
 @pytest.mark.parametrize(("kind", "found"), [("Pod", []), ("Job", [("cluster/patch.yaml", 9)])])
 def test_a_patch_that_every_app_is_given_is_used_if_one_uses_it(kind, found):
-    operation = "- {op: add, path: /a, value: b}"
+    operation = "- {op: add, path: /metadata/generateName, value: b}"
     setting = f"spec:\n  patches:\n  - patch: '{operation}'\n    target: {{kind: {kind}}}"
     files = {
         "cluster/kustomization.yaml": "resources: [all.yaml]\n"
@@ -65,7 +64,8 @@ def test_a_patch_that_every_app_is_given_is_used_if_one_uses_it(kind, found):
 def test_the_rest_is_checked_when_one_object_fails(command):
     cluster = kustomization("a") + kustomization("missing") + kustomization("absent")
     write({"cluster/all.yaml": cluster, "a/a.yaml": CLIENT + obj("Service", "db", "a")})
-    status, output, errors = command("check", "--follow", "-k", "--format=sarif", "cluster")
+    flags = "--follow", "-k", "--format=sarif", "--ignore=invalid-object"
+    status, output, errors = command("check", *flags, "cluster")
     [run] = json.loads(output)["runs"]
     assert [result["ruleId"] for result in run["results"]] == [
         "wrong-namespace",

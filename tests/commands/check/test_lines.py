@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import pykustomize
-from tests.commands.check.trees import check
+from tests.commands.check.trees import check, check_sketches
 from tests.gitops.support import kustomization, release
 from tests.sources.samples import tgz_of
 from tests.support import TESTDATA, chart, obj, write
@@ -119,7 +119,7 @@ patches:
     files |= {"cluster/all.yaml": kustomization("apps"), "apps/a.yaml": release()}
     write(files | {"cluster/kustomization.yaml": patch})
     builder = pykustomize.Builder(follow=True)
-    findings = builder.check("cluster")
+    findings = builder.check("cluster", ignore=["invalid-object"])
     assert places(findings) == ([] if comment else [("cluster/kustomization.yaml", 14)])
     for finding in findings:
         assert lines_in_history(builder, "cluster", finding) == {(finding.file, finding.line)}
@@ -130,7 +130,7 @@ def test_a_file_beside_the_working_folder_has_one_spelling(monkeypatch):
     base["base/a.yaml"] = SERVICE + CLIENT.format(STALE)
     write(base | {"overlay/kustomization.yaml": "resources: [../base]"})
     monkeypatch.chdir("overlay")
-    result, [finding] = pykustomize.build(), pykustomize.check()
+    result, [finding] = pykustomize.build(), check_sketches()
     [history] = pykustomize.explain(".", result.resources[0], finding.field)
     files = result.origin(result.resources[0]), finding.file, history.steps[0].file
     assert files == ("../base/a.yaml",) * 3

@@ -47,10 +47,13 @@ def in_web(fields):
         ("ports: [{containerPort: 80, protocol: TCP, name: http}]", "ignored-patch"),
         ("ports: [{containerPort: 80, protocol: UDP}]", "ignored-patch"),
         ("ports: [{containerPort: 80, $patch: delete}]", "ignored-patch"),
-        ("args: [a, {$patch: delete}]", "ignored-patch"),
-        ("envFrom: [{$patch: replace}]", "ignored-patch"),
-        ("$deleteFromPrimitiveList/args: [a]", "ignored-patch"),
-        ("securityContext: {$retainKeys: [runAsGroup], runAsGroup: 1}", "ignored-patch"),
+        ("args: [a, {$patch: delete}]", "ignored-patch broken-object"),
+        ("envFrom: [{$patch: replace}]", "ignored-patch broken-object"),
+        ("$deleteFromPrimitiveList/args: [a]", "ignored-patch broken-object"),
+        (
+            "securityContext: {$retainKeys: [runAsGroup], runAsGroup: 1}",
+            "ignored-patch broken-object",
+        ),
         ("volumeMounts: [{name: v, $patch: delete}]", "ignored-patch overreach"),
         ("env: [{name: B, value: b}]", "broken-object"),
         ("env: [{name: B, value: b, valueFrom: null}]", ""),
@@ -70,7 +73,8 @@ def in_web(fields):
     ],
 )
 def test_a_patch_of_a_container(fields, found):
-    assert rules(patched(workload(POD), workload(in_web(fields)))) == found.split()
+    findings = patched(workload(POD), workload(in_web(fields)))
+    assert set(rules(findings)) == set(found.split())
 
 
 @pytest.mark.parametrize(
@@ -99,12 +103,16 @@ def test_a_patch_of_a_pod(fields, found):
         ("Service", "ports: [{name: a, port: 80}]", "ports: [{name: a, port: 81}]"),
         ("Service", "type: NodePort, ports: [{port: 80, nodePort: 30000}]", "type: ClusterIP"),
         ("Service", "clusterIP: None", "type: LoadBalancer"),
-        ("PersistentVolume", "hostPath: {path: /}, capacity: {a: 1}", "nfs: {path: /}"),
-        ("Ingress", "backend: {service: {port: {number: 1}}}", "backend: {resource: {name: a}}"),
+        ("PersistentVolume", "hostPath: {path: /}, capacity: {a: 1}", "nfs: {server: a, path: /}"),
         (
             "Ingress",
-            "backend: {service: {port: {number: 1}}}",
-            "backend: {service: {port: {name: a}}}",
+            "defaultBackend: {service: {name: a}}",
+            "defaultBackend: {resource: {name: a}}",
+        ),
+        (
+            "Ingress",
+            "defaultBackend: {service: {port: {number: 1}}}",
+            "defaultBackend: {service: {port: {name: a}}}",
         ),
         ("PodDisruptionBudget", "minAvailable: 1", "maxUnavailable: 1"),
     ],
@@ -189,12 +197,12 @@ def test_what_was_broken_before_the_patch_is_not_its_fault():
     [
         (obj("Pod", "a", rest="  labels: {old: null}"), "", False),
         (obj("Pod", "a", rest="  labels: {old: null}"), "target: {kind: Pod}", True),
-        (obj("Pod", "dummy", "dummy", rest="spec: {a: b}"), "target: {kind: Pod}", False),
+        (obj("Pod", "dummy", "dummy", rest="spec: {hostname: b}"), "target: {kind: Pod}", False),
         (obj("Pod", "a", "moved"), "target: {kind: Pod}", True),
-        (obj("Pod", "a", "moved", rest="spec: {a: b}"), "target: {kind: Pod}", True),
+        (obj("Pod", "a", "moved", rest="spec: {hostname: b}"), "target: {kind: Pod}", True),
         (obj("Pod", "b"), "target: {kind: Pod}", True),
         (obj("Pod", "b"), "target: {kind: Pod}, options: {allowNameChange: true}", False),
-        (obj("Pod", "a", rest="$patch: replace\nspec: {a: b}"), "", True),
+        (obj("Pod", "a", rest="$patch: replace\nspec: {hostname: b}"), "", True),
     ],
 )
 def test_a_patch_of_metadata_or_of_a_whole_object(patch, entry, found):

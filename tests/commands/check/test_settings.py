@@ -1,7 +1,6 @@
 import pytest
 
-import pykustomize
-from tests.commands.check.trees import check, rules, workload
+from tests.commands.check.trees import check, check_sketches, rules, workload
 from tests.support import build, chart, obj
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
@@ -98,7 +97,7 @@ def test_crds_that_come_from_beside_the_chart_are_not_missing():
 
 SHARED = {
     "part/kustomization.yaml": "kind: Component\nimages: [{name: web, newTag: b}]\n"
-    "patches: [{patch: '- {op: add, path: /a, value: b}', target: {kind: Deployment}}]",
+    "patches: [{patch: '- {op: add, path: /spec/paused, value: true}', target: {kind: Deployment}}]",
     "a/kustomization.yaml": "components: [../part]",
     "b/kustomization.yaml": "components: [../part]\nresources: [a.yaml]",
     "b/a.yaml": workload("containers: [{name: a, image: web}]"),
@@ -106,27 +105,27 @@ SHARED = {
 
 
 def test_a_shared_setting_is_unused_only_if_no_root_uses_it():
-    assert rules(pykustomize.check("a", files=SHARED)) == ["unused-image", "unused-patch"]
-    assert pykustomize.check(files=SHARED, recursive=True) == []
+    assert rules(check_sketches("a", files=SHARED)) == ["unused-image", "unused-patch"]
+    assert check_sketches(files=SHARED, recursive=True) == []
 
 
 def test_a_component_alone_has_no_unused_settings():
-    assert pykustomize.check("part", files=SHARED) == []
+    assert check_sketches("part", files=SHARED) == []
 
 
 def test_only_folders_that_are_named_and_apart_share_objects():
     files = {"base/kustomization.yaml": "resources: [a.yaml]", "base/a.yaml": obj("Pod", "a")}
     files |= {f"{name}/kustomization.yaml": "resources: [../base]" for name in "ab"}
-    assert pykustomize.check("a", "base", files=files) == []
-    assert pykustomize.check(files=files, recursive=True) == []
-    [finding] = pykustomize.check("a", "b", "base", files=files)
+    assert check_sketches("a", "base", files=files) == []
+    assert check_sketches(files=files, recursive=True) == []
+    [finding] = check_sketches("a", "b", "base", files=files)
     assert "each of a, b, so" in finding.message
 
 
 def test_a_folder_and_a_child_whose_files_it_lists_share_nothing():
     files = {"kustomization.yaml": "resources: [child/a.yaml]", "child/a.yaml": obj("Pod", "a")}
     files["child/kustomization.yaml"] = "resources: [a.yaml]"
-    assert pykustomize.check(".", "child", files=files) == []
+    assert check_sketches(".", "child", files=files) == []
 
 
 def test_a_file_that_another_root_lists_is_not_unlisted():
@@ -136,8 +135,8 @@ def test_a_file_that_another_root_lists_is_not_unlisted():
         "b/kustomization.yaml": "resources: [../a/pod.yaml]",
     }
     options = {"files": files, "all": True, "load_restrictor": "LoadRestrictionsNone"}
-    assert rules(pykustomize.check("a", **options)) == ["unlisted-file"]
-    assert pykustomize.check("a", "b", **options) == []
+    assert rules(check_sketches("a", **options)) == ["unlisted-file"]
+    assert check_sketches("a", "b", **options) == []
 
 
 def test_each_component_sees_the_images_that_earlier_ones_left():

@@ -4,9 +4,8 @@ import json
 
 import pytest
 
-import pykustomize
 from tests.commands.check.releases import chart_files, check_release
-from tests.commands.check.trees import check
+from tests.commands.check.trees import check, check_sketches
 from tests.gitops.support import release
 from tests.support import obj
 
@@ -188,7 +187,7 @@ def followed(cluster):
     template = obj("ConfigMap", "c", rest="data: {a: '{{ .Values.id }}'}")
     files = chart_files("app", {"templates/a.yaml": template}) | {"cluster/all.yaml": cluster}
     lines = cluster.split("\n")
-    findings = pykustomize.check("cluster", follow=True, files=files)
+    findings = check_sketches("cluster", follow=True, files=files)
     return [(finding.rule, lines[finding.line - 1].strip()) for finding in findings]
 
 

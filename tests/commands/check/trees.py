@@ -4,9 +4,14 @@ import pykustomize
 from tests.support import obj
 
 
+def check_sketches(*targets, ignore=(), **options):
+    """The objects of most tests have only the fields that the test is about."""
+    return pykustomize.check(*targets, ignore=[*ignore, "invalid-object"], **options)
+
+
 def check(kustomization, files=None, **options):
     tree = {"kustomization.yaml": kustomization} | (files or {})
-    return pykustomize.check(files=tree, enable_helm=True, **options)
+    return check_sketches(files=tree, enable_helm=True, **options)
 
 
 def rules(findings):

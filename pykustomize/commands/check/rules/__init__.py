@@ -4,12 +4,12 @@ from collections.abc import Collection
 
 from pykustomize.base.reports import Rule
 from pykustomize.commands.check.finder import Finder
-from pykustomize.commands.check.rules.broken_object import BrokenObject
 from pykustomize.commands.check.rules.changed_order import ChangedOrder
 from pykustomize.commands.check.rules.dangling_reference import DanglingReference
 from pykustomize.commands.check.rules.lost_values import AlteredValue, IneffectiveNull
 from pykustomize.commands.check.rules.missing_crd import MissingCrd
 from pykustomize.commands.check.rules.overreach import Overreach
+from pykustomize.commands.check.rules.refused_object import RefusedObject
 from pykustomize.commands.check.rules.shared_object import SharedObject
 from pykustomize.commands.check.rules.unlisted_file import UnlistedFile
 from pykustomize.commands.check.rules.unstable_output import UnstableOutput
@@ -30,10 +30,10 @@ BUILD_FAILED = Rule(
 # A finder stands for its rules. A rule that stands alone is reported by a step of the build.
 _LISTED: tuple[type[Finder] | Rule, ...] = (
     BUILD_FAILED,
+    RefusedObject,
     of_builds.IGNORED_PATCH,
     of_builds.LOST_FIELDS,
     ChangedOrder,
-    BrokenObject,
     Overreach,
     of_builds.UNUSED_PATCH,
     UnusedImage,

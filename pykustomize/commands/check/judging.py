@@ -1,0 +1,100 @@
+"""Which CRD judges a custom resource: its cluster's, a supplied one, or those of other roots."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from pykustomize.cluster.builtin import group_of
+from pykustomize.cluster.custom import Verdict
+from pykustomize.cluster.server import Cluster
+from pykustomize.kube.fields import Tree
+from pykustomize.kube.scopes import GroupKind
+from pykustomize.yaml import text_at, to_plain
+
+CrdTexts = Mapping[GroupKind, frozenset[str]]
+"""The forms that the CRD of each kind has, as JSON, which is quick to send to a worker."""
+
+
+class Judging(NamedTuple):
+    """What a run knows of the cluster, beyond what one build holds."""
+
+    version: str | None
+    crds: CrdTexts
+    has_many_roots: bool
+
+
+class Unsettled(NamedTuple):
+    """An object that was not wholly checked, or whose CRD another root may have."""
+
+    body: Tree
+    verdict: Verdict
+
+
+def kind_of(body: Tree) -> GroupKind:
+    return group_of(text_at(body, "apiVersion")), text_at(body, "kind")
+
+
+def crds_among(bodies: Iterable[Tree]) -> dict[GroupKind, Tree]:
+    """Of two CRDs for one kind, the first counts."""
+    crds: dict[GroupKind, Tree] = {}
+    for body in bodies:
+        if kind_of(body) == ("apiextensions.k8s.io", "CustomResourceDefinition"):
+            defined = text_at(body, "spec", "group"), text_at(body, "spec", "names", "kind")
+            crds.setdefault(defined, body)
+    return crds
+
+
+def as_texts(crds: Mapping[GroupKind, Tree]) -> CrdTexts:
+    # Many roots have the same CRDs, which are then kept once.
+    return {
+        kind: frozenset([sys.intern(json.dumps({"spec": crd.get("spec")}, default=to_plain))])
+        for kind, crd in crds.items()
+    }
+
+
+def united(tables: Iterable[CrdTexts]) -> dict[GroupKind, frozenset[str]]:
+    forms: dict[GroupKind, frozenset[str]] = {}
+    for table in tables:
+        for kind, texts in table.items():
+            forms[kind] = texts.union(forms.get(kind, ()))
+    return forms
+
+
+class Judge:
+    """One cluster, with its own CRDs. For other kinds it takes those of the run."""
+
+    def __init__(self, judging: Judging, own: dict[GroupKind, Tree]) -> None:
+        version, elsewhere = judging.version, judging.crds
+        self._version = version
+        self._cluster = Cluster(version, own.values())
+        self._elsewhere = {kind: texts for kind, texts in elsewhere.items() if kind not in own}
+        self._defined = own.keys() | elsewhere.keys()
+
+    def has_crd_of(self, body: Tree) -> bool:
+        return kind_of(body) in self._defined
+
+    def verdict(self, body: Tree) -> Verdict:
+        """Where the forms of a CRD differ, a fault counts only if each of them finds it."""
+        first, *others = (cluster.judge(body) for cluster in self._clusters_for(body))
+        shared = [fault for fault in first.faults if all(fault in each.faults for each in others)]
+        is_whole = all(
+            each.is_whole and len(each.faults) == len(shared) for each in (first, *others)
+        )
+        return Verdict(shared, is_whole)
+
+    def needs_namespace(self, body: Tree) -> bool:
+        names = text_at(body, "apiVersion"), text_at(body, "kind")
+        return all(cluster.is_namespaced(*names) for cluster in self._clusters_for(body))
+
+    def _clusters_for(self, body: Tree) -> list[Cluster]:
+        texts = sorted(self._elsewhere.get(kind_of(body), ()))
+        return [_cluster_with(self._version, text) for text in texts] or [self._cluster]
+
+
+@lru_cache(maxsize=64)
+def _cluster_with(version: str | None, crd_text: str) -> Cluster:
+    return Cluster(version, [json.loads(crd_text)])

@@ -1,0 +1,69 @@
+"""What only all the builds of a run can say of the objects that the API server would refuse."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import partial
+
+from pykustomize.base.wording import counted
+from pykustomize.cluster.builtin import known_minors, minor_of
+from pykustomize.commands.check.examining import Choice, NamedTarget, examine
+from pykustomize.commands.check.judging import Judge, Judging, as_texts, crds_among, kind_of, united
+from pykustomize.commands.check.rules.refused_object import RefusedObject
+from pykustomize.commands.check.survey import Examination
+from pykustomize.commands.running import Run
+from pykustomize.kustomize.supplied import read_supplied
+from pykustomize.options import option_name
+
+
+def examined_together(run: Run, targets: list[NamedTarget], choice: Choice) -> list[Examination]:
+    """Examine each root, judge by the other roots' CRDs what had none, and count the rest."""
+    judging = _judging_of(run, choice, has_many_roots=len(targets) > 1)
+    done = run.on_each(targets, partial(examine, choice, judging))
+    firsts = [each for _, each in done]
+    judging = judging._replace(crds={**united(each.crds for each in firsts), **judging.crds})
+    judge, examinations = Judge(judging, {}), []
+    unchecked: Counter[str] = Counter()
+    for target, each in done:
+        if _is_a_base(each, firsts):
+            examinations.append(_without_refusals(each))
+            continue
+        is_outdated = False
+        for body, verdict in each.unsettled:
+            if judge.has_crd_of(body) and kind_of(body) not in each.crds:
+                earlier, verdict = verdict, judge.verdict(body)
+                is_outdated |= verdict.faults != earlier.faults
+            if not verdict.is_whole:
+                unchecked[kind_of(body)[1]] += 1
+        # Only a build can name the line to change.
+        examinations.append(
+            examine(choice, judging, run.session, target)[0] if is_outdated else each
+        )
+    if unchecked:
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in unchecked.most_common())
+        run.warn(
+            f"{counted(unchecked.total(), 'object')} not checked by a CRD: {kinds}; "
+            f"{option_name('supply')} can add CRDs"
+        )
+    return examinations
+
+
+def _judging_of(run: Run, choice: Choice, has_many_roots: bool) -> Judging:
+    version = run.options["kube_version"]
+    if set(RefusedObject.rules).isdisjoint(choice.rules):
+        return Judging(version, {}, has_many_roots)
+    if minor_of(version) > (newest := known_minors()[-1]):
+        run.warn(f"objects are judged as by Kubernetes 1.{newest}, the newest that is known")
+    supplied = crds_among(each.body for each in read_supplied(run.session, run.warn))
+    return Judging(version, as_texts(supplied), has_many_roots)
+
+
+def _is_a_base(one: Examination, examinations: list[Examination]) -> bool:
+    """Two folders of a bootstrapped cluster may each lead to the other, and neither is a base."""
+    return any(one.folder in each.bases and each.folder not in one.bases for each in examinations)
+
+
+def _without_refusals(base: Examination) -> Examination:
+    """A base may be incomplete. What its overlay leaves wrong is found there."""
+    names = {rule.name for rule in RefusedObject.rules}
+    return base._replace(candidates=[c for c in base.candidates if c.finding.rule not in names])
