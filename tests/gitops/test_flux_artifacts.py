@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import pykustomize
+from tests.commands.check.trees import check_sketches
 from tests.gitops.support import (
     OWN_SOURCE,
     config_map,
@@ -143,7 +144,7 @@ def test_a_finding_behind_a_copy_is_in_the_real_file(cluster):
         (" # pykustomize: ignore[unused-value]", []),
     ):
         write({"apps/r.yaml": text.rstrip() + comment})
-        found = pykustomize.check("cluster", follow=True, source=source)
+        found = check_sketches("cluster", follow=True, source=source)
         assert [(each.file, each.line) for each in found] == expected
     read = pykustomize.build("cluster", follow=True, source=source).files_read
     assert [path for path in read if not os.path.exists(path)] == []

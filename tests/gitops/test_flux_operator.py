@@ -8,6 +8,7 @@ import zlib
 import pytest
 
 import pykustomize
+from tests.commands.check.trees import check_sketches
 from tests.gitops.support import config_map, follow, kustomization, named, names, secret
 from tests.support import chart, obj, write
 
@@ -107,7 +108,7 @@ spec:
 """
     files = chart(config_map("{{ .Release.Name }}", a="{{ .Values.a }}"), values="a: b")
     write(files | {"cluster/all.yaml": with_template(template)})
-    found = pykustomize.check("cluster", follow=True)
+    found = check_sketches("cluster", follow=True)
     assert {(each.rule, each.line) for each in found} == {("unused-value", 20)}
 
 
@@ -198,4 +199,4 @@ def test_an_instance_syncs_the_working_tree_with_its_patches(kind, name, warning
     assert names(result) == ["flux", name or "flux-system", name or "flux-system", "web"]
     assert named(result, "web")["metadata"]["namespace"] == "shop"
     assert len(result.warnings) == warnings
-    assert pykustomize.check("cluster", follow=True) == []
+    assert check_sketches("cluster", follow=True) == []

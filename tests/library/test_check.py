@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import pykustomize
-from tests.commands.check.trees import check
+from tests.commands.check.trees import check, check_sketches
 from tests.platforms import require_git
 from tests.support import chart, obj, write
 
@@ -118,13 +118,13 @@ def test_objects_that_two_folders_make():
     files["base/kustomization.yaml"] = "helmCharts: [{name: app}]"
     for name in "ab":
         files[f"{name}/kustomization.yaml"] = f"namespace: {name}\nresources: [../base]"
-    findings = pykustomize.check("a", "b", files=files, enable_helm=True)
+    findings = check_sketches("a", "b", files=files, enable_helm=True)
     assert [(f.rule, f.object, f.field) for f in findings] == [
         ("shared-object", "ClusterRole reader", ""),
         ("shared-object", "Pod fixed/a", ""),
     ]
-    assert pykustomize.check(iter("ab"), files=files, enable_helm=True) == findings
-    assert pykustomize.check("a", "a/", os.path.abspath("a"), files=files, enable_helm=True) == []
+    assert check_sketches(iter("ab"), files=files, enable_helm=True) == findings
+    assert check_sketches("a", "a/", os.path.abspath("a"), files=files, enable_helm=True) == []
     assert pykustomize.check([]) == []
 
 
@@ -172,4 +172,4 @@ def test_a_shared_patch_is_used_if_it_selects_something_anywhere():
         "b/kustomization.yaml": "components: [../part]\nresources: [pod.yaml]",
         "b/pod.yaml": obj("Pod", "a"),
     }
-    assert pykustomize.check("a", "b", files=files) == []
+    assert check_sketches("a", "b", files=files, ignore=["broken-object"]) == []

@@ -206,7 +206,7 @@ def test_what_was_broken_before_the_patch_is_not_its_fault():
     ],
 )
 def test_a_patch_of_metadata_or_of_a_whole_object(patch, entry, found):
-    resource = obj("Pod", "a", rest="  labels: {old: x}")
+    resource = obj("Pod", "a", rest="  labels: {old: x}\nspec: {}")
     assert rules(patched(resource, patch, entry)) == ["ignored-patch"] * found
 
 

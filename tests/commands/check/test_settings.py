@@ -97,7 +97,7 @@ def test_crds_that_come_from_beside_the_chart_are_not_missing():
 
 SHARED = {
     "part/kustomization.yaml": "kind: Component\nimages: [{name: web, newTag: b}]\n"
-    "patches: [{patch: '- {op: add, path: /spec/paused, value: true}', target: {kind: Deployment}}]",
+    "patches: [{patch: '- {op: add, path: /spec/replicas, value: 2}', target: {kind: Deployment}}]",
     "a/kustomization.yaml": "components: [../part]",
     "b/kustomization.yaml": "components: [../part]\nresources: [a.yaml]",
     "b/a.yaml": workload("containers: [{name: a, image: web}]"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-import pykustomize
+from tests.commands.check.trees import check_sketches
 from tests.gitops.argo.support import DESTINATION, application, application_set, own_source
 from tests.support import chart, obj, write
 
@@ -21,7 +21,7 @@ ROWS = {
 
 def findings(cluster):
     write(CHART | {"cluster/all.yaml": cluster})
-    return pykustomize.check("cluster", follow=True)
+    return check_sketches("cluster", follow=True)
 
 
 @pytest.mark.parametrize(("values", "rules"), [("a: 1", ["unused-value"]), ("# a: 1\n\n", [])])
