@@ -10,7 +10,7 @@ from pykustomize import yaml
 from pykustomize.base.lazy import lazy
 from pykustomize.base.places import Place
 from pykustomize.base.records import plain_tree
-from pykustomize.base.reports import Release
+from pykustomize.base.reports import Release, joined_warnings
 from pykustomize.base.wording import counted
 from pykustomize.commands.building import Remarks
 from pykustomize.errors import BuildError, InputError, ResourceError
@@ -30,7 +30,7 @@ class Result:
     def __init__(self, built: Built, remarks: Remarks) -> None:
         self._built = built
         self._handed_out: dict[int, tuple[dict[str, Any], Place]] = {}
-        self.warnings: list[str] = remarks.warnings
+        self.warnings: list[str] = joined_warnings(remarks.warnings)
         self.debug: list[str] = remarks.debug_lines
         self.failures: list[BuildError] = list(built.failures)
 

@@ -2,11 +2,14 @@
 
 import re
 import typing
+from collections.abc import Callable, Iterable
 
 from pykustomize.base.places import Place
 from pykustomize.base.trees import KeyPath
 from pykustomize.base.tuples import NamedTuple
+from pykustomize.base.wording import few_of
 
+_SUBJECTS_SHOWN = 8
 _IGNORE_COMMENT = r"#\s*pykustomize:\s*ignore\[([^]]*)\]"
 
 
@@ -129,6 +132,29 @@ def is_ignored(rule: Rule, place: Place) -> bool:
     return rule.name in " ".join(re.findall(_IGNORE_COMMENT, comments)).replace(",", " ").split()
 
 
+class _LikeWarning(str):
+    """A warning that a run may have many of. They are said as one: subjects, then `of_many`."""
+
+    subject: str
+    of_many: str
+
+
+def joined_warnings(warnings: Iterable[str]) -> list[str]:
+    """Return each warning once, and one for all that are alike, so that they bury no other."""
+    said: dict[str, str] = {}
+    subjects: dict[str, dict[str, None]] = {}
+    for warning in warnings:
+        if isinstance(warning, _LikeWarning):
+            said.setdefault(warning.of_many, str(warning))
+            subjects.setdefault(warning.of_many, {})[warning.subject] = None
+        else:
+            said[warning] = warning
+    for of_many, names in subjects.items():
+        if len(names) > 1:
+            said[of_many] = f"{few_of(list(names), _SUBJECTS_SHOWN)} {of_many}"
+    return list(said.values())
+
+
 class Report:
     """Collects the warnings and mistakes of one build."""
 
@@ -141,6 +167,20 @@ class Report:
 
     def warn(self, message: str) -> None:
         self.warnings[message] = None
+
+    def warn_alike(self, message: str, subject: str, of_many: str) -> None:
+        """Warn of one of maybe many. Example: `("a is empty", "a", "are empty")`."""
+        warning = _LikeWarning(message)
+        warning.subject, warning.of_many = subject, of_many
+        self.warnings[warning] = None
+
+    def reword_warnings(self, change: Callable[[str], str]) -> None:
+        warnings, self.warnings = self.warnings, {}
+        for each in warnings:
+            if isinstance(each, _LikeWarning):
+                self.warn_alike(change(each), change(each.subject), change(each.of_many))
+            else:
+                self.warn(change(each))
 
     def add(self, mistake: Mistake, *, warn: bool = False) -> None:
         """Report a mistake to `check`. With `warn`, `build` prints it too."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Self
 
+from pykustomize.base.reports import joined_warnings
 from pykustomize.base.tuples import NamedTuple
 from pykustomize.errors import BuildError, InputError
 from pykustomize.kustomize.observer import UNOBSERVED, Observer
@@ -95,4 +96,4 @@ class Remarks(NamedTuple):
             if builds and pattern not in used
         )
         debug_lines = (line for build in builds for line in build.debug_lines)
-        return cls(list(dict.fromkeys(warnings)), list(dict.fromkeys(debug_lines)), used)
+        return cls(joined_warnings(warnings), list(dict.fromkeys(debug_lines)), used)

@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 
-from pykustomize.base.reports import Report
+from pykustomize.base.reports import Report, joined_warnings
 from pykustomize.errors import BuildError, DownloadError, ResourceError
 from pykustomize.gitops.adapters import warn_of_lookalikes
 from pykustomize.gitops.attempts import Outcome
@@ -56,8 +56,9 @@ def _failures(failed: Iterable[tuple[Resource, Outcome]]) -> Iterator[BuildError
         failure.message = f"{owners[0].id}: {failure.message}"
         if others := dict.fromkeys(str(each.id) for each in owners if each.id != owners[0].id):
             failure.message += f"\nThe same stops {', '.join(others)}."
-        warnings = (f"Warning: {each}" for report in reports for each in report.warnings)
-        failure.__notes__ = [*getattr(failure, "__notes__", ()), *dict.fromkeys(warnings)]
+        warnings = joined_warnings(each for report in reports for each in report.warnings)
+        notes = (f"Warning: {each}" for each in warnings)
+        failure.__notes__ = [*getattr(failure, "__notes__", ()), *notes]
         yield failure
 
 
@@ -113,7 +114,7 @@ def _add_report(report: Report, more: Report) -> None:
 
 def _hide(secrets: SecretTexts, report: Report, failures: list[BuildError]) -> None:
     """A variable can put a Secret's value into any field, such as a URL that a message quotes."""
-    report.warnings = dict.fromkeys(map(secrets.hidden_in, report.warnings))
+    report.reword_warnings(secrets.hidden_in)
     report.mistakes = [
         each._replace(message=secrets.hidden_in(each.message)) for each in report.mistakes
     ]

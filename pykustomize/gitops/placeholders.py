@@ -103,9 +103,11 @@ class Decryption(Transformer):
         twins: Mapping[Resource, Resource | None] = self.supplied
         for resource, twin in twins.items():
             if twin is None:
-                context.report.warn(
-                    f"{resource.place}: {resource.id} is encrypted with SOPS, so its values are "
-                    f"placeholders; {option_name('supply')} can give it decrypted"
+                effect = f"values are placeholders; {option_name('supply')} can give the plain ones"
+                context.report.warn_alike(
+                    f"{resource.place}: {resource.id} is encrypted with SOPS, so its {effect}",
+                    str(resource.id),
+                    f"are encrypted with SOPS, so their {effect}",
                 )
                 resource.body = _with_placeholders(resource)
             else:

@@ -67,7 +67,11 @@ def _manifests(context: Context, session: Session) -> Iterator[str]:
         if not loader.is_file(path) or _holds_objects(path, loader):
             yield path
         else:
-            context.report.warn(f"{loader.display(path)}: left out, as it is no Kubernetes object")
+            file = loader.display(path)
+            message = f"{file}: left out, as it is no Kubernetes object"
+            context.report.warn_alike(
+                message, file, "are left out, as they are no Kubernetes objects"
+            )
 
 
 def _holds_objects(path: str, loader: Loader) -> bool:

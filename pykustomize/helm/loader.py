@@ -35,7 +35,10 @@ class LocalChart(NamedTuple):
 
     def load(self, workspace: Workspace) -> Chart:
         files, parses = workspace.files, workspace.parses
-        return load_chart(files, self.path, self.link_boundary, parses, self.label)
+        # A chart that was copied into a Flux artifact goes by the folder that it came from.
+        originals = workspace.copies.get(os.path.join(self.path, "Chart.yaml"))
+        label = os.path.dirname(originals[0].name) if originals else self.label
+        return load_chart(files, self.path, self.link_boundary, parses, label)
 
 
 def stand_in_chart(request: ChartRequest, workspace: Workspace) -> LocalChart | None:

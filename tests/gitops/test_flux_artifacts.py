@@ -161,3 +161,10 @@ def test_a_chart_that_was_put_together_names_its_real_files():
     assert origins == ["charts/app/templates/all.yaml", "prod/more.yaml"]
     (field,) = pykustomize.explain("cluster", "ConfigMap/c", "data.a", follow=True)
     assert "file='prod/values.yaml', line=2" in repr(field)
+
+
+def test_an_error_behind_a_copy_is_in_the_real_file():
+    write({"apps/r.yaml": obj("Pod", "p", rest="spec: a: b")})
+    with pytest.raises(pykustomize.InputError) as caught:
+        follow(generated(("apps/r.yaml", "renamed.yaml")))
+    assert (caught.value.file, caught.value.line) == ("apps/r.yaml", 6)

@@ -10,7 +10,7 @@ import pykustomize
 from pykustomize.errors import InputError
 from pykustomize.gitops.flux.envsubst import substitute
 from tests.gitops.support import config_map, encrypted, follow, kustomization, named, names, secret
-from tests.support import obj
+from tests.support import obj, write
 
 VARIABLES = {"A": "ab/cd.ef.gh", "E": "", "N": "2", "U": "éa"}
 FROM_SECRET = {"substituteFrom": [{"kind": "Secret", "name": "s"}]}
@@ -89,7 +89,7 @@ def test_a_secret_that_an_operator_will_make_is_not_taken_for_absent():
 def test_an_unset_variable_is_empty_with_a_warning():
     text, (warning,) = follow_text("a${TYPO}", {"substitute": {"B": "b"}})
     assert text == "a"
-    assert warning.startswith("app/x.yaml:2: ${TYPO} in ConfigMap flux-system/shown is not set")
+    assert warning.startswith("app/x.yaml:7: ${TYPO} is not set")
 
 
 def test_variables_may_come_from_the_kustomizations_own_output():
@@ -189,3 +189,41 @@ def test_an_image_merges_with_the_entry_of_its_name(given, expected):
     }
     result = follow(kustomization("app", images=[{"name": "web"} | given]), files)
     assert named(result, "p")["spec"]["containers"] == [{"image": expected}]
+
+
+def test_like_warnings_are_joined_across_objects_and_roots():
+    files = {}
+    for name in "ab":
+        files[f"{name}/all.yaml"] = kustomization(
+            name, f"apps/{name}", decryption={"provider": "sops"}, postBuild=FROM_SECRET
+        )
+        files[f"apps/{name}/x.yaml"] = encrypted(name, k="x") + config_map(name, v=f"${{{name}}}")
+    files["both/kustomization.yaml"] = "resources: [../a/all.yaml, ../b/all.yaml]"
+    write(files)
+    options = {"follow": True, "load_restrictor": "LoadRestrictionsNone"}
+    across_roots = []
+    pykustomize.check("a", "b", on_warning=across_roots.append, **options)
+    for warnings in (pykustomize.build("both", **options).warnings, across_roots):
+        assert [each.partition(" are ")[0] for each in warnings] == [
+            "${a}, ${b}",
+            "Secret flux-system/a, Secret flux-system/b",
+        ]
+
+
+@pytest.mark.parametrize(
+    ("text", "sources", "lines"),
+    [
+        ("${UNSET}", [], [9]),
+        ("${UNSET} # pykustomize: ignore[unset-variable]", [], []),
+        ("${SET} $${UNSET} ${UNSET:=d}", [], []),
+        ("${UNSET}", [{"kind": "Secret", "name": "s"}], []),
+        ("${UNSET}", [{"kind": "Secret", "name": "s", "optional": True}], []),
+    ],
+)
+def test_a_variable_that_nothing_can_set_is_a_finding(text, sources, lines):
+    post_build = {"substitute": {"SET": "a"}, "substituteFrom": sources}
+    user = obj("ConfigMap", "c", "a", rest=f"data:\n  a: $${{UNSET}}\n  b: x{text}")
+    write({"cluster/all.yaml": kustomization("apps", postBuild=post_build), "apps/x.yaml": user})
+    found = pykustomize.check("cluster", follow=True)
+    expected = [("unset-variable", "data.b", "apps/x.yaml", line) for line in lines]
+    assert [(each.rule, each.field, each.file, each.line) for each in found] == expected

@@ -29,7 +29,7 @@ def borrow_data(resources: list[Resource], following: Following) -> None:
         if holder.id.kind == "ConfigMap" and _FROM_KUBECONFIG in holder.annotations:
             unknown = {key: placeholder(key) for key in ("address", "ca.crt")}
             holder.body["data"] = unknown | mapping_at(holder.body, "data")
-            _warn(holder, "has placeholders for what a kubeconfig gives", following)
+            _warn(holder, "placeholders for what a kubeconfig gives", following)
     own = {f"{each.id.kind}/{each.id.namespace}/{each.id.name}": each for each in holders}
     for resource in resources:
         for _, mapping in list(mappings_in(resource.body)):
@@ -38,9 +38,7 @@ def borrow_data(resources: list[Resource], following: Following) -> None:
                 with resource.place:
                     annotations[_CHECKSUM] = _checksum(references, own, following)
                 if MARK in annotations[_CHECKSUM]:
-                    _warn(
-                        resource, f"has a placeholder for the checksum of {references}", following
-                    )
+                    _warn(resource, f"a placeholder for the checksum of {references}", following)
 
 
 def _copy_data(copy: Resource, following: Following) -> None:
@@ -51,7 +49,7 @@ def _copy_data(copy: Resource, following: Following) -> None:
     original = find_holder(kind, namespace, name, following)
     if original is None:
         advice = f"{option_name('supply')} can add that"
-        _warn(copy, f"lacks the data of the {kind} {reference}; {advice}", following)
+        _warn(copy, f"no data, for lack of the {kind} {reference}; {advice}", following)
     elif kind == "Secret":
         copy.body.setdefault("type", yaml.text_at(original.body, "type") or "Opaque")
         copy.body["stringData"] = data_of(original)
@@ -86,5 +84,6 @@ def _bytes_in(holder: Resource) -> dict[str, bytes]:
         raise holder.place.error("its binaryData is not base64") from None
 
 
-def _warn(resource: Resource, message: str, following: Following) -> None:
-    following.report.warn(f"{resource.place}: {resource.id} {message}")
+def _warn(resource: Resource, has: str, following: Following) -> None:
+    name = str(resource.id)
+    following.report.warn_alike(f"{resource.place}: {name} has {has}", name, f"have {has}")

@@ -107,11 +107,8 @@ def _in_folder(top: Loader, path: str | None) -> helm.ChartSource:
         folders = top.files.names_in(top.root)
         path = next((name for name in (".", *folders) if top.is_file(f"{name}/Chart.yaml")), ".")
     source = helm.ChartSource(top.folder(f"./{path}"), None, top.checkout, build_dependencies=True)
-    folder = top.at(source.path)
-    if top.workspace.copies:
-        source = source._replace(label=posixpath.dirname(folder.display("Chart.yaml")))
     chart = helm.fetch_chart(source, top.workspace)
-    return source._replace(loaded=_with_real_names(chart, folder))
+    return source._replace(loaded=_with_real_names(chart, top.at(source.path)))
 
 
 def _with_real_names(chart: helm.Chart, folder: Loader) -> helm.Chart:

@@ -1,10 +1,11 @@
 """What Flux leaves out of a source: links, ignored files, and what it does not check out."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from pykustomize import limits
 from pykustomize.base.lazy import lazy
+from pykustomize.base.reports import Report
 from pykustomize.go.gitignore import IgnorePatterns
 from pykustomize.sources.files.paths import is_within, path_below
 from pykustomize.sources.files.tree import FileTree
@@ -126,11 +127,9 @@ class WithoutIgnored(_Subset):
 class Artifact(WithoutIgnored):
     """A source as Flux packs it, which is also without links."""
 
-    def __init__(
-        self, tree: FileTree, top: Loader, more_patterns: str, warn: Callable[[str], None]
-    ) -> None:
+    def __init__(self, tree: FileTree, top: Loader, more_patterns: str, report: Report) -> None:
         super().__init__(tree, top, more_patterns)
-        self._warn = warn
+        self._report = report
 
     def _leaves_out(self, path: str) -> bool:
         files, folder = self._top.files, os.path.dirname(path)
@@ -140,5 +139,6 @@ class Artifact(WithoutIgnored):
             return self.lacks(folder)
         may_matter = path.endswith((".yaml", ".yml", ".json", ".tpl")) or files.is_folder(path)
         if may_matter and not super()._leaves_out(path):
-            self._warn(f"{self._top.display(path)} is a link, which Flux leaves out of a source")
+            link, effect = self._top.display(path), "which Flux leaves out of a source"
+            self._report.warn_alike(f"{link} is a link, {effect}", link, f"are links, {effect}")
         return True

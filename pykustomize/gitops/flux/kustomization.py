@@ -80,9 +80,11 @@ def _decryption(resources: list[Resource], spec: _Spec, following: Following) ->
                 "without `decryption: {provider: sops}`",
                 ResourceError,
             )
-        following.report.warn(
-            f"{each.place}: {each.id} is encrypted with SOPS, and the cluster gets it so, since "
-            f"the Kustomization at {spec.place} has no `decryption`"
+        cause = f"the Kustomization at {spec.place} has no `decryption`"
+        following.report.warn_alike(
+            f"{each.place}: the cluster gets {each.id} encrypted with SOPS, since {cause}",
+            str(each.id),
+            f"reach the cluster encrypted with SOPS, since {cause}",
         )
     return Decryption(place, supplied={})
 

@@ -8,17 +8,20 @@ from typing import Any
 from pykustomize import yaml
 from pykustomize.base.places import Place
 from pykustomize.base.records import Record
+from pykustomize.base.reports import Mistake, is_ignored
+from pykustomize.base.trees import KeyPath, walk
 from pykustomize.errors import BuildError, InputError
 from pykustomize.gitops.flux.envsubst import substitute
 from pykustomize.gitops.flux.references import DataReference, place_of_key
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.placeholders import MARK, data_of, placeholder
+from pykustomize.gitops.rules import UNSET_VARIABLE
 from pykustomize.kube.documents import checked_kind
 from pykustomize.kube.json_patch import through_json
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kustomize.context import Context
-from pykustomize.kustomize.observer import Substituting
+from pykustomize.kustomize.observer import FieldPlace, Substituting
 from pykustomize.kustomize.transformers.base import Transformer
 from pykustomize.options import option_name
 
@@ -35,10 +38,13 @@ class Variables:
     """The variables of one Kustomization. Using one that is not known for sure gives a warning."""
 
     def __init__(self, spec: PostBuild, namespace: str, following: Following) -> None:
-        self._warn = following.report.warn
+        self._report = following.report
         self._values: dict[str, str] = {}
         self._holders: dict[str, str] = {}
         self._missing: list[str] = []
+        self._absent: list[str] = []
+        """The optional sources that are not at hand. The cluster may have them all the same."""
+        self._reported: set[tuple[Resource, str]] = set()
         self.places: dict[str, Place] = {}
         for reference in spec.substitute_from:
             if holder := reference.find(namespace, following):
@@ -48,6 +54,8 @@ class Variables:
                     )
             elif reference.is_expected(namespace, following):
                 self._missing.append(reference.label(namespace))
+            else:
+                self._absent.append(reference.label(namespace))
         with spec.place.child("substitute"):
             self._add(spec.substitute, "", spec.place.child("substitute").child)
         option = Place(option_name("substitute"))
@@ -66,27 +74,66 @@ class Variables:
             self.places[name] = place_of(name)
 
     def look_up(self, user: Resource, name: str, has_default: bool) -> str:
-        value, missing = self._values.get(name), " and ".join(self._missing)
-        advice = (
-            f"give the variable with {option_name('substitute')}, "
-            f"or its source with {option_name('supply')}"
-        )
+        value, holder = self._values.get(name), self._holders.get(name)
+        missing = " and ".join(self._missing)
         if value is None and missing and not has_default:
-            self._warn(f"${{{name}}} is a placeholder, for lack of {missing}; {advice}")
+            self._warn_of_placeholder(name, f"for lack of {missing}")
             return placeholder(name)
-        if value and MARK in value and self._holders[name]:
-            self._warn(f"${{{name}}} is a placeholder in {self._holders[name]}; {advice}")
-        elif missing and self._holders.get(name, missing):
-            self._warn(
-                f"variables have their defaults or other values, for lack of {missing}, which may "
-                f"set them; {option_name('supply')} can add that"
+        if value and MARK in value and holder:
+            self._warn_of_placeholder(name, f"as in {holder}")
+        elif missing and holder != "":
+            effect = "variables have their defaults or other values"
+            advice = f"{option_name('supply')} can add what is missing"
+            self._report.warn_alike(
+                f"{effect}, for lack of {missing}, which may set them; {advice}",
+                missing,
+                f"are not at hand, so {effect}; {advice}",
             )
-        elif value is None and not has_default:
-            self._warn(
-                f"{user.place}: ${{{name}}} in {user.id} is not set, so it is empty, and an error "
-                f"from Flux 2.9 on; set it, or write $${{{name}}} for the text itself"
-            )
+        elif value is None and not has_default and (user, name) not in self._reported:
+            self._reported.add((user, name))
+            self._report_unset(user, name)
         return value or ""
+
+    def _warn_of_placeholder(self, name: str, cause: str) -> None:
+        by_name, by_source = option_name("substitute"), option_name("supply")
+        advice = f"{by_name} can give a variable, and {by_source} its source"
+        self._report.warn_alike(
+            f"${{{name}}} is a placeholder, {cause}; {advice}",
+            f"${{{name}}}",
+            f"are placeholders, {cause}; {advice}",
+        )
+
+    def _report_unset(self, user: Resource, name: str) -> None:
+        variable, path = f"${{{name}}}", _first_use(name, user)
+        # A plain FieldPlace would lead to whatever changed the field last, which is this step.
+        place = Place("").within(FieldPlace(user, *path))
+        effect = "empty, and an error from Flux 2.9 on"
+        if self._absent:
+            cause = f"unless the cluster has {' or '.join(self._absent)}"
+            message = f"{place}: {variable} in {user.id} is not set {cause}, so it is {effect}"
+            self._report.warn_alike(message, variable, f"are not set {cause}, so they are {effect}")
+            return
+        mistake = Mistake(
+            UNSET_VARIABLE,
+            str(user.id),
+            place,
+            f"{variable} is not set, so it is {effect}",
+            f"set it, or write ${variable} for the text itself",
+            path,
+        )
+        self._report.add(mistake)
+        if not is_ignored(UNSET_VARIABLE, place):
+            of_many = f"are not set, so they are {effect} [{UNSET_VARIABLE.name}]"
+            self._report.warn_alike(mistake.as_warning(), f"{variable} at {place}", of_many)
+
+
+def _first_use(name: str, user: Resource) -> KeyPath:
+    """Return the path of the first field that has a variable in its key or its text."""
+    uses = re.compile(rf"(?<!\$)\$\{{#?{name}\b(?!:?[-=+?])").search
+    for path, node in walk(user.body):
+        if any(isinstance(text, str) and uses(text) for text in (*path[-1:], node)):
+            return path
+    return ()
 
 
 class Substitution(Transformer):

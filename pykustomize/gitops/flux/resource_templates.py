@@ -68,7 +68,7 @@ class _Source(Source):
 
     __slots__ = ("_first_lines", "_texts")
 
-    opening = "<<"
+    opening, closing = "<<", ">>"
     actions = action_pattern("<", ">")
 
     def __init__(self, text: str, file: str | None) -> None:

@@ -152,7 +152,7 @@ def open_source(
     # With `copy`, the layer is served as it was pushed.
     if not (spec.layer_selector.operation == "copy" and source.is_download):
         whole = following.open(source, False, tree)
-        tree = Artifact(tree, whole, spec.ignore, following.report.warn)
+        tree = Artifact(tree, whole, spec.ignore, following.report)
     top = following.open(source, restricted=False, tree=tree)
     top.workspace.copies = copies
     return top

@@ -129,7 +129,11 @@ def _warn_of_placeholders(reference: ValuesReference, namespace: str, following:
     effect = "are placeholders or left out"
     if reference.target_path:
         effect = f"are a placeholder at {reference.target_path}"
-    following.report.warn(
-        f"{reference.place}: the values from {reference.label(namespace)} {effect}, since its key "
-        f"{reference.key} is encrypted or not at hand; {option_name('supply')} can add it"
+    holder, advice = reference.label(namespace), f"{option_name('supply')} can add"
+    following.report.warn_alike(
+        f"{reference.place}: the values from {holder} {effect}, since its key {reference.key} is "
+        f"encrypted or not at hand; {advice} it",
+        holder,
+        "are encrypted or not at hand, so the values from them are placeholders or left out; "
+        f"{advice} them",
     )

@@ -37,10 +37,14 @@ class PackedChart(NamedTuple):
 
     def warn_if_printed(self, resources: list[Resource], report: Report) -> None:
         if self.lacking and any(self._core in str(each.body) for each in resources):
-            report.warn(
-                f"in the cluster, the chart {loaded(self.source).name} has the version "
-                f"{self._core}+{self.lacking.upper()}; the {self.lacking} is not known here, so "
-                "labels such as helm.sh/chart lack it"
+            name, added = loaded(self.source).name, f"+{self.lacking.upper()}"
+            effect = (
+                f"the {self.lacking} is not known here, so labels such as helm.sh/chart lack it"
+            )
+            report.warn_alike(
+                f"in the cluster, the chart {name} has the version {self._core}{added}; {effect}",
+                name,
+                f"are charts whose versions end in {added} in the cluster; {effect}",
             )
 
     @property

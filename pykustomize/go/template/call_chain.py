@@ -34,7 +34,7 @@ class Call:
         text = " ".join(self.node.action.text.split())
         if len(text) > _LONGEST_ACTION_SHOWN:
             text = text[:_LONGEST_ACTION_SHOWN] + "..."
-        return f"{{{{ {text} }}}}"
+        return f"{self.source.opening} {text} {self.source.closing}"
 
 
 def place_error(error: BuildError, calls: list[Call]) -> BuildError:

@@ -38,7 +38,7 @@ class Source:
 
     __slots__ = ("cost", "file", "text")
 
-    opening = "{{"
+    opening, closing = "{{", "}}"
     actions = action_pattern("{", "}")
     mark_text: Callable[[str, int], str] | None = None
     """A subclass may replace each text between actions, given how many actions come before it."""
