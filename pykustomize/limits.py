@@ -39,6 +39,8 @@ INCLUDE_DEPTH = 1000
 INCLUDE_TOTAL_DEPTH = 4000
 TEMPLATE_NESTING = 100
 TEMPLATE_ACTION_CHARACTERS = 5 * MIB
+# Quotes, backslashes and asterisks in one template. The search for actions holds memory for each.
+TEMPLATE_MARKS = 2_000_000
 TEMPLATE_STEPS = 10_000_000
 VALUE_DEPTH = 200
 RENDERED_CHARACTERS = 64 * MIB

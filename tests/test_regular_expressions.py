@@ -2,12 +2,17 @@
 
 import ast
 import re
+import tracemalloc
 import warnings
 from re import _parser
 
 import pytest
 
+from pykustomize import limits, yaml
+from pykustomize.errors import LimitError
+from pykustomize.gitops.flux.envsubst import substitute
 from pykustomize.go.re2.syntax import Parser
+from pykustomize.go.template import TemplateSet
 from tests.support import ROOT
 
 
@@ -49,3 +54,33 @@ def test_the_package_has_none():
 @pytest.mark.parametrize("pattern", ["(?:a*)+", "(?:a{2})+", "(?:a?)+", "(?U)(?:a+?)+"])
 def test_a_charts_pattern_does_not_become_one(pattern):
     assert not is_faulty(Parser(pattern).parse().text)
+
+
+def read(text):
+    return yaml.read(text, yaml.VALUES)
+
+
+@pytest.mark.parametrize(
+    ("work", "start", "repeated", "end"),
+    [
+        (read, "[x", " x", "]"),
+        (read, "'", "''", "'"),
+        (read, ".", "1_", "1"),
+        (yaml.write, "1", ":1", ""),
+        (lambda text: substitute(text, None, None), "", "$a", ""),
+    ],
+)
+def test_plain_repeats_do_not_hold_memory_in_their_place(work, start, repeated, end):
+    text = start + repeated * 100_000 + end
+    tracemalloc.start()
+    try:
+        work(text)
+        assert tracemalloc.get_traced_memory()[1] < 20 * len(text)
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_template_with_too_many_quotes_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "TEMPLATE_MARKS", 3)
+    with pytest.raises(LimitError, match="more quotes"):
+        TemplateSet({}).parse("t", '{{ list "" "" }}')

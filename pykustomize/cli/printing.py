@@ -33,6 +33,8 @@ def print_json(document: Any) -> None:
 
 def print_note(text: str, end: str = "\n") -> None:
     """Notes quote charts and files, which must not command a terminal or a CI runner."""
+    # In the C locale, the name of a file holds its UTF-8 as stray bytes.
+    text = text.encode(errors="surrogateescape").decode(errors="backslashreplace")
     # There is nowhere left to say that this failed.
     with suppress(OSError):
         _write(sys.stderr, harmless_lines(text) + end)

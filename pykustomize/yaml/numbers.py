@@ -13,7 +13,8 @@ UINT64_MAX = 2**64 - 1
 
 _NUMBER_CHARACTERS = "0123456789abcdefABCDEFxXoO+-._"
 _PREFIXED_INTEGER = r"([-+]?)0(?:[xX]([0-9a-fA-F]+)|[oO]?([0-7]+)|[bB]([01]+))"
-_DOT_FLOAT = r"\.[0-9]+(?:_[0-9]+)*(?:[eE][-+]?[0-9]+(?:_[0-9]+)*)?"
+# Each underscore must stand between two digits.
+_DOT_FLOAT = r"(?!.*(?:[^0-9]_|_(?![0-9])))\.[0-9_]+(?:[eE][-+]?[0-9_]+)?"
 
 
 def wrap_int64(number: int) -> int:

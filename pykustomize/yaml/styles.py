@@ -15,7 +15,8 @@ SIMPLE_KEY_BYTES = 128
 PLAIN, SINGLE, DOUBLE, LITERAL, FOLDED = "", "'", '"', "|", ">"
 BREAKS = "\n\u2028\u2029"
 
-_BASE_60 = r"[-+]?[0-9][0-9_]*(?::[0-5]?[0-9])+(?:\.[0-9_]*)?"
+# It repeats no group, since a match would hold memory for each repeat.
+_BASE_60 = r"[-+]?[0-9][0-9_]*(?=:)(?!.*:(?![0-5]?[0-9](?:[:.]|\Z))):[0-9:]+(?:\.[0-9_]*)?"
 _ESCAPE_OF = {character: "\\" + letter for letter, character in ESCAPES.items()}
 
 

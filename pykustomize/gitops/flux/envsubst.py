@@ -24,12 +24,13 @@ Spend = Callable[[int], None]
 _DEFAULTS = ("=", ":=", ":-", ":+", ":?")
 _OPERATOR = re.compile(r":[-=+?]?|=|##?|%%?|/[/#%]?|[,^][,^]?|")
 _NAME = re.compile(r"#?\w+")
-_PLAIN_TEXT = re.compile(r"(?:\$\$|\$(?!\{)|[^$]+)*")
-_UP_TO_BRACE = re.compile(r"(?:\$(?!\{)|[^$}])+")
-_UP_TO_COLON = re.compile(r"(?:\$(?!\{)|[^$}:])+")
+# A match holds memory for each repeat, so long text is taken in stretches.
+_PLAIN_TEXT = re.compile(r"(?:\$\$|\$(?!\{)|[^$]+){1,1000}")
+_UP_TO_BRACE = re.compile(r"(?:\$(?!\{)|[^$}]+)+")
+_UP_TO_COLON = re.compile(r"(?:\$(?!\{)|[^$}:]+)+")
 _ESCAPE = r"\$\$|\\[/\\]"
-_ESCAPED_UP_TO_SLASH = re.compile(rf"(?:{_ESCAPE}|\$(?!\{{)|[^$/])+")
-_ESCAPED_UP_TO_BRACE = re.compile(rf"(?:{_ESCAPE}|\$(?!\{{)|[^$}}])+")
+_ESCAPED_UP_TO_SLASH = re.compile(rf"(?:{_ESCAPE}|\$(?!\{{)|[^$/\\]+|\\)+")
+_ESCAPED_UP_TO_BRACE = re.compile(rf"(?:{_ESCAPE}|\$(?!\{{)|[^$}}\\]+|\\)+")
 _CASES: dict[str, Callable[[str], str]] = {
     "^": lambda text: text[:1].upper() + text[1:],
     ",": lambda text: text[:1].lower() + text[1:],
@@ -51,9 +52,12 @@ class _Expansion:
         self._spend = spend
 
     def whole_text(self) -> str:
-        pieces = [self._take(_PLAIN_TEXT).replace("$$", "$")]
-        while self._skip("${"):
-            pieces += self._expression(), self._take(_PLAIN_TEXT).replace("$$", "$")
+        pieces = []
+        while self._position < len(self._text):
+            if self._skip("${"):
+                pieces.append(self._expression())
+            else:
+                pieces.append(self._take(_PLAIN_TEXT).replace("$$", "$"))
         return "".join(pieces)
 
     def _expression(self) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from contextvars import ContextVar
 from typing import Any
 
-from pykustomize.errors import BuildError, ChartError
+from pykustomize import limits
+from pykustomize.errors import BuildError, ChartError, LimitError
 from pykustomize.go.template.chance import ACTIVE_CHANCE, Arguments, Chance, Draw
 from pykustomize.go.template.expressions import Compiler
 from pykustomize.go.template.functions import MODULE_OF
@@ -70,7 +71,7 @@ class TemplateSet(Runner):
 
     def parse(self, name: str, source: str, file: str | None = None) -> Parsed:
         """Add a template and those that it defines. A later one replaces an earlier one."""
-        parsed = self._parser.parse(self._source_type(source, file or name))
+        parsed = self._parse(source, file or name)
         self._add(name, parsed)
         return parsed
 
@@ -78,6 +79,13 @@ class TemplateSet(Runner):
         """Do as `parse` does, with what it returned for an earlier render."""
         self._parser.pay_for(parsed)
         self._add(name, parsed)
+
+    def _parse(self, source: str, file: str | None) -> Parsed:
+        limit = limits.TEMPLATE_MARKS
+        if len(source) > limit and sum(map(source.count, "\"'`\\*")) > limit:
+            marks = "quotes, backslashes and asterisks"
+            raise LimitError(f"the template has more {marks} than the limit of {limit:,}", file)
+        return self._parser.parse(self._source_type(source, file))
 
     def _add(self, name: str, parsed: Parsed) -> None:
         _define(self._templates, parsed.defined | {name: _main_template(name, parsed)})
@@ -105,7 +113,7 @@ class TemplateSet(Runner):
             self._parser.pay_for(parsed)
         else:
             try:
-                parsed = self._parser.parse(self._source_type(source, None))
+                parsed = self._parse(source, None)
             except BuildError as error:
                 line = f", on line {error.line} of the text given to tpl" if error.line else ""
                 raise type(error)(error.message + line) from None
