@@ -1,9 +1,9 @@
 """`kustomize build --enable-helm` in pure Python. Only the names here are public."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from pykustomize.base.lazy import allow_imports_after_fork as _allow_imports_after_fork
+from pykustomize.base.lazy import import_module as _import_module
 from pykustomize.errors import (
     BuildError,
     ChartError,
@@ -88,7 +88,7 @@ if not TYPE_CHECKING:
         if name not in _MODULES_OF_NAMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         _allow_imports_after_fork()
-        return getattr(import_module(f"{__name__}.{_MODULES_OF_NAMES[name]}"), name)
+        return getattr(_import_module(f"{__name__}.{_MODULES_OF_NAMES[name]}"), name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

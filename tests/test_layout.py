@@ -4,7 +4,7 @@ import ast
 import subprocess
 import sys
 
-from tests.support import ROOT, TESTDATA, environment
+from tests.support import ROOT, TESTDATA, chart, environment, obj, write
 
 ORDER = """
     __main__ cli __init__ api chart_api builder result commands gitops history kustomize cluster
@@ -39,3 +39,14 @@ def test_a_plain_build_leaves_the_slow_imports_alone():
     slow |= {f"pykustomize.{part}" for part in ("history", "gitops", "cluster")}
     slow |= {f"pykustomize.commands.{part}" for part in ("check", "diff", "explain", "edit")}
     assert slow.intersection(loaded) == set()
+
+
+def test_a_build_with_a_chart_compiles_no_annotations(empty_folder):
+    """base/tuples.py says why. Python makes a `ForwardRef` of each annotation that it compiles."""
+    script = (
+        "import sys, typing; typing.ForwardRef.__init__ = None;"
+        "from pykustomize.cli import main; main()"
+    )
+    write({"kustomization.yaml": "helmCharts: [{name: app}]"} | chart(obj("Secret", "{{ 1 }}")))
+    command = [sys.executable, "-c", script, "build", "--enable-helm"]
+    assert "kind: Secret" in subprocess.check_output(command, env=environment(), text=True)

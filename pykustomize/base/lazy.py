@@ -7,6 +7,7 @@ import sys
 from _thread import get_ident
 from collections.abc import Callable
 from functools import cache
+from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 _Value = TypeVar("_Value")
@@ -30,6 +31,12 @@ class lazy(Generic[_Value]):
             return self  # type: ignore[return-value]  # for help() and the like
         value: _Value = vars(instance).setdefault(self._name, self._compute(instance))
         return value
+
+
+def import_module(name: str) -> ModuleType:
+    """As in `importlib`, which would itself take a fortieth of a small build to import."""
+    __import__(name)
+    return sys.modules[name]
 
 
 @cache

@@ -5,11 +5,11 @@ A record's annotations are its format: `new_tag: str` reads the key `newTag`, in
 
 import os
 from collections.abc import Callable, Mapping
-from importlib import import_module
 from types import GenericAlias, UnionType
 from typing import Any, ClassVar, Self, get_type_hints
 
 from pykustomize import limits, yaml
+from pykustomize.base.lazy import import_module
 from pykustomize.base.places import Place
 from pykustomize.base.wording import nearest
 from pykustomize.errors import LimitError

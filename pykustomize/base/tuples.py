@@ -2,6 +2,7 @@
 
 Python's own compiles source text for each class. With some thirty such classes, that took a
 seventh of the time of a small build. Public types, and modules off that path, use Python's.
+Under `from __future__ import annotations`, even one of those adds a millisecond to the start.
 """
 
 from __future__ import annotations

@@ -8,10 +8,10 @@ from __future__ import annotations
 import gc
 import os
 import sys
-from importlib import import_module
 from typing import NoReturn
 
 from pykustomize import __version__
+from pykustomize.base.lazy import import_module
 from pykustomize.cli.printing import print_error, print_output
 from pykustomize.errors import BuildError, InputError
 from pykustomize.options import spelling_options

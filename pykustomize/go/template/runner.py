@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from pykustomize import limits
+from pykustomize.base.tuples import NamedTuple
 from pykustomize.errors import BuildError, ChartError, LimitError
 from pykustomize.go.steps import ACTIVE_STEPS, StepBudget
 from pykustomize.go.template.actions import Action, Variables

@@ -6,8 +6,8 @@ Each module has a FunctionTable named FUNCTIONS, and is imported when one of the
 from __future__ import annotations
 
 from functools import cache
-from importlib import import_module
 
+from pykustomize.base.lazy import import_module
 from pykustomize.go.template.signatures import Function
 
 _NAMES_BY_MODULE = {
