@@ -22,12 +22,13 @@ from pykustomize.base.trees import leaf_paths, node_at
 from pykustomize.cluster.server import Cluster
 from pykustomize.cluster.updates.stored import differences
 
-BATCH = 100
+BATCH = 200
 DRY_RUN = "--dry-run=server"
 # Their names must fit their content, or they change how the server treats the rest.
 LEFT_OUT = re.compile(
     "CustomResourceDefinition|APIService|Webhook|AdmissionPolicy|LimitRange|Quota"
 )
+AT_REST = re.compile(r'"replicas": 0|"paused": true|OnDelete|"partition": [1-9]')
 WORKLOADS = ("Deployment", "StatefulSet", "DaemonSet")
 
 
@@ -122,7 +123,11 @@ def main() -> None:
                 title = "missed" if theirs else "false refusal"
                 tally[title] += 1
                 examples[title][sort_of(theirs or ours)].append((change, theirs or ours))
-            elif not theirs and old["kind"] in WORKLOADS and new["spec"].get("replicas") != 0:
+            elif (
+                not theirs
+                and old["kind"] in WORKLOADS
+                and not AT_REST.search(json.dumps([old, new]))
+            ):
                 rolls = taken[name]["spec"]["template"] != lives[name]["spec"]["template"]
                 tally["workloads"] += 1
                 if rolls != bool(cluster.restart_cause(old, new)):

@@ -87,6 +87,7 @@ changes:
   refused: spec.template.spec.containers[name=c].image
 - {new: {spec: {template: {metadata: {labels: {a: b}}}}}, refused: spec.template.metadata}
 - {old: {spec: {suspend: true}}, new: {spec: {template: {metadata: {labels: {a: b}}, spec: {nodeSelector: {a: b}}}}}}
+- {new: {spec: {template: {spec: {containers: [{name: c, image: "a:1", securityContext: {}}]}}}}, refused: "spec.template.spec.containers[name=c].securityContext"}
 - {new: {spec: {parallelism: 2, backoffLimit: 1}}}
 - {new: {spec: {completions: 1, completionMode: NonIndexed}}}
 - {new: {spec: {completions: 2}}, refused: spec.completions}
@@ -127,6 +128,7 @@ changes:
 - {new: {spec: {volumeName: v, volumeMode: Filesystem}}}
 - {old: {spec: {volumeName: v}}, refused: spec.volumeName}
 - {new: {spec: {dataSource: &source {kind: PersistentVolumeClaim, name: b}}}, refused: spec.dataSource}
+- {new: {spec: {dataSource: {apiGroup: a.example, kind: Other, name: b}}}}
 - {old: {spec: {dataSource: *source}}, new: {spec: {dataSource: *source, dataSourceRef: *source}}}
 ---
 object:
@@ -141,6 +143,7 @@ object: {apiVersion: v1, kind: Secret, immutable: true, data: {a: Yg==}}
 changes:
 - {new: {type: Opaque, data: null, stringData: {a: b}}}
 - {new: {data: null, stringData: {a: c}}, refused: stringData.a}
+- {old: {stringData: {b: c}}}
 - {new: {immutable: false}, refused: immutable}
 - {old: {immutable: null}, new: {data: {a: Yw==}}}
 - {new: {type: other}, refused: type}
@@ -168,6 +171,7 @@ changes:
 ---
 object: {apiVersion: storage.k8s.io/v1, kind: CSIDriver, spec: {}}
 changes:
+- {new: {spec: null}}
 - {new: {spec: {attachRequired: false}}, refused: spec.attachRequired}
 - {new: {spec: {podInfoOnMount: true}}, refused: spec.podInfoOnMount, before: 30}
 - {new: {spec: {fsGroupPolicy: File}}, refused: spec.fsGroupPolicy, before: 30}

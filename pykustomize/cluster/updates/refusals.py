@@ -69,6 +69,18 @@ _MUTABLE_IN_VOLUME = (
     "volumeAttributesClassName nodeAffinity csi.controllerExpandSecretRef"
 )
 _SCHEDULING = "nodeSelector affinity tolerations schedulingGates"
+# The server drops these unless a feature gate is open, which we cannot know.
+_GATED = {
+    *("hostnameOverride", "hostUsers", "procMount", "resizePolicy", "restartPolicyRules", "claims"),
+    *("resourceClaims", "recursiveReadOnly", "seLinuxChangePolicy", "supplementalGroupsPolicy"),
+    *("stopSignal", "matchLabelKeys", "mismatchLabelKeys", "volumeAttributesClassName"),
+}
+# The server adds these to a Job's pods, so they may be there already.
+_JOB_LABELS = {
+    prefix + name
+    for prefix in ("", "batch.kubernetes.io/")
+    for name in ("job-name", "controller-uid")
+}
 
 
 class Update(NamedTuple):
@@ -87,10 +99,16 @@ class Update(NamedTuple):
     def fault(self, path: KeyPath, problem: str = "cannot be changed", advice: str = "") -> Fault:
         return Fault(path, problem, advice or _ADVICE.get(self.kind, _REPLACE))
 
+    def changes(self, field: str) -> Iterator[KeyPath]:
+        for path in differences(self.old, self.new, _path(field)):
+            is_gated = path[-3::2] == ("containers", "restartPolicy") or path[-1] in _GATED
+            if not is_gated and path[-1] not in _JOB_LABELS:
+                yield path
+
     def frozen(self, field: str, but: Iterable[str] = ()) -> Iterator[Fault]:
         """Report the first change within a field, outside those parts of it that may change."""
         whole, free = _path(field), [_path(f"{field}.{part}") for part in but]
-        changes = differences(self.old, self.new, whole)
+        changes = self.changes(field)
         refused = (path for path in changes if not any(_overlap(path, each) for each in free))
         for path in islice(refused, 1):
             reason = "" if path == whole else f", since {field} is immutable"
@@ -132,8 +150,13 @@ def _overlap(path: KeyPath, free: KeyPath) -> bool:
 def _marked_immutable(update: Update) -> Iterator[Fault]:
     if update.old.get("immutable") is not True:
         return
+    # A key that came from `stringData` stays in the Secret when it is left out.
+    staying = {
+        key: node_at(update.old, ("data", key)) for key in mapping_at(update.old, "stringData")
+    }
+    new = update.new | {"data": staying | mapping_at(update.new, "data")} if staying else update.new
     for field in ("immutable", "data", "binaryData"):
-        for path in islice(differences(update.old, update.new, (field,)), 1):
+        for path in islice(differences(update.old, new, (field,)), 1):
             if path[-1] in mapping_at(update.new_manifest, "stringData"):
                 path = ("stringData", path[-1])
             problem = f"cannot be changed, since the {update.kind} is marked immutable"
@@ -183,7 +206,7 @@ def _pod(update: Update) -> Iterator[Fault]:
     free = ["activeDeadlineSeconds", "tolerations", "schedulingGates", "priority"]
     if update.both("spec.schedulingGates")[0]:
         free += _SCHEDULING.split()
-    for path in differences(update.old, update.new, ("spec",)):
+    for path in update.changes("spec"):
         # A pull policy that only follows the image's tag stays as it was.
         manifests = (update.old_manifest, update.new_manifest)
         is_stated = any(node_at(each, path) is not None for each in manifests)
@@ -224,15 +247,13 @@ def _service(update: Update) -> Iterator[Fault]:
 
 
 def _claim(update: Update) -> Iterator[Fault]:
-    # The server copies each of these two fields into the other.
-    sources = [
-        spec.get("dataSourceRef") or spec.get("dataSource")
-        for spec in (mapping_at(update.old, "spec"), mapping_at(update.new, "spec"))
-    ]
-    if sources[0] != sources[1]:
-        yield from islice(
-            [*update.frozen("spec.dataSourceRef"), *update.frozen("spec.dataSource")], 1
-        )
+    source = (
+        "dataSourceRef"
+        if "dataSourceRef" in mapping_at(update.new_manifest, "spec")
+        else "dataSource"
+    )
+    for path in islice(update.changes("spec.dataSourceRef"), 1):
+        yield update.fault(("spec", source, *path[2:]))
     size = _path("spec.resources.requests.storage")
     before, after = value_at(update.old, size), value_at(update.new, size)
     if not isinstance(before, Fraction) or not isinstance(after, Fraction):

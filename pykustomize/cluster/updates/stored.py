@@ -91,6 +91,8 @@ def stored(value: Any, schema: Schema) -> Any:
     fields = schema.get("properties")
     if fields is None:
         return {key: stored(each, field_schema(schema, key)) for key, each in value.items()}
+    if "spec" in fields and value.get("spec") is None:
+        value = value | {"spec": {}}
     known = (key for key in value if key in fields and value[key] is not None)
     stated = {key: stored(value[key], fields[key]) for key in known}
     result = {key: each for key, each in stated.items() if not _is_absent(key, each, fields[key])}
@@ -147,6 +149,13 @@ def _complete_claim(claim: Tree) -> None:
         claim.pop(key, None)
 
 
+def _complete_claim_spec(spec: Tree) -> None:
+    """The two fields mirror each other. `dataSource` alone counts only for these kinds."""
+    source = spec.pop("dataSource", None)
+    if text_at(source, "kind") in ("PersistentVolumeClaim", "VolumeSnapshot"):
+        spec.setdefault("dataSourceRef", source)
+
+
 def _complete_secret(secret: Tree) -> None:
     for key in mapping_at(secret, "stringData"):
         text = text_at(secret, "stringData", key).encode(errors="replace")
@@ -157,6 +166,7 @@ _COMPLETIONS: dict[str, Callable[[Tree], None]] = {
     "Container": _complete_container,
     "JobSpec": _complete_job_spec,
     "PersistentVolumeClaim": _complete_claim,
+    "PersistentVolumeClaimSpec": _complete_claim_spec,
     "Pod": _complete_pod,
     "PodSpec": _complete_pod_spec,
     "Secret": _complete_secret,
