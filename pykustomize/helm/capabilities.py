@@ -83,7 +83,7 @@ class ClusterApis(tuple[str, ...]):
 
 def apis_of_crds(bodies: Iterable[Any]) -> list[str]:
     """Return each GROUP/VERSION and GROUP/VERSION/KIND that the CRDs among some objects serve."""
-    apis = []
+    apis: list[str] = []
     for body in bodies:
         if text_at(body, "kind") == "CustomResourceDefinition":
             group, kind = text_at(body, "spec", "group"), text_at(body, "spec", "names", "kind")

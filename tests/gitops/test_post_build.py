@@ -224,6 +224,6 @@ def test_a_variable_that_nothing_can_set_is_a_finding(text, sources, lines):
     post_build = {"substitute": {"SET": "a"}, "substituteFrom": sources}
     user = obj("ConfigMap", "c", "a", rest=f"data:\n  a: $${{UNSET}}\n  b: x{text}")
     write({"cluster/all.yaml": kustomization("apps", postBuild=post_build), "apps/x.yaml": user})
-    found = pykustomize.check("cluster", follow=True)
+    found = pykustomize.check("cluster", follow=True, select=["unset-variable"])
     expected = [("unset-variable", "data.b", "apps/x.yaml", line) for line in lines]
     assert [(each.rule, each.field, each.file, each.line) for each in found] == expected

@@ -78,7 +78,7 @@ class _Source(Source):
         self._texts = pieces[::2]
         self._first_lines = list(accumulate(line_breaks, initial=1))[::2]
 
-    def mark_text(self, text: str, position: int) -> str:  # type: ignore[override]
+    def mark_text(self, text: str, position: int) -> str:
         trimmed_off = self._texts[position].partition(text)[0]
         lines = enumerate(text.split("\n"), self._first_lines[position] + trimmed_off.count("\n"))
         return "\n".join(f"\0{number}\0{line}" for number, line in lines)
@@ -115,7 +115,7 @@ class Templates:
     def objects_of_text(
         self, template: str, place: Place, all_inputs: list[Inputs]
     ) -> list[Located]:
-        documents = []
+        documents: list[tuple[Any, Place]] = []
         try:
             for inputs in all_inputs:
                 documents += _located(self._run(template, inputs), template)
