@@ -11,6 +11,7 @@ from pykustomize.errors import BuildError
 from pykustomize.gitops.following import Deployment, Following
 from pykustomize.gitops.inventory import Address, Entry, Inventory, exact_form
 from pykustomize.kube.resource import Resource
+from pykustomize.sources.files.reads import Reads
 from pykustomize.sources.files.tree import FileTree
 
 
@@ -30,6 +31,7 @@ class Attempts:
     def __init__(self, earlier: Attempts | None = None) -> None:
         self._earlier = earlier
         self._reusable: dict[Address, list[Outcome]] = {}
+        self._answers = Reads()  # Many releases read the same chart.
         self._failed: set[Address] = set()
         self._outcomes = defaultdict[Address, list[Outcome]](list)
         self._common_inputs: object = None
@@ -50,7 +52,8 @@ class Attempts:
         if self.count(entry.address) >= limits.FOLLOW_ATTEMPTS:
             return None  # An attempt of its own says that it does not settle.
         outcomes = reversed(self._reusable.get(entry.address, []))
-        return next((o for o in outcomes if o.following.holds_for(entry, inventory, tree)), None)
+        given = entry, inventory, tree, self._answers
+        return next((each for each in outcomes if each.following.holds_for(*given)), None)
 
     def forget_earlier(self, address: Address) -> None:
         self._reusable.pop(address, None)

@@ -154,9 +154,10 @@ class Following:
         """Say whether the object, or something that was looked up for it, is different now."""
         return not self._has_inputs(entry, inventory, say_the_same)
 
-    def holds_for(self, entry: Entry, inventory: Inventory, tree: FileTree) -> bool:
+    def holds_for(self, entry: Entry, inventory: Inventory, tree: FileTree, known: Reads) -> bool:
         """Say whether an attempt in another build would see all the same objects and files."""
-        return self._has_inputs(entry, inventory, are_identical) and self._reads.hold_in(tree)
+        has_inputs = self._has_inputs(entry, inventory, are_identical)
+        return has_inputs and self._reads.hold_in(tree, known)
 
     def _has_inputs(
         self, entry: Entry, inventory: Inventory, agree: Callable[[list[Entry], list[Entry]], bool]
@@ -225,6 +226,7 @@ class Following:
         """Return the files of a git repository for which no local folder stands.
 
         With a range of `versions`, the newest tag in it takes the place of the location's ref.
+        A repository that stands at one of our own commits is a mirror of the working tree.
         """
         was_remote = self.is_remote
         if not _is_on_this_machine(location):
@@ -235,7 +237,9 @@ class Following:
         if versions:
             location.ref = downloads.newest_tag(location.repository, versions, only)
         own_commits, tree = self.session.own_commits, self._working_tree
-        if own_commits and downloads.commit_of(location) in own_commits:  # a mirror
+        if own_commits and (
+            location.ref in own_commits or downloads.commit_of(location) in own_commits
+        ):
             self.warn_of_pin(location.repository, location.ref if location.names_commit else "")
             self.is_remote = was_remote
             return tree.source

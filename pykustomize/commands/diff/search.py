@@ -44,13 +44,7 @@ class RootSearch:
             relisted = {path for changed in self._changed for path in self._relisted_by(changed)}
             news = _suspected_roots(new, self._changed | relisted)
             olds = _suspected_roots(old, self._changed | relisted) if relisted else news
-        # A root of one side may be a base on the other. It has not come or gone for that.
-        bases = [
-            way
-            for way in set(olds) ^ set(news)
-            if all(self._can_be_built(side.at(side.folder(way))) for side in (old, new))
-        ]
-        return [*olds, *bases], [*news, *bases]
+        return on_both_sides(old, olds, new, news)
 
     def is_reached(self, root: str) -> bool:
         return bool(self._changed) and (self._has_changed_link or self._reach.includes(root))
@@ -60,9 +54,6 @@ class RootSearch:
             return any(kustomization_folders(loader.files, loader.root))
         names = loader.files.names_in(loader.root)
         return bool(names if self._session.options["follow"] else set(names) & set(FILE_NAMES))
-
-    def _can_be_built(self, loader: Loader) -> bool:
-        return any(map(loader.is_file, FILE_NAMES)) and not listing_of(loader).is_component
 
     def _needs_full_search(self) -> bool:
         """Links, charts and submodules decide which folders a search enters."""
@@ -88,6 +79,19 @@ class RootSearch:
         if came_or_went or old.is_component != new.is_component:
             relisted.add(folder)
         return relisted
+
+
+def on_both_sides(
+    old: Loader, olds: list[str], new: Loader, news: list[str]
+) -> tuple[list[str], list[str]]:
+    """Add to each side's roots those of the other that it has as bases: they did not come or go."""
+    bases = [way for way in set(olds) ^ set(news) if _can_build(old, way) and _can_build(new, way)]
+    return [*olds, *bases], [*news, *bases]
+
+
+def _can_build(top: Loader, way: str) -> bool:
+    loader = top.at(top.folder(way))
+    return any(map(loader.is_file, FILE_NAMES)) and not listing_of(loader).is_component
 
 
 def _suspected_roots(top: Loader, changed: set[str]) -> list[str]:

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
-from pykustomize.commands.diff.search import RootSearch
+from pykustomize.commands.diff.search import RootSearch, on_both_sides
 from pykustomize.errors import InputError
 from pykustomize.kustomize.batch.roots import Root, roots_below
+from pykustomize.kustomize.run import enter_target
 from pykustomize.kustomize.session import Session
 from pykustomize.options import option_name
 from pykustomize.sources.files.paths import absolute_path, display_path, is_within
@@ -77,10 +78,11 @@ def sides_of(
 
 
 def two_folders(session: Session, old: str, new: str, recursive: bool) -> Sides:
-    olds, news = (
-        roots_below(session, folder, required=True) if recursive else [os.curdir]
-        for folder in (old, new)
-    )
+    olds = news = [os.curdir]
+    if recursive:
+        olds, news = (roots_below(session, folder, required=True) for folder in (old, new))
+        old_top, new_top = enter_target(session, old), enter_target(session, new)
+        olds, news = on_both_sides(old_top, olds, new_top, news)
     return Sides(Side(), Side(), _pairs(old, new, olds, news), _files_of(session, old, new))
 
 

@@ -36,13 +36,14 @@ class Reads:
         """Leave out what lies in the clones of remote repositories, which do not outlast a run."""
         return [path for path in paths if not any(is_within(path, c) for c in self._checkouts)]
 
-    def hold_in(self, tree: FileTree) -> bool:
-        """Say whether a tree gives all the same answers."""
-        asked = RecordingTree(tree, Reads())
+    def hold_in(self, tree: FileTree, known: Reads | None = None) -> bool:
+        """Say whether a tree gives all the same answers. `known` keeps those that it has given."""
+        known = known or Reads()
+        asked, given = RecordingTree(tree, known), known.answers
         try:
             return self.are_complete and all(
-                getattr(asked, method)(path) == answer
-                for (method, path), answer in self.answers.items()
+                answer == (given[key] if key in given else getattr(asked, key[0])(key[1]))
+                for key, answer in self.answers.items()
             )
         except BuildError:
             return False

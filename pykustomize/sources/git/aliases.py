@@ -2,8 +2,12 @@
 
 import os
 import re
+import shlex
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
 
+from pykustomize.errors import DownloadError
 from pykustomize.sources.programs import find_program, run_program
 
 _SECONDS = 30
@@ -14,13 +18,14 @@ _SECOND_SSH_HOST = re.compile(r"^(alt)?ssh\.")
 
 class Aliases:
     def __init__(self, repository: str) -> None:
-        settings = _settings(repository, r"^(remote\..*url|url\..*\.insteadof)$")
+        settings = _settings(repository, r"^(remote\..*url|url\..*\.insteadof|core\.sshcommand)$")
         self._remotes = [value for key, value in settings if key.startswith("remote.")]
         self._rewrites = {
             start: key.removeprefix("url.").removesuffix(".insteadof")
             for key, start in reversed(settings)
             if key.startswith("url.")
         }
+        self._ssh_command = os.environ.get("GIT_SSH_COMMAND", dict(settings).get("core.sshcommand"))
 
     def rewritten(self, url: str) -> str:
         """Apply the longest `insteadOf` that fits."""
@@ -37,7 +42,7 @@ class Aliases:
         ssh is asked only about the user's own remotes, since a `Match exec` runs with the host.
         """
         for url in self.remote_urls():
-            if (host := _SSH_HOST.match(url)) and (name := _host_name(host[1])):
+            if (host := _SSH_HOST.match(url)) and (name := _host_name(host[1], self._ssh_command)):
                 path = re.sub(r"^:\d+/" if "://" in url else "^:", "", url[host.end() :])
                 for each in (name, _SECOND_SSH_HOST.sub("", name)):
                     yield f"ssh://{each}/{path.lstrip('/')}"
@@ -52,10 +57,12 @@ def _settings(repository: str, pattern: str) -> list[tuple[str, str]]:
     return [(key, value) for key, _, value in (each.partition("\n") for each in records)]
 
 
-def _host_name(host: str) -> str | None:
-    if not find_program("ssh"):
-        return None
-    # -G prints the configuration, and connects to nothing.
-    command = ["ssh", "-G", "-o", "CanonicalizeHostname=no", "--", host]
-    found = re.search(r"^hostname (\S+)", run_program(command, _SECONDS).stdout, re.MULTILINE)
-    return found[1] if found else None
+def _host_name(host: str, ssh_command: str | None) -> str | None:
+    """`ssh -G` prints its configuration, and connects to nothing. Git's own command is not run."""
+    with suppress(DownloadError, TimeoutError, ValueError):  # no ssh, or a quote is left open
+        files = (file for flag, file in pairwise(shlex.split(ssh_command or "")) if flag == "-F")
+        flags = [f"-F{os.path.expanduser(file)}" for file in files]
+        command = ["ssh", "-G", *flags, "-o", "CanonicalizeHostname=no", "--", host]
+        if found := re.search(r"(?m)^hostname (\S+)", run_program(command, _SECONDS).stdout):
+            return found[1]
+    return None

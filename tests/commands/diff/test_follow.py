@@ -1,7 +1,7 @@
 """`diff --follow` builds only what differs, and finds all that two full builds would."""
 
-import os
 import random
+import shutil
 from collections import Counter
 from pathlib import Path
 
@@ -11,7 +11,6 @@ import pykustomize
 from pykustomize import helm
 from pykustomize.kube.resource import ResourceId
 from tests.commands.diff.support import below, config, deployment, fields, objects, plain
-from tests.platforms import not_on_windows
 from tests.support import chart, obj, write
 
 OWN = "{kind: GitRepository, name: flux-system}"
@@ -193,13 +192,13 @@ def test_instead_of_is_applied_as_git_does(repository, remote, url):
     assert fields(diff()) == {"data.k": (1, 2)}
 
 
-@not_on_windows("the stand-in for ssh is a script")
+@pytest.mark.skipif(not shutil.which("ssh"), reason="needs ssh")
 @pytest.mark.parametrize("remote", ["git@work:team/fleet.git", "ssh://git@work:22/team/fleet"])
-def test_ssh_is_asked_for_the_host_of_a_remote(repository, remote, tmp_path, monkeypatch):
-    script = '#!/bin/sh\ncase "$*" in -G*" work") echo hostname git.invalid;; esac'
-    write({"../bin/ssh": script})
-    os.chmod("../bin/ssh", 0o755)
-    monkeypatch.setenv("PATH", os.path.abspath("../bin"), prepend=os.pathsep)
+@pytest.mark.parametrize("host", ["git.invalid", "ssh.git.invalid"])
+def test_ssh_is_asked_for_the_host_of_a_remote(repository, remote, host, monkeypatch):
+    write({"../ssh-config": f"Host work\n  HostName {host}\n"})
+    monkeypatch.delenv("GIT_SSH_COMMAND", raising=False)
+    repository.git("config", "core.sshCommand", "ssh -F ../ssh-config")
     repository.git("remote", "add", "origin", remote)
     repository.commit(from_source(URL) | app(1))
     write(app(2))

@@ -228,6 +228,8 @@ def test_an_overlay_is_not_removed_by_being_listed(repository):
     write({"top/kustomization.yaml": "resources: [../b]"})
     changes = pykustomize.diff(base="main", recursive=True).changes
     assert [(each.folder, each.change) for each in changes] == [("top", "changed")]
+    repository.git("clone", "--quiet", ".", "../old")
+    assert pykustomize.diff("../old", ".", recursive=True).changes == changes
 
 
 def test_a_moving_ref_is_looked_up_once_for_both_sides(repository, monkeypatch, tmp_path):
