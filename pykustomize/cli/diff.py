@@ -77,6 +77,7 @@ def _print(diff: Diff, format_name: str) -> None:
                     "images": [each._asdict() for each in diff.images],
                     "charts": [each._asdict() for each in diff.charts],
                     "unread": diff.unread,
+                    "left_out": diff.left_out,
                 }
             )
         case "patch":

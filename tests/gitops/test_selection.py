@@ -2,10 +2,12 @@
 
 import pytest
 
+import pykustomize
 from pykustomize import InputError
 from tests.gitops.argo.support import application
 from tests.gitops.support import config_map, flux, follow, kustomization, named, names, release
-from tests.support import chart, obj
+from tests.sources.samples import Repository
+from tests.support import chart, obj, write
 
 SETTINGS = {"substituteFrom": [{"kind": "ConfigMap", "name": "settings"}]}
 CLUSTER = kustomization("infra") + kustomization("apps", postBuild=SETTINGS)
@@ -49,6 +51,17 @@ def test_what_is_left_out_is_counted_and_named_and_so_is_an_idle_pattern():
         "2 followed objects left out by only: HelmRelease apps/db, Kustomization flux-system/infra",
         "only matches no followed object with HelmRelease/wbe",
     ]
+
+
+def test_a_diff_says_what_it_left_out(tmp_path_factory, monkeypatch):
+    repository = Repository(tmp_path_factory.mktemp("git") / "own")
+    repository.commit(FILES | {"cluster/all.yaml": CLUSTER})
+    monkeypatch.chdir(repository.folder)
+    write({"charts/app/templates/more.yaml": obj("ConfigMap", "more")})
+    diff = pykustomize.diff("cluster", base="HEAD", follow=True, skip=["*/web", "*/db"])
+    assert diff.left_out == ["HelmRelease apps/web", "HelmRelease apps/db"]
+    assert "No changes in what was built. Left out: 2 followed objects." in diff.to_markdown()
+    assert "not compared: what comes from HelmRelease apps/web, " in diff.to_text()
 
 
 def test_a_failure_that_is_left_out_stops_nothing_and_only_tells_of_it():

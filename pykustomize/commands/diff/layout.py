@@ -39,12 +39,15 @@ def headline(diff: Diff) -> str:
     sentences = [f"{counted(len(diff.changes), 'object')} in {roots}: {', '.join(counts)}."]
     if not diff.changes:
         sentences = ["No changes in what could be built." if diff.failures else "No changes."]
-        if diff.unread and not diff.failures:
+        if (diff.unread or diff.left_out) and not diff.failures:
             sentences = ["No changes in what was built."]
     if diff.ignored:
         sentences.append(f"Ignored: {counted(diff.ignored, 'change')}.")
     if diff.unread:
         sentences.append(f"Unread: {counted(len(diff.unread), 'file')}.")
+    if diff.left_out:
+        count = counted(len(diff.left_out), "followed object")
+        sentences.append(f"Left out: {count}.")
     if diff.failures:
         sentences.append(f"Failed: {counted(len({f.folder for f in diff.failures}), 'root')}.")
     return " ".join(sentences)
@@ -59,7 +62,10 @@ def version_lines(diff: Diff) -> list[str]:
 
 
 def unread_lines(diff: Diff) -> list[str]:
-    return [harmless(f"{file} changed, but no build reads it") for file in diff.unread]
+    lines = [f"{file} changed, but no build reads it" for file in diff.unread]
+    if diff.left_out:
+        lines.append(f"not compared: what comes from {few_of(diff.left_out, 20)}")
+    return list(map(harmless, lines))
 
 
 def _version_text(change: VersionChange) -> str:

@@ -40,6 +40,7 @@ def diff(run: Run, request: Request) -> Diff:
         sum(each.ignored for each in done.values()),
         run.remarks.warnings,
         unread=unread_files(run.session, sides, files_read),
+        left_out=list(dict.fromkeys(name for each in done.values() for name in each.left_out)),
     )
     if not settings.wants_patch:
         return found

@@ -43,6 +43,7 @@ def test_json(command):
         "images": [],
         "charts": [],
         "unread": [],
+        "left_out": [],
     }
 
 
