@@ -8,7 +8,7 @@ from pykustomize.errors import BuildError, DownloadError, ResourceError
 from pykustomize.gitops.adapters import warn_of_lookalikes
 from pykustomize.gitops.attempts import Outcome
 from pykustomize.gitops.inventory import Address, Entry, Inventory, is_made_if_missing, say_the_same
-from pykustomize.history.masking import SecretTexts
+from pykustomize.history.masking import TextSearch, data_of_secrets, search_for_copies
 from pykustomize.kube.resource import Resource
 from pykustomize.kustomize.context import RenderedRelease
 from pykustomize.kustomize.run import Built, Part
@@ -33,7 +33,8 @@ def joined(
     warn_of_lookalikes(resources, start.report)
     followings = [outcome.following for outcome in outcomes.values()]
     failures = list(_failures((inventory[at].resource, outcomes[at]) for at in failed))
-    _hide(SecretTexts(each for one in followings for each in one.found), start.report, failures)
+    found = [each for one in followings for each in one.found]
+    _hide(search_for_copies(data_of_secrets(found), found), start.report, failures)
     return Built(
         list(resources),
         start.report,
@@ -112,7 +113,7 @@ def _add_report(report: Report, more: Report) -> None:
     report.used_settings += more.used_settings
 
 
-def _hide(secrets: SecretTexts, report: Report, failures: list[BuildError]) -> None:
+def _hide(secrets: TextSearch, report: Report, failures: list[BuildError]) -> None:
     """A variable can put a Secret's value into any field, such as a URL that a message quotes."""
     report.reword_warnings(secrets.hidden_in)
     report.mistakes = [

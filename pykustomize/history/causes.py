@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pykustomize.base.places import Place
 from pykustomize.base.trees import ABSENT, value_at
 from pykustomize.history.compare import Item, match_items, shape_below, shape_of
-from pykustomize.history.masking import is_secret_data
+from pykustomize.history.secrets.spots import Spot
 from pykustomize.history.versions import Blame, Cause, Edit, Relaying, own_cause
 from pykustomize.kube.schema import Shape
 from pykustomize.kustomize.generators.data import ConfigMapGenerator, GeneratorOptions
@@ -128,7 +128,7 @@ class _CopyOperation(Relaying):
         self._source = tuple(str(operation.fields["from"]).split("/")[1:])
 
     def copies_secret(self, edit: Edit) -> bool:
-        return is_secret_data(edit.body, self._source)
+        return Spot(edit.body).at(self._source).is_secret
 
 
 class _ImageEntry(NamedTuple):

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from pykustomize import helm
 from pykustomize.base.lazy import lazy
 from pykustomize.base.places import Place
@@ -10,9 +13,11 @@ from pykustomize.helm.finished import FinishedRelease, charts_in
 from pykustomize.helm.templates import LineSource
 from pykustomize.history.chance import Draws
 from pykustomize.history.copies import Past
+from pykustomize.history.secrets.releases import SecretValues
 from pykustomize.history.values import ReleaseValues
 from pykustomize.history.versions import Blame, Copy, Edit
 from pykustomize.kube.documents import objects_in
+from pykustomize.yaml import text_of
 
 _PARTLY_TRACED = "template (not all of its values can be traced)"
 
@@ -50,6 +55,10 @@ class TracedRelease:
         return ReleaseValues(self._past, self.spec, self.chart)
 
     @lazy
+    def secrets(self) -> SecretValues:
+        return SecretValues(self)
+
+    @lazy
     def trace(self) -> helm.Trace:
         """Tracing is slow, so it is a second render, with the same random text as the first."""
         trace: helm.Trace = {}
@@ -81,17 +90,25 @@ class Printed(Copy):
         self.release = release
         self.manifest = manifest
         self.place = place
+        self.body: Any = None
+        """The object as it was printed. The recorder fills it in."""
 
     def copies_secret(self, edit: Edit) -> bool:
-        """Where the trace is incomplete, the line may have printed any of the values."""
-        values = self.release.values
-        if self.manifest.is_crd_file or not values.has_secrets:
+        secrets = self.release.secrets
+        if self.manifest.is_crd_file or not (is_leaf(edit.new) and secrets.exist):
             return False
-        sources = self.line_sources(edit.path, whole=is_leaf(edit.new))
-        keys = (key for source in sources for key in source.values)
-        return not all(each.complete for each in sources) or any(
-            map(values.comes_from_secret, keys)
-        )
+        sources = self.line_sources(edit.path)
+        may_be = not sources or any(map(secrets.may_be_in, sources))
+        return may_be and not secrets.is_public(text_of(edit.new))
+
+    def public_lines(self, edit: Edit) -> Callable[[str], bool]:
+        secrets = self.release.secrets
+        lines = zip(self._lines_from(edit.path), self.line_sources(edit.path), strict=False)
+        clean = {line.strip() for line, source in lines if not secrets.may_be_in(source)}
+        return lambda text: text in clean or secrets.is_public(text)
+
+    def _lines_from(self, path: KeyPath) -> list[str]:
+        return self.release.lines_of(self.manifest.text)[(self.place.child(*path).line or 1) - 1 :]
 
     def blame(self, edit: Edit) -> Blame:
         if self.manifest.is_crd_file:

@@ -1,116 +1,125 @@
-"""Hides what must not be printed: a Secret's data, and private keys anywhere."""
+"""Finds given texts in other text, and covers them. `secrets/` decides which those are."""
 
 from __future__ import annotations
 
 import base64
+import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any
+from urllib.parse import quote, quote_plus
 
-from pykustomize.base.trees import KeyPath, value_at
 from pykustomize.kube.fields import texts_in
 from pykustomize.kube.resource import Resource
 
 MASK = "(hidden)"
+SHORTEST_COPY = 8
+"""A shorter text, such as `admin`, is too likely to stand elsewhere by chance."""
 
-# A shorter text, such as `admin`, is too likely to stand elsewhere by chance.
-_SHORTEST_COPY = 8
-_COPIES_OF_AN_OBJECT = (
-    "kubectl.kubernetes.io/last-applied-configuration",
-    "kapp.k14s.io/original",
-    "kapp.k14s.io/original-diff",
-    "objectset.rio.cattle.io/applied",
-    "banzaicloud.com/last-applied",
-)
-SECRET_PATHS: list[tuple[str, ...]] = [
-    *((key,) for key in ("data", "stringData", "binaryData")),
-    *(("metadata", "annotations", key) for key in _COPIES_OF_AN_OBJECT),
-]
-_KEY_MARK = r"[A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----"
-_PEM_KEY = rf"-----BEGIN {_KEY_MARK}.*?(?:-----END {_KEY_MARK}|\Z)"
-_AGE_KEY = r"AGE-SECRET-KEY-[A-Z0-9-]{59,}"
-_PRIVATE_KEY = re.compile(f"{_PEM_KEY}|{_AGE_KEY}", re.DOTALL)
-_LINE_BREAKS = re.compile(r"(?:\s|\\[rn])+")
-_BASE64 = re.compile(rf"[\w+/-]{{32,}}(?:{_LINE_BREAKS.pattern}[\w+/-]{{16,}})*={{0,2}}", re.ASCII)
+Span = tuple[int, int]
+
+_START = 4  # how many characters of a text it is indexed by
+_LONGEST_ENCODED = 4096  # what is longer is a file, which nobody puts into a URL
+_GO_ESCAPES = str.maketrans({"&": r"\u0026", "<": r"\u003c", ">": r"\u003e"})
 
 
-def masked(tree: Any) -> Any:
-    """Return a copy of a plain tree, of the same shape, with MASK for each secret in it."""
-    if isinstance(tree, str):
-        return without_private_keys(tree)
-    if type(tree) is list:
-        return [masked(item) for item in tree]
-    if type(tree) is not dict:
-        return tree
-    copy = {key: masked(value) for key, value in tree.items()}
-    if tree.get("kind") == "Secret":
-        for *above, key in SECRET_PATHS:
-            holder = value_at(copy, tuple(above))
-            if type(holder) is dict and key in holder:
-                holder[key] = all_hidden(holder[key])
-    return copy
+def covered(text: str, spans: Iterable[Span]) -> str:
+    """Put MASK in place of each span. The lines stay as many, unless nothing else is left."""
+    shown, hidden, end = list[str](), list[str](), 0
+    for start, stop in sorted(spans):
+        if start > end or not hidden:
+            shown.append(text[end:start])
+            hidden.append(text[start:stop])
+        else:
+            hidden[-1] += text[end:stop]
+        end = max(end, stop)
+    if not hidden:
+        return text
+    masks = (re.sub(r"\S(?:.*\S)?", MASK, each) for each in hidden)
+    result = "".join(map(str.__add__, shown, masks)) + text[end:]
+    return result if result.replace(MASK, "").strip() else MASK
 
 
-def is_secret_data(tree: Any, path: KeyPath) -> bool:
-    """Say whether a path leads to, or into, the data of a Secret that is anywhere in a tree."""
-    return any(
-        path[depth : depth + len(each)] == each
-        and value_at(tree, (*path[:depth], "kind")) == "Secret"
-        for each in SECRET_PATHS
-        if each[-1] in path
-        for depth in range(len(path))
-    )
+class TextSearch:
+    """Finds any of many texts, in a time that does not grow with their number.
 
+    A text is also found indented or folded anew, and escaped as in JSON, YAML or a URL.
+    A short one is found only as a whole word.
+    """
 
-def all_hidden(tree: Any) -> Any:
-    """Return a copy of a tree with MASK for every scalar but null."""
-    if type(tree) is dict:
-        return {key: all_hidden(value) for key, value in tree.items()}
-    if type(tree) is list:
-        return [all_hidden(item) for item in tree]
-    return None if tree is None else MASK
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._originals: dict[str, str] = {}
+        self._lengths: dict[str, set[int]] = {}
+        for text in set(texts):
+            for form in filter(None, map(_squeezed, _forms(text))):
+                self._originals[form] = text
+                self._lengths.setdefault(form[:_START], set()).add(len(form))
+        self._start_sizes = set(map(len, self._lengths))
 
+    def spans(self, text: str) -> list[Span]:
+        return [span for _, span in self.matches(text)]
 
-def without_private_keys(text: str) -> str:
-    """Put MASK in place of each PEM or age private key, and of the base64 that holds one."""
-    text = _PRIVATE_KEY.sub(MASK, text)
-    return _BASE64.sub(lambda run: MASK if _encodes_private_key(run[0]) else run[0], text)
-
-
-def _encodes_private_key(run: str) -> bool:
-    digits = _LINE_BREAKS.sub("", run).rstrip("=")
-    # Letters in front of the base64 may have joined the run, so try each alignment.
-    for start in range(4):
-        whole_groups = digits[start : len(digits) - (len(digits) - start) % 4]
-        decoded = base64.urlsafe_b64decode(whole_groups).decode("latin-1")
-        if without_private_keys(decoded) != decoded:
-            return True
-    return False
-
-
-class SecretTexts:
-    """The values of the Secrets among some resources, to be hidden wherever they were copied to."""
-
-    def __init__(self, resources: Iterable[Resource]) -> None:
-        given = list(resources)
-        names = "\n".join(f"{each.id.name}.{each.id.namespace}" for each in given)
-        secrets = (text for each in given if each.id.kind == "Secret" for text in _data(each))
-        # A Secret often holds the name of a host or a database too, which is in plain view anyway.
-        hidden = {text for text in secrets if len(text) >= _SHORTEST_COPY and text not in names}
-        self._texts = sorted(hidden, key=len, reverse=True)
+    def matches(self, text: str) -> Iterator[tuple[str, Span]]:
+        """Yield each of the texts that is found, and where."""
+        squeezed = _squeezed(text) if self._lengths else ""
+        starts = [
+            (at, start)
+            for size in self._start_sizes
+            for at in range(len(squeezed) - size + 1)
+            if (start := squeezed[at : at + size]) in self._lengths
+        ]
+        positions: list[int] = []
+        for at, start in starts:
+            for length in self._lengths[start]:
+                original = self._originals.get(squeezed[at : at + length])
+                if original is None or at + length > len(squeezed):
+                    continue
+                positions = positions or [n for n, each in enumerate(text) if not each.isspace()]
+                span = positions[at], positions[at + length - 1] + 1
+                if len(original) >= SHORTEST_COPY or _is_whole_word(text, *span):
+                    yield original, span
 
     def hidden_in(self, text: str) -> str:
-        for secret in self._texts:
-            text = text.replace(secret, MASK)
-        return text
+        return covered(text, self.spans(text))
 
 
-def _data(secret: Resource) -> Iterator[str]:
-    """Yield each value of a Secret, as it is and in base64."""
-    for text in texts_in(secret.body.get("stringData")).values():
-        yield from (text.strip(), base64.b64encode(text.encode(errors="replace")).decode())
-    for text in texts_in(secret.body.get("data")).values():
-        yield text
-        with suppress(ValueError):
-            yield base64.b64decode(text).decode().strip()
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def _forms(text: str) -> set[str]:
+    forms = {text}
+    if len(text) <= _LONGEST_ENCODED:
+        data = text.strip().encode(errors="replace")
+        forms |= {quote(data), quote(data, ""), quote_plus(data), text.replace("'", "''")}
+    escaped = json.dumps(text.strip(), ensure_ascii=False)[1:-1]
+    return forms | {escaped, escaped.translate(_GO_ESCAPES), json.dumps(text.strip())[1:-1]}
+
+
+def _is_whole_word(text: str, start: int, end: int) -> bool:
+    return not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum())
+
+
+def from_base64(text: str) -> str:
+    """Return the text that some base64 encodes, or nothing if it encodes none."""
+    with suppress(ValueError):
+        return base64.b64decode(_squeezed(text), validate=True).decode()
+    return ""
+
+
+def data_of_secrets(resources: Iterable[Resource]) -> Iterator[str]:
+    """Yield each value of the Secrets among some resources, as it is and in base64."""
+    for secret in (each.body for each in resources if each.id.kind == "Secret"):
+        for text in texts_in(secret.get("stringData")).values():
+            yield from (text.strip(), base64.b64encode(text.encode(errors="replace")).decode())
+        for text in texts_in(secret.get("data")).values():
+            yield from (text, from_base64(text).strip())
+
+
+def search_for_copies(texts: Iterable[str], resources: Iterable[Resource]) -> TextSearch:
+    """A Secret often holds the name of a host or a database too, which is in plain view anyway."""
+    long = {text for text in texts if len(text) >= SHORTEST_COPY}
+    search = TextSearch(long)
+    names = "/".join(f"{each.id.name}.{each.id.namespace}" for each in resources)
+    in_view = {text for text, _ in search.matches(names)}
+    return TextSearch(long - in_view) if in_view else search

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pykustomize.base.field_paths import spelled_step, split_steps
 from pykustomize.base.trees import ABSENT, KeyPath, is_leaf
 from pykustomize.base.wording import nearest
 from pykustomize.errors import InputError
-from pykustomize.history.compare import match_items, shape_below, shape_of
+from pykustomize.history.compare import Item, match_items, shape_below, shape_of
+from pykustomize.history.secrets.spots import Spot
 from pykustomize.history.timeline import Field
 from pykustomize.kube.nodes import parse_int64
 from pykustomize.kube.schema import Shape
 from pykustomize.kube.targets import compile_pattern
 from pykustomize.yaml import text_of
+
+if TYPE_CHECKING:
+    from pykustomize.history.secrets.policy import Hider
 
 _CONDITION = re.compile(r"\[([^=]*)=(.*)\]", re.DOTALL)
 
@@ -27,10 +31,13 @@ class Found(NamedTuple):
     path: str
     indexes: KeyPath
     shape: Shape | None
+    hider: Hider | None = None
+    """What keeps secrets out of `path` and `shown_indexes`."""
+    shown_indexes: KeyPath = ()
 
     @classmethod
-    def root(cls, field: Field) -> Found:
-        return cls(field, "", (), shape_of(field.last_value))
+    def root(cls, field: Field, hider: Hider | None = None) -> Found:
+        return cls(field, "", (), shape_of(field.last_value), hider)
 
     def leaves(self) -> list[Found]:
         """Return the fields in it that have none below them. If it is gone, those that it had."""
@@ -59,10 +66,19 @@ class Found(NamedTuple):
 
     def children(self) -> list[Found]:
         """Return what it holds or once held."""
-        return [*map(self.at_key, sorted(self.field.keys)), *self.items()]
+        keys = self._shown_keys()
+        return [*(self._at_key(key, keys[key]) for key in sorted(keys)), *self.items()]
 
     def at_key(self, key: str) -> Found:
-        return self._child(self.field.keys[key], key, spelled_step(key))
+        return self._at_key(key, self._shown_keys()[key] if self.hider else key)
+
+    def _at_key(self, key: str, shown: str) -> Found:
+        return self._child(self.field.keys[key], key, spelled_step(shown), shown)
+
+    def _shown_keys(self) -> dict[str, str]:
+        if self.hider is None:
+            return {key: key for key in self.field.keys}
+        return self.hider.keys({key: each.last_value for key, each in self.field.keys.items()})
 
     def items(self, by_index: bool = False) -> list[Found]:
         """Return its items, and then those that are gone."""
@@ -73,19 +89,27 @@ class Found(NamedTuple):
         names += (match_items([], [item.last_value], self.shape)[0] for item in gone)
         indexes = [*range(len(present)), *(item.edits[-1].path[-1] for item in gone)]
         return [
-            self._child(item, index, _name_of_item(item, index, "" if by_index else name.condition))
+            self._child(item, index, (not by_index and self._name(item, name)) or str(index), index)
             for item, index, name in zip(present + gone, indexes, names, strict=True)
         ]
 
-    def _child(self, field: Field, step: str | int, name: str) -> Found:
-        path = f"{self.path}.{name}" if self.indexes else name
-        return Found(field, path, (*self.indexes, step), shape_below(self.shape, step))
+    def _name(self, item: Field, name: Item) -> str:
+        """Return such as `[name=web]`, unless that would show a secret."""
+        key = name.condition[1:].partition("=")[0]
+        if not key or item.keys[key].holds_secret():
+            return ""
+        value = item.keys[key].last_value
+        return "" if self.hider and self.hider.tree(Spot(value)) != value else name.condition
 
-
-def _name_of_item(item: Field, index: str | int, condition: str) -> str:
-    """Return such as `[name=web]`, unless that would show a secret."""
-    key = condition[1:].partition("=")[0]
-    return condition if key and not item.keys[key].holds_secret() else str(index)
+    def _child(self, field: Field, step: str | int, name: str, shown: str | int) -> Found:
+        return Found(
+            field,
+            f"{self.path}.{name}" if self.indexes else name,
+            (*self.indexes, step),
+            shape_below(self.shape, step),
+            self.hider,
+            (*self.shown_indexes, shown),
+        )
 
 
 def select(root: Found, path: str, owner: str) -> list[Found]:

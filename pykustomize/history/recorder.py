@@ -142,6 +142,7 @@ class Recorder(Observer):
         self.releases.append(TracedRelease(self, spec, chart, rendering, self._draws))
         for resource, printed in zip(resources, self.releases[-1].objects, strict=True):
             self._record(resource, printed)
+            printed.body = self.versions[resource][-1].body
             self.release_of[resource] = printed.release
 
     def _item(self, field: Field, item: Item) -> Field | None:

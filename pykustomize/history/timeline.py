@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import dropwhile
 from typing import Any
 
 from pykustomize.base.places import Place
 from pykustomize.base.trees import ABSENT, KeyPath, is_leaf
 from pykustomize.history.causes import At, Merge
 from pykustomize.history.compare import Item, match_items, same, shape_below, shape_of
-from pykustomize.history.masking import is_secret_data
-from pykustomize.history.versions import Copy, Edit, Version, own_cause
+from pykustomize.history.masking import Span
+from pykustomize.history.secrets.spots import Spot
+from pykustomize.history.versions import Copy, Edit, Version, own_cause, was_there
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.schema import Shape
+
+_LABEL = re.compile(r"""(?:- )?["']?[\w.-]+["']?\s*[:=]\s*""")
 
 
 class Field:
@@ -47,15 +52,41 @@ class Field:
         return field
 
     def holds_secret(self) -> bool:
-        """Say whether it ever was a Secret's data, or was copied from some."""
-        return any(map(_is_secret, self.edits))
+        """Say whether it ever was a secret, or was copied from one."""
+        return any(map(is_secret_edit, self.edits))
+
+    def secret_spans(self, text: str) -> list[Span]:
+        """Return what is secret in one of its values: all of one line, or some lines of several."""
+        edits = list(dropwhile(lambda edit: not is_secret_edit(edit), self.edits))
+        if not edits:
+            return []
+        if "\n" not in text.strip() or any(_spot_of(edit).is_secret for edit in edits):
+            return [(0, len(text))]
+        shown_sizes = dict(line for edit in edits for line in _secret_lines(edit))
+        return [
+            (line.start() + shown_sizes[line[0]], line.end())
+            for line in re.finditer(r"\S(?:.*\S)?", text)
+            if line[0] in shown_sizes
+        ]
 
 
-def _is_secret(edit: Edit) -> bool:
+def is_secret_edit(edit: Edit) -> bool:
     cause = edit.version.cause
-    return is_secret_data(edit.body, edit.path) or (
-        isinstance(cause, Copy) and cause.copies_secret(edit)
-    )
+    return _spot_of(edit).is_secret or (isinstance(cause, Copy) and cause.copies_secret(edit))
+
+
+def _spot_of(edit: Edit) -> Spot:
+    return Spot(edit.body).at(edit.path)
+
+
+def _secret_lines(edit: Edit) -> Iterator[tuple[str, int]]:
+    """Yield each line that an edit may have put a secret in, with the size of its public label."""
+    cause = edit.version.cause
+    is_public = cause.public_lines(edit) if isinstance(cause, Copy) else was_there(edit)
+    for line in map(str.strip, str(edit.new).split("\n")):
+        if not is_public(line):
+            label = _LABEL.match(line)
+            yield line, label.end() if label and is_public(label[0]) else 0
 
 
 def fields_of(versions: Iterable[Version]) -> Field:

@@ -46,7 +46,7 @@ class ReleaseValues(ValueSettings):
         return traced_back(self._past, Blame(setting.place, by))
 
     @lazy
-    def has_secrets(self) -> bool:
+    def _has_secrets(self) -> bool:
         """Whether a controller read any of the values from a Secret."""
         places = (
             place.child(*path)
@@ -60,7 +60,7 @@ class ReleaseValues(ValueSettings):
         """Say whether a controller read a value at or below a key from a Secret."""
         paths = leaf_paths(value_at(self.merged, key), key)
         settings = (setting for path in paths for setting in self.settings(path))
-        return self.has_secrets and any(is_secret_setting(self._past, s.place) for s in settings)
+        return self._has_secrets and any(is_secret_setting(self._past, s.place) for s in settings)
 
 
 def _name_of_layer(place: Place) -> str:

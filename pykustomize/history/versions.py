@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from operator import is_
 from typing import Any, NamedTuple, Protocol
 
@@ -56,6 +57,16 @@ class Copy:
 
     def copies_secret(self, edit: Edit) -> bool:
         raise NotImplementedError
+
+    def public_lines(self, edit: Edit) -> Callable[[str], bool]:
+        """Return the test for the lines of a new text, and their starts, that hold no secret."""
+        return was_there(edit)
+
+
+def was_there(edit: Edit) -> Callable[[str], bool]:
+    """Return the test for a line, or the start of one, that a text had before an edit."""
+    lines = {line.strip() for line in str(edit.old).split("\n")}
+    return lambda text: text in lines or any(line.startswith(text) for line in lines)
 
 
 class Relaying(Copy):

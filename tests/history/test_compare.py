@@ -1,16 +1,10 @@
-"""Two objects compared by field, and the secrets hidden in what is shown."""
-
-import base64
+"""Two objects compared by field."""
 
 import pytest
 
 from pykustomize.base.trees import ABSENT, value_at
 from pykustomize.history.compare import differences
-from pykustomize.history.masking import MASK, masked, without_private_keys
 from pykustomize.kube.field_path import split_path
-
-KEY = "-----BEGIN EC PRIVATE KEY-----\n" + "bm90IGEga2V5" * 5 + "\n-----END EC PRIVATE KEY-----"
-CERTIFICATE = KEY.replace("EC PRIVATE KEY", "CERTIFICATE")
 
 
 def shown(old, new):
@@ -19,10 +13,6 @@ def shown(old, new):
 
 def pod(**container):
     return {"apiVersion": "v1", "kind": "Pod", "spec": {"containers": [{"name": "c"} | container]}}
-
-
-def encoded(text):
-    return base64.b64encode(text.encode()).decode()
 
 
 @pytest.mark.parametrize(
@@ -70,28 +60,3 @@ def test_a_path_gives_the_indexes_on_each_side():
 def test_replacements_can_read_a_printed_key(key):
     (difference,) = differences({"data": {}}, {"data": {key: 1}})
     assert split_path(str(difference.path)) == ("data", key)
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        (f"{CERTIFICATE}\n{KEY}\nmore", f"{CERTIFICATE}\n{MASK}\nmore"),
-        (KEY[:50], MASK),
-        (KEY.replace("\n", "\\n"), MASK),
-        (f"key: {encoded(KEY)}\nb: 1", f"key: {MASK}\nb: 1"),
-        (f"x{encoded(CERTIFICATE + KEY)}", MASK),
-        (encoded(f"client-key-data: {encoded(KEY)}"), MASK),
-        (base64.encodebytes((KEY + " " * 25).encode()).decode(), f"{MASK}\n"),
-        (encoded(CERTIFICATE), encoded(CERTIFICATE)),
-    ],
-)
-def test_private_keys_are_hidden(text, expected):
-    assert without_private_keys(text) == expected
-
-
-def test_a_secret_is_hidden_with_its_copy_and_inside_another_object():
-    def secret(value):
-        annotations = {"kubectl.kubernetes.io/last-applied-configuration": value, "a": "b"}
-        return {"kind": "Secret", "metadata": {"annotations": annotations}, "data": {"k": value}}
-
-    assert masked({"items": [secret("x")]}) == {"items": [secret(MASK)]}

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from pykustomize.base.trees import ABSENT, value_at
+from pykustomize.base.trees import ABSENT
 from pykustomize.commands.building import Remarks
 from pykustomize.commands.diff.builds import SideBuild, build_both, build_side
-from pykustomize.commands.diff.hiding import Hider, shown_names, shown_path
+from pykustomize.commands.diff.hiding import State, shown_names, shown_path, shown_values
 from pykustomize.commands.diff.ignoring import Ignored, parts_of
 from pykustomize.commands.diff.objects import paired_groups, paired_objects
 from pykustomize.commands.diff.results import Change, ChangeKind, FieldChange, VersionChange
 from pykustomize.commands.diff.sides import RootPair, Side
 from pykustomize.commands.diff.versions import changed_charts
 from pykustomize.history.compare import Difference, differences, same
-from pykustomize.kube.resource import Resource, ResourceId
+from pykustomize.history.secrets.policy import Secrets
+from pykustomize.kube.resource import ResourceId
 from pykustomize.kustomize.session import Session
 from pykustomize.sources.files.paths import display_path
 from pykustomize.yaml import to_plain
@@ -25,15 +26,6 @@ class Settings(NamedTuple):
     ignored: Ignored
     show_secrets: bool
     wants_patch: bool
-
-
-class State(NamedTuple):
-    """An object on one side. On a side that lacks it, the trees are ABSENT."""
-
-    resource: Resource | None = None
-    body: Any = ABSENT
-    shown: Any = ABSENT
-    """The body with MASK for each secret."""
 
 
 class ChangedObject(NamedTuple):
@@ -106,12 +98,14 @@ def _remarks(old: SideBuild, new: SideBuild) -> Remarks:
 def _changed_objects(
     old: SideBuild, new: SideBuild, settings: Settings, loosely: bool
 ) -> Iterator[ChangedObject]:
-    hider = Hider(old, new)
+    secrets = Secrets((old.built, old.recorder), (new.built, new.recorder))
 
-    def state(resource: Resource | None, body: Any, side: SideBuild) -> State:
-        if resource is None or settings.show_secrets:
-            return State(resource, body, body)
-        return State(resource, body, hider.shown(body, resource, side.recorder))
+    def hidden(states: list[State]) -> list[State]:
+        hider = secrets.in_objects(*(each.resource for each in states if each.resource))
+        return [
+            State(resource, body, hider.whole(body, resource, side.recorder) if resource else body)
+            for (resource, body, _), side in zip(states, (old, new), strict=True)
+        ]
 
     for groups in paired_groups(old, new, loosely):
         for before, after in paired_objects(groups, loosely):
@@ -122,8 +116,9 @@ def _changed_objects(
                 continue
             found = [leaf for each in differences(*bodies) for leaf in _by_key(each)]
             kept = [each for each in found if not settings.ignored.includes(each, *bodies)]
-            states = state(before, bodies[0], old), state(after, bodies[1], new)
-            yield ChangedObject(groups.label, *states, kept, len(found) - len(kept))
+            states = list(map(State, (before, after), bodies, bodies))
+            was, now = states if settings.show_secrets or not kept else hidden(states)
+            yield ChangedObject(groups.label, was, now, kept, len(found) - len(kept))
 
 
 def _by_key(difference: Difference) -> list[Difference]:
@@ -139,8 +134,8 @@ def _change(folder: str, changed: ChangedObject, new: SideBuild) -> Change:
 def _field_change(difference: Difference, changed: ChangedObject, new: SideBuild) -> FieldChange:
     path, resource = difference.path, changed.new.resource
     file, line = new.recorder.last_step(resource, path)[:2] if resource else (None, None)
-    field = shown_path(path, changed.old.shown, changed.new.shown)
-    values = value_at(changed.old.shown, path.old), value_at(changed.new.shown, path.new)
+    field = str(shown_path(path, changed.old, changed.new))
+    values = shown_values(path, changed.old, changed.new)
     if difference.is_order:
         was, now = map(shown_names, (difference.old, difference.new), values)
         return FieldChange(field, was, now, file, line, "reordered")

@@ -113,14 +113,16 @@ class _Maker:
     def _operations(self, changed: ChangedObject, twin: Resource) -> list[Operation]:
         trees = changed.old.body, changed.new.body, changed.new.shown, to_plain(twin.body)
         old, new, shown, by_other_chance = map(self._unhashed, trees)
-        old_shown = self._unhashed(changed.old.shown)
+        secret = f"is secret; {option_name('show_secrets')} puts it in"
 
         def hindrance(difference: Difference) -> str | None:
             value, path = difference.new, difference.path.new
+            if shown_path(difference.path, changed.old, changed.new).old != difference.path.old:
+                return secret  # A key on the way to it is.
             if value is ABSENT or difference.is_order:
                 return None
             if not same(value, value_at(shown, path)):
-                return f"is secret; {option_name('show_secrets')} puts it in"
+                return secret
             if not same(value, value_at(by_other_chance, path)):
                 return "comes from random text, a new key or the time"
             if any(type(n) is int and abs(n) > _LARGEST_EXACT_FLOAT for _, n in walk(value)):
@@ -136,7 +138,7 @@ class _Maker:
                 holder = [difference._replace(new={})] if kept and difference.old is ABSENT else []
                 return [difference] if kept == parts else holder + kept
             if cause := hindrance(difference):
-                field = shown_path(difference.path, old_shown, shown)
+                field = shown_path(difference.path, changed.old, changed.new)
                 self.notes.append(f"{field} of {changed.name} {cause}.")
                 return []
             return [difference]

@@ -10,10 +10,11 @@ from pykustomize.base.trees import KeyPath
 from pykustomize.commands import building
 from pykustomize.commands.explain.names import ObjectName, find_release
 from pykustomize.commands.running import Run
-from pykustomize.history.masking import all_hidden, masked
 from pykustomize.history.paths import Found, select
 from pykustomize.history.recorder import Recorder
 from pykustomize.history.results import FieldHistory, Step
+from pykustomize.history.secrets.policy import Secrets
+from pykustomize.history.secrets.spots import Spot
 from pykustomize.history.timeline import fields_of_trees
 from pykustomize.kube.resource import Resource
 from pykustomize.kustomize.run import Built, Target
@@ -54,10 +55,10 @@ def explain(
     run.note(building.Remarks.of(built))
     if isinstance(subject, str) and (question.is_about_values or subject.startswith(_RELEASE)):
         release = find_release(subject.removeprefix(_RELEASE), recorder.releases)
-        return _explain_values(run, recorder, release, question)
+        return _explain_values(run, recording, release, question)
     resource = ObjectName.of(subject).find(built.resources, recorder)
     _warn_of_twins(run, resource, built)
-    return explain_resource(recorder, resource, question)
+    return explain_resource(recording, resource, question)
 
 
 def _warn_of_twins(run: Run, resource: Resource, built: Built) -> None:
@@ -72,52 +73,51 @@ def _warn_of_twins(run: Run, resource: Resource, built: Built) -> None:
 
 
 def explain_resource(
-    recorder: Recorder, resource: Resource, question: Question
+    recording: Recording, resource: Resource, question: Question
 ) -> list[tuple[KeyPath, FieldHistory]]:
-    fields = []
-    for found in _leaves(Found.root(recorder.fields(resource)), question.field, str(resource.id)):
-        steps = [recorder.blame(each).as_step(each.new) for each in found.field.edits]
-        if not question.show_secrets:
-            steps = _masked(steps, found.field.holds_secret())
-        fields.append((found.indexes, _history(found.path, steps)))
+    recorder, fields = recording.recorder, []
+    hider = None if question.show_secrets else Secrets(recording).in_objects(resource)
+    root = Found.root(recorder.fields(resource), hider)
+    for found in _leaves(root, question.field, str(resource.id)):
+        final = Spot(root.field.last_value).at(found.indexes)
+        steps = [
+            recorder.blame(edit).as_step(
+                hider.step(found.field, edit, final) if hider else edit.new
+            )
+            for edit in found.field.edits
+        ]
+        fields.append((found.shown_indexes, _history(found.path, steps)))
     return fields
 
 
 def _explain_values(
-    run: Run, recorder: Recorder, release: TracedRelease, question: Question
+    run: Run, recording: Recording, release: TracedRelease, question: Question
 ) -> list[tuple[KeyPath, FieldHistory]]:
-    from pykustomize.history.secret_values import SecretValues
-
     values, fields = release.values, []
-    secrets = SecretValues(release, (each[0] for each in recorder.versions.values() if each))
-    if not (secrets.are_known or question.show_secrets):
+    hider = None if question.show_secrets else Secrets(recording).in_values(release)
+    if hider and not release.secrets.are_known:
         run.warn(
-            f"a Secret of the release {release.name} takes values that cannot be traced, so all "
-            f"text and numbers are hidden; {option_name('show_secrets')} shows them"
+            f"a Secret of the release {release.name} takes values that cannot be traced, so those "
+            f"that no other object prints are hidden; {option_name('show_secrets')} shows them"
         )
     # A key may be asked for that only the defaults or some layer had.
     earlier = (
         [values.defaults(), *(each.values for each in values.layers)] if question.field else []
     )
-    root = Found.root(fields_of_trees([*earlier, values.merged]))
+    root = Found.root(fields_of_trees([*earlier, values.merged]), hider)
     for found in _leaves(root, question.field, f"the release {release.name}"):
         key = found.indexes
         if values.is_helms_own(key):
             continue
         steps = values.steps(key)
-        if not question.show_secrets:
-            steps = _masked(steps, secrets.include(key, [step.value for step in steps]))
-        fields.append((key, _history(spelled(key), steps)))
+        if hider:
+            steps = [each._replace(value=hider.value(release, key, each.value)) for each in steps]
+        fields.append((found.shown_indexes, _history(spelled(found.shown_indexes), steps)))
     return fields
 
 
 def _leaves(root: Found, path: str, owner: str) -> list[Found]:
     return [leaf for found in select(root, path, owner) for leaf in found.leaves() if leaf.indexes]
-
-
-def _masked(steps: list[Step], is_secret: bool) -> list[Step]:
-    hide = all_hidden if is_secret else masked
-    return [step._replace(value=hide(step.value)) for step in steps]
 
 
 def _history(field: str, steps: list[Step]) -> FieldHistory:

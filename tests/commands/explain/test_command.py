@@ -9,11 +9,9 @@ import pytest
 import pykustomize
 from pykustomize import yaml
 from pykustomize.base.trees import value_at
-from pykustomize.commands import building
-from pykustomize.commands.explain.answers import Question, explain_resource
+from pykustomize.commands.explain.answers import Question, Recording, explain_resource
 from pykustomize.commands.explain.formats import as_blame
 from pykustomize.history.compare import same
-from pykustomize.history.recorder import Recorder
 from pykustomize.kube.resource import to_yaml
 from pykustomize.kustomize.session import Session
 from pykustomize.options import checked_options
@@ -30,11 +28,11 @@ FOLDERS = TREES + [
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 def test_every_field_ends_in_its_built_value_at_a_line_that_exists(folder, monkeypatch):
     monkeypatch.chdir(TESTDATA)
-    recorder = Recorder()
     with closing(Session.start(checked_options({"enable_helm": True}))) as session:
-        resources = building.build(session, str(folder), recorder).resources
+        recording = Recording.of(session, str(folder))
+        resources = recording.built.resources
         answers = [
-            explain_resource(recorder, r, Question("", show_secrets=True)) for r in resources
+            explain_resource(recording, r, Question("", show_secrets=True)) for r in resources
         ]
     assert to_yaml(resources) == pykustomize.build(folder, enable_helm=True).to_yaml()
     for resource, fields in zip(resources, answers, strict=True):
