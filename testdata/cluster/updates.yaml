@@ -41,6 +41,7 @@ changes:
   restarts: spec.template.spec.automountServiceAccountToken
 - {old: {spec: {paused: true}}, new: {spec: {paused: true, template: {spec: {hostPID: true}}}}, waits: true}
 - {new: {spec: {replicas: 0, template: {spec: {hostPID: true}}}}, waits: true}
+- old: {spec: {template: {spec: {serviceAccountName: a}}}}
 - old: {spec: {template: {spec: {serviceAccount: a}}}}
   new: {spec: {template: {spec: {serviceAccountName: a}}}}
 ---

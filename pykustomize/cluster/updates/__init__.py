@@ -54,6 +54,10 @@ def restart_cause(old: Tree, new: Tree, template_schema: Schema) -> KeyPath | No
     if templates[0] == templates[1] or not _rolls(mapping_at(old, "spec"), mapping_at(new, "spec")):
         return None
     before, after = (stored(template, template_schema) for template in templates)
+    # The server has copied the name into `serviceAccount`, from where it comes back.
+    old_pod = mapping_at(templates[0], "spec")
+    if old_pod.get("serviceAccountName") and "serviceAccount" not in old_pod:
+        mapping_at(after, "spec").setdefault("serviceAccountName", old_pod["serviceAccountName"])
     paths = [("spec", "template", *path) for path in differences(before, after, ())]
     # A default that follows another field, as a pull policy does the image, has no line to show.
     stated = (path for path in paths if node_at(old, path) != node_at(new, path))

@@ -53,7 +53,7 @@ def examine(
         session = session._replace(options=session.options | {"supply": ()})
     built = building.build(session, checked.target, watcher)
     building.write_if_asked(built, checked.target, session.options)
-    build = FinishedBuild(built, watcher, watcher.folders, judging)
+    build = FinishedBuild(built, watcher, watcher.folders, judging, session, root)
     # Taken first, as the search for unlisted files reads them.
     read = files_read(list(build.folders.values()))
     for finder in finders:

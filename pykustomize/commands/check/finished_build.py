@@ -21,6 +21,8 @@ from pykustomize.history.versions import Edit, Version, own_cause
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
 from pykustomize.kustomize.run import Built
+from pykustomize.kustomize.session import Session
+from pykustomize.sources.loader import Loader
 
 
 class Patching(NamedTuple):
@@ -49,8 +51,17 @@ class FinishedBuild:
     """A build's resources, and how they came to be."""
 
     def __init__(
-        self, built: Built, recorder: Recorder, folders: dict[str, Folder], judging: Judging
+        self,
+        built: Built,
+        recorder: Recorder,
+        folders: dict[str, Folder],
+        judging: Judging,
+        session: Session,
+        root: Loader | None,
     ) -> None:
+        self.session = session
+        self.root = root
+        """The target's folder, if it is a local one."""
         self.judging = judging
         self.resources = built.resources
         self.parts = built.parts
@@ -92,6 +103,14 @@ class FinishedBuild:
     @lazy
     def _cluster_of(self) -> dict[Resource, str]:
         return {resource: part.cluster for part in self.parts for resource in part.resources}
+
+    @lazy
+    def clusters(self) -> dict[str, list[Resource]]:
+        """The resources that go to each cluster. The target's own has no name."""
+        clusters: dict[str, list[Resource]] = defaultdict(list)
+        for resource in self.resources:
+            clusters[self._cluster_of.get(resource, "")].append(resource)
+        return clusters
 
     @lazy
     def _inventories(self) -> dict[str, Inventory]:

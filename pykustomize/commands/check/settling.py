@@ -9,6 +9,7 @@ from pykustomize.base.wording import counted
 from pykustomize.cluster.builtin import known_minors, minor_of
 from pykustomize.commands.check.examining import Choice, NamedTarget, examine
 from pykustomize.commands.check.judging import Judge, Judging, as_texts, crds_among, kind_of, united
+from pykustomize.commands.check.rules.broken_link import BROKEN_LINK
 from pykustomize.commands.check.rules.refused_object import RefusedObject
 from pykustomize.commands.check.survey import Examination
 from pykustomize.commands.running import Run
@@ -65,5 +66,5 @@ def _is_a_base(one: Examination, examinations: list[Examination]) -> bool:
 
 def _without_refusals(base: Examination) -> Examination:
     """A base may be incomplete. What its overlay leaves wrong is found there."""
-    names = {rule.name for rule in RefusedObject.rules}
+    names = {rule.name for rule in (*RefusedObject.rules, BROKEN_LINK)}
     return base._replace(candidates=[c for c in base.candidates if c.finding.rule not in names])

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from pykustomize.base.reports import Rule
 from pykustomize.commands.check.finder import Finder
+from pykustomize.commands.check.rules.broken_link import BrokenLink
 from pykustomize.commands.check.rules.changed_order import ChangedOrder
 from pykustomize.commands.check.rules.dangling_reference import DanglingReference
 from pykustomize.commands.check.rules.lost_values import AlteredValue, IneffectiveNull
@@ -39,6 +40,7 @@ _LISTED: tuple[type[Finder] | Rule, ...] = (
     UnusedImage,
     of_builds.SPLIT_RELEASE,
     DanglingReference,
+    BrokenLink,
     WrongNamespace,
     SharedObject,
     UnusedValue,

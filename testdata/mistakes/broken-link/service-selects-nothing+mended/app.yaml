@@ -1,0 +1,27 @@
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: till
+spec:
+  selector: {matchLabels: {app: till}}
+  template:
+    metadata: {labels: {app: till}}
+    spec:
+      containers:
+      - name: till
+        image: till:1
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: till
+spec:
+  selector: {app: till}
+  ports: [{name: http, port: 80}]
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: till
+spec: {defaultBackend: {service: {name: till, port: {name: http}}}}
