@@ -6,11 +6,17 @@ from typing import Any, NamedTuple
 
 from pykustomize import limits
 from pykustomize.base.trees import ABSENT, KeyPath
-from pykustomize.cluster.cel.rules import RuleRun, field_schema
+from pykustomize.cluster.cel.rules import RuleRun
 from pykustomize.cluster.custom_definitions import EMBEDDED, Definition
 from pykustomize.cluster.custom_values import choice_faults, value_faults
 from pykustomize.cluster.faults import Fault
-from pykustomize.cluster.structure import INT_OR_STRING, KEEPS_UNKNOWN, Reading, Schema
+from pykustomize.cluster.structure import (
+    INT_OR_STRING,
+    KEEPS_UNKNOWN,
+    Reading,
+    Schema,
+    field_schema,
+)
 from pykustomize.errors import LimitError
 from pykustomize.go.steps import ACTIVE_STEPS, StepBudget, spend
 from pykustomize.kube.fields import Tree

@@ -207,6 +207,12 @@ class Reading:
         return None
 
 
+def field_schema(schema: Schema, key: str) -> Schema:
+    """Return the schema of a mapping's value, or an empty one."""
+    found = schema.get("properties", {}).get(key, schema.get("additionalProperties"))
+    return found if type(found) is dict else {}
+
+
 def not_among(value: Any, allowed: list[Any], path: KeyPath) -> Fault:
     names = [str(each) for each in allowed if each not in ("", None)]
     alike = nearest(str(value), names, likeness=0.7)

@@ -1,4 +1,4 @@
-"""The operators and functions of CEL, and those that Kubernetes adds."""
+"""The operators and functions of CEL and of its usual extensions."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ import re
 from collections.abc import Callable, Sized
 from datetime import datetime
 from fractions import Fraction
-from ipaddress import IPv4Address, IPv4Interface, IPv6Address, IPv6Interface, ip_address
-from ipaddress import ip_interface as read_interface
+from ipaddress import IPv4Address, IPv4Interface, IPv6Address, IPv6Interface
 from itertools import pairwise, product
 from typing import Any
-from urllib.parse import SplitResult, parse_qs, urlsplit
+from urllib.parse import SplitResult
 
+from pykustomize.cluster.cel import kubernetes
 from pykustomize.cluster.cel.values import (
     Duration,
     Optional,
@@ -23,8 +23,8 @@ from pykustomize.cluster.cel.values import (
     UnsupportedError,
     equal,
     holds,
+    valid,
 )
-from pykustomize.cluster.quantities import read_quantity
 from pykustomize.go import durations
 from pykustomize.go.re2 import Regex, compile_regex
 from pykustomize.go.steps import spend
@@ -79,29 +79,8 @@ def _weight(value: Any) -> int:
     return len(value) if isinstance(value, Sized) else 0
 
 
-def _valid(value: Any, is_valid: object = True) -> Any:
-    if value is None or not is_valid:
-        raise ValueError
-    return value
-
-
-def _accepts(read: Callable[[str], object]) -> Callable[[str], bool]:
-    def accepts(text: str) -> bool:
-        try:
-            read(text)
-        except ValueError:
-            return False
-        return True
-
-    return accepts
-
-
 def _quotient(left: int, right: int) -> int:
     return int(Fraction(left, right))
-
-
-def _compare(left: Any, right: Any) -> int:
-    return int(left > right) - int(left < right)
 
 
 def _joined_lists(left: list[Any], right: list[Any]) -> list[Any]:
@@ -117,7 +96,7 @@ def _index(items: list[Any], wanted: Any, choose: Callable[..., int]) -> int:
 
 def _part(whole: Any, start: int, end: int | None = None) -> Any:
     end = len(whole) if end is None else end
-    return _valid(whole[start:end], 0 <= start <= end <= len(whole))
+    return valid(whole[start:end], 0 <= start <= end <= len(whole))
 
 
 def _split(text: str, separator: str, most: int = -1) -> list[str]:
@@ -151,52 +130,14 @@ def _find_all(text: str, pattern: str, most: int = -1) -> list[str]:
 
 
 def _duration(text: str) -> Duration:
-    return Duration(_valid(durations.read_duration(text)))
+    return Duration(valid(durations.read_duration(text)))
 
 
 def _timestamp(text: str) -> Timestamp:
     shape = r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d+))?(Z|[+-]\d\d:\d\d)"
-    time, fraction, zone = _valid(re.fullmatch(shape, text)).groups("")
+    time, fraction, zone = valid(re.fullmatch(shape, text)).groups("")
     seconds = int(datetime.fromisoformat(time + zone).timestamp())
     return Timestamp(seconds * durations.SECOND + int(fraction[:9].ljust(9, "0")))
-
-
-def _quantity(text: str) -> Any:
-    return _valid(read_quantity(text), text == text.strip())
-
-
-def _ip(text: str) -> Any:
-    address = ip_address(text)
-    return _valid(address, "%" not in text and not getattr(address, "ipv4_mapped", None))
-
-
-def _cidr(text: str) -> Any:
-    address, _, bits = text.partition("/")
-    return _valid(read_interface(f"{_ip(address)}/{bits}"), re.fullmatch(r"0|[1-9]\d*", bits))
-
-
-def _contains_cidr(outer: Any, inner: Any) -> bool:
-    return outer.version == inner.version and bool(inner.network.subnet_of(outer.network))
-
-
-def read_url(text: str) -> SplitResult:
-    """As Go reads the target of a request: a whole URL, or a path that starts with a slash."""
-    url = urlsplit(text)
-    has_stray_percent = re.search("%(?![0-9A-Fa-f]{2})", url.netloc + url.path)
-    has_good_host = re.fullmatch(r"(\[.*\]|[^\[ \\^`{|}]*?)(:\d*|(?<!:))", _host(url))
-    has_good_port = re.fullmatch(r"[^:]*|.*\]|.*:\d*", _host(url))
-    is_readable = has_good_host and has_good_port and not has_stray_percent
-    starts_well = (url.scheme and text[0] != " ") or text.startswith("/") or text == "*"
-    return _valid(url, starts_well and is_readable and not re.search(r"[\0-\x1f\x7f]", text))  # type: ignore[no-any-return]
-
-
-def _host(url: SplitResult) -> str:
-    return url.netloc.rpartition("@")[2]
-
-
-def _host_and_port(url: SplitResult) -> tuple[str, str]:
-    host, port = _valid(re.fullmatch(r"\[?(.*?)\]?(?::(\d*))?", _host(url))).groups("")
-    return host, port
 
 
 _NUMBER = "int|double"
@@ -224,9 +165,9 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "/ double double": lambda left, right: left / right if right else left * float("inf"),
     "% int int": lambda left, right: left - right * _quotient(left, right),
     f"int|uint {_NUMBER}": int,
-    "int|uint string": lambda text: int(_valid(text, re.fullmatch("[+-]?[0-9]+", text))),
+    "int|uint string": lambda text: int(valid(text, re.fullmatch("[+-]?[0-9]+", text))),
     f"double {_NUMBER}": float,
-    "double string": lambda text: float(_valid(text, text == text.strip())),
+    "double string": lambda text: float(valid(text, text == text.strip())),
     # Text
     "+ string string": operator.add,
     "+ bytes bytes": operator.add,
@@ -289,40 +230,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "getHours duration": lambda span: _quotient(span.nanoseconds, durations.HOUR),
     "getMinutes duration": lambda span: _quotient(span.nanoseconds, durations.MINUTE),
     "getSeconds duration": lambda span: _quotient(span.nanoseconds, durations.SECOND),
-    # Quantities
-    "quantity string": _quantity,
-    "isQuantity string": _accepts(_quantity),
-    "add quantity quantity|int": operator.add,
-    "sub quantity quantity|int": operator.sub,
-    "sign quantity": lambda amount: _compare(amount, 0),
-    "compareTo quantity quantity": _compare,
-    "isLessThan quantity quantity": operator.lt,
-    "isGreaterThan quantity quantity": operator.gt,
-    "asInteger quantity": lambda amount: _valid(int(amount), amount.denominator == 1),
-    "asApproximateFloat quantity": float,
-    # Addresses
-    "ip string": _ip,
-    "isIP string": _accepts(_ip),
-    "ip.isCanonical string": lambda text: str(_ip(text)) == text,
-    "family ip": lambda address: address.version,
-    "isLoopback ip": lambda address: address.is_loopback,
-    "isUnspecified ip": lambda address: address.is_unspecified,
-    "isLinkLocalUnicast ip": lambda address: address.is_link_local,
-    "cidr string": _cidr,
-    "isCIDR string": _accepts(_cidr),
-    "ip cidr": lambda cidr: cidr.ip,
-    "masked cidr": lambda cidr: _cidr(str(cidr.network)),
-    "prefixLength cidr": lambda cidr: cidr.network.prefixlen,
-    "containsIP cidr ip|string": lambda cidr, address: _ip(str(address)) in cidr.network,
-    "containsCIDR cidr cidr|string": lambda cidr, other: _contains_cidr(cidr, _cidr(str(other))),
-    "url string": read_url,
-    "isURL string": _accepts(read_url),
-    "getScheme url": lambda url: url.scheme,
-    "getHost url": _host,
-    "getHostname url": lambda url: _host_and_port(url)[0],
-    "getPort url": lambda url: _host_and_port(url)[1],
-    "getEscapedPath url": lambda url: url.path.replace(" ", "%20"),
-    "getQuery url": lambda url: parse_qs(url.query, keep_blank_values=True),
+    **kubernetes.FUNCTIONS,
 }
 
 

@@ -13,7 +13,7 @@ from pykustomize.cluster.cel.functions import call
 from pykustomize.cluster.cel.syntax import Node, parse, uses
 from pykustomize.cluster.cel.values import Optional, RuleError, Unordered, UnsupportedError
 from pykustomize.cluster.faults import Fault
-from pykustomize.cluster.structure import Schema
+from pykustomize.cluster.structure import Schema, field_schema
 from pykustomize.errors import LimitError
 
 RULES = "x-kubernetes-validations"
@@ -69,11 +69,6 @@ class RuleRun:
         if is_transition and olds:
             fault = fault._replace(advice=_TRANSITION_ADVICE, is_about_change=True)
         self.faults.append(fault)
-
-
-def field_schema(schema: Schema, key: str) -> Schema:
-    found = schema.get("properties", {}).get(key, schema.get("additionalProperties"))
-    return found if type(found) is dict else {}
 
 
 def _earlier_items(items: list[Any], old: Any, schema: Schema) -> list[Any]:

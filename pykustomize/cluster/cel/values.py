@@ -50,3 +50,10 @@ def equal(left: Any, right: Any) -> bool:
 
 def holds(items: list[Any], wanted: Any) -> bool:
     return any(equal(item, wanted) for item in items)
+
+
+def valid(value: Any, is_valid: object = True) -> Any:
+    """Return a value, or fail as a function does that is given a bad argument."""
+    if value is None or not is_valid:
+        raise ValueError
+    return value

@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from pykustomize.base.trees import KeyPath, items_at, mapping_at, value_at
-from pykustomize.cluster.cel.rules import field_schema
 from pykustomize.cluster.quantities import read_quantity
-from pykustomize.cluster.structure import Schema
+from pykustomize.cluster.structure import Schema, field_schema
 from pykustomize.kube.fields import Tree
 from pykustomize.yaml import copy_tree, text_at
 

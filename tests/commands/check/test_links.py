@@ -47,6 +47,7 @@ LACKS = "of Service web, which lacks it"
         (service("{app: web, tier: back}", "other", "{port: 8080}"), f"{NO_PODS} has another tier"),
         (service("{app: web, tier: back}", "other"), None),
         (service("{app: webb}", "other") + service(), None),
+        (service("{app: web, tier: fornt}", "other") + service(), f"{NO_PODS} has another tier"),
         (service("{version: v2}", "other"), None),
         (service("{app: web, role: leader}"), None),
         (service("{app: '${APP}'}"), None),

@@ -13,4 +13,3 @@ class BrokenEnd(NamedTuple):
     path: KeyPath
     message: str
     advice: str
-    is_hint: bool = False

@@ -177,15 +177,8 @@ def _near_miss(
         unmet, workload = _unmet(selector, pods), pods.workload
         if "." in workload.id.group or any(map(_ADDED_LATER.search, unmet)):
             continue
-        key, shares_a_label = unmet[0], len(unmet) < len(selector)
-        is_namesake = workload.id.name == service.id.name
-        if is_namesake:
-            is_meant = len(unmet) == 1 or shares_a_label
-        else:
-            is_misspelt = _is_misspelt(key, selector[key], pods.labels)
-            has_signs = is_misspelt or (shares_a_label and _serves(pods, service))
-            is_meant = len(unmet) == 1 and workload not in selected and has_signs
-        if is_meant:
+        if _is_meant(service, pods, unmet, is_taken=workload in selected):
+            key = unmet[0]
             how = f"has another {key}" if key in pods.labels else f"lacks the label {key}"
             message = (
                 f"it selects no pods: the template of {workload.id.kind} {workload.id.name} {how}"
@@ -195,12 +188,28 @@ def _near_miss(
             return
 
 
-def _is_misspelt(key: str, value: str, labels: dict[str, str]) -> bool:
-    """Names that differ in a digit, such as `v1` and `v2`, are meant to differ."""
-    if key not in labels:
-        return value in labels.values() and bool(nearest(key, labels, likeness=0.8))
-    is_numbered = re.sub(r"\d", "", value) == re.sub(r"\d", "", labels[key])
-    return not is_numbered and bool(nearest(value, [labels[key]], likeness=0.85))
+def _is_meant(service: Resource, pods: _Pods, unmet: list[str], is_taken: bool) -> bool:
+    """`is_taken` says that another Service selects these pods."""
+    selector, (key, *others) = _selector_of(service), unmet
+    shares_a_label = len(unmet) < len(selector)
+    if pods.workload.id.name == service.id.name:
+        return shares_a_label or not others
+    if others:
+        return False
+    if key in pods.labels:
+        is_misspelt = _is_slip(selector[key], pods.labels[key])
+    else:
+        is_misspelt = any(_is_slip(key, k) for k, v in pods.labels.items() if v == selector[key])
+    if is_misspelt:
+        return shares_a_label or not is_taken
+    return shares_a_label and not is_taken and _serves(pods, service)
+
+
+def _is_slip(text: str, meant: str) -> bool:
+    """Names such as `v1` and `v12`, or `zone-a` and `zone-b`, are meant to differ."""
+    first, second = (re.sub(r"\d|\b\w\b", "", each) for each in (text, meant))
+    is_close = abs(len(text) - len(meant)) <= 1 and nearest(text, [meant], likeness=0.75)
+    return first != second and bool(is_close)
 
 
 def _serves(pods: _Pods, service: Resource) -> bool:

@@ -54,8 +54,8 @@ class BrokenLink(Finder):
             if build.parts and not name:
                 ends += broken_dependencies(resources, unseen.may_hold)
                 ends += missing_projects(resources, unseen.may_hold)
-            for resource, path, message, advice, is_hint in ends:
-                self.report_field(resource, path, message, advice, is_hint=is_hint)
+            for end in ends:
+                self.report_field(*end)
 
 
 class _Unseen:
