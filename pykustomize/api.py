@@ -30,6 +30,7 @@ def build(
     namespace: str | None = None,
     helm_namespace_policy: NamespacePolicy | None = None,
     load_restrictor: LoadRestrictor = "LoadRestrictionsRootOnly",
+    kube_version: str | None = None,
     helm_kube_version: str | None = None,
     helm_api_versions: Sequence[str] = (),
     helm_dependency_build: bool = False,
@@ -69,6 +70,7 @@ def build(
             that it ends up in. `"upstream"` does what kustomize 5.8.1 does.
         load_restrictor: `"LoadRestrictionsNone"` lets a kustomization read files outside its
             folder. The default is `"LoadRestrictionsRootOnly"`.
+        kube_version: The cluster's Kubernetes version. `check` judges by it, and charts see it.
         helm_kube_version: The Kubernetes version that charts see, unless their entry gives one.
         helm_api_versions: More APIs that charts see, unless their entry gives some.
         helm_dependency_build: Fetch the dependencies that a chart's `charts/` folder lacks.
@@ -80,7 +82,8 @@ def build(
         reorder: `"none"` keeps the order of the input, and `"legacy"`, the default, sorts by kind.
         enable_managedby_label: Add the label `app.kubernetes.io/managed-by`.
         follow: Also build what the Flux and Argo CD objects in the result would deploy.
-        supply: With `follow`, files of objects that exist only in the cluster.
+        supply: Files or folders of objects that exist only in the cluster. Without `follow`, only
+            `check` takes them, for their CRDs.
         substitute: With `follow`, more variables for Flux's `postBuild`.
         plugin: With `follow`, the tool that each Argo CD plugin stands for, by name or `"*"`.
         skip: With `follow`, leave out what these objects deploy. Each is `KIND`, `KIND/NAME` or

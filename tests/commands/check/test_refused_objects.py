@@ -92,6 +92,10 @@ def test_of_two_values_that_conflict_the_users_is_blamed(value):
     assert places(check(files)) == ["invalid-object kustomization.yaml:4"]
 
 
+def test_the_config_of_a_transformer_is_no_object():
+    assert check(root(".", obj("PrefixTransformer", "a", api="builtin"))) == []
+
+
 def test_an_ignore_comment():
     assert check(root(".", service("Web  # pykustomize: ignore[invalid-object]"))) == []
 

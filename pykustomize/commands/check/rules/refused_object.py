@@ -101,7 +101,9 @@ class RefusedObject(Finder):
         parts = {resource: part for part in build.parts for resource in part.resources}
         clusters: dict[str, list[Resource]] = defaultdict(list)
         for resource in build.resources:
-            clusters[parts[resource].cluster if resource in parts else ""].append(resource)
+            # A folder of transformers' configs builds too, but goes to no cluster.
+            if text_at(resource.body, "apiVersion") != "builtin":
+                clusters[parts[resource].cluster if resource in parts else ""].append(resource)
         for resources in clusters.values():
             crds = crds_among([*(resource.body for resource in resources), *self._crd_files])
             self.crds |= crds
