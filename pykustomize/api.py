@@ -53,6 +53,7 @@ def build(
     offline: bool = False,
     plain_http: bool = False,
     ignore_index_digest: bool = False,
+    config: FilePath | None = None,
     output: FilePath | None = None,
     files: Mapping[Any, str | bytes] | None = None,
     transformers: Iterable[TransformerFunction] = (),
@@ -70,7 +71,7 @@ def build(
             that it ends up in. `"upstream"` does what kustomize 5.8.1 does.
         load_restrictor: `"LoadRestrictionsNone"` lets a kustomization read files outside its
             folder. The default is `"LoadRestrictionsRootOnly"`.
-        kube_version: The cluster's Kubernetes version. `check` judges by it, and charts see it.
+        kube_version: The cluster's version. Charts see it, and `check` and `diff` judge by it.
         helm_kube_version: The Kubernetes version that charts see, unless their entry gives one.
         helm_api_versions: More APIs that charts see, unless their entry gives some.
         helm_dependency_build: Fetch the dependencies that a chart's `charts/` folder lacks.
@@ -97,6 +98,7 @@ def build(
         offline: Use the cache, and never the network.
         plain_http: Reach OCI registries without TLS.
         ignore_index_digest: Take a chart whose digest in the repository's index is stale.
+        config: A settings file, which gives the keywords that are left at their defaults.
         output: Also write the result to this file or, a file for each resource, into this folder.
         files: Text or bytes, by path, that lie over the disk. Nothing is written.
         transformers: Functions that take the list of resources, and change it or return a new
@@ -116,9 +118,9 @@ def build(
         >>> [resource["kind"] for resource in result.resources]
         ['ConfigMap', 'Service']
     """
-    keywords: Any = dict(locals())
-    del keywords["target"]
-    return for_one_call(keywords).build(target)
+    values, defaults = dict(locals()), build.__kwdefaults__ or {}
+    given: Any = {name: values[name] for name in defaults if values[name] is not defaults[name]}
+    return for_one_call(given).build(target)
 
 
 def check(

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
-from pykustomize.base.option_kinds import as_items, checked_text, checked_texts
+from pykustomize.base.option_kinds import as_items, checked_target, checked_text
 from pykustomize.base.parses import ParseCache
 from pykustomize.commands import building
+from pykustomize.commands.keywords import resolved
 from pykustomize.commands.running import Run
 from pykustomize.errors import BuildError
-from pykustomize.kustomize.run import Built, Target
+from pykustomize.kustomize.run import Built
 from pykustomize.kustomize.session import Session
 from pykustomize.options import BuildOptions, FilePath, checked_options
 from pykustomize.result import Result
@@ -48,7 +49,7 @@ class Builder:
     """
 
     def __init__(self, **options: Unpack[BuildOptions]) -> None:
-        self._options = checked_options(options)
+        self._options = {k: v for k, v in checked_options(options).items() if k in options}
         self._parses = ParseCache(serves_many_builds=True)
         self._recordings: Kept = {}
 
@@ -62,8 +63,8 @@ class Builder:
         Raises:
             BuildError: The build failed.
         """
-        with self._run(options) as run:
-            checked = _checked_target(target)
+        with self._run("build", options) as run:
+            checked = checked_target(target)
             built = building.build(run.session, checked)
             building.write_if_asked(built, checked, run.options)
             run.note(building.Remarks.of(built))
@@ -97,8 +98,10 @@ class Builder:
         """
         from pykustomize.commands.output import RootFiles, write_roots
 
-        with self._run({}) as run:
-            roots = run.roots_in([checked_text("the folder", folder)], recursive=True)
+        with self._run(
+            "build", {}, targets=[checked_text("the folder", folder)], recursive=True
+        ) as run:
+            roots = run.roots()
             builds = run.on_each(roots, _build_root)
             # What `keep_going` went past is in its root's result.
             built_roots = {root.name for root, _ in builds}
@@ -127,14 +130,14 @@ class Builder:
 
         That describes `select`, `ignore`, `all` and `recursive`. `options` are as in `build`.
         """
-        from pykustomize.commands.check.running import check, chosen
+        from pykustomize.commands.check.running import check
 
-        choice = chosen(checked_texts("select", select), checked_texts("ignore", ignore), all)
-        listed = [
-            _checked_target(target) for given in targets or ["."] for target in as_items(given)
-        ]
-        with self._run(options) as run:
-            findings = check(run, listed, recursive, choice)
+        listed = [target for given in targets for target in as_items(given)]
+        if targets and not listed:
+            return []
+        own = {"select": select, "ignore": ignore, "all": all, "recursive": recursive}
+        with self._run("check", options, targets=listed, **own) as run:
+            findings = check(run)
         if not run.options["keep_going"]:
             run.raise_failures()
         return findings
@@ -156,23 +159,21 @@ class Builder:
         That describes `base`, `head`, `recursive`, `ignore_fields`, `ignore_labels`, `show_secrets`
         and `patch`. `options` are as in `build`.
         """
-        from pykustomize.commands.diff.comparing import Settings
-        from pykustomize.commands.diff.ignoring import Ignored
-        from pykustomize.commands.diff.running import Request, diff
+        from pykustomize.commands.diff.running import diff
 
-        ignored = Ignored(
-            checked_texts("ignore_fields", ignore_fields),
-            checked_texts("ignore_labels", ignore_labels),
-        )
-        request = Request(
-            [checked_text("a folder", folder) for folder in folders],
-            None if base is None else checked_text("base", base),
-            None if head is None else checked_text("head", head),
-            recursive,
-            Settings(ignored, show_secrets, patch),
-        )
-        with self._run(options) as run:
-            result = diff(run, request)
+        with self._run(
+            "diff",
+            options,
+            targets=[checked_text("a folder", folder) for folder in folders],
+            base=base,
+            head=head,
+            recursive=recursive,
+            ignore_fields=ignore_fields,
+            ignore_labels=ignore_labels,
+            show_secrets=show_secrets,
+            format="patch" if patch else "text",
+        ) as run:
+            result = diff(run)
         if not run.options["keep_going"]:
             run.raise_failures()
         return result
@@ -200,13 +201,16 @@ class Builder:
         subject = name if isinstance(name, Mapping) else checked_text("name", name)
         question = Question(subject, checked_text("field", field or ""), values, show_secrets)
         with (
-            self._run(options) as run,
-            recording_of(run.session, _checked_target(target), self._recordings) as recording,
+            self._run("explain", options) as run,
+            recording_of(run.session, checked_target(target), self._recordings) as recording,
         ):
             return [history for _, history in explain(run, recording, question)]
 
-    def _run(self, options: BuildOptions) -> Run:
-        return Run(checked_options(self._options | options), self._parses)
+    def _run(self, command: str, options: BuildOptions, **own: Any) -> Run:
+        """Of a command's `own` keywords, one that has its default leaves room for a setting."""
+        checked_options(options)
+        given = {name: value for name, value in own.items() if value or value == ""}
+        return Run(resolved(command, {**self._options, **options, **given}), self._parses)
 
 
 def for_one_call(options: BuildOptions) -> Builder:
@@ -214,10 +218,6 @@ def for_one_call(options: BuildOptions) -> Builder:
     builder = Builder(**options)
     builder._parses.serves_many_builds = False
     return builder
-
-
-def _checked_target(target: object) -> Target:
-    return target if isinstance(target, Mapping) else checked_text("the target", target)
 
 
 def _build_root(session: Session, root: Root) -> tuple[Built, building.Remarks]:

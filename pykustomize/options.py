@@ -1,7 +1,7 @@
 """The options of a build, each declared once.
 
-A field of `BuildOptions` is a keyword of the library. Its flag, help text, environment variable
-and checks all follow from the `Option` in its annotation.
+A field of `BuildOptions` is a keyword of the library. Its flag, help text, environment variable,
+key in a settings file and checks all follow from the `Option` in its annotation.
 """
 
 import os
@@ -34,6 +34,7 @@ NamespacePolicy = Literal["consistent", "upstream"]
 Order = Literal["legacy", "none"]
 Tool = Literal["kustomize", "helm", "directory"]
 TransformerFunction = Callable[[list[dict[str, Any]]], list[dict[str, Any]] | None]
+_WRITES, _WEAKENS = "names a place to write", "weakens the checks of a download"
 
 
 class BuildOptions(TypedDict, total=False):
@@ -58,6 +59,7 @@ class BuildOptions(TypedDict, total=False):
             "None lets a kustomization read files outside its folder (default: RootOnly)",
             get_args(LoadRestrictor),
             default="LoadRestrictionsRootOnly",
+            grants="lifts the load restrictor",
         ),
     ]
     kube_version: Annotated[
@@ -71,21 +73,33 @@ class BuildOptions(TypedDict, total=False):
         bool, Switch("fetch the dependencies that a chart's charts/ folder lacks")
     ]
     helm_debug: Annotated[bool, Switch("say how each chart is rendered")]
-    helm_command: Annotated[str | None, Text("accepted, but not used", "PATH")]
+    helm_command: Annotated[
+        str | None, Text("accepted, but not used", "PATH", grants="names a program")
+    ]
     enable_alpha_plugins: Annotated[
-        bool, Switch("allow KRM functions; implies --enable-helm", target_only=True)
+        bool,
+        Switch(
+            "allow KRM functions; implies --enable-helm", target_only=True, grants="runs programs"
+        ),
     ]
     enable_exec: Annotated[
         bool,
-        Switch("let KRM functions run programs; only for trees that you trust", target_only=True),
+        Switch(
+            "let KRM functions run programs; only for trees that you trust",
+            target_only=True,
+            grants="runs programs",
+        ),
     ]
-    env: Annotated[Sequence[str], Texts("a variable for KRM functions", "NAME=VALUE", short="-e")]
+    env: Annotated[
+        Sequence[str],
+        Texts("a variable for KRM functions", "NAME=VALUE", short="e", grants="runs programs"),
+    ]
     reorder: Annotated[Order | None, Choice("", get_args(Order), target_only=True)]
     enable_managedby_label: Annotated[bool, Switch("", target_only=True)]
     follow: Annotated[bool, Switch("also build what Flux and Argo CD objects would deploy")]
     supply: Annotated[
         Sequence[FilePath],
-        Texts("a file or a folder of objects that exist only in the cluster", "PATH"),
+        Texts("a file or a folder of objects that exist only in the cluster", "PATH", is_path=True),
     ]
     substitute: Annotated[
         Mapping[str, str] | None, Pairs("with --follow: a variable for Flux", "NAME=VALUE")
@@ -100,23 +114,36 @@ class BuildOptions(TypedDict, total=False):
     only: Annotated[
         Sequence[str], Texts("with --follow: leave out what other objects deploy", "KIND[/NAME]")
     ]
-    keep_going: Annotated[bool, Switch(None)]
+    keep_going: Annotated[bool, Switch("go past roots and followed objects that fail", short="k")]
     source: Annotated[
         Mapping[str, FilePath] | None,
-        Pairs("use a local path in place of a git repository, a chart or a file", "URL=PATH"),
+        Pairs(
+            "use a local path in place of a git repository, a chart or a file",
+            "URL=PATH",
+            is_path=True,
+        ),
     ]
     cache_dir: Annotated[
-        FilePath | None, Text("where downloads are kept", "DIR", from_environment=True)
+        FilePath | None,
+        Text("where downloads are kept", "DIR", from_environment=True, grants=_WRITES),
     ]
     offline: Annotated[bool, Switch("use the cache, and never the network", from_environment=True)]
-    plain_http: Annotated[bool, Switch("reach OCI registries without TLS")]
+    plain_http: Annotated[bool, Switch("reach OCI registries without TLS", grants=_WEAKENS)]
     ignore_index_digest: Annotated[
         bool,
         Switch(
-            "take a chart whose digest in the repository's index is stale", from_environment=True
+            "take a chart whose digest in the repository's index is stale",
+            from_environment=True,
+            grants=_WEAKENS,
         ),
     ]
-    output: Annotated[FilePath | None, Text(None)]
+    config: Annotated[
+        FilePath | None, Text("the settings file", "FILE", grants="names another settings file")
+    ]
+    output: Annotated[
+        FilePath | None,
+        Text("write to a file, or into a folder", "PATH", short="o", grants=_WRITES),
+    ]
     files: Annotated[Mapping[Any, str | bytes] | None, FileContents(None)]
     transformers: Annotated[Iterable[TransformerFunction], Functions(None, target_only=True)]
     progress: Annotated[Callable[[str], None] | None, Function(None)]
@@ -129,12 +156,15 @@ OPTIONS: dict[str, Option] = {
 
 
 def checked_options(given: Mapping[str, Any]) -> BuildOptions:
-    """Return every option: a checked copy of the given value, or else the default."""
-    for name in given.keys() - OPTIONS.keys():
-        [meant] = nearest(name, OPTIONS)
+    return cast(BuildOptions, checked_keywords(given, OPTIONS))
+
+
+def checked_keywords(given: Mapping[str, Any], table: Mapping[str, Option]) -> dict[str, Any]:
+    """Return every option of a table: a checked copy of the given value, or else the default."""
+    for name in given.keys() - table.keys():
+        [meant] = nearest(name, table)
         raise TypeError(f"unexpected keyword argument {name!r}; the nearest is {meant!r}")
-    options = {name: option.checked(name, given.get(name)) for name, option in OPTIONS.items()}
-    return cast(BuildOptions, options)
+    return {name: option.checked(name, given.get(name)) for name, option in table.items()}
 
 
 def for_followed_objects(options: BuildOptions) -> BuildOptions:

@@ -23,10 +23,7 @@ def command(capfd):
     """Run the command in this process, and return its status, output and errors."""
 
     def run(*arguments):
-        try:
-            status = cli.run(list(map(str, arguments)))
-        except SystemExit as stop:
-            status = stop.code
+        status = cli.run(list(map(str, arguments)))
         return status, *capfd.readouterr()
 
     return run

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from pykustomize.errors import InputError
@@ -14,22 +14,36 @@ class Option:
 
     With `from_environment`, the command also reads the variable PYKUSTOMIZE_NAME.
     With `target_only`, the objects that are followed get the default: no controller knows of it.
+    `grants` says why a settings file, which comes with the tree, may not give it.
+    With `is_path`, its values are paths, which in a settings file start from that file's folder.
     """
+
+    choices: Sequence[str] = ()
 
     def __init__(
         self,
         help: str | None,
         metavar: str | None = None,
         *,
-        short: str | None = None,
+        flag: str = "",
+        short: str = "",
         from_environment: bool = False,
         target_only: bool = False,
+        grants: str = "",
+        is_path: bool = False,
     ) -> None:
         self.help = help
         self.metavar = metavar
         self.short = short
         self.from_environment = from_environment
         self.target_only = target_only
+        self.grants = grants
+        self.is_path = is_path
+        self._flag = flag
+
+    def flag_for(self, name: str) -> str:
+        """Return its long name on the command line and in a settings file, with no `--`."""
+        return self._flag or name.replace("_", "-")
 
     def checked(self, name: str, value: Any) -> Any:
         """Return the value in the form that a build uses. None stands for the default."""
@@ -44,6 +58,13 @@ class Switch(Option):
 class Text(Option):
     def checked(self, name: str, value: Any) -> str | None:
         return None if value is None else checked_text(name, value)
+
+
+class Count(Option):
+    def checked(self, name: str, value: Any) -> int | None:
+        if value is not None and not (str(value).isdecimal() and int(value) > 0):
+            raise InputError(f"{name} must be a whole number from 1 up")
+        return None if value is None else int(value)
 
 
 class Choice(Option):
@@ -65,6 +86,32 @@ class Choice(Option):
 class Texts(Option):
     def checked(self, name: str, value: Any) -> tuple[str, ...]:
         return checked_texts(name, value)
+
+
+class Choices(Texts):
+    """`find_choices` is called only once they are needed, since it may import much."""
+
+    def __init__(
+        self, help: str, metavar: str, find_choices: Callable[[], Iterable[str]], **traits: Any
+    ) -> None:
+        super().__init__(help, metavar, **traits)
+        self._find_choices = find_choices
+
+    @property
+    def choices(self) -> Sequence[str]:  # type: ignore[override]
+        return list(self._find_choices())
+
+    def checked(self, name: str, value: Any) -> tuple[str, ...]:
+        return tuple(
+            checked_choice(name, each, self.choices) for each in checked_texts(name, value)
+        )
+
+
+class Targets(Texts):
+    """Folders or git URLs and, in the library, mappings that are kustomizations."""
+
+    def checked(self, name: str, value: Any) -> tuple[Any, ...]:
+        return tuple(map(checked_target, as_items(["."] if value is None else value)))
 
 
 class Pairs(Texts):
@@ -126,6 +173,10 @@ def checked_text(name: str, value: object) -> str:
     if "\0" in text:
         raise InputError(f"{name} cannot hold a NUL character")
     return text
+
+
+def checked_target(target: object) -> str | Mapping[str, Any]:
+    return target if isinstance(target, Mapping) else checked_text("the target", target)
 
 
 def checked_texts(name: str, values: object) -> tuple[str, ...]:

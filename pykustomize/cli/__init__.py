@@ -1,6 +1,6 @@
 """The command. Each subcommand is a module that is imported only when it runs.
 
-Such a module has `parser()` and `run(arguments)`, and may set a `FAILURE_STATUS` other than 1.
+Such a module has a `COMMAND`. `helm` has commands of its own, which load in the same way.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from typing import NoReturn
 
 from pykustomize import __version__
 from pykustomize.base.lazy import import_module
+from pykustomize.cli.arguments import Command, Group, dispatch
 from pykustomize.cli.printing import print_error, print_output
 from pykustomize.errors import BuildError, InputError
 from pykustomize.options import spelling_options
@@ -19,6 +20,7 @@ from pykustomize.options import spelling_options
 COMMANDS = {
     "build": "print the resources of a kustomization, or of many",
     "releases": "list the Helm releases in a build, and their namespaces",
+    "images": "list the images in a build",
     "check": "find what kustomize and Helm get wrong in silence",
     "explain": "show the files and lines that gave a field its value",
     "diff": "show what a change does to the built objects",
@@ -49,10 +51,13 @@ def run(arguments: list[str]) -> int:
             name, rest = _split(arguments)
             if name not in COMMANDS:
                 return _run_without_command(name)
-            command = import_module(f"{__name__}.{name}")
-            failure_status = getattr(command, "FAILURE_STATUS", 1)
-            status: int = command.run(rest)
-            return status
+            if name == "helm":
+                from pykustomize.cli import helm
+
+                return helm.run(rest)
+            command = command_named(name)
+            failure_status = getattr(command, "failure_status", 1)
+            return dispatch(command, name, rest)
     except BuildError as error:
         print_error(error)
         return failure_status
@@ -63,6 +68,12 @@ def run(arguments: list[str]) -> int:
     except OSError as error:
         print_error(BuildError(error.strerror or str(error), error.filename))
         return failure_status
+
+
+def command_named(name: str) -> Command | Group:
+    module = import_module(f"{__name__}.{name}")
+    command: Command | Group = module.group() if name == "helm" else module.COMMAND
+    return command
 
 
 def _split(arguments: list[str]) -> tuple[str, list[str]]:

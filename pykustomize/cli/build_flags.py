@@ -1,110 +1,81 @@
-"""The flags that the commands which build share. They all follow from `options.OPTIONS`."""
-
-from __future__ import annotations
+"""The flags of the commands that build. They all follow from the tables of options."""
 
 import os
 import sys
-from collections.abc import Container
-from typing import TYPE_CHECKING, Any
+from collections.abc import Container, Iterable, Mapping
+from typing import Any
 
-from pykustomize.base.option_kinds import Choice, Option, Switch, Text, Texts, checked_choice
-from pykustomize.cli.printing import print_note
-from pykustomize.options import GO_BOOLEANS, OPTIONS, flag_of, variable_of
+from pykustomize.base.option_kinds import Option, Switch, Texts, checked_choice
+from pykustomize.cli.arguments import Arguments, Flag
+from pykustomize.cli.printing import print_note, print_progress
+from pykustomize.commands.keywords import options_of, resolved
+from pykustomize.commands.running import Run
+from pykustomize.options import GO_BOOLEANS, OPTIONS, variable_of
 
-if TYPE_CHECKING:
-    from argparse import ArgumentParser
-
-_NAMES_BY_FLAG = {
-    flag_of(name): name for name, option in OPTIONS.items() if option.help is not None
-}
 # These are about container functions or Go itself, so a build that succeeds is the same without.
-_UNUSED_SWITCHES = ("--as-current-user", "--network", "--stack-trace")
-_UNUSED_OPTIONS = ("--mount", "--network-name")
+_UNUSED = (
+    *map(Flag, ("as-current-user", "network", "stack-trace")),
+    *(Flag(name, "VALUE") for name in ("mount", "network-name")),
+)
+_NO_CONFIG = Flag("no-config", help="do not look for .pykustomize.yaml")
 
 
-def add_build_flags(parser: ArgumentParser) -> None:
-    from argparse import SUPPRESS
-
-    group = parser.add_argument_group("flags of a build")
-    for flag, name in _NAMES_BY_FLAG.items():
-        option = OPTIONS[name]
-        variable = f" [${variable_of(name)}]" if option.from_environment else ""
-        purpose = f"{option.help}{variable}" if option.help else SUPPRESS
-        flags = [option.short, flag] if option.short else [flag]
-        group.add_argument(*flags, default=SUPPRESS, help=purpose, **_how_to_read(option))
-    hidden: dict[str, Any] = {"dest": "unused", "default": SUPPRESS, "help": SUPPRESS}
-    group.add_argument(*_UNUSED_SWITCHES, action="store_true", **hidden)
-    group.add_argument(*_UNUSED_OPTIONS, **hidden)
+def flags_of(options: Mapping[str, Option]) -> list[Flag]:
+    own = (_flag(name, option) for name, option in options.items() if option.help is not None)
+    return [*own, *_UNUSED]
 
 
-def _how_to_read(option: Option) -> dict[str, Any]:
-    if isinstance(option, Switch):
-        return {"action": "store_true"}
-    if isinstance(option, Choice):
-        return {"choices": option.choices}
-    return {"action": "append" if isinstance(option, Texts) else "store", "metavar": option.metavar}
+def command_flags(command: str) -> list[Flag]:
+    return [*flags_of(options_of(command)), _NO_CONFIG]
 
 
-def parse(parser: ArgumentParser, arguments: list[str]) -> dict[str, Any]:
-    """Return the arguments by name. Flags may stand between folders."""
-    from pykustomize.cli.parsing import switches_of, without_booleans
-
-    plain = without_booleans(arguments, switches_of(parser))
-    keywords = vars(parser.parse_intermixed_args(plain))
-    keywords.pop("unused", None)
-    return _from_surroundings(arguments) | keywords
-
-
-def take_options(keywords: dict[str, Any]) -> dict[str, Any]:
-    """Return the options of a build that are among the parsed arguments."""
-    return {name: keywords[name] for name in OPTIONS if name in keywords}
+def _flag(name: str, option: Option) -> Flag:
+    variable = f" [${variable_of(name)}]" if option.from_environment else ""
+    return Flag(
+        option.flag_for(name),
+        option.metavar or "|".join(option.choices),
+        option.help + variable if option.help else "",
+        option.short,
+        option.choices,
+        isinstance(option, Texts),
+        name,
+    )
 
 
-def parse_usual(arguments: list[str]) -> dict[str, Any] | None:
-    """Read one folder and flags that take at most one value, or return None for anything more.
+def run_of(command: str, given: Arguments, **more: Any) -> Run:
+    """Return the run that the arguments, the environment and the settings file ask for."""
+    keywords = typed_keywords(given, options_of(command)) | more
+    if given.operands and "targets" in options_of(command):
+        keywords["targets"] = given.operands
+    if command != "build" and "config" not in keywords and not given.is_on("no-config"):
+        from pykustomize.commands.settings import nearest_settings_file
 
-    Setting up argparse would take a tenth of the time of a small build.
-    """
-    keywords: dict[str, Any] = {}
-    words = iter(arguments)
-    for word in words:
-        flag, equals, value = word.partition("=")
-        name = _NAMES_BY_FLAG.get(flag, "")
-        option = OPTIONS.get(name)
-        if isinstance(option, Switch) and not equals:
-            keywords[name] = True
-        elif isinstance(option, Text | Choice):
-            value = keywords[name] = value if equals else next(words, "-")
-            if value.startswith("-") or (
-                isinstance(option, Choice) and value not in option.choices
-            ):
-                return None
-        elif word.startswith("-") or "folders" in keywords:
-            return None
-        else:
-            keywords["folders"] = [word]
-    return _from_surroundings(arguments) | keywords
+        keywords["config"] = nearest_settings_file()
+    keywords = resolved(command, keywords)
+    counting = _with_progress if _is_on_terminal() and not keywords["quiet"] else None
+    return Run(keywords, jobs=keywords.get("jobs"), counting=counting)
 
 
-def from_environment(given_flags: Container[str] = ()) -> dict[str, Any]:
+def typed_keywords(given: Arguments, options: Mapping[str, Option]) -> dict[str, Any]:
+    """Return the options that flags, variables and the terminal give."""
+    typed = {name for name, _ in given.flags}
+    flags = [_flag(name, each) for name, each in options.items() if each.flag_for(name) in typed]
+    keywords = given.keywords(flags)
+    surroundings = from_environment(keywords)
+    if os.environ.get("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL") == "on":
+        surroundings["enable_managedby_label"] = True
+    if _is_on_terminal():
+        surroundings["progress"] = print_note
+    return surroundings | keywords
+
+
+def from_environment(typed: Container[str] = ()) -> dict[str, Any]:
     """Return the options that variables give. A flag beats a variable."""
     return {
         name: _read_variable(variable_of(name), option)
         for name, option in OPTIONS.items()
-        if option.from_environment
-        and os.environ.get(variable_of(name))
-        and flag_of(name) not in given_flags
+        if option.from_environment and os.environ.get(variable_of(name)) and name not in typed
     }
-
-
-def _from_surroundings(arguments: list[str]) -> dict[str, Any]:
-    """Return the options that the environment and the terminal give."""
-    keywords = from_environment({argument.partition("=")[0] for argument in arguments})
-    if os.environ.get("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL") == "on":
-        keywords["enable_managedby_label"] = True
-    if sys.stderr and sys.stderr.isatty():
-        keywords["progress"] = print_note
-    return keywords
 
 
 def _read_variable(variable: str, option: Option) -> Any:
@@ -114,3 +85,20 @@ def _read_variable(variable: str, option: Option) -> Any:
     truths = GO_BOOLEANS | {"yes": True, "on": True, "no": False, "off": False}
     choices = ("1", "true", "yes", "on", "0", "false", "no", "off")
     return truths[checked_choice(variable, text.lower(), choices)]
+
+
+def _is_on_terminal() -> bool:
+    return bool(sys.stderr and sys.stderr.isatty())
+
+
+def _with_progress(results: Iterable[Any], total: int) -> list[Any]:
+    """Collect the results, with a line that counts them and is then wiped."""
+    collected = []
+    try:
+        print_progress(f"0 of {total} roots")
+        for result in results:
+            collected.append(result)
+            print_progress(f"{len(collected)} of {total} roots")
+    finally:
+        print_progress("")
+    return collected

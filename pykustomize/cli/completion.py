@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from argparse import ArgumentParser, _SubParsersAction
-from importlib import import_module
 
 import shtab
 
 from pykustomize import cli
-from pykustomize.cli.parsing import new_parser
+from pykustomize.base.option_kinds import checked_choice
+from pykustomize.cli.arguments import ONE, Arguments, Command, Group
+from pykustomize.cli.help import parser_of
 from pykustomize.cli.printing import print_output
-from pykustomize.cli.subcommands import with_commands
 
 _ZSH_ENDING = """\
 if [[ $funcstack[1] == _pykustomize ]]; then
@@ -22,26 +22,12 @@ fi
 """
 
 
-def parser() -> ArgumentParser:
-    command = new_parser(
-        "pykustomize completion",
-        "Print a script that completes commands, flags and paths in a shell.",
-        "source <(pykustomize completion bash)\n"
-        "source <(pykustomize completion zsh)\n"
-        "pykustomize completion fish | source",
-    )
-    command.add_argument("shell", choices=("bash", "zsh", "fish"))
-    return command
-
-
-def run(arguments: list[str]) -> int:
-    shell = parser().parse_args(arguments).shell
-    commands = {name: import_module(f"{cli.__name__}.{name}").parser() for name in cli.COMMANDS}
-    program = with_commands(ArgumentParser("pykustomize"), commands)
+def _run(given: Arguments) -> None:
+    shell = checked_choice("the shell", given.operands[0], ("bash", "zsh", "fish"))
+    program = parser_of(Group("", {name: cli.command_named(name) for name in cli.COMMANDS}), "")
     _mark_paths(program)
     script = shtab.complete(program, shell)
     print_output(_mended_for_zsh(script) if shell == "zsh" else script + "\n")
-    return 0
 
 
 def _mark_paths(command: ArgumentParser) -> None:
@@ -63,3 +49,13 @@ def _mended_for_zsh(script: str) -> str:
     """shtab's script fails under `source`, and completes only the first of several operands."""
     definitions = script.partition("if [[ $zsh_eval_context")[0]
     return definitions.replace('"(*)::', '"*:') + _ZSH_ENDING
+
+
+COMMAND = Command(
+    "Print a script that completes commands, flags and paths in a shell.\n"
+    "Load it with `source <(pykustomize completion bash)`, or in fish with `| source`.",
+    _run,
+    operands="bash|zsh|fish",
+    operand_count=ONE,
+    example="zsh",
+)

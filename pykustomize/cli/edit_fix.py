@@ -3,47 +3,27 @@
 from __future__ import annotations
 
 import os
-from argparse import ArgumentParser
 
-from pykustomize.cli.build_flags import add_build_flags, parse, take_options
-from pykustomize.cli.parsing import new_parser
+from pykustomize.cli.arguments import Arguments, Command, Flag
+from pykustomize.cli.build_flags import flags_of, typed_keywords
 from pykustomize.cli.printing import print_error, print_output, print_warnings
 from pykustomize.commands.edit.builds import Builds
 from pykustomize.commands.edit.file import open_kustomization
 from pykustomize.commands.edit.fix import fix
 from pykustomize.errors import BuildError, InputError
 from pykustomize.kustomize.roots import kustomization_folders
-from pykustomize.options import checked_options
+from pykustomize.options import OPTIONS, checked_options
 from pykustomize.sources.files.paths import absolute_path
 from pykustomize.sources.files.view import Files
 
-
-def parser() -> ArgumentParser:
-    command = new_parser(
-        "pykustomize edit fix",
-        "Replace deprecated fields, if the output stays the same.\n"
-        "The kustomization and its overlays are built before and after, with build's flags.\n"
-        "Charts are rendered even without --enable-helm.",
-        "pykustomize edit fix --recursive --vars",
-    )
-    command.add_argument("--vars", action="store_true", help="also turn vars into replacements")
-    command.add_argument(
-        "-r",
-        "--recursive",
-        action="store_true",
-        help="fix each kustomization in and below this folder",
-    )
-    add_build_flags(command)
-    return command
+_OPTIONS = {name: option for name, option in OPTIONS.items() if name not in ("config", "output")}
 
 
-def run(arguments: list[str]) -> int:
-    keywords = parse(parser(), arguments)
-    keywords["enable_helm"] = True
-    builds = Builds(checked_options(take_options(keywords)))
-    if keywords["recursive"]:
-        return _fix_all(builds, keywords["vars"])
-    if not _fix_folder(os.curdir, builds, keywords["vars"]):
+def _run(given: Arguments) -> int:
+    builds = Builds(checked_options(typed_keywords(given, _OPTIONS) | {"enable_helm": True}))
+    if given.is_on("recursive"):
+        return _fix_all(builds, given.is_on("vars"))
+    if not _fix_folder(os.curdir, builds, given.is_on("vars")):
         print_output("nothing to fix\n")
     return 0
 
@@ -71,3 +51,17 @@ def _fix_folder(folder: str, builds: Builds, with_vars: bool) -> bool:
     if replaced:
         print_output(f"{file.name}: replaced {', '.join(replaced)}\n")
     return bool(replaced)
+
+
+COMMAND = Command(
+    "Replace deprecated fields, if the output stays the same.\n"
+    "The kustomization and its overlays are built before and after, with build's flags.\n"
+    "Charts are rendered even without --enable-helm.",
+    _run,
+    (
+        Flag("vars", help="also turn vars into replacements"),
+        Flag("recursive", help="fix each kustomization in and below this folder", short="r"),
+        *flags_of(_OPTIONS),
+    ),
+    example="--recursive --vars",
+)

@@ -50,11 +50,11 @@ def print_warnings(warnings: Iterable[str]) -> None:
         print_note(f"Warning: {warning}")
 
 
-def print_remarks(run: Run, quiet: bool | None = False) -> None:
+def print_remarks(run: Run) -> None:
     remarks = run.remarks
     for line in remarks.debug_lines:
         print_note(f"Debug: {line}")
-    print_warnings(() if quiet else remarks.warnings)
+    print_warnings(() if run.keywords["quiet"] else remarks.warnings)
 
 
 def print_failures(run: Run) -> None:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser
 from typing import Any
 
 from pykustomize.base.reports import Release
-from pykustomize.cli.build_flags import parse
-from pykustomize.cli.many_roots import add_root_flags, run_of
-from pykustomize.cli.parsing import new_parser
+from pykustomize.cli.arguments import ANY_NUMBER, Arguments, Command
+from pykustomize.cli.build_flags import command_flags, run_of
 from pykustomize.cli.printing import print_failures, print_json, print_output, print_remarks
 from pykustomize.commands import building
 from pykustomize.commands.releases import list_releases
@@ -27,30 +25,17 @@ _COLUMNS = (
 )
 
 
-def parser() -> ArgumentParser:
-    parser = new_parser(
-        "pykustomize releases",
-        "List the releases in a finished build: its charts, and Flux HelmRelease objects.",
-        "pykustomize releases --enable-helm --format json overlays/prod",
-    )
-    parser.add_argument("--format", choices=("table", "json"), default="table")
-    add_root_flags(parser)
-    return parser
-
-
-def run(arguments: list[str]) -> int:
-    keywords = parse(parser(), arguments)
-    with run_of(keywords) as run:
-        roots = run.roots_in(keywords["folders"] or ["."], keywords["recursive"])
-        done = run.on_each(roots, _releases_of)
-    print_remarks(run, keywords["quiet"])
+def _run(given: Arguments) -> int:
+    with run_of("releases", given) as run:
+        done = run.on_each(run.roots(), _releases_of)
+    print_remarks(run)
     print_failures(run)
-    if run.failures and not keywords["keep_going"]:
+    if run.failures and not run.options["keep_going"]:
         return 1
     rows = [
         release._asdict() | {"root": root.name} for root, releases in done for release in releases
     ]
-    if keywords["format"] == "json":
+    if run.keywords["format"] == "json":
         print_json(rows)
     else:
         print_output(_table(rows, (*_COLUMNS, "root") if run.has_many_roots else _COLUMNS))
@@ -69,3 +54,13 @@ def _table(rows: list[dict[str, Any]], columns: tuple[str, ...]) -> str:
         lines.append([cells[name] or "-" for name in columns])
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "".join("  ".join(map(str.ljust, line, widths)).rstrip() + "\n" for line in lines)
+
+
+COMMAND = Command(
+    "List the releases in a finished build: its charts, and Flux HelmRelease objects.",
+    _run,
+    command_flags("releases"),
+    "[DIR...]",
+    ANY_NUMBER,
+    example="--enable-helm --format json overlays/prod",
+)

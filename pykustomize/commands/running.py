@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar, cast
 
+from pykustomize.base.lazy import lazy
 from pykustomize.base.parses import ParseCache
+from pykustomize.base.wording import counted, few_of
 from pykustomize.commands.building import Remarks
 from pykustomize.errors import BuildError
 from pykustomize.kustomize.session import Session
-from pykustomize.options import BuildOptions
+from pykustomize.options import OPTIONS, BuildOptions
+from pykustomize.sources.files.paths import absolute_path, is_within, path_below
 
 if TYPE_CHECKING:
+    from pykustomize.go.gitignore import IgnorePatterns
     from pykustomize.kustomize.batch.roots import Root
 
 
@@ -28,17 +32,22 @@ Counting = Callable[[Iterable[Any], int], Iterable[Any]]
 
 
 class Run:
-    """Use it in a `with` block. When that ends well, `on_warning` gets the run's warnings."""
+    """Use it in a `with` block. When that ends well, `on_warning` gets the run's warnings.
+
+    `jobs` is the most processes to use, or None for one on each core.
+    """
 
     def __init__(
         self,
-        options: BuildOptions,
+        keywords: Mapping[str, Any],
         parses: ParseCache | None = None,
-        jobs: int = 1,
+        jobs: int | None = 1,
         counting: Counting | None = None,
     ) -> None:
-        self.options = options
-        self.session = Session.start(options, parses)
+        self.keywords = keywords
+        """Every option of the command, as `keywords.resolved` gives them."""
+        self.options = cast(BuildOptions, {name: keywords[name] for name in OPTIONS})
+        self.session = Session.start(self.options, parses)
         self.failures: list[tuple[str, BuildError]] = []
         """Of roots, and of followed objects that `keep_going` went past, after the root's name."""
         self.root_count = 0
@@ -59,22 +68,44 @@ class Run:
             for warning in self.remarks.warnings:
                 on_warning(warning)
 
-    def roots_in(self, folders: Sequence[str], recursive: bool) -> list[Root]:
+    def roots(self) -> list[Root]:
+        """Return the folders that were named or, with `recursive`, the roots below them."""
         from pykustomize.kustomize.batch.roots import roots_in
 
-        if recursive or len(folders) > 1:
+        folders = [each for each in self.keywords["targets"] if isinstance(each, str)]
+        if self.keywords["recursive"] or len(folders) > 1:
             self.has_many_roots = self.session.parses.serves_many_builds = True
-        return roots_in(self.session, folders, recursive)
+        return self.not_excluded(roots_in(self.session, folders, self.keywords["recursive"]))
+
+    def not_excluded(self, roots: list[_Item]) -> list[_Item]:
+        """A folder that was named counts even so, unless it was named to be searched."""
+        excluded = [root.name for root in roots if self.excludes(root.name, is_folder=True)]
+        if not (excluded and self.keywords["recursive"]):
+            return roots
+        self.warn(f"left out {counted(len(excluded), 'root')} by `exclude`: {few_of(excluded)}")
+        return [root for root in roots if root.name not in excluded]
+
+    def excludes(self, path: str, is_folder: bool = False) -> bool:
+        top, path = absolute_path(self.keywords["exclude_from"] or "."), absolute_path(path)
+        if not (self.keywords["exclude"] and is_within(path, top)):
+            return False
+        return bool(self._exclusions.ignores(path_below(path, top).split("/"), is_folder))
+
+    @lazy
+    def _exclusions(self) -> IgnorePatterns:
+        from pykustomize.go.gitignore import IgnorePatterns
+
+        return IgnorePatterns("\n".join(self.keywords["exclude"]), lambda steps: None)
 
     def on_each(
         self, roots: Sequence[_Item], work: Callable[[Session, _Item], tuple[_Done, Remarks]]
     ) -> list[tuple[_Item, _Done]]:
         """Return what the work gives for each root on which it does not fail."""
-        from pykustomize.kustomize.batch.workers import work_on_each
+        from pykustomize.kustomize.batch.workers import usable_cores, work_on_each
 
         self.root_count += len(roots)
         results: Iterable[tuple[_Done, Remarks] | BuildError]
-        results = work_on_each(self.session, roots, work, self._jobs)
+        results = work_on_each(self.session, roots, work, self._jobs or usable_cores())
         if self._counting and len(roots) > 1:
             results = self._counting(results, len(roots))
         done = []

@@ -199,7 +199,7 @@ def test_a_working_directory_that_was_deleted(command, empty_folder, arguments):
 
 
 def test_the_overview_of_edit_reaches_a_pipe():
-    assert "set image" in run("edit", PYTHONUNBUFFERED="").stdout
+    assert "edit set " in run("edit", PYTHONUNBUFFERED="").stdout
 
 
 def test_the_versions(command):

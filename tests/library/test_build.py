@@ -169,7 +169,7 @@ def test_a_list_may_be_none_or_one_item():
 
 def test_every_flag_is_a_keyword(command):
     flags = set(re.findall(r"--([a-z-]+)", command("build", "--help")[1]))
-    flags -= {"help", "recursive", "keep-going", "jobs", "quiet"}
+    flags -= {"help", "recursive", "exclude", "jobs", "quiet", "no-config"}
     keywords = inspect.signature(pykustomize.build).parameters
     assert len(flags) > 10
     assert {flag.replace("-", "_") for flag in flags} <= set(keywords)

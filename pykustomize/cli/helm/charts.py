@@ -6,8 +6,9 @@ import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
+from pykustomize.cli.arguments import Arguments, Flag
 from pykustomize.cli.build_flags import from_environment
-from pykustomize.cli.helm.arguments import Arguments, Flag, accepted
+from pykustomize.cli.helm.flags import accepted
 from pykustomize.errors import BuildError
 from pykustomize.helm import Chart
 from pykustomize.helm.loader import LocalChart

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from functools import partial
 
-from pykustomize.cli.helm.arguments import Arguments, Command, Flag, Group
+from pykustomize.cli.arguments import Arguments, Command, Flag, Group
 from pykustomize.cli.helm.charts import DOWNLOAD_FLAGS, charts_in, load_local, new_workspace
 from pykustomize.cli.helm.table import format_table
 from pykustomize.cli.helm.vendoring import Vendoring
@@ -105,4 +105,5 @@ COMMAND = Group(
             Flag("max-col-width", "N", "cut longer cells (default: 80)"),
         ),
     },
+    aliases={"ls": "list", "up": "update"},
 )

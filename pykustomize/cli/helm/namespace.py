@@ -6,7 +6,7 @@ import os
 from typing import Any
 
 from pykustomize import yaml
-from pykustomize.cli.helm.arguments import Arguments
+from pykustomize.cli.arguments import Arguments
 from pykustomize.errors import InputError
 from pykustomize.sources.charts.helm_config import read_if_present
 

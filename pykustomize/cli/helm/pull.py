@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pykustomize.cli.helm.arguments import ONE_OR_MORE, Arguments, Command, Flag
+from pykustomize.cli.arguments import ONE_OR_MORE, Arguments, Command, Flag
 from pykustomize.cli.helm.charts import CHART_FLAGS, new_workspace, reference_to
 from pykustomize.errors import InputError
 from pykustomize.helm.metadata import read_metadata

@@ -8,16 +8,9 @@ from collections.abc import Iterable
 
 from pykustomize import yaml
 from pykustomize.base.option_kinds import checked_choice
-from pykustomize.cli.helm.arguments import (
-    ANY_NUMBER,
-    ONE_OR_MORE,
-    Arguments,
-    Command,
-    Flag,
-    Group,
-    accepted,
-)
+from pykustomize.cli.arguments import ANY_NUMBER, ONE_OR_MORE, Arguments, Command, Flag, Group
 from pykustomize.cli.helm.charts import LOGIN_FLAGS, PASS_CREDENTIALS, access_of, new_workspace
+from pykustomize.cli.helm.flags import accepted
 from pykustomize.cli.helm.table import format_table
 from pykustomize.cli.printing import print_note, print_output
 from pykustomize.errors import BuildError, DownloadError, InputError
@@ -160,4 +153,5 @@ COMMAND = Group(
         "list": Command("List the repositories.", _list, _LIST_FLAGS),
         "remove": Command("Remove repositories.", _remove, (), "NAME...", ONE_OR_MORE, "example"),
     },
+    aliases={"ls": "list", "up": "update", "rm": "remove"},
 )

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from pykustomize import yaml
-from pykustomize.cli.helm.arguments import ONE, Arguments, Command, Flag, Group
+from pykustomize.cli.arguments import ONE, Arguments, Command, Flag, Group
 from pykustomize.cli.helm.charts import CHART_FLAGS, load, new_workspace
 from pykustomize.cli.printing import print_output
 from pykustomize.go.template import from_bytes

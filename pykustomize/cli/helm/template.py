@@ -9,8 +9,9 @@ from typing import get_args
 
 from pykustomize import helm, yaml
 from pykustomize.base.places import Place
-from pykustomize.cli.helm.arguments import Arguments, Command, Flag, accepted
+from pykustomize.cli.arguments import Arguments, Command, Flag
 from pykustomize.cli.helm.charts import CHART_FLAGS, load, new_workspace, reference_to
+from pykustomize.cli.helm.flags import accepted
 from pykustomize.cli.helm.namespace import namespace_of
 from pykustomize.cli.printing import print_output, print_warnings
 from pykustomize.errors import BuildError, ChartError, InputError

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from pykustomize.base.places import Place
-from pykustomize.cli.helm.arguments import Arguments
+from pykustomize.cli.arguments import Arguments
 from pykustomize.cli.helm.charts import access_of, charts_in, load_local
 from pykustomize.cli.helm.repo import UPDATED, UPDATING, update_indexes
 from pykustomize.cli.printing import print_output

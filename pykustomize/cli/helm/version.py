@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pykustomize.cli.helm.arguments import Arguments, Command, Flag
+from pykustomize.cli.arguments import Arguments, Command, Flag
 from pykustomize.cli.printing import print_output
 from pykustomize.go.template import TemplateSet
 from pykustomize.helm.capabilities import HelmVersion

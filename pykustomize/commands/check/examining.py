@@ -88,9 +88,9 @@ def local_folder(session: Session, target: Target) -> Loader | None:
 
 
 def _remarks(built: Built, session: Session) -> building.Remarks:
-    """Warnings are shown only with `follow`, where they say which values were not at hand."""
+    """The command shows warnings only with `follow`, where they say what was not at hand."""
     remarks, findings = building.Remarks.of(built), built.report.mistakes
-    if not session.options["follow"]:
+    if not (session.options["follow"] or session.options["on_warning"]):
         return remarks._replace(warnings=[])
     said = {mistake.as_warning() for mistake in findings}
     return remarks._replace(warnings=[each for each in remarks.warnings if each not in said])

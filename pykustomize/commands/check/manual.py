@@ -22,3 +22,8 @@ def section(rule: Rule) -> str:
 
 def page() -> str:
     return "\n".join([_START, *map(section, RULES.values())])
+
+
+def index() -> str:
+    rules = RULES.values()
+    return "\n".join(f"  {r.name:20}{'(hint) ' if r.is_hint else ''}{r.summary}" for r in rules)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping
 
-from pykustomize.base.option_kinds import checked_choice
 from pykustomize.base.reports import Finding
 from pykustomize.commands.check.examining import Choice, NamedTarget, local_folder
 from pykustomize.commands.check.rules import BUILD_FAILED, RULES, finders_of
@@ -13,14 +12,11 @@ from pykustomize.commands.check.survey import Survey
 from pykustomize.commands.running import Run
 from pykustomize.errors import BuildError
 from pykustomize.kustomize.roots import folders_reached
-from pykustomize.kustomize.run import Target
 
 
-def chosen(select: Collection[str], ignore: Collection[str], with_hints: bool) -> Choice:
-    """With no rule selected, all are taken. A hint that is selected needs no `with_hints`."""
-    for keyword, names in (("select", select), ("ignore", ignore)):
-        for name in names:
-            checked_choice(keyword, name, list(RULES))
+def chosen(run: Run) -> Choice:
+    """With no rule selected, all are taken. A hint that is selected needs no `all`."""
+    select, ignore, with_hints = (run.keywords[name] for name in ("select", "ignore", "all"))
     rules = [
         rule
         for name, rule in RULES.items()
@@ -29,30 +25,30 @@ def chosen(select: Collection[str], ignore: Collection[str], with_hints: bool) -
     return Choice(rules, with_hints or bool(select))
 
 
-def check(run: Run, targets: Sequence[Target], recursive: bool, choice: Choice) -> list[Finding]:
+def check(run: Run) -> list[Finding]:
     """Return the findings, each once, by file and line. What failed is in `run.failures`."""
-    named = _named(run, targets, recursive)
+    named, choice = _named(run), chosen(run)
     examinations = examined_together(run, named, choice)
     examined = {each.name for each in examinations}
     failed = (local_folder(run.session, each.target) for each in named if each.name not in examined)
     survey = Survey(
         examinations,
-        is_one_cluster=not (recursive or run.options["follow"]),
+        is_one_cluster=not (run.keywords["recursive"] or run.options["follow"]),
         paths_of_failures=frozenset().union(*map(folders_reached, filter(None, failed))),
     )
     findings = list(survey.findings())
     for finder in finders_of(choice.rules):
         findings += (each.as_finding() for each in finder.across(survey) if choice.includes(each))
+    findings = [each for each in findings if not run.excludes(each.file)]
     if run.options["keep_going"]:
         findings += (_failed(root, error) for root, error in run.failures)
     return sorted(findings, key=lambda finding: (finding.file, finding.line or 0))
 
 
-def _named(run: Run, targets: Sequence[Target], recursive: bool) -> list[NamedTarget]:
-    roots = run.roots_in([each for each in targets if isinstance(each, str)], recursive)
-    return [NamedTarget(root.name, root.target) for root in roots] + [
+def _named(run: Run) -> list[NamedTarget]:
+    return [NamedTarget(root.name, root.target) for root in run.roots()] + [
         NamedTarget(f"<kustomization {number}>", target)
-        for number, target in enumerate(targets, 1)
+        for number, target in enumerate(run.keywords["targets"], 1)
         if isinstance(target, Mapping)
     ]
 

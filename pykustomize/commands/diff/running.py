@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
 
 from pykustomize.commands.diff.comparing import Settings, compare_root
+from pykustomize.commands.diff.ignoring import Ignored
 from pykustomize.commands.diff.layout import unread_lines
 from pykustomize.commands.diff.results import Diff, Failure
 from pykustomize.commands.diff.sides import sides_of
@@ -15,21 +14,18 @@ from pykustomize.commands.diff.versions import changed_images, summed_up
 from pykustomize.commands.running import Run
 
 
-class Request(NamedTuple):
-    folders: Sequence[str]
-    base: str | None
-    head: str | None
-    recursive: bool
-    settings: Settings
-
-
-def diff(run: Run, request: Request) -> Diff:
+def diff(run: Run) -> Diff:
+    asked = run.keywords
+    ignored = Ignored(asked["ignore_fields"], asked["ignore_labels"])
+    settings = Settings(ignored, asked["show_secrets"], asked["format"] == "patch")
     run.session.parses.serves_many_builds = True
-    run.builds_every_root = request.base is None
-    folders, base, head, recursive, settings = request
-    sides = sides_of(run.session, folders, base, head, recursive)
+    run.builds_every_root = asked["base"] is None
+    sides = sides_of(
+        run.session, asked["targets"], asked["base"], asked["head"], asked["recursive"]
+    )
+    sides = sides._replace(changed=[each for each in sides.changed if not run.excludes(each[1])])
     work = partial(compare_root, sides.old, sides.new, settings)
-    done = {pair.name: each for pair, each in run.on_each(sides.roots, work)}
+    done = {pair.name: each for pair, each in run.on_each(run.not_excluded(sides.roots), work)}
     changes = [change for each in done.values() for change in each.changes]
     files_read = set().union(*(each.files_read for each in done.values()))
     found = Diff(

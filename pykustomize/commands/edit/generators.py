@@ -40,7 +40,7 @@ def add_generator(
     if entry is None:
         entry = Fields({"name": name})
         entry.set("namespace", namespace)
-        entry.set("type", secret_type)
+        entry.set("type", secret_type or ("Opaque" if field == "secretGenerator" else ""))
         file.fields.set(field, [*file.fields.items(field), entry.tree])
     if behavior:
         entry.set("behavior", behavior)

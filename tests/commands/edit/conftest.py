@@ -2,7 +2,7 @@ import shlex
 
 import pytest
 
-from pykustomize.cli import edit as edit_command
+from tests.commands.edit.support import run_edit
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def edit(file):
 
     def run(text, command):
         file.write_bytes(text.encode())
-        assert edit_command.run(shlex.split(command)) == 0
+        assert run_edit(shlex.split(command)) == 0
         return file.read_bytes().decode()
 
     return run

@@ -4,11 +4,15 @@ from pathlib import Path
 import pytest
 
 from pykustomize import yaml
-from pykustomize.cli.edit import run
-from pykustomize.cli.edit_commands import GROUPS
+from pykustomize.cli.edit import COMMAND
 from pykustomize.errors import InputError
+from tests.commands.edit.support import run_edit
 
-COMMANDS = [f"{verb} {noun}" for verb, (_, nouns) in GROUPS.items() for noun in nouns]
+COMMANDS = [
+    f"{verb} {noun}"
+    for verb in ("add", "set", "remove")
+    for noun in COMMAND.commands[verb].commands
+]
 SETTINGS = "configMapGenerator: [{name: m, literals: [a=1, b=2]}]"
 PATCHES = "patches: [{path: p}, {path: p, target: {Kind: Job, name: ''}}]"
 
@@ -255,8 +259,8 @@ def test_a_path_that_is_listed_already_gets_a_warning(edit, capsys):
     ("command", "cause"),
     [
         ("set image nginx", "sets nothing"),
-        ("set image", "but got 0 arguments"),
-        ("set namespace a b", "but got 2 arguments"),
+        ("set image", "takes .NAME=.IMAGE"),
+        ("set namespace a b", "takes NAMESPACE"),
         ("set namesuffix -v2", "put -- before"),
         ("set replicas web", "NAME=COUNT"),
         ("set replicas web=1.5", "NAME=COUNT"),
@@ -274,17 +278,17 @@ def test_a_path_that_is_listed_already_gets_a_warning(edit, capsys):
         ("add base base,base", "already"),
         ("add patch --kind Job", "--path or --patch"),
         ("add patch --path p --patch q", "not both"),
-        ("add patch p.yaml", "expected only options"),
+        ("add patch p.yaml", "takes no arguments"),
         ("add configmap m", "give --from-literal"),
         ("add configmap m --from-file absent", 'matches "absent"'),
         ("add configmap m --from-file 'k=*.yaml'", "must match one file"),
         ("add configmap m --from-literal a=2", '^m is given the key "a" twice'),
-        ("add configmap m --from-literal c=3 --behavior mix", "invalid choice"),
+        ("add configmap m --from-literal c=3 --behavior mix", "must be one of"),
         ("add configmap m --from-literal c=3 --from-env-file a.yaml", "cannot be combined"),
         ("add secret s --from-env-file absent", "^absent does not exist"),
         ("add secret s --from-literal hunter2", "^a literal must have the form KEY=VALUE$"),
         ("add secret s --from-file k=hunter2", '^the path for "k" must match one file, not 0$'),
-        ("add secret s --from-litral=a=hunter2", r"option --from-litral \("),
+        ("add secret s --from-litral=a=hunter2", r"flag: --from-litral \("),
         ("set configmap m", "give --from-literal"),
         ("set configmap m --from-literal c=3", 'no literal with the key "c"'),
         ("set secret m --from-literal a=3", 'secretGenerator has no "m"'),
@@ -292,21 +296,20 @@ def test_a_path_that_is_listed_already_gets_a_warning(edit, capsys):
         ("remove configmap m --namespace x", 'no "m" in the namespace x'),
         ("remove label a,z", '"z" is not in commonLabels'),
         ("remove label a,", "a key is empty"),
-        ("remove component base", "invalid choice: 'component'"),
+        ("remove component base", "`edit remove component` is not in pykustomize"),
     ],
 )
 def test_a_refused_command_changes_nothing(file, command, cause):
     text = f"commonLabels: {{a: b}}\nbuildMetadata: [managedByLabel]\n{SETTINGS}\n"
     file.write_text(text)
     with pytest.raises(InputError, match=cause):
-        run(shlex.split(command))
+        run_edit(shlex.split(command))
     assert file.read_text() == text
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_the_example_in_the_help_runs(file, monkeypatch, capsys, command):
-    with pytest.raises(SystemExit, match="0"):
-        run([*command.split(), "--help"])
+    assert run_edit([*command.split(), "--help"]) == 0
     example = capsys.readouterr().out.partition("example:\n  pykustomize edit ")[2]
     assert example.startswith(command)
     (file.parent / "monitoring").mkdir()
@@ -316,15 +319,14 @@ def test_the_example_in_the_help_runs(file, monkeypatch, capsys, command):
         "configMapGenerator: [{name: settings, literals: [MODE=slow]}]\n"
         "secretGenerator: [{name: login}]\n"
     )
-    assert run(shlex.split(example)) == 0
+    assert run_edit(shlex.split(example)) == 0
 
 
 @pytest.mark.parametrize(
     ("words", "listed"), [("", "add"), ("--help", "remove"), ("set -h", "image"), ("add", "patch")]
 )
 def test_the_help_of_a_group_lists_its_commands(capsys, words, listed):
-    with pytest.raises(SystemExit, match="0"):
-        run(words.split())
+    assert run_edit(words.split()) == 0
     text = capsys.readouterr().out
     assert f"\n    {listed} " in text
     assert "example:" in text

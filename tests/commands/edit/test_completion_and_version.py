@@ -6,7 +6,6 @@ import sys
 import pytest
 
 from pykustomize import __version__, cli, yaml
-from pykustomize.cli import completion
 
 ASK_THE_SHELL = {
     "bash": "source ./script; COMP_WORDS=({line}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))\n"
@@ -22,7 +21,7 @@ def ask(file, capsys):
     def run(shell, commands):
         if sys.platform == "win32" or not shutil.which(shell):
             pytest.skip(f"needs {shell}")
-        assert completion.run([shell]) == 0
+        assert cli.run(["completion", shell]) == 0
         file.with_name("script").write_text(capsys.readouterr().out)
         return subprocess.check_output([shell, "-c", commands], text=True)
 

@@ -4,10 +4,10 @@ import subprocess
 
 import pytest
 
-from pykustomize.cli.edit import run
 from pykustomize.commands.edit.file import open_kustomization
 from pykustomize.errors import BuildError, InputError
 from tests import support
+from tests.commands.edit.support import run_edit
 
 COMMAND = ["set", "namespace", "prod"]
 
@@ -23,7 +23,7 @@ def test_a_file_is_saved_as_it_was_found(file, newline, last_newline, mark, enco
         return (mark + newline.join(lines) + newline * last_newline).encode(encoding)
 
     file.write_bytes(saved("# café", "resources:", "- a.yaml"))
-    run(COMMAND)
+    run_edit(COMMAND)
     assert file.read_bytes() == saved("# café", "resources:", "- a.yaml", "namespace: prod")
 
 
@@ -35,14 +35,14 @@ def test_a_full_disk_leaves_the_old_file_and_no_other(file, monkeypatch):
     names = set(os.listdir())
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(BuildError, match=r"kustomization.yaml: .*No space left"):
-        run(COMMAND)
+        run_edit(COMMAND)
     assert (file.read_text(), set(os.listdir())) == ("namespace: test\n", names)
 
 
 def test_a_file_that_would_not_change_is_not_written(file):
     file.write_text("namespace: prod\n")
     os.utime(file, (0, 0))
-    run(COMMAND)
+    run_edit(COMMAND)
     assert file.stat().st_mtime == 0
 
 
@@ -58,21 +58,21 @@ def test_a_file_that_would_not_change_is_not_written(file):
 def test_a_bad_file_is_refused_with_its_line(file, text, line, cause):
     file.write_text(text)
     with pytest.raises(InputError, match=cause) as caught:
-        run(COMMAND)
+        run_edit(COMMAND)
     assert (caught.value.file, caught.value.line) == (file.name, line)
     assert file.read_text() == text
 
 
 def test_there_must_be_exactly_one_kustomization(file):
     with pytest.raises(InputError, match="pykustomize create"):
-        run(COMMAND)
+        run_edit(COMMAND)
     other = file.with_suffix(".yml")
     other.touch()
-    run(COMMAND)
+    run_edit(COMMAND)
     assert other.read_text() == "namespace: prod\n"
     file.touch()
     with pytest.raises(InputError, match="more than one"):
-        run(COMMAND)
+        run_edit(COMMAND)
 
 
 def test_edits_at_once_lose_nothing(file):
