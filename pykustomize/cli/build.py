@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from pykustomize import yaml
 from pykustomize.cli.arguments import ANY_NUMBER, Arguments, Command
 from pykustomize.cli.build_flags import command_flags, run_of
 from pykustomize.cli.printing import print_failures, print_output, print_remarks
@@ -16,9 +15,6 @@ if TYPE_CHECKING:
     from pykustomize.commands.output import RootFiles
     from pykustomize.kustomize.batch.roots import Root
     from pykustomize.kustomize.session import Session
-
-# The roots of a repository repeat their keys and words, which a writer remembers.
-_WRITER = yaml.Writer()
 
 
 def _run(given: Arguments) -> int:
@@ -55,15 +51,18 @@ def _build_many(run: Run) -> str:
 
 
 def _build_text(session: Session, root: Root) -> tuple[str, building.Remarks]:
+    from pykustomize.kustomize.batch.writer import ROOTS_WRITER
+
     built = building.build(session, root.target)
-    return to_yaml(built.resources, _WRITER), building.Remarks.of(built)
+    return to_yaml(built.resources, ROOTS_WRITER), building.Remarks.of(built)
 
 
 def _build_files(session: Session, root: Root) -> tuple[RootFiles, building.Remarks]:
     from pykustomize.commands.output import RootFiles
+    from pykustomize.kustomize.batch.writer import ROOTS_WRITER
 
     built = building.build(session, root.target)
-    return RootFiles.of(built), building.Remarks.of(built)
+    return RootFiles.of(built, ROOTS_WRITER), building.Remarks.of(built)
 
 
 COMMAND = Command(

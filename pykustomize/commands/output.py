@@ -7,6 +7,7 @@ import posixpath
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
 
+from pykustomize import yaml
 from pykustomize.errors import InputError
 from pykustomize.kube.resource import to_yaml
 from pykustomize.kustomize.batch.roots import Root, output_folders
@@ -26,8 +27,8 @@ class RootFiles(NamedTuple):
     """Whether every followed object was built."""
 
     @classmethod
-    def of(cls, built: Built) -> Self:
-        return cls(texts_by_file(built), built.reads.files(), not built.failures)
+    def of(cls, built: Built, writer: yaml.Writer | None = None) -> Self:
+        return cls(texts_by_file(built, writer), built.reads.files(), not built.failures)
 
 
 def write_target(built: Built, target: Target, options: BuildOptions) -> None:

@@ -8,6 +8,7 @@ from itertools import chain, count
 
 from pykustomize.kube.resource import NO_SCOPE, Resource, to_yaml
 from pykustomize.kustomize.run import Built
+from pykustomize.yaml import Writer
 
 OWN_FILE = "manifests.yaml"
 
@@ -25,15 +26,15 @@ def _one_line(name: str) -> str:
     return name if name.isprintable() else ascii(name)
 
 
-def texts_by_file(built: Built) -> dict[str, str]:
+def texts_by_file(built: Built, writer: Writer | None = None) -> dict[str, str]:
     """Return the text of the target's own objects, and of each followed object's, by file name."""
-    texts = {OWN_FILE: to_yaml(built.own_resources)}
+    texts = {OWN_FILE: to_yaml(built.own_resources, writer)}
     for part in built.parts:
         owner = part.owner.id
         stem = _stem(owner.kind, owner.namespace, owner.name)
         # Two clusters may each have an object of this name.
         names = chain([f"{stem}.yaml"], (f"{stem}_{number}.yaml" for number in count(2)))
-        texts[next(name for name in names if name not in texts)] = to_yaml(part.resources)
+        texts[next(name for name in names if name not in texts)] = to_yaml(part.resources, writer)
     return texts
 
 
