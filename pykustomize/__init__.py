@@ -16,10 +16,11 @@ from pykustomize.errors import (
 
 if TYPE_CHECKING:
     from pykustomize.api import build, check, diff, explain
-    from pykustomize.base.reports import Finding, Release
+    from pykustomize.base.reports import Finding
     from pykustomize.builder import Builder
     from pykustomize.chart_api import Chart, RenderedChart, load_chart, render_chart
     from pykustomize.commands.diff.results import Change, Diff, Failure, FieldChange, VersionChange
+    from pykustomize.commands.releases import Release
     from pykustomize.history.results import FieldHistory, Step, ValueSource
     from pykustomize.options import BuildOptions
     from pykustomize.result import Result
@@ -68,7 +69,7 @@ _MODULES_OF_NAMES = {
     "FieldChange": "commands.diff.results",
     "FieldHistory": "history.results",
     "Finding": "base.reports",
-    "Release": "base.reports",
+    "Release": "commands.releases",
     "RenderedChart": "chart_api",
     "Result": "result",
     "Step": "history.results",

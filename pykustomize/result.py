@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pykustomize import yaml
 from pykustomize.base.lazy import lazy
 from pykustomize.base.places import Place
 from pykustomize.base.records import plain_tree
-from pykustomize.base.reports import Release, joined_warnings
+from pykustomize.base.reports import joined_warnings
 from pykustomize.base.wording import counted
 from pykustomize.commands.building import Remarks
 from pykustomize.errors import BuildError, InputError, ResourceError
 from pykustomize.kube.resource import ResourceId, to_yaml
 from pykustomize.kustomize.run import Built
+
+if TYPE_CHECKING:
+    from pykustomize.commands.releases import Release
 
 
 class Result:

@@ -5,40 +5,12 @@ import typing
 from collections.abc import Callable, Iterable
 
 from pykustomize.base.places import Place
-from pykustomize.base.trees import KeyPath
 from pykustomize.base.tuples import NamedTuple
 from pykustomize.base.wording import few_of
+from pykustomize.yaml import KeyPath
 
 _SUBJECTS_SHOWN = 8
 _IGNORE_COMMENT = r"#\s*pykustomize:\s*ignore\[([^]]*)\]"
-
-
-class Release(typing.NamedTuple):
-    """A chart that the build rendered, or a Flux HelmRelease in it.
-
-    Read the fields by name, since later versions may add more. What is not known is None.
-
-    Attributes:
-        kind: `helmChart` or `HelmRelease`.
-        name: The release's name, or the HelmRelease object's.
-        chart: The chart's name.
-        version: The version that was rendered, or that the HelmRelease asks for.
-        namespace: The release namespace, or that of the HelmRelease object.
-        target_namespace: The namespace that the chart is rendered for.
-        file: The file that declares the release.
-        line: The line of its entry in that file.
-        repository: The URL that the chart comes from, without a login. None for a local chart.
-    """
-
-    kind: str
-    name: str
-    chart: str | None
-    version: str | None
-    namespace: str | None
-    target_namespace: str | None
-    file: str | None = None
-    line: int | None = None
-    repository: str | None = None
 
 
 class Finding(typing.NamedTuple):

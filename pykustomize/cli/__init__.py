@@ -33,7 +33,7 @@ COMMANDS = {
 _ALIASES = {"init": "create"}
 _HELP_WORDS = ("-h", "--help", "help")
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
-_COLLECTOR_THRESHOLDS = 200_000, 20, 20
+_COLLECTOR_THRESHOLDS = 1_000_000, 20, 20
 
 
 def main() -> NoReturn:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from pykustomize.base.reports import Release
 from pykustomize.cli.arguments import ANY_NUMBER, Arguments, Command
 from pykustomize.cli.build_flags import command_flags, run_of
 from pykustomize.cli.printing import print_failures, print_json, print_output, print_remarks
 from pykustomize.commands import building
-from pykustomize.commands.releases import list_releases
+from pykustomize.commands.releases import Release, list_releases
 from pykustomize.kustomize.batch.roots import Root
 from pykustomize.kustomize.session import Session
 

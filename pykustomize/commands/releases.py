@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from pykustomize.base.reports import Release
+from typing import NamedTuple
+
 from pykustomize.kube.resource import DEFAULT_NAMESPACE, Resource
 from pykustomize.kustomize.context import RenderedRelease
 from pykustomize.kustomize.run import Built
@@ -12,6 +13,34 @@ from pykustomize.yaml import text_at
 _FLUX_HELM, _FLUX_SOURCES = "helm.toolkit.fluxcd.io", "source.toolkit.fluxcd.io"
 
 _Sources = dict[tuple[str, str, str], Resource]
+
+
+class Release(NamedTuple):
+    """A chart that the build rendered, or a Flux HelmRelease in it.
+
+    Read the fields by name, since later versions may add more. What is not known is None.
+
+    Attributes:
+        kind: `helmChart` or `HelmRelease`.
+        name: The release's name, or the HelmRelease object's.
+        chart: The chart's name.
+        version: The version that was rendered, or that the HelmRelease asks for.
+        namespace: The release namespace, or that of the HelmRelease object.
+        target_namespace: The namespace that the chart is rendered for.
+        file: The file that declares the release.
+        line: The line of its entry in that file.
+        repository: The URL that the chart comes from, without a login. None for a local chart.
+    """
+
+    kind: str
+    name: str
+    chart: str | None
+    version: str | None
+    namespace: str | None
+    target_namespace: str | None
+    file: str | None = None
+    line: int | None = None
+    repository: str | None = None
 
 
 def list_releases(built: Built) -> list[Release]:
