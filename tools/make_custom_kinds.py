@@ -19,6 +19,8 @@ from pykustomize.cluster.structure import KEEPS_UNKNOWN
 
 TARGET = Path(__file__).parent.parent / "pykustomize" / "cluster" / "custom_kinds.json"
 LEAST_SHARED_CHARACTERS = 80
+# Flux Operator adds these to what an Alert or a Receiver may name, when it installs Flux.
+OPERATOR_KINDS = ["FluxInstance", "ResourceSet", "ResourceSetInputProvider"]
 
 
 def compact(value: Any) -> str:
@@ -37,6 +39,10 @@ def bare_version(version: dict[str, Any]) -> dict[str, Any]:
 
 def bare_crd(spec: dict[str, Any]) -> dict[str, Any]:
     versions = [bare_version(version) for version in spec["versions"] if version["served"]]
+    if spec["names"]["kind"] in ("Alert", "Receiver"):
+        for path, field in mappings_in(versions):
+            if path[-1:] == ("kind",) and "HelmRelease" in field.get("enum", ()):
+                field["enum"] = field["enum"] + OPERATOR_KINDS
     names = {"kind": spec["names"]["kind"]}
     return {
         "spec": {

@@ -17,6 +17,7 @@ from pykustomize.cluster.faults import Fault
 from pykustomize.cluster.structure import Schema
 from pykustomize.errors import InputError
 
+_VERSION = re.compile(r"\s*v?1\.(\d{1,4})(?!\d)", re.ASCII)
 _WORKLOADS = "DaemonSet Deployment ReplicaSet StatefulSet ControllerRevision"
 _ROLES = "ClusterRole ClusterRoleBinding Role RoleBinding"
 _FLOWS = "FlowSchema PriorityLevelConfiguration"
@@ -72,7 +73,7 @@ def minor_of(version: str | None) -> int:
     minors = known_minors()
     if version is None:
         return minors[-1]
-    match = re.match(r"\s*v?1\.(\d{1,4})(?!\d)", version, re.ASCII)
+    match = _VERSION.match(version)
     if match is None or int(match[1]) < minors[0]:
         raise InputError(
             f"objects cannot be judged for the Kubernetes version {version}: "
@@ -98,6 +99,16 @@ def is_built_in(api_version: str) -> bool:
 
 def is_namespaced(api_version: str, kind: str) -> bool:
     return f"{group_of(api_version)} {kind}" in _data()["namespaced"]
+
+
+@cache
+def stable_apis(version: str) -> list[str]:
+    """Return each API-VERSION and API-VERSION/KIND that any cluster of about a version serves."""
+    match = _VERSION.match(version)
+    minor = max(int(match[1]), known_minors()[0]) if match else known_minors()[-1]
+    served = (name.split() for name, history in _data()["kinds"].items() if _as_of(history, minor))
+    stable = [(api, kind) for api, kind in served if not re.search(r"/v\d+(alpha|beta)", api)]
+    return sorted({name for api, kind in stable for name in (api, f"{api}/{kind}")})
 
 
 class Schemas:

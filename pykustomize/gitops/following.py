@@ -8,11 +8,12 @@ from typing import NamedTuple, TypeVar, Unpack
 from pykustomize import helm
 from pykustomize.base.places import Place
 from pykustomize.base.reports import Report
+from pykustomize.cluster.builtin import stable_apis
 from pykustomize.errors import BuildError, NotAllowedError
 from pykustomize.gitops.inventory import Address, Entry, Inventory, are_identical, say_the_same
 from pykustomize.gitops.namespaces import DefaultNamespace, lacking_namespace
 from pykustomize.gitops.working_tree import Source, WorkingTree
-from pykustomize.helm.capabilities import ClusterApis
+from pykustomize.helm.capabilities import DEFAULT_KUBE_VERSION, ClusterApis
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.scopes import GroupKind
 from pykustomize.kustomize import run
@@ -23,7 +24,7 @@ from pykustomize.kustomize.kustomization import FILE_NAMES, Kustomization
 from pykustomize.kustomize.observer import Observer
 from pykustomize.kustomize.session import Session
 from pykustomize.kustomize.transformers.base import Transformer
-from pykustomize.options import BuildOptions, option_name
+from pykustomize.options import BuildOptions, option_name, version_for_charts
 from pykustomize.sources.charts.versions import ANY_TAG, TagFilter
 from pykustomize.sources.files.paths import display_path, is_within
 from pykustomize.sources.files.reads import Reads, RecordingTree
@@ -124,11 +125,13 @@ class Following:
         self._summary_changes.append(lambda now: now.summary(address, summarize) != summary)
         return summary
 
-    def cluster_apis(self, cluster: str = "") -> ClusterApis:
+    def cluster_apis(self, cluster: str = "", *, are_all: bool = False) -> ClusterApis:
         """Return the APIs that charts see. Only a change to one that they ask about counts."""
         cluster, asker = cluster or self._cluster, self._entry.address
-        given = self.options["helm_api_versions"]
+        built_in = stable_apis(version_for_charts(self.options) or DEFAULT_KUBE_VERSION)
+        given = [*built_in, *self.options["helm_api_versions"]]
         apis = ClusterApis([*given, *sorted(self._inventory.apis_in(cluster, asker))])
+        apis.are_all = are_all
         self._summary_changes.append(
             lambda now: not apis.answer_like(now.apis_in(cluster, asker).union(given))
         )

@@ -74,6 +74,8 @@ class ClusterApis(tuple[str, ...]):
     def __init__(self, apis: Iterable[str]) -> None:
         self.asked: set[str] = set()
         self.were_listed = False
+        self.are_all = False
+        """An install sees only these. `helm template` adds a list of its own, with removed APIs."""
 
     def answer_like(self, others: Set[str]) -> bool:
         """Say whether other APIs would have given the charts the same answers."""
@@ -144,10 +146,12 @@ class Capabilities(Struct):
 
     def __init__(self, kube_version: str, api_versions: Sequence[str]) -> None:
         self.kube_version = KubeVersion(kube_version or DEFAULT_KUBE_VERSION)
-        self.api_versions = versions = _APIVersions(["v1"])
+        self.api_versions = versions = _APIVersions()
         versions.notes = api_versions if isinstance(api_versions, ClusterApis) else ClusterApis(())
-        for group, names in _VERSIONS_BY_GROUP.items():
-            versions.extend(f"{group}/{name}" for name in names.split())
+        if not versions.notes.are_all:
+            versions.append("v1")
+            for group, names in _VERSIONS_BY_GROUP.items():
+                versions.extend(f"{group}/{name}" for name in names.split())
         versions.extend(name for entry in api_versions if entry for name in entry.split(","))
         self._fields = {
             "KubeVersion": self.kube_version,

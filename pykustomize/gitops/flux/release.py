@@ -137,7 +137,7 @@ def _release_options(
         name=_release_name(spec, owner),
         namespace=spec.target_namespace or namespace_of(owner),
         kube_version=version_for_charts(following.options),
-        api_versions=following.cluster_apis(spec.kube_config.cluster(owner)),
+        api_versions=following.cluster_apis(spec.kube_config.cluster(owner), are_all=True),
         include_crds=install.crds != "Skip" and not install.skip_CRDs,
         skip_hooks=install.disable_hooks,
         skip_tests=not spec.test.enable,

@@ -220,3 +220,18 @@ def test_a_release_whose_values_are_not_at_hand_gives_only_hints():
     owner = release(interval="1h", valuesFrom=[{"kind": "Secret", "name": "elsewhere"}])
     [finding] = check(files | root("cluster", owner), "cluster", follow=True)
     assert finding.is_hint
+
+
+@pytest.mark.parametrize(
+    "is_old", ['not (.Has "policy/v1/PodDisruptionBudget")', '.Has "policy/v1beta1"']
+)
+def test_under_flux_a_chart_sees_the_apis_that_the_cluster_serves(is_old):
+    api = "{{ with .Capabilities.APIVersions }}policy/v1{{ if IS_OLD }}beta1{{ end }}{{ end }}"
+    files = chart(obj("PodDisruptionBudget", "a", api=api.replace("IS_OLD", is_old)))
+    assert check(files | root("cluster", release(interval="1h")), "cluster", follow=True) == []
+
+
+def test_an_alert_may_name_the_kinds_of_flux_operator():
+    spec = "spec: {providerRef: {name: a}, eventSources: [{kind: FluxInstance, name: a}]}"
+    api = "notification.toolkit.fluxcd.io/v1beta3"
+    assert check(root(".", obj("Alert", "a", "a", api, spec))) == []
