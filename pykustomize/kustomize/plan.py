@@ -17,7 +17,7 @@ from pykustomize.kustomize.steps import own_generators
 from pykustomize.kustomize.walk import Accumulation
 from pykustomize.sources.files.paths import is_within
 from pykustomize.sources.loader import Loader, git_location
-from pykustomize.sources.urls import display_url, is_http_url
+from pykustomize.sources.urls import display_url, is_http_url, without_secret_login
 
 
 class Planner:
@@ -191,5 +191,7 @@ def _below(origin: Origin | None, reference: str) -> Origin | None:
         return None
     location = git_location(reference)
     if location is None:
-        return origin.below(reference)
-    return Origin(location.origin_path, location.repository, location.ref)
+        return origin.below(
+            without_secret_login(reference) if is_http_url(reference) else reference
+        )
+    return Origin(location.origin_path, without_secret_login(location.repository), location.ref)

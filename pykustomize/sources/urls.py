@@ -43,6 +43,12 @@ def _without_any_login(url: str) -> str:
     return bad_login[1] + url[bad_login.end() :] if bad_login else url
 
 
+def without_secret_login(url: str) -> str:
+    """Return a URL without its login, unless that is only an SSH user."""
+    is_ssh_user = re.match(r"ssh://[^/:@]*@|org-\d+@github\.com:", url)
+    return url if is_ssh_user or "@" not in url else _without_any_login(url)
+
+
 def url_identity(url: str) -> str:
     """Return a URL as the cache knows it. An ssh user stays: it decides what a path means."""
     return url if url.startswith("ssh://") else split_login(url)[0]

@@ -136,6 +136,13 @@ def test_origin_annotations(places, build, url, origin):
     assert annotations == {"config.kubernetes.io/origin": origin.format(**places)}
 
 
+def test_origin_annotations_leave_out_a_login(places, build):
+    url = places["http"].replace("//", f"//me:{PASSWORD}@") + ".git/base"
+    result = build({"resources": [url], "buildMetadata": ["originAnnotations"]})
+    (origin,) = result.resources[0]["metadata"]["annotations"].values()
+    assert origin == f"path: base/a.yaml\nrepo: {places['http']}.git\n"
+
+
 def test_a_cycle_of_remote_bases(repository, build):
     repository.commit({"kustomization.yaml": {"resources": [repository.url]}})
     with pytest.raises(BuildError, match="cycle"):

@@ -15,6 +15,7 @@ from pykustomize.commands.check.survey import Examination
 from pykustomize.commands.check.unlisted import files_read
 from pykustomize.commands.check.watcher import Watcher
 from pykustomize.errors import BuildError
+from pykustomize.history.secrets.policy import Secrets
 from pykustomize.kube.scopes import scopes_in_crds
 from pykustomize.kustomize.roots import listing_of
 from pykustomize.kustomize.run import Built, Target
@@ -62,9 +63,11 @@ def examine(
     mistakes = built.report.mistakes + watcher.mistakes
     used = built.report.used_settings + [each for f in finders for each in f.used_settings]
     crds = {kind: crd for finder in finders for kind, crd in finder.crds.items()}
+    secrets = Secrets((built, watcher))
+    candidates = filter(None, map(lines.candidate, filter(choice.includes, mistakes)))
     examination = Examination(
         name=checked.name,
-        candidates=list(filter(None, map(lines.candidate, filter(choice.includes, mistakes)))),
+        candidates=[each._replace(finding=secrets.in_finding(each.finding)) for each in candidates],
         used_settings={lines.as_written(place).key for place in used},
         objects=[(resource.id, build.home_of(resource)) for resource in built.resources],
         scopes=scopes_in_crds(resource.body for resource in built.resources),

@@ -87,8 +87,9 @@ def _remarks(old: SideBuild, new: SideBuild) -> Remarks:
         f"git ignores {display_path(path)}, so both sides take it as it is now"
         for path in old.ignored_files
     )
+    warnings = map(Secrets((new.built, new.recorder)).in_message, new.built.report.warnings)
     return Remarks(
-        [*new.built.report.warnings, *unseen],
+        [*warnings, *unseen],
         new.built.report.debug_lines,
         old.built.stand_ins_used | new.built.stand_ins_used,
         [*old.built.failures, *new.built.failures],

@@ -52,7 +52,8 @@ def explain(
 ) -> list[tuple[KeyPath, FieldHistory]]:
     """Return each history, after the keys and indexes that lead to its field."""
     (built, recorder), subject = recording, question.subject
-    run.note(building.Remarks.of(built))
+    remarks, secrets = building.Remarks.of(built), Secrets(recording)
+    run.note(remarks._replace(warnings=list(map(secrets.in_message, remarks.warnings))))
     if isinstance(subject, str) and (question.is_about_values or subject.startswith(_RELEASE)):
         release = find_release(subject.removeprefix(_RELEASE), recorder.releases)
         return _explain_values(run, recording, release, question)

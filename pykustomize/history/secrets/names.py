@@ -93,11 +93,14 @@ def _form_of_secrets(holder: str, name: str) -> re.Pattern[str] | None:
     if not words:  # as in `password: {value: ...}`
         return _form_of_secrets("", holder) if above else None
     *before, last = words
-    if _is_reference(above, words) or words[0] in _FIRST_OF_A_SWITCH or name.endswith("proxy_pass"):
+    if _is_reference(above, words) or words[0] in _FIRST_OF_A_SWITCH or "proxy_pass" in name:
         return None
     if last in ("key", "keys"):
-        return _ANY_TEXT if name == "KEY" or _opens_something(above, before) else None
+        opens = "/" not in name and (name == "KEY" or _opens_something(above, before))
+        return _ANY_TEXT if opens else None
     if last == "secret" and ("/" in name or "".join(before[-1:]) in _NAMING_A_SECRET):
+        return None
+    if words == ["secret"] and above[-1:] in (["tls"], ["certificate"]):
         return None
     if _TELLING.fullmatch(last):
         return _ANY_TEXT

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pykustomize.base.lazy import lazy
+from pykustomize.base.reports import Finding
 from pykustomize.base.trees import ABSENT, KeyPath, is_leaf, walk
 from pykustomize.history.masking import (
     MASK,
@@ -66,6 +67,12 @@ class Secrets:
         spans = [*looks.private_keys(text), *looks.logins(text), *lines_of_keys]
         copies = (span for span in self._data.spans(text) if is_distinctive(text[slice(*span)]))
         return covered(text, [*spans, *copies])
+
+    def in_finding(self, finding: Finding) -> Finding:
+        field, message, advice = map(
+            self.in_message, (finding.field, finding.message, finding.advice)
+        )
+        return finding._replace(field=field, message=message, advice=advice)
 
     @lazy
     def _data(self) -> TextSearch:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from pykustomize.history.charts import TracedRelease
 
 _WORD = re.compile(r"[^\W_]+")
+_PORT = re.compile(r"(?:\bp|P)orts?\b")
 _SMALLEST_SECRET_NUMBER = 1000
 
 
@@ -170,5 +171,5 @@ def _is_set(value: Any) -> bool:
 
 def _may_be_secret(key: KeyPath, value: Any) -> bool:
     if type(value) in (int, float):
-        return abs(value) >= _SMALLEST_SECRET_NUMBER and not str(key[-1]).lower().endswith("port")
+        return abs(value) >= _SMALLEST_SECRET_NUMBER and not _PORT.search(str(key[-2:]))
     return _is_set(value)
