@@ -129,17 +129,19 @@ def check(
     ignore: Sequence[str] = (),
     all: bool = False,
     recursive: bool = False,
+    base: str | None = None,
     **options: Unpack[BuildOptions],
 ) -> list[Finding]:
     """Build each target, and return the likely mistakes in them.
 
     Args:
-        *targets: Folders, git URLs or mappings, as `build` takes them, or lists of those. The
-            default is the working directory.
+        *targets: Folders, git URLs or mappings, as `build` takes them, charts' folders, or lists
+            of those. The default is the working directory.
         select: The names of the only rules to run. The default is all but the hints.
         ignore: The names of rules to leave out.
         all: Run the hints too: rules that find what is often meant.
         recursive: Check the roots below each folder, as `Builder.build_all` finds them.
+        base: A git ref. Only the findings that its merge base with HEAD lacks are returned.
         **options: The keywords of `build`. With `follow`, each target is a cluster of its own.
             With `keep_going`, a root or a followed object that fails is a finding.
 
@@ -155,7 +157,7 @@ def check(
         []
     """
     return for_one_call(options).check(
-        *targets, select=select, ignore=ignore, all=all, recursive=recursive
+        *targets, select=select, ignore=ignore, all=all, recursive=recursive, base=base
     )
 
 

@@ -113,7 +113,7 @@ class Builder:
                     on_error(name, error)
             if run.options["output"]:
                 done = {root: RootFiles.of(built) for root, built in builds}
-                for warning in write_roots(roots, done, True, run.options):
+                for warning in write_roots(roots + run.excluded, done, True, run.options):
                     run.warn(warning)
         return {root.name: Result(built, building.Remarks.of(built)) for root, built in builds}
 
@@ -124,11 +124,13 @@ class Builder:
         ignore: Sequence[str] = (),
         all: bool = False,
         recursive: bool = False,
+        base: str | None = None,
         **options: Unpack[BuildOptions],
     ) -> list[Finding]:
         """Return the likely mistakes in some targets, as `pykustomize.check` does.
 
-        That describes `select`, `ignore`, `all` and `recursive`. `options` are as in `build`.
+        That describes `select`, `ignore`, `all`, `recursive` and `base`. `options` are as in
+        `build`.
         """
         from pykustomize.commands.check.running import check
 
@@ -136,7 +138,7 @@ class Builder:
         if targets and not listed:
             return []
         own = {"select": select, "ignore": ignore, "all": all, "recursive": recursive}
-        with self._run("check", options, targets=listed, **own) as run:
+        with self._run("check", options, targets=listed, base=base, **own) as run:
             findings = check(run)
         if not run.options["keep_going"]:
             run.raise_failures()

@@ -7,7 +7,14 @@ from pykustomize.base.reports import joined_warnings
 from pykustomize.base.tuples import NamedTuple
 from pykustomize.errors import BuildError, InputError
 from pykustomize.kustomize.observer import UNOBSERVED, Observer
-from pykustomize.kustomize.run import Built, Target, build_target, enter_target
+from pykustomize.kustomize.run import (
+    Built,
+    Target,
+    build_chart_folder,
+    build_target,
+    enter_target,
+    is_chart_folder,
+)
 from pykustomize.kustomize.session import Session
 from pykustomize.options import BuildOptions, option_name
 from pykustomize.sources.urls import display_url
@@ -35,6 +42,9 @@ def _build(
             if options.get(name):
                 raise InputError(f"{option_name(name)} needs {option_name('follow')}")
         with session.new_build(enter_target(session, target), observer) as context:
+            # `build` refuses a chart's folder, as kustomize does. What watches a build takes it.
+            if observer is not UNOBSERVED and is_chart_folder(target, context.loader):
+                return build_chart_folder(context)
             return build_target(target, context)
     from pykustomize.gitops.follow import follow
 

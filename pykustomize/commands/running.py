@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar, cast
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from copy import copy
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar, Unpack, cast
 
 from pykustomize.base.lazy import lazy
 from pykustomize.base.parses import ParseCache
@@ -55,6 +56,8 @@ class Run:
         """Whether output and errors must say which root they are of."""
         self.builds_every_root = True
         """If not, a `source` that no build used may be for another root."""
+        self.excluded: list[Any] = []
+        """The roots that `exclude` left out."""
         self._jobs = jobs
         self._counting = counting
         self._remarks: list[Remarks] = []
@@ -73,17 +76,20 @@ class Run:
         from pykustomize.kustomize.batch.roots import roots_in
 
         folders = [each for each in self.keywords["targets"] if isinstance(each, str)]
-        if self.keywords["recursive"] or len(folders) > 1:
-            self.has_many_roots = self.session.parses.serves_many_builds = True
+        self.expect_many_roots(self.keywords["recursive"] or len(folders) > 1)
         return self.not_excluded(roots_in(self.session, folders, self.keywords["recursive"]))
+
+    def expect_many_roots(self, are_many: bool) -> None:
+        self.has_many_roots = are_many
+        self.session.parses.serves_many_builds |= are_many
 
     def not_excluded(self, roots: list[_Item]) -> list[_Item]:
         """A folder that was named counts even so, unless it was named to be searched."""
-        excluded = [root.name for root in roots if self.excludes(root.name, is_folder=True)]
-        if not (excluded and self.keywords["recursive"]):
-            return roots
-        self.warn(f"left out {counted(len(excluded), 'root')} by `exclude`: {few_of(excluded)}")
-        return [root for root in roots if root.name not in excluded]
+        if self.keywords["recursive"]:
+            self.excluded = [root for root in roots if self.excludes(root.name, is_folder=True)]
+        if names := [root.name for root in self.excluded]:
+            self.warn(f"left out {counted(len(names), 'root')} by `exclude`: {few_of(names)}")
+        return [root for root in roots if root.name not in names]
 
     def excludes(self, path: str, is_folder: bool = False) -> bool:
         top, path = absolute_path(self.keywords["exclude_from"] or "."), absolute_path(path)
@@ -116,6 +122,19 @@ class Run:
                 done.append((root, result[0]))
                 self.note(result[1], root.name)
         return done
+
+    def aside(self, **options: Unpack[BuildOptions]) -> Run:
+        """Return a run in the same session, whose remarks count only if this one adopts them."""
+        other = copy(self)
+        other.session = self.session._replace(options=self.options | options)
+        other.failures, other._remarks, other.root_count = [], [], 0
+        return other
+
+    def adopt(self, aside: Run, roots: Collection[str]) -> None:
+        """Take over its warnings, and the failures of some roots."""
+        self._remarks += aside._remarks
+        self.failures += (each for each in aside.failures if each[0] in roots)
+        self.root_count += len(roots)
 
     def note(self, remarks: Remarks, root: str = "") -> None:
         self._remarks.append(remarks)

@@ -3,21 +3,18 @@
 import os
 from collections.abc import Iterator
 
-from pykustomize import helm
 from pykustomize.base.places import Place
 from pykustomize.errors import InputError
 from pykustomize.gitops.flux.ignore import WithoutIgnored
 from pykustomize.gitops.kustomizations import has_kustomization, listing, manifests_below
 from pykustomize.gitops.working_tree import WorkingTree
 from pykustomize.kustomize.context import Context
-from pykustomize.kustomize.generators.chart_entry import HelmChart, PlannedRelease
-from pykustomize.kustomize.generators.chart_spec import link_boundary, release_spec
 from pykustomize.kustomize.kustomization import FILE_NAMES
 from pykustomize.kustomize.observer import Observer
 from pykustomize.kustomize.run import (
     Built,
     Target,
-    build_release,
+    build_chart_folder,
     build_root,
     build_target,
     enter_target,
@@ -35,21 +32,13 @@ def build_start(session: Session, target: Target, observer: Observer) -> tuple[B
         if not isinstance(target, str) or has_kustomization(loader):
             return build_target(target, context), loader
         if loader.is_file(_CHART_FILE):
-            return build_release(_chart_release(context), context), loader
+            return build_chart_folder(context), loader
         paths = list(_manifests(context, session))
         if not paths:
             folder = loader.display(os.curdir)
             raise InputError(f"{folder} holds no kustomization.yaml, no chart and no manifests")
         root = listing(paths, Place(loader.display(os.curdir)))
         return build_root(root, FILE_NAMES[0], context), loader
-
-
-def _chart_release(context: Context) -> PlannedRelease:
-    loader, options = context.loader, context.options
-    boundary = link_boundary(loader.root, os.pardir, loader)
-    source = helm.ChartSource(loader.root, None, boundary, options["helm_dependency_build"])
-    entry = HelmChart(Place(loader.display(_CHART_FILE)))
-    return PlannedRelease(release_spec(entry, source, options["namespace"] or "", (), options))
 
 
 def _manifests(context: Context, session: Session) -> Iterator[str]:

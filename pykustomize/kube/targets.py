@@ -74,6 +74,10 @@ class Selector(Record):
     def matches_metadata(self, resource: Resource) -> bool:
         return self._metadata_test(resource)
 
+    def fits(self, field: str, text: str) -> bool:
+        """Test one part of an identity, such as the `kind`."""
+        return bool(self._tests[ResourceId._fields.index(field)](text))
+
     def matches_any_id(self, resource: Resource) -> bool:
         """Match as replacements do: all five fields against any one identity, past or present."""
         return any(all(map(call, self._tests, id_)) for id_ in ids_of(resource))

@@ -97,7 +97,7 @@ UNUSED_PATCH = Rule(
       target: {name: prod-web}  # patches run before this kustomization's prefix
     ```
 
-    Correct the target, or remove the patch.
+    Correct the target, or remove the patch. It is only a hint if the target is commented out.
     """,
     needs_whole_build=True,
     spares_used_settings=True,

@@ -128,6 +128,25 @@ def _gathered_again(resources: Iterable[Resource], context: Context) -> Accumula
     return gathered
 
 
+def is_chart_folder(target: Target, loader: Loader) -> bool:
+    is_chart = isinstance(target, str) and loader.is_file("Chart.yaml")
+    return is_chart and not any(map(loader.is_file, kustomization.FILE_NAMES))
+
+
+def build_chart_folder(context: Context) -> Built:
+    """Build the chart in the loader's folder, with its own values."""
+    from pykustomize.helm import ChartSource
+    from pykustomize.kustomize.generators.chart_entry import HelmChart, PlannedRelease
+    from pykustomize.kustomize.generators.chart_spec import link_boundary, release_spec
+
+    loader, options = context.loader, context.options
+    boundary = link_boundary(loader.root, os.pardir, loader)
+    source = ChartSource(loader.root, None, boundary, options["helm_dependency_build"])
+    entry = HelmChart(Place(loader.display("Chart.yaml")))
+    spec = release_spec(entry, source, options["namespace"] or "", (), options)
+    return build_release(PlannedRelease(spec), context)
+
+
 def build_release(release: PlannedRelease, context: Context) -> Built:
     """Build one release, as a kustomization that lists nothing else would."""
     gathered = Accumulation(context)

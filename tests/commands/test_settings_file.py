@@ -129,3 +129,10 @@ ALLOWED = """
     jobs keep-going kube-version namespace offline only plugin quiet recursive select skip source
     substitute supply
 """
+
+
+def test_the_output_of_an_excluded_root_is_kept(command):
+    write(TREE)
+    assert command("build", "-r", "-o", "out")[0] == 0
+    assert command("build", "-r", "-o", "out", "--exclude", "trials")[0] == 0
+    assert os.path.exists("out/trials/new/manifests.yaml")

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from typing import NamedTuple
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, NamedTuple
 
 from pykustomize.base.reports import Mistake, Rule
 from pykustomize.commands import building
@@ -23,10 +24,15 @@ from pykustomize.kustomize.session import Session
 from pykustomize.sources.files.paths import is_within
 from pykustomize.sources.loader import Loader, git_location
 
+if TYPE_CHECKING:
+    from pykustomize.commands.diff.sides import Side
+
 
 class NamedTarget(NamedTuple):
     name: str
     target: Target
+    side: Side | None = None
+    """The commit that its files are taken from, with `base`."""
 
 
 class Choice(NamedTuple):
@@ -40,6 +46,13 @@ class Choice(NamedTuple):
 
 
 def examine(
+    choice: Choice, judging: Judging, session: Session, checked: NamedTarget
+) -> tuple[Examination, building.Remarks]:
+    with checked.side.opened(session) if checked.side else nullcontext(session) as opened:
+        return _examine(choice, judging, opened, checked)
+
+
+def _examine(
     choice: Choice, judging: Judging, session: Session, checked: NamedTarget
 ) -> tuple[Examination, building.Remarks]:
     root = local_folder(session, checked.target)
@@ -61,6 +74,8 @@ def examine(
         finder.finished(build)
     lines, folder = Lines(build, session.new_loader().files), root.root if root else ""
     mistakes = built.report.mistakes + watcher.mistakes
+    for finder in finders:
+        mistakes = [finder.revised(each, build) for each in mistakes]
     used = built.report.used_settings + [each for f in finders for each in f.used_settings]
     crds = {kind: crd for finder in finders for kind, crd in finder.crds.items()}
     secrets = Secrets((built, watcher))

@@ -64,6 +64,10 @@ class Finder(Observer):
     def finished(self, build: FinishedBuild) -> None:
         """See the finished build."""
 
+    def revised(self, mistake: Mistake, build: FinishedBuild) -> Mistake:
+        """See any mistake of the finished build, such as one that a step reported."""
+        return mistake
+
     @classmethod
     def across(cls, survey: Survey) -> Iterable[Mistake]:
         """Return the mistakes that show only in all the builds of a run together."""

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from pykustomize.base.reports import Finding
-from pykustomize.commands.check.examining import Choice, NamedTarget, local_folder
-from pykustomize.commands.check.rules import BUILD_FAILED, RULES, finders_of
-from pykustomize.commands.check.settling import examined_together
-from pykustomize.commands.check.survey import Survey
+from pykustomize.commands.check.examining import Choice, NamedTarget
+from pykustomize.commands.check.rules import BUILD_FAILED, RULES
+from pykustomize.commands.check.settling import candidates_in, survey_of
+from pykustomize.commands.check.survey import one_for_each_cause
 from pykustomize.commands.running import Run
 from pykustomize.errors import BuildError
-from pykustomize.kustomize.roots import folders_reached
 
 
 def chosen(run: Run) -> Choice:
@@ -27,19 +26,15 @@ def chosen(run: Run) -> Choice:
 
 def check(run: Run) -> list[Finding]:
     """Return the findings, each once, by file and line. What failed is in `run.failures`."""
-    named, choice = _named(run), chosen(run)
-    examinations = examined_together(run, named, choice)
-    examined = {each.name for each in examinations}
-    failed = (local_folder(run.session, each.target) for each in named if each.name not in examined)
-    survey = Survey(
-        examinations,
-        is_one_cluster=not (run.keywords["recursive"] or run.options["follow"]),
-        paths_of_failures=frozenset().union(*map(folders_reached, filter(None, failed))),
-    )
-    findings = list(survey.findings())
-    for finder in finders_of(choice.rules):
-        findings += (each.as_finding() for each in finder.across(survey) if choice.includes(each))
-    findings = [each for each in findings if not run.excludes(each.file)]
+    choice = chosen(run)
+    if run.keywords["base"] is None:
+        candidates = candidates_in(survey_of(run, _named(run), choice), choice)
+    else:
+        from pykustomize.commands.check.since import new_candidates
+
+        candidates = new_candidates(run, choice)
+    kept = (each for each in candidates if not run.excludes(each.finding.file))
+    findings = list(one_for_each_cause(kept))
     if run.options["keep_going"]:
         findings += (_failed(root, error) for root, error in run.failures)
     return sorted(findings, key=lambda finding: (finding.file, finding.line or 0))

@@ -1,4 +1,4 @@
-"""What only all the builds of a run can say of the objects that the API server would refuse."""
+"""Examines the roots of a run, and settles what only all of them together can say."""
 
 from __future__ import annotations
 
@@ -7,19 +7,39 @@ from functools import partial
 
 from pykustomize.base.wording import counted
 from pykustomize.cluster.builtin import known_minors, minor_of
-from pykustomize.commands.check.examining import Choice, NamedTarget, examine
+from pykustomize.commands.check.examining import Choice, NamedTarget, examine, local_folder
 from pykustomize.commands.check.judging import Judge, Judging, as_texts, crds_among, kind_of, united
+from pykustomize.commands.check.rules import finders_of
 from pykustomize.commands.check.rules.broken_link import BROKEN_LINK
 from pykustomize.commands.check.rules.refused_object import RefusedObject
-from pykustomize.commands.check.survey import Examination
+from pykustomize.commands.check.survey import Candidate, Examination, Survey
 from pykustomize.commands.running import Run
+from pykustomize.kustomize.roots import folders_reached
 from pykustomize.kustomize.supplied import read_supplied
 from pykustomize.options import option_name
 
 
-def examined_together(run: Run, targets: list[NamedTarget], choice: Choice) -> list[Examination]:
+def survey_of(run: Run, targets: list[NamedTarget], choice: Choice) -> Survey:
+    examinations = _examined_together(run, targets, choice)
+    examined = {each.name for each in examinations}
+    failed = (local_folder(run.session, t.target) for t in targets if t.name not in examined)
+    return Survey(
+        examinations,
+        is_one_cluster=not (run.keywords["recursive"] or run.options["follow"]),
+        paths_of_failures=frozenset().union(*map(folders_reached, filter(None, failed))),
+    )
+
+
+def candidates_in(survey: Survey, choice: Choice) -> list[Candidate]:
+    """Return what each build shows and no other clears, and what shows only across them."""
+    across = (each for finder in finders_of(choice.rules) for each in finder.across(survey))
+    together = (Candidate(each.as_finding()) for each in across if choice.includes(each))
+    return list({each.finding: each for each in (*survey.not_cleared(), *together)}.values())
+
+
+def _examined_together(run: Run, targets: list[NamedTarget], choice: Choice) -> list[Examination]:
     """Examine each root, judge by the other roots' CRDs what had none, and count the rest."""
-    judging = _judging_of(run, choice, has_many_roots=len(targets) > 1)
+    judging = _judging_of(run, choice, has_many_roots=run.has_many_roots or len(targets) > 1)
     done = run.on_each(targets, partial(examine, choice, judging))
     firsts = [each for _, each in done]
     judging = judging._replace(crds={**united(each.crds for each in firsts), **judging.crds})

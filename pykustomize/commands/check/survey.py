@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from pykustomize.base.places import Place
@@ -55,18 +55,8 @@ class Survey(NamedTuple):
     paths_of_failures: frozenset[str] = frozenset()
     """The real paths of the roots that failed, and of what they list."""
 
-    def findings(self) -> Iterator[Finding]:
-        """Yield each finding that no other build clears, or might, and only one for a cause."""
-        by_cause: dict[Hashable, dict[str, Finding]] = {}
-        for finding, _, _, cause in self._not_cleared():
-            by_cause.setdefault(cause or finding, {}).setdefault(finding.object, finding)
-        for first, *others in map(dict.values, by_cause.values()):
-            if others:
-                too = f" (and likewise for {counted(len(others), 'other')})"
-                first = first._replace(message=first.message + too)
-            yield first
-
-    def _not_cleared(self) -> Iterator[Candidate]:
+    def not_cleared(self) -> Iterator[Candidate]:
+        """Yield the candidates that no other build clears, or might."""
         builds = self.examinations
         read = self.paths_of_failures.union(*(each.files_read for each in builds))
         used = set().union(*(each.used_settings for each in builds))
@@ -76,3 +66,14 @@ class Survey(NamedTuple):
             may_be_used = candidate.unless_used in used or folder in in_doubt
             if candidate.unless_read not in read and not (candidate.unless_used and may_be_used):
                 yield candidate
+
+
+def one_for_each_cause(candidates: Iterable[Candidate]) -> Iterator[Finding]:
+    by_cause: dict[Hashable, dict[str, Finding]] = {}
+    for finding, _, _, cause in candidates:
+        by_cause.setdefault(cause or finding, {}).setdefault(finding.object, finding)
+    for first, *others in map(dict.values, by_cause.values()):
+        if others:
+            too = f" (and likewise for {counted(len(others), 'other')})"
+            first = first._replace(message=first.message + too)
+        yield first

@@ -37,6 +37,11 @@ class Folder(NamedTuple):
             for number, reference in enumerate(getattr(self.kustomization, field)):
                 yield reference, self.place.child(field, number)
 
+    def paths_in_comments(self) -> set[str]:
+        """Return each word of its comments as a path, such as that of `# - extra.yaml`."""
+        words = re.findall(r"[\w./@+-]+", " ".join(comments_in(self.place.text)))
+        return {self.loader.path_of(word) for word in words if word.strip("./")}
+
 
 class UnlistedFile(NamedTuple):
     """`entry` is how the kustomization in `folder` would list it."""
@@ -45,6 +50,10 @@ class UnlistedFile(NamedTuple):
     entry: str
     real_path: str
     objects: list[Resource]
+
+
+def comments_in(text: str) -> list[str]:
+    return re.findall(r"(?<!\S)#(.*)", text)
 
 
 def files_read(folders: list[Folder]) -> set[str]:

@@ -18,6 +18,7 @@ from pykustomize.errors import BuildError
 from pykustomize.kube.documents import is_inline
 from pykustomize.kustomize.kustomization import FILE_NAMES
 from pykustomize.kustomize.roots import listing_of
+from pykustomize.kustomize.run import is_chart_folder
 from pykustomize.kustomize.session import Session
 from pykustomize.sources.files.paths import absolute_path
 from pykustomize.sources.git.commits import with_parents
@@ -61,7 +62,8 @@ class Reach:
         )
 
     def includes(self, root: str) -> bool:
-        return self.is_everything or self._leads_to_change(_Use(self._real(root)))
+        is_chart = is_chart_folder(root, self._loader.at(self._real(root)))
+        return self.is_everything or self._leads_to_change(_Use(self._real(root), is_chart))
 
     def _real(self, path: str | os.PathLike[str]) -> str:
         return self._files.real_path(absolute_path(os.fspath(path)))

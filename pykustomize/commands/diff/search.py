@@ -53,7 +53,9 @@ class RootSearch:
         if recursive:
             return any(kustomization_folders(loader.files, loader.root))
         names = loader.files.names_in(loader.root)
-        return bool(names if self._session.options["follow"] else set(names) & set(FILE_NAMES))
+        return bool(
+            names if self._session.options["follow"] else {*FILE_NAMES, "Chart.yaml"} & {*names}
+        )
 
     def _needs_full_search(self) -> bool:
         """Links, charts and submodules decide which folders a search enters."""

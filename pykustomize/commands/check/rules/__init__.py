@@ -15,6 +15,7 @@ from pykustomize.commands.check.rules.shared_object import SharedObject
 from pykustomize.commands.check.rules.unlisted_file import UnlistedFile
 from pykustomize.commands.check.rules.unstable_output import UnstableOutput
 from pykustomize.commands.check.rules.unused_image import UnusedImage
+from pykustomize.commands.check.rules.unused_patch import UnusedPatch
 from pykustomize.commands.check.rules.unused_value import UnusedValue
 from pykustomize.commands.check.rules.wrong_namespace import WrongNamespace
 from pykustomize.gitops.rules import UNSET_VARIABLE
@@ -36,7 +37,7 @@ _LISTED: tuple[type[Finder] | Rule, ...] = (
     of_builds.LOST_FIELDS,
     ChangedOrder,
     Overreach,
-    of_builds.UNUSED_PATCH,
+    UnusedPatch,
     UnusedImage,
     of_builds.SPLIT_RELEASE,
     DanglingReference,

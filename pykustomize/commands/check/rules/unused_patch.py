@@ -1,0 +1,69 @@
+"""A patch reports `unused-patch`. Here that becomes a hint if its target is commented out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+
+from pykustomize.base.reports import Mistake
+from pykustomize.commands.check.finder import Finder
+from pykustomize.commands.check.finished_build import FinishedBuild
+from pykustomize.commands.check.unlisted import Folder, comments_in
+from pykustomize.errors import BuildError
+from pykustomize.kube.resource_set import ResourceSet
+from pykustomize.kube.targets import Selector
+from pykustomize.kustomize.observer import Actor
+from pykustomize.kustomize.rules import UNUSED_PATCH
+from pykustomize.sources.files.paths import is_within
+from pykustomize.sources.urls import is_http_url
+
+
+class UnusedPatch(Finder):
+    rules = (UNUSED_PATCH,)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._targets: dict[Hashable, Selector] = {}
+        self._commented_out: list[str] | None = None
+
+    def transforming(self, transformer: Actor, resources: ResourceSet) -> None:
+        if isinstance(target := getattr(transformer, "target", None), Selector):
+            self._targets[target.place.key] = target
+
+    def revised(self, mistake: Mistake, build: FinishedBuild) -> Mistake:
+        target = self._targets.get(mistake.place.key)
+        if mistake.rule is not UNUSED_PATCH or target is None:
+            return mistake
+        if self._commented_out is None:
+            folders = build.folders.values()
+            self._commented_out = [text for each in folders for text in _commented_out(each)]
+        if not any(_has_target(text, target) for text in self._commented_out):
+            return mistake
+        return mistake._replace(message=f"{mistake.message}; it is commented out", is_hint=True)
+
+
+def _commented_out(folder: Folder) -> Iterator[str]:
+    """Yield the comments in a kustomization's files, and the files that its own comments name."""
+    loader, files = folder.loader, folder.loader.files
+    for reference, _ in folder.references():
+        if not is_http_url(reference) and loader.is_file(reference):
+            yield "\n".join(comments_in(loader.read_text(reference)))
+    top = files.enclosing_repository(loader.root) or loader.root
+    for named in map(files.real_path, folder.paths_in_comments()):
+        if is_within(loader.root, named) or not is_within(named, top):
+            continue
+        with suppress(BuildError):
+            for path in files.walk(named, lambda _: True) if files.is_folder(named) else [named]:
+                if path.endswith((".yaml", ".yml")):
+                    yield files.read_bytes(path).decode(errors="replace")
+
+
+def _has_target(text: str, target: Selector) -> bool:
+    """Go by the text, since what is commented out need not be valid."""
+
+    def has(field: str) -> bool:
+        written = re.findall(rf"""\b{field}:[ \t]*["']?([\w.:-]+)""", text)
+        return any(target.fits(field, each) for each in written)
+
+    return bool(target.kind or target.name) and has("kind") and has("name")

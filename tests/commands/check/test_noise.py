@@ -1,0 +1,52 @@
+"""What looks like a mistake, but is meant."""
+
+import pytest
+
+import pykustomize
+from tests.commands.check.trees import check, rules
+from tests.gitops.support import kustomization
+from tests.support import obj
+
+pytestmark = pytest.mark.usefixtures("empty_folder")
+
+EXTRA = obj("Secret", "extra")
+PATCH = "patches: [{target: {kind: Secret, name: ex.*}, patch: '- {op: remove, path: /data}'}]"
+
+
+@pytest.mark.parametrize(
+    ("comment", "found"),
+    [("# - more/b.yaml", []), ("# not ./more for now", []), ("# - b.yaml", ["unlisted-file"])],
+)
+def test_a_file_that_a_comment_names_is_not_unlisted(comment, found):
+    files = {"a.yaml": obj("Secret", "a"), "more/b.yaml": EXTRA}
+    assert rules(check(f"resources:\n- a.yaml\n{comment}", files, all=True)) == found
+
+
+def test_a_file_that_another_cluster_lists_is_not_unlisted():
+    files = {
+        "one/all.yaml": kustomization("apps", "apps"),
+        "two/all.yaml": kustomization("apps", "apps/two"),
+        "apps/kustomization.yaml": "resources: [a.yaml]",
+        "apps/two/kustomization.yaml": "resources: [../b.yaml]",
+        "apps/a.yaml": obj("Secret", "a", "a"),
+        "apps/b.yaml": obj("Secret", "b", "b"),
+    }
+    builder = pykustomize.Builder(files=files, follow=True)
+    assert rules(builder.check("one", select=["unlisted-file"])) == ["unlisted-file"]
+    assert builder.check("one", "two", select=["unlisted-file"]) == []
+
+
+@pytest.mark.parametrize(
+    ("comment", "files", "is_hint"),
+    [
+        ("# - b.yaml", {"b.yaml": EXTRA}, True),
+        ("# - more", {"more/b.yaml": EXTRA}, True),
+        ("", {"a.yaml": obj("Secret", "a") + EXTRA.replace("\n", "\n# ")}, True),
+        ("# - b.yaml", {"b.yaml": obj("Secret", "other")}, False),
+    ],
+)
+def test_a_patch_whose_target_is_commented_out_is_a_hint(comment, files, is_hint):
+    files = {"a.yaml": obj("Secret", "a")} | files
+    text = f"resources:\n- a.yaml\n{comment}\n{PATCH}"
+    assert [each.is_hint for each in check(text, files, select=["unused-patch"])] == [is_hint]
+    assert rules(check(text, files)) == ([] if is_hint else ["unused-patch"])
