@@ -34,7 +34,8 @@ def joined(
     followings = [outcome.following for outcome in outcomes.values()]
     failures = list(_failures((inventory[at].resource, outcomes[at]) for at in failed))
     found = [each for one in followings for each in one.found]
-    _hide(search_for_copies(data_of_secrets(found), found), start.report, failures)
+    secrets = search_for_copies(data_of_secrets(found), (each.id for each in found))
+    _hide(secrets, start.report, failures)
     return Built(
         list(resources),
         start.report,

@@ -63,6 +63,14 @@ class ValueSettings:
         coalescer = Coalescer(self.chart.label)
         return resolve_dependencies(self.chart, self.user_values, coalescer, ignore_warning)
 
+    def enabled_depth(self, path: KeyPath) -> int:
+        """Count the subcharts on a path, up to the first that a condition or a tag turns off."""
+        instance: Instance | None = self._root
+        depth = 0
+        while depth < len(path) and instance and (instance := _subchart(instance, path[depth])):
+            depth += 1
+        return depth
+
     def all_settings(self, key: KeyPath) -> list[Setting]:
         """Return all that is said of a key, the weakest first, whether or not it had an effect."""
         return [setting for path in self._sharing(key) for setting in self._settings_at(path)]
@@ -90,10 +98,7 @@ class ValueSettings:
     def _sharing(self, key: KeyPath) -> Iterator[KeyPath]:
         """Yield a key and, for a subchart's global, the same global of each chart above."""
         yield key
-        instance: Instance | None = self._root
-        depth = 0
-        while depth < len(key) and instance and (instance := _subchart(instance, key[depth])):
-            depth += 1
+        depth = self.enabled_depth(key)
         if key[depth : depth + 1] == ("global",):
             yield from (key[:above] + key[depth:] for above in reversed(range(depth)))
 

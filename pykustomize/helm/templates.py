@@ -78,7 +78,7 @@ def render_templates(
     """Return the output of each template that is no partial, ordered by name."""
     sources = {f"{source.folder}/{source.path}": source for source in _sources(root, root.name)}
     order = in_running_order(sources)
-    tracer = None if trace is None else _new_tracer(root, contexts, chance)
+    tracer = None if trace is None else _new_tracer(root, contexts, chance, trace)
     templates = tracer or TemplateSet(_FUNCTIONS, chance, _strings_of(root.chart, TemplateSet))
     for name in order:
         _add_file(templates, name, sources[name].instance.chart, sources[name].path)
@@ -105,11 +105,16 @@ def in_running_order(names: Iterable[str]) -> list[str]:
 
 
 def _new_tracer(
-    root: Instance, contexts: Mapping[Instance, Values], chance: Chance | None
+    root: Instance, contexts: Mapping[Instance, Values], chance: Chance | None, trace: Trace
 ) -> TracingSet:
-    from pykustomize.helm.tracing import TracingSet
+    from pykustomize.helm.tracing import BranchSet, BranchTrace, TracingSet
 
-    tracer = TracingSet(_FUNCTIONS, chance, _strings_of(root.chart, TracingSet))
+    if isinstance(trace, BranchTrace):
+        tracer: TracingSet = BranchSet(
+            _FUNCTIONS, chance, _strings_of(root.chart, BranchSet), trace
+        )
+    else:
+        tracer = TracingSet(_FUNCTIONS, chance, _strings_of(root.chart, TracingSet))
     tracer.add_values(root, contexts)
     return tracer
 

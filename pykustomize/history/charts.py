@@ -62,9 +62,12 @@ class TracedRelease:
     def trace(self) -> helm.Trace:
         """Tracing is slow, so it is a second render, with the same random text as the first."""
         trace: helm.Trace = {}
+        self.render_into(trace)
+        return trace
+
+    def render_into(self, trace: helm.Trace) -> None:
         release = FinishedRelease(self.spec, self.chart, self._rendering)
         release.render_again(release.user_values, self._draws.chance_for(self.spec), trace)
-        return trace
 
     def place_of(self, source: LineSource) -> Place:
         text = self._templates.get(source.file, b"").decode(errors="replace")

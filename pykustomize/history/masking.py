@@ -10,14 +10,13 @@ from contextlib import suppress
 from urllib.parse import quote, quote_plus
 
 from pykustomize.kube.fields import texts_in
-from pykustomize.kube.resource import Resource
+from pykustomize.kube.resource import Resource, ResourceId
 
 MASK = "(hidden)"
-SHORTEST_COPY = 8
-"""A shorter text, such as `admin`, is too likely to stand elsewhere by chance."""
 
 Span = tuple[int, int]
 
+_SHORTEST_COPY = 8  # A shorter text, such as `admin`, is too likely to stand elsewhere by chance.
 _START = 4  # how many characters of a text it is indexed by
 _LONGEST_ENCODED = 4096  # what is longer is a file, which nobody puts into a URL
 _GO_ESCAPES = str.maketrans({"&": r"\u0026", "<": r"\u003c", ">": r"\u003e"})
@@ -76,7 +75,7 @@ class TextSearch:
                     continue
                 positions = positions or [n for n, each in enumerate(text) if not each.isspace()]
                 span = positions[at], positions[at + length - 1] + 1
-                if len(original) >= SHORTEST_COPY or _is_whole_word(text, *span):
+                if len(original) >= _SHORTEST_COPY or _is_whole_word(text, *span):
                     yield original, span
 
     def hidden_in(self, text: str) -> str:
@@ -116,10 +115,10 @@ def data_of_secrets(resources: Iterable[Resource]) -> Iterator[str]:
             yield from (text, from_base64(text).strip())
 
 
-def search_for_copies(texts: Iterable[str], resources: Iterable[Resource]) -> TextSearch:
+def search_for_copies(texts: Iterable[str], ids: Iterable[ResourceId]) -> TextSearch:
     """A Secret often holds the name of a host or a database too, which is in plain view anyway."""
-    long = {text for text in texts if len(text) >= SHORTEST_COPY}
+    long = {text for text in texts if len(text) >= _SHORTEST_COPY}
     search = TextSearch(long)
-    names = "/".join(f"{each.id.name}.{each.id.namespace}" for each in resources)
+    names = "/".join(f"{each.name}.{each.namespace}" for each in ids)
     in_view = {text for text, _ in search.matches(names)}
     return TextSearch(long - in_view) if in_view else search

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pykustomize.base.field_paths import spelled
 from pykustomize.base.trees import KeyPath
 from pykustomize.commands import building
+from pykustomize.commands.explain.absence import FolderRecorder, why_absent
 from pykustomize.commands.explain.names import ObjectName, find_release
 from pykustomize.commands.running import Run
+from pykustomize.errors import ResourceError
 from pykustomize.history.paths import Found, select
-from pykustomize.history.recorder import Recorder
 from pykustomize.history.results import FieldHistory, Step
 from pykustomize.history.secrets.policy import Secrets
 from pykustomize.history.secrets.spots import Spot
 from pykustomize.history.timeline import fields_of_trees
-from pykustomize.kube.resource import Resource
+from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kustomize.run import Built, Target
 from pykustomize.kustomize.session import Session
 from pykustomize.options import option_name
+from pykustomize.yaml import to_plain
 
 if TYPE_CHECKING:
     from pykustomize.history.charts import TracedRelease
@@ -39,11 +42,11 @@ class Recording(NamedTuple):
     """A build, and the record of its steps."""
 
     built: Built
-    recorder: Recorder
+    recorder: FolderRecorder
 
     @classmethod
     def of(cls, session: Session, target: Target) -> Recording:
-        recorder = Recorder()
+        recorder = FolderRecorder()
         return cls(building.build(session, target, recorder), recorder)
 
 
@@ -57,9 +60,25 @@ def explain(
     if isinstance(subject, str) and (question.is_about_values or subject.startswith(_RELEASE)):
         release = find_release(subject.removeprefix(_RELEASE), recorder.releases)
         return _explain_values(run, recording, release, question)
-    resource = ObjectName.of(subject).find(built.resources, recorder)
+    name = ObjectName.of(subject)
+    resource = name.find(built.resources, recorder)
+    if resource is None:
+        shown = partial(_shown_name, secrets, recorder)
+        missing = f"there is no {name.text}; {name.nearest_in(built.resources, shown)}"
+        raise ResourceError(secrets.in_message("\n".join([missing, *why_absent(name, recorder)])))
+    if recorder.is_gone(resource):
+        place, by, _ = recorder.blame(recorder.fields(resource).edits[-1])
+        run.warn(
+            f"{resource.id} is not in the build: it was removed by {by}"
+            + (f" at {place}" if place else "")
+        )
     _warn_of_twins(run, resource, built)
     return explain_resource(recording, resource, question)
+
+
+def _shown_name(secrets: Secrets, recorder: FolderRecorder, resource: Resource) -> str:
+    body = secrets.in_objects(resource).whole(to_plain(resource.body), resource, recorder)
+    return str(ResourceId.of(body))
 
 
 def _warn_of_twins(run: Run, resource: Resource, built: Built) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pykustomize.base.wording import few_of, nearest
@@ -42,7 +42,7 @@ class ObjectName(NamedTuple):
         kind, _, group = match["kind"].partition(".")
         return cls(given, kind, group.lower(), match["namespace"] or "", match["name"])
 
-    def find(self, built: list[Resource], recorder: Recorder) -> Resource:
+    def find(self, built: list[Resource], recorder: Recorder) -> Resource | None:
         """A final name beats an earlier one, and both beat that of an object that was removed."""
         gone = filter(recorder.is_gone, recorder.versions)
         matches = (
@@ -54,7 +54,7 @@ class ObjectName(NamedTuple):
         if self.namespace:
             matches = [each for each in matches if self._is_in_namespace(each.id)] or matches
         if not matches:
-            raise ResourceError(f"there is no {self.text}; {self._nearest(built)}")
+            return None
         ids = list(dict.fromkeys(each.id for each in matches))
         if len(ids) > 1:
             if len(set(map(str, ids))) < len(ids):
@@ -72,10 +72,10 @@ class ObjectName(NamedTuple):
     def _is_in_namespace(self, id_: ResourceId) -> bool:
         return self.namespace in ("", id_.namespace or DEFAULT_NAMESPACE)
 
-    def _nearest(self, built: list[Resource]) -> str:
-        names = {f"{each.id.kind}/{each.id.name}": each.id for each in built}
+    def nearest_in(self, built: list[Resource], shown: Callable[[Resource], str]) -> str:
+        names = {f"{each.id.kind}/{each.id.name}": each for each in built}
         meant = nearest(f"{self.kind}/{self.name}", names, most=3)
-        return nearest_names(str(names[name]) for name in meant) or "the build is empty"
+        return nearest_names(shown(names[name]) for name in meant) or "the build is empty"
 
 
 def find_release(text: str, releases: list[TracedRelease]) -> TracedRelease:

@@ -5,6 +5,7 @@ lists. `rules` and `formats` say how functions pass origins on. `running` ties t
 engine, which calls every function just as in a plain render.
 """
 
+from pykustomize.helm.tracing.branches import BranchSet, BranchTrace
 from pykustomize.helm.tracing.running import TracingSet
 
-__all__ = ["TracingSet"]
+__all__ = ["BranchSet", "BranchTrace", "TracingSet"]

@@ -63,7 +63,7 @@ class _NumberedSource(Source):
 _running = cast("Callable[[], TracingSet]", ACTIVE_SET.get)
 
 
-class _TracingCompiler(Compiler):
+class TracingCompiler(Compiler):
     __slots__ = ()
 
     @staticmethod
@@ -129,7 +129,7 @@ def _member(holder: Traced, name: str) -> Traced:
 class TracingSet(TemplateSet):
     """After each `execute`, `last_lines` says where the lines of its result come from."""
 
-    _compiler_type = _TracingCompiler
+    _compiler_type = TracingCompiler
     _source_type = _NumberedSource
 
     def __init__(

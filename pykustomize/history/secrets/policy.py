@@ -47,19 +47,17 @@ class Secrets:
 
     def in_objects(self, *resources: Resource) -> Hider:
         """Return what hides the secrets in an object, or in its old and its new form."""
-        texts = {part for each in resources for part in Spot(each.body).secret_parts()}
-        given: list[TextSearch] = []
+        own = (part for each in resources for part in Spot(each.body).secret_parts())
+        ids = (each.id for each in resources)
+        searches = [self._data, search_for_copies(filter(is_distinctive, own), ids)]
         for resource in resources:
-            for _, recorder in self._builds:
-                if release := recorder.release_of.get(resource):
-                    texts |= release.secrets.texts
-            given += (each.secrets.search for each in self._releases_set_by(resource))
-        own = search_for_copies(filter(is_distinctive, texts), resources)
-        return Hider([self._data, own, *given], self._numbers)
+            printers = (recorder.release_of.get(resource) for _, recorder in self._builds)
+            searches += (each.secrets.copies for each in printers if each)
+            searches += (each.secrets.as_given for each in self._releases_set_by(resource))
+        return Hider(list(dict.fromkeys(searches)), self._numbers)
 
     def in_values(self, release: TracedRelease) -> Hider:
-        own = search_for_copies(filter(is_distinctive, release.secrets.texts), ())
-        return Hider([self._data, own], self._numbers)
+        return Hider([self._data, release.secrets.copies], self._numbers)
 
     def in_message(self, text: str) -> str:
         """A message names keys, as in `password: must be text`, so names tell nothing in it."""
@@ -80,7 +78,8 @@ class Secrets:
         data = {text for text in data_of_secrets(self._resources) if not is_harmless(text)}
         parts = (text[start:end] for text in data for start, end in spans_in(text))
         passwords = (each for part in parts for each in (part, part.partition(":")[2]))
-        return search_for_copies([*data, *filter(is_distinctive, passwords)], self._resources)
+        ids = (each.id for each in self._resources)
+        return search_for_copies([*data, *filter(is_distinctive, passwords)], ids)
 
     def _releases_set_by(self, resource: Resource) -> Iterator[TracedRelease]:
         """Yield the releases whose values an object holds, or may pass down in a patch."""

@@ -10,10 +10,11 @@ from pykustomize.base.lazy import lazy
 from pykustomize.base.trees import KeyPath
 from pykustomize.helm.finished import charts_in
 from pykustomize.helm.templates import LineSource
-from pykustomize.history.masking import TextSearch, from_base64
+from pykustomize.history.masking import TextSearch, from_base64, search_for_copies
 from pykustomize.history.secrets.names import is_distinctive, is_harmless
 from pykustomize.history.secrets.spots import Spot
-from pykustomize.yaml import text_at, text_of
+from pykustomize.kube.resource import ResourceId
+from pykustomize.yaml import text_of
 
 if TYPE_CHECKING:
     from pykustomize.history.charts import TracedRelease
@@ -51,17 +52,14 @@ class SecretValues:
         )
 
     @lazy
-    def texts(self) -> set[str]:
-        """The text of each secret value."""
-        return {
-            text_of(spot.node)
-            for key, spot in self._values.items()
-            if self.includes(key, spot.node)
-        }
+    def as_given(self) -> TextSearch:
+        """Finds the secret values, however short, in an object that gives them to the release."""
+        return TextSearch(self._texts)
 
     @lazy
-    def search(self) -> TextSearch:
-        return TextSearch(self.texts)
+    def copies(self) -> TextSearch:
+        """Finds those that cannot stand somewhere by chance."""
+        return search_for_copies(filter(is_distinctive, self._texts), self._ids)
 
     @lazy
     def are_known(self) -> bool:
@@ -73,10 +71,16 @@ class SecretValues:
         return bool(self._secrets)
 
     def may_be_in(self, line: LineSource) -> bool:
+        """Say whether a line printed a secret value, or values that the trace lost."""
         return not line.complete or not self._holders.isdisjoint(line.values)
 
     def is_public(self, text: str) -> bool:
         return self._has_public_words(text) and not self._known_search.spans(text)
+
+    @lazy
+    def _texts(self) -> set[str]:
+        values = self._values.items()
+        return {text_of(spot.node) for key, spot in values if self.includes(key, spot.node)}
 
     @lazy
     def _known_search(self) -> TextSearch:
@@ -111,9 +115,13 @@ class SecretValues:
         return _may_be_secret(key, value) and f"-{text_of(value)}-" not in self._names
 
     @lazy
+    def _ids(self) -> list[ResourceId]:
+        return [ResourceId.of(each.body) for each in self._release.objects]
+
+    @lazy
     def _names(self) -> str:
-        bodies = [each.body for each in self._release.objects]
-        names = [text_at(body, "metadata", key) for body in bodies for key in ("name", "namespace")]
+        """What is in plain view, each between dashes, so that its parts are too."""
+        names = [text for each in self._ids for text in (each.name, each.namespace)]
         names += [self._release.spec.options.namespace, *(datum.key for datum in self._data)]
         return f"-{'- -'.join(names)}-"
 
