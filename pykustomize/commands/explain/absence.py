@@ -80,7 +80,7 @@ def _turned_off(name: ObjectName, release: TracedRelease) -> Iterator[_Reason]:
     trace = BranchTrace()
     release.render_into(trace)
     for block in trace.skipped:
-        if (fit := _fit(name, block.text, release)) is not None:
+        if (fit := _fit(name, block.text, release, block.file.rpartition("/")[2])) is not None:
             yield _Reason(
                 fit,
                 f"The release {release.name} prints no {name.kind} at {block.file}:{block.line}, "
@@ -101,16 +101,20 @@ def _kind_line(name: ObjectName) -> re.Pattern[str]:
     return re.compile(rf"""(?im)^(?:\{{\{{\}}\}})*kind: *["']?{re.escape(name.kind)}["']?(?!\w)""")
 
 
-def _fit(name: ObjectName, text: str, release: TracedRelease, subchart: str = "") -> int | None:
-    """Say how well the objects in a template's text fit a name. None if it has no such object."""
+def _fit(name: ObjectName, text: str, release: TracedRelease, title: str) -> int | None:
+    """Say how well the objects in a template's text fit a name. None if it has no such object.
+
+    `title` is the name of the template's file, or of its subchart.
+    """
     fits = []
     for kind in _kind_line(name).finditer(text):
         written = re.compile(r"\bname:(.*)").search(text, kind.end())
         parts = [part.strip(" \"'\r") for part in (written[1] if written else "").split("{{}}")]
         if re.search(".*".join(map(re.escape, parts)), name.name):
             # What an action prints is not known, but is mostly made of these names.
-            guesses = {release.name, release.chart.name, subchart} if len(parts) != 1 else set()
-            known = [*parts, *(each for each in guesses if each in name.name)]
+            guesses = re.findall(r"\w+", f"{release.name} {release.chart.name} {title}")
+            words = {*guesses} & {*name.name.split("-")} if len(parts) > 1 else ()
+            known = [*parts, *words]
             fits.append(min(sum(map(len, known)), len(name.name)))
     return max(fits, default=None)
 

@@ -5,6 +5,8 @@ import pytest
 import pykustomize
 from tests.support import chart, obj
 
+pytestmark = pytest.mark.usefixtures("empty_folder")
+
 ENTRY = "helmCharts:\n- name: app\n  releaseName: shop\n  valuesInline:\n    {}\n"
 SERVICE = obj("Service", "{{ .Release.Name }}-web")
 HELPERS = f"""{{{{ define "service" }}}}\n{SERVICE}{{{{ end }}}}

@@ -3,7 +3,6 @@
 import pytest
 
 import pykustomize
-from pykustomize.cli.explain import run
 from tests.gitops.support import OWN_SOURCE, config_map, kustomization, secret
 from tests.support import chart, obj, write
 
@@ -97,11 +96,12 @@ def test_a_secret_stays_hidden_through_the_settings_of_an_inner_kustomization():
     assert hidden == ["data.url", "metadata.annotations.word"]
 
 
-def test_an_object_that_is_deployed_twice_is_explained_with_a_warning(empty_folder, capsys):
+def test_an_object_that_is_deployed_twice_is_explained_with_a_warning(empty_folder, command):
     write({"cluster/x.yaml": kustomization("a", "apps") + kustomization("b", "apps")})
     write({"apps/x.yaml": config_map("x")})
-    assert run(["--follow", "cluster", "ConfigMap/x"]) == 0
-    assert "2 times; this is the first, from Kustomization flux-system/a" in capsys.readouterr().err
+    status, _, errors = command("explain", "--follow", "cluster", "ConfigMap/x")
+    assert status == 0
+    assert "2 times; this is the first, from Kustomization flux-system/a" in errors
 
 
 OVERLAY = """\
