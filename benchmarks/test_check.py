@@ -1,7 +1,6 @@
 """`check --all --follow` on many releases of one chart, against `build --follow`."""
 
 import shlex
-from pathlib import Path
 
 import workloads
 from test_follow import flux_object
@@ -21,12 +20,21 @@ data:
   port: {{ $feature.port | default 80 | quote }}
 {{- end }}
 """
+# The API server refuses a Deployment that selects no pods.
+SELECTED_PODS = """\
+  selector: {matchLabels: {app: shop}}
+  template:
+    metadata:
+      labels: {app: shop}
+"""
 
 
 def repository():
     """As with bjw-s's app-template, a release uses little of what its chart can do."""
-    files = workloads.chart() | {".git/config": ""}
-    del files["kustomization.yaml"]
+    files = {".git/config": ""}
+    for path, text in workloads.chart().items():
+        if path.startswith("charts/"):
+            files[path] = text.replace("  template:\n    metadata:\n", SELECTED_PODS)
     features = (FEATURE.replace("FEATURE", f"feature{n}") for n in range(FEATURES))
     files["charts/shop/templates/features.yaml"] = "".join(features)
     source = {"kind": "GitRepository", "name": "flux-system"}
@@ -44,12 +52,13 @@ def repository():
 def test_many_releases_of_one_chart(programs, launcher, figures, pytestconfig, tmp_path):
     workloads.write_tree(repository(), tmp_path)
     given = map(shlex.split, pytestconfig.getoption("followed"))
-    for arguments in [[str(tmp_path / "cluster")], *given]:
+    generated = [str(tmp_path / "cluster")]
+    for arguments in [generated, *given]:
         build = [programs["pykustomize"], "build", "--follow", *arguments]
         check = [programs["pykustomize"], "check", "--all", "--follow", *arguments]
         built, checked = launcher.run(build), launcher.run(check)
         assert built.status == 0, built.errors
         assert checked.status in (0, 1), checked.errors
         ours, whole = launcher.seconds(check, build, rounds=5)
-        name = Path(*Path(arguments[-1]).parts[-2:])
+        name = "the generated tree" if arguments is generated else arguments[-1]
         figures.append(f"check of {name}: {ours:.3g} s, build {whole:.3g} s ({ours / whole:.2g})")
