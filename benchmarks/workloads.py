@@ -137,7 +137,10 @@ def large_crds():
         return (
             "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n"
             f"metadata:\n  name: things{number}.example.com\n"
-            "spec:\n  versions:\n  - name: v1\n    schema:\n      openAPIV3Schema:\n"
+            "spec:\n  group: example.com\n  scope: Namespaced\n"
+            f"  names: {{kind: Thing{number}, plural: things{number}}}\n"
+            "  versions:\n  - name: v1\n    storage: true\n"
+            "    schema:\n      openAPIV3Schema:\n        type: object\n"
         ) + textwrap.indent(properties(2, f"{number}x"), " " * 8)
 
     return {

@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import re
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from pykustomize.base.wording import nearest
@@ -56,7 +56,7 @@ _WITHOUT_SUCCESSOR = {"PodSecurityPolicy": "use Pod Security admission's labels 
 
 @cache
 def _data() -> dict[str, Any]:
-    data: dict[str, Any] = json.loads(files(__package__).joinpath("kubernetes.json").read_bytes())
+    data: dict[str, Any] = json.loads(Path(__file__).with_name("kubernetes.json").read_bytes())
     return data
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from pykustomize import limits
 from pykustomize.base.trees import ABSENT, KeyPath
 from pykustomize.cluster.cel.rules import RuleRun
 from pykustomize.cluster.custom_definitions import EMBEDDED, Definition
 from pykustomize.cluster.custom_values import choice_faults, value_faults
-from pykustomize.cluster.faults import Fault
+from pykustomize.cluster.faults import Fault, Verdict
 from pykustomize.cluster.structure import (
     INT_OR_STRING,
     KEEPS_UNKNOWN,
@@ -22,12 +22,6 @@ from pykustomize.go.steps import ACTIVE_STEPS, StepBudget, spend
 from pykustomize.kube.fields import Tree
 
 _ANY_MAPPING = {"type": "object", KEEPS_UNKNOWN: True}
-
-
-class Verdict(NamedTuple):
-    faults: list[Fault]
-    is_whole: bool
-    """False if there is a rule that we cannot run, or the steps ran out."""
 
 
 def judge_custom(definition: Definition, body: Tree, old: Tree | None = None) -> Verdict:

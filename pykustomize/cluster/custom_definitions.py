@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from pykustomize.base.trees import items_at, node_at
@@ -72,7 +72,7 @@ def our_definitions() -> dict[tuple[str, str], Definition]:
             shared.append(mapping["$part"])
         return shared[mapping["$ref"]] if "$ref" in mapping else mapping
 
-    text = files(__package__).joinpath("custom_kinds.json").read_text("utf-8")
+    text = Path(__file__).with_name("custom_kinds.json").read_text("utf-8")
     crds = json.loads(text, object_hook=resolved)["crds"]
     definitions = (Definition(crd, is_ours=True) for crd in crds)
     return {(each.group, each.kind): each for each in definitions}

@@ -32,6 +32,12 @@ class Fault(NamedTuple):
         return f"{field_name(body, self.path)} {self.problem}"
 
 
+class Verdict(NamedTuple):
+    faults: list[Fault]
+    is_whole: bool
+    """False for an unknown kind, a rule of its CRD that we cannot run, or too many steps."""
+
+
 def field_name(body: Any, path: KeyPath) -> str:
     """Items go by their names, so that a message stays the same when a patch moves them."""
     name, node = "", body

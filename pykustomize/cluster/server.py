@@ -6,10 +6,9 @@ import json
 from collections.abc import Iterable
 
 from pykustomize.base.trees import KeyPath
-from pykustomize.cluster import builtin, updates
-from pykustomize.cluster.custom import Verdict, judge_custom
+from pykustomize.cluster import builtin
 from pykustomize.cluster.custom_definitions import Definition, our_definitions
-from pykustomize.cluster.faults import Fault, rests_on_later_text
+from pykustomize.cluster.faults import Fault, Verdict, rests_on_later_text
 from pykustomize.cluster.rules import faults_by_rules
 from pykustomize.cluster.rules.metadata import ANNOTATION_BYTES
 from pykustomize.cluster.structure import KEEPS_UNKNOWN, Schema
@@ -67,6 +66,8 @@ class Cluster:
         self, old: Tree, new: Tree, storage_classes: Iterable[Tree] = ()
     ) -> list[Fault]:
         """Return why the server would not replace one object by another of its group and kind."""
+        from pykustomize.cluster import updates
+
         old, new = to_plain(old), to_plain(new)
         api_version, kind = text_at(new, "apiVersion"), text_at(new, "kind")
         is_custom = self.definition_of(api_version, kind) is not None
@@ -81,6 +82,8 @@ class Cluster:
 
     def restart_cause(self, old: Tree, new: Tree) -> KeyPath | None:
         """Return a changed field for which a workload replaces its pods, if there is one."""
+        from pykustomize.cluster import updates
+
         return updates.restart_cause(old, new, self._schemas.of_type("core.v1.PodTemplateSpec"))
 
     def _judge(self, body: Tree, old: Tree | None) -> Verdict:
@@ -89,6 +92,9 @@ class Cluster:
             return Verdict([Fault(("kind" if api_version else "apiVersion",), "is required")], True)
         body |= {"apiVersion": api_version, "kind": kind}
         if definition := self.definition_of(api_version, kind):
+            # CEL is slow to import, and many builds have no use for it.
+            from pykustomize.cluster.custom import judge_custom
+
             if definition.has_left(api_version.rpartition("/")[2]):
                 return Verdict([_version_has_left(definition, api_version)], True)
             faults, is_whole = judge_custom(definition, body, old)

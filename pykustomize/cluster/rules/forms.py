@@ -5,6 +5,7 @@ from __future__ import annotations
 import ipaddress
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 from pykustomize.base.wording import few_of
@@ -23,7 +24,9 @@ class Form(NamedTuple):
 
 
 def matching(pattern: str, problem: str, longest: int | None = None) -> Form:
-    return Form(re.compile(pattern, re.ASCII | re.DOTALL).fullmatch, problem, longest)
+    # Most patterns are never used in a run, so none is compiled ahead.
+    compiled = cache(lambda: re.compile(pattern, re.ASCII | re.DOTALL))
+    return Form(lambda text: compiled().fullmatch(text), problem, longest)
 
 
 def among(names: str) -> Form:

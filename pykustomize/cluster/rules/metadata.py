@@ -52,8 +52,9 @@ def metadata_faults(whole: Part, is_namespaced: bool) -> Faults:
     metadata = whole.part("metadata")
     if not metadata.has("generateName"):
         yield from metadata.check("name", REQUIRED)
-    yield from metadata.check("name", _name_form(whole))
-    if _name_form(whole) is forms.DNS_NAME:
+    name_form = _name_form(whole)
+    yield from metadata.check("name", name_form)
+    if name_form is forms.DNS_NAME:
         yield from metadata.check("generateName", forms.NAME_PREFIX)
     if is_namespaced:
         yield from metadata.check("namespace", forms.DNS_LABEL)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pykustomize.base.trees import items_at, node_at
+from pykustomize.base.trees import items_at, node_at, value_at
 from pykustomize.base.wording import nearest
 from pykustomize.cluster.faults import Fault
 from pykustomize.cluster.rules import forms
@@ -133,14 +133,14 @@ def _settings_agree(pod: Part) -> Faults:
         yield pod.fault("ephemeralContainers", "can only be added to a running pod")
 
 
-@rule("PodSpec")
-def _sleep_ends_in_time(pod: Part) -> Faults:
-    grace = pod.fields.get("terminationGracePeriodSeconds", 30)
-    for container in pod.parts("containers", "initContainers"):
-        for field in ("lifecycle.preStop.sleep.seconds", "lifecycle.postStart.sleep.seconds"):
-            if (container[field] or 0) > max(grace, 1):
-                others = (pod.at("terminationGracePeriodSeconds"),)
-                yield Fault(container.at(field), "is over the pod's grace period", "", others)
+@rule("SleepAction")
+def _sleep_ends_in_time(sleep: Part) -> Faults:
+    pod_path = sleep.path[: -len(("containers", 0, "lifecycle", "preStop", "sleep"))]
+    at = (*pod_path, "terminationGracePeriodSeconds")
+    grace = value_at(sleep.whole, at, 30)
+    if (sleep["seconds"] or 0) > max(grace, 1):
+        problem = "is over the pod's grace period"
+        yield Fault(sleep.at("seconds"), problem, "", (at,))
 
 
 @rule("PodSpec")

@@ -9,12 +9,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from pykustomize.base.trees import KeyPath, items_at, mapping_at, node_at
+from pykustomize.base.trees import KeyPath, mapping_at, node_at
 from pykustomize.base.wording import few_of
 from pykustomize.cluster.faults import Fault
 from pykustomize.cluster.rules.forms import Form
 
-Faults = Iterator[Fault]
+Faults = Iterable[Fault]
 Field = str | KeyPath
 
 
@@ -53,16 +53,19 @@ class Part:
         return [
             Part(item, (*self.at(field), index), self.whole, self.minor)
             for field in fields
-            for index, item in items_at(self.fields, *_steps(field))
+            for index, item in enumerate(self[field] or ())
         ]
 
     def fault(self, field: Field, problem: str, advice: str = "", *, given: Field = "") -> Fault:
         """`given` is the other field that makes this one wrong."""
         return Fault(self.at(field), problem, advice, (self.at(given),) if given else ())
 
-    def check(self, field: str, *checks: Check, given: Field = "") -> Faults:
-        for steps, problem in _problems(self[field], checks):
-            yield self.fault((*_steps(field), *steps), problem, given=given)
+    def check(self, field: str, *checks: Check, given: Field = "") -> list[Fault]:
+        value = self[field]
+        if value is None and not isinstance(checks[0], Presence):
+            return []
+        problems = _problems(value, checks)
+        return [self.fault((*_steps(field), *at), what, given=given) for at, what in problems]
 
     def needs(self, field: str, given: str) -> Faults:
         if not self.has(field):
@@ -104,7 +107,8 @@ class Whole(NamedTuple):
 
 
 Check = Form | Presence | Keys | Whole
-"""A form applies to a scalar, or to each value of a list or a map, unless it is `Whole`."""
+"""A form applies to a scalar, or to each value of a list or a map, unless it is `Whole`.
+Of several checks, that of presence comes first."""
 
 REQUIRED = Presence((None, "", []), "is required")
 NOT_EMPTY = Presence(("",), "must not be empty")
@@ -143,7 +147,7 @@ def repeats(parts: Iterable[Part], field: str) -> Faults:
             yield Fault(part.at(field), "is that of an earlier item", advice, (earlier.at(field),))
 
 
-TypeRule = Callable[[Part], Iterable[Fault]]
+TypeRule = Callable[[Part], Faults]
 RULES: defaultdict[str, list[TypeRule]] = defaultdict(list)
 """By the `x-type` of a schema."""
 
@@ -162,15 +166,15 @@ def rule(types: str) -> Callable[[TypeRule], TypeRule]:
 def fields(types: str, table: dict[str, Check | list[Check]]) -> None:
     """Register checks of fields. A key may name several fields, with spaces between them."""
     rows = [
-        (field, checks if isinstance(checks, list) else [checks])
+        (field, field.partition(".")[0], checks if isinstance(checks, list) else [checks])
         for names, checks in table.items()
         for field in names.split()
     ]
 
     @rule(types)
     def check_fields(part: Part) -> Faults:
-        for field, checks in rows:
-            if part[field] is not None or checks[0] is REQUIRED:
+        for field, first_key, checks in rows:
+            if first_key in part.fields or checks[0] is REQUIRED:
                 yield from part.check(field, *checks)
 
 

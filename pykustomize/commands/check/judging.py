@@ -6,14 +6,17 @@ import json
 import sys
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from pykustomize.base.lazy import lazy
 from pykustomize.cluster.builtin import group_of
-from pykustomize.cluster.custom import Verdict
-from pykustomize.cluster.server import Cluster
+from pykustomize.cluster.faults import Verdict
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.scopes import GroupKind
 from pykustomize.yaml import text_at, to_plain
+
+if TYPE_CHECKING:
+    from pykustomize.cluster.server import Cluster
 
 CrdTexts = Mapping[GroupKind, frozenset[str]]
 """The forms that the CRD of each kind has, as JSON, which is quick to send to a worker."""
@@ -70,9 +73,13 @@ class Judge:
     def __init__(self, judging: Judging, own: dict[GroupKind, Tree]) -> None:
         version, elsewhere = judging.version, judging.crds
         self._version = version
-        self._cluster = Cluster(version, own.values())
+        self._own = own
         self._elsewhere = {kind: texts for kind, texts in elsewhere.items() if kind not in own}
         self._defined = own.keys() | elsewhere.keys()
+
+    @lazy
+    def _cluster(self) -> Cluster:
+        return _new_cluster(self._version, self._own.values())
 
     def has_crd_of(self, body: Tree) -> bool:
         return kind_of(body) in self._defined
@@ -97,4 +104,11 @@ class Judge:
 
 @lru_cache(maxsize=64)
 def _cluster_with(version: str | None, crd_text: str) -> Cluster:
-    return Cluster(version, [json.loads(crd_text)])
+    return _new_cluster(version, [json.loads(crd_text)])
+
+
+def _new_cluster(version: str | None, crds: Iterable[Tree]) -> Cluster:
+    """A check that leaves out these rules does not load them."""
+    from pykustomize.cluster.server import Cluster
+
+    return Cluster(version, crds)
