@@ -69,9 +69,10 @@ def changed(chance: random.Random, body: Any, cluster: Cluster) -> Any:
 
 
 def with_a_default(chance: random.Random, body: Any, live: Any) -> Any:
-    """Spell out one of the fields that the server has filled in."""
+    """Spell out a field that the server has filled in, but not an address that it chose."""
     result = copy.deepcopy(body)
     filled = [path for path in leaf_paths(live) if path[0] not in ("metadata", "status")]
+    filled = [path for path in filled if path[-1] != "clusterIP"]
     filled = [path for path in filled if type(node_at(body, path[:-1])) is dict]
     if filled := [path for path in filled if node_at(body, path) is None]:
         path = chance.choice(filled)

@@ -106,6 +106,7 @@ changes:
 object: {apiVersion: v1, kind: Service, spec: {ports: [{port: 80}]}}
 changes:
 - {new: {spec: {clusterIP: None}}, refused: spec.clusterIP}
+- {new: {spec: {clusterIP: 10.0.9.9}}, refused: spec.clusterIP}
 - {old: {spec: {clusterIP: None}}}
 - {old: {spec: {clusterIP: None}}, new: {spec: {type: LoadBalancer}}, refused: spec.type}
 - {old: {spec: {clusterIP: None}}, new: {spec: {type: NodePort}}, refused: spec.type}

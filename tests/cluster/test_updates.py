@@ -1,6 +1,10 @@
+import json
+import random
+
 import pytest
 
 from pykustomize import yaml
+from pykustomize.base.trees import node_at, walk
 from pykustomize.cluster.faults import field_name
 from pykustomize.cluster.server import Cluster
 from tests.cluster.crds import crd_with, tree, widget
@@ -123,3 +127,14 @@ def test_an_old_server_does_not_let_an_unchanged_fault_stand():
     assert messages(old, new, WIDGETS, version="1.29") == [
         "spec.note must have at most 2 characters"
     ]
+
+
+def test_objects_of_any_shape_can_be_compared():
+    chance, cluster, refused = random.Random(1), Cluster(), 0
+    for case in list(changes()) * 12:
+        sides = json.loads(json.dumps(case.values[:2]))
+        path = chance.choice([path for path, _ in walk(sides) if len(path) > 1])
+        node_at(sides, path[:-1])[path[-1]] = chance.choice([None, 0, 1.5, "", "a", [], [[]], {}])
+        refused += bool(cluster.update_faults(*sides, CLASSES))
+        cluster.restart_cause(*sides)
+    assert refused > 100

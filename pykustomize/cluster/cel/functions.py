@@ -204,8 +204,6 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sum list": sum,
     "min list": min,
     "max list": max,
-    "sort list": sorted,
-    "distinct list": lambda items: [x for i, x in enumerate(items) if not holds(items[:i], x)],
     "sets.contains list list": lambda items, others: all(holds(items, each) for each in others),
     "sets.intersects list list": lambda items, others: any(holds(items, each) for each in others),
     "sets.equivalent list list": lambda *both: all(

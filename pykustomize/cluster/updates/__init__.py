@@ -37,12 +37,19 @@ def refused_changes(
     if not has_refusals(kind := new["kind"]):
         return []
     classes = {text_at(each, "metadata", "name"): to_plain(each) for each in storage_classes}
-    update = Update(kind, stored(old, schema), stored(new, schema), old, new, minor, classes)
+    # Only a Job's template is immutable, and a template is most of the work.
+    sides = (each if kind == "Job" else _without_template(each) for each in (old, new))
+    before, after = (stored(each, schema) for each in sides)
+    update = Update(kind, before, after, old, new, minor, classes)
     return [
         fault._replace(is_about_change=True)
         for fault in refusals(update)
         if not rests_on_later_text(fault, new)
     ]
+
+
+def _without_template(body: Tree) -> Tree:
+    return body | {"spec": mapping_at(body, "spec") | {"template": None}}
 
 
 def restart_cause(old: Tree, new: Tree, template_schema: Schema) -> KeyPath | None:

@@ -231,10 +231,11 @@ def _service(update: Update) -> Iterator[Fault]:
     before, after = (
         spec.get("clusterIP") or node_at(spec, ("clusterIPs", 0)) for spec in (old, new)
     )
-    # A Service keeps its address where the new one names none. One that the server chose may be
-    # the one that is now spelled out.
-    if after and after != before and (before or after == "None"):
-        yield update.fault(("spec", "clusterIP" if "clusterIP" in new else "clusterIPs"))
+    # A Service keeps its address where the new one names none.
+    if after and after != before:
+        advice = "" if before or after == "None" else "leave it out, unless it is the live address"
+        field = "clusterIP" if "clusterIP" in new else "clusterIPs"
+        yield update.fault(("spec", field), advice=advice)
     elif before == "None" and not after and new.get("type") != "ClusterIP":
         yield update.fault(("spec", "type"), "cannot be changed, since the Service stays headless")
     families = [node_at(spec, ("ipFamilies", 0)) for spec in (old, new)]
