@@ -184,7 +184,7 @@ def diff(
         recursive: Compare the roots below each folder, as `Builder.build_all` finds them.
         ignore_fields: Paths, as in replacements, whose changes are only counted.
         ignore_labels: Keys of labels whose changes are only counted.
-        show_secrets: Give the data of Secrets, and private keys, in place of `(hidden)`.
+        show_secrets: Give secrets in place of `(hidden)`.
         patch: Also make the `patches` list that turns the old objects into the new.
         **options: The keywords of `build`. With `keep_going`, a root that fails is listed in the
             result's `failures`, and the others are compared.
@@ -231,7 +231,7 @@ def explain(
             field in it, and the default is the whole object.
         values: Explain the merged values of a release. `name` is then `RELEASE` or
             `NAMESPACE/RELEASE`, and `field` is a key.
-        show_secrets: Return the data of Secrets, and private keys, in place of `(hidden)`.
+        show_secrets: Return secrets in place of `(hidden)`.
         **options: The keywords of `build`.
 
     Raises:

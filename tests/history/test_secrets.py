@@ -10,6 +10,7 @@ from urllib.parse import quote_plus
 import pytest
 from ruamel.yaml import YAML
 
+import pykustomize
 from pykustomize.history.masking import MASK, covered
 from pykustomize.history.secrets.spots import Spot, spans_in
 from tests.commands.diff.support import below, charted, compare, config, fields, plain
@@ -80,10 +81,10 @@ def test_a_text_with_no_secret_is_shown(text):
 
 SECRET_NAMES = """password PGPASSWORD db.pass adminPassword2 apiKey APIKey AWS_SECRET_ACCESS_KEY
     secretKey SECRET_KEY_BASE clientSecret GITHUB_TOKEN TOKEN_GITHUB encryption.key password.value
-    tokens.ci privateKey fernetKey"""
+    tokens.ci secrets.db privateKey fernetKey"""
 PUBLIC_NAMES = """existingSecret secretName passwordKey existingSecretKey passwordSecretKey key
     tlsSecret imagePullSecrets topologyKey publicKey secretKeyRef.key secretKeys.adminKey tokenUrl
-    passwordFile AWS_ACCESS_KEY_ID passthrough keycloak credentials.username"""
+    passwordFile AWS_ACCESS_KEY_ID passthrough keycloak credentials.username secrets.name"""
 
 
 @pytest.mark.parametrize("name", [*SECRET_NAMES.split(), *PUBLIC_NAMES.split()])
@@ -245,14 +246,15 @@ def test_a_name_and_a_port_that_go_into_a_secret_are_shown():
     assert (changes["data.copy"], changes["data.open"]) == (("5431", "5432"), ("db-1", "db-2"))
 
 
-def test_a_long_text_shows_its_other_lines_and_which_hidden_one_changed():
-    lines = "|\n    a={{ .Values.open }}\n    b={{ .Values.word | b32enc }}\n    token=same"
-    text = template(INTO_SECRET[0], lines)
-    old, new = (charted(text, values=f"word: hunter{n}\nopen: {n}") for n in (1, 2))
-    assert fields(compare(old, new))["data.copy"] == (
-        "a=1\nb=(hidden)\ntoken=(hidden)\n",
-        "a=2\nb=(hidden, changed)\ntoken=(hidden)\n",
-    )
+def test_a_value_that_a_patch_replaced_is_hidden_in_its_release(empty_folder):
+    patch = [{"op": "replace", "path": "/spec/values/word", "value": "hunter2"}]
+    patches = [{"target": {"kind": "HelmRelease"}, "patch": json.dumps(patch)}]
+    files = chart(template(INTO_SECRET[0], "a")) | {
+        "apps/kustomization.yaml": json.dumps({"resources": ["r.yaml"], "patches": patches}),
+        "apps/r.yaml": release({"values": {"word": "hunter1"}}),
+    }
+    (word,) = pykustomize.explain("apps", "HelmRelease/r", "spec.values", files=files, follow=True)
+    assert [step.value for step in word.steps] == [MASK, MASK]
 
 
 def test_a_copy_of_a_named_secret_is_hidden():

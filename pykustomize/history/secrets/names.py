@@ -17,6 +17,7 @@ _TELLING = re.compile(
     rf"|(?:{_OPENING_KEY}|secret)key|credentials?|creds|salt|pepper|psk|authorization|masterauth"
 )
 _HOLDS_MANY = _words("passwords tokens credentials")
+_HOLDERS_OF_SECRETS = [_words(name) for name in ("secrets", "secretEnv", "secretData")]
 # Last words that only say in what form the secret is given, as in `SECRET_KEY_BASE`.
 _FORMS = _words("value base b64 hash data plain plaintext string str pem json")
 # `passwordFile` and `tokenTTL` say something about a secret, and are none.
@@ -107,7 +108,9 @@ def _form_of_secrets(holder: str, name: str) -> re.Pattern[str] | None:
     if last == "auth":  # as in Docker's config.json
         return _ENCODED_LOGIN
     # `PASSWORD_ADMIN` and `tokens: {ci: ...}` are less sure, so prose and numbers stay.
-    is_many = any(word in _HOLDS_MANY for word in (last, *above[-1:]))
+    is_many = above in _HOLDERS_OF_SECRETS or any(
+        word in _HOLDS_MANY for word in (last, *above[-1:])
+    )
     is_within = is_many or any(map(_TELLING.fullmatch, before))
     return _ONE_WORD if is_within and last not in _ABOUT and "/" not in name else None
 

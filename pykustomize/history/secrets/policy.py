@@ -146,7 +146,8 @@ class Hider:
         spot = Spot(edit.body).at(edit.path)
         if is_harmless(text_of(edit.new)) and not is_secret_edit(edit):
             return self.tree(spot)
-        return self.tree(spot._replace(is_data=True) if final.is_secret else spot, field)
+        ends_hidden = self.tree(final) == MASK
+        return self.tree(spot._replace(is_data=True) if ends_hidden else spot, field)
 
     def value(self, release: TracedRelease, key: KeyPath, value: Any) -> Any:
         """Return a value that one of a release's keys has, or had in some layer."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pykustomize.base.lazy import lazy
-from pykustomize.base.trees import KeyPath
+from pykustomize.base.trees import ABSENT, KeyPath
 from pykustomize.helm.finished import charts_in
 from pykustomize.helm.templates import LineSource
 from pykustomize.history.masking import TextSearch, from_base64, search_for_copies
@@ -72,15 +72,18 @@ class SecretValues:
 
     def may_be_in(self, line: LineSource) -> bool:
         """Say whether a line printed a secret value, or values that the trace lost."""
-        return not line.complete or not self._holders.isdisjoint(line.values)
+        return not line.complete or not self._secret_paths.isdisjoint(line.values)
 
     def is_public(self, text: str) -> bool:
         return self._has_public_words(text) and not self._known_search.spans(text)
 
     @lazy
     def _texts(self) -> set[str]:
-        values = self._values.items()
-        return {text_of(spot.node) for key, spot in values if self.includes(key, spot.node)}
+        """The secret values, also those that a later layer replaced."""
+        values = [(key, spot.node) for key, spot in self._values.items()]
+        settings = self._release.values.all_settings
+        values += ((key, each.value) for key in self._secrets for each in settings(key))
+        return {text_of(each) for key, each in values if _is_set(each) and self.includes(key, each)}
 
     @lazy
     def _known_search(self) -> TextSearch:
@@ -126,7 +129,7 @@ class SecretValues:
         return f"-{'- -'.join(names)}-"
 
     @lazy
-    def _holders(self) -> set[KeyPath]:
+    def _secret_paths(self) -> set[KeyPath]:
         """The secret keys, and all above them."""
         return {key[:depth] for key in self._secrets for depth in range(len(key) + 1)}
 
@@ -174,7 +177,11 @@ class SecretValues:
 
 
 def _is_set(value: Any) -> bool:
-    return type(value) is not bool and value not in (None, {}, []) and not is_harmless(str(value))
+    return (
+        type(value) is not bool
+        and value not in (None, ABSENT, {}, [])
+        and not is_harmless(str(value))
+    )
 
 
 def _may_be_secret(key: KeyPath, value: Any) -> bool:
