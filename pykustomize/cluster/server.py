@@ -68,7 +68,8 @@ class Cluster:
         """Return why the server would not replace one object by another of its group and kind."""
         from pykustomize.cluster import updates
 
-        old, new = to_plain(old), to_plain(new)
+        old = to_plain(old)
+        new = updates.as_applied(old, to_plain(new))
         api_version, kind = text_at(new, "apiVersion"), text_at(new, "kind")
         is_custom = self.definition_of(api_version, kind) is not None
         # We cannot convert a custom resource from another version.

@@ -111,6 +111,7 @@ changes:
 - {old: {spec: {clusterIP: None}}, new: {spec: {type: LoadBalancer}}, refused: spec.type}
 - {old: {spec: {clusterIP: None}}, new: {spec: {type: NodePort}}, refused: spec.type}
 - {old: {spec: {type: ExternalName, externalName: a.example}}, new: {spec: {clusterIP: None}}}
+- {old: {spec: {clusterIP: None, ports: null}}, new: {spec: {ports: null}}}
 - {old: {spec: {type: NodePort}}}
 - {old: {spec: {type: LoadBalancer}}, new: {spec: {type: LoadBalancer, loadBalancerClass: a/b}}, refused: spec.loadBalancerClass}
 - {old: {spec: {type: LoadBalancer, loadBalancerClass: a/b}}}
@@ -177,6 +178,10 @@ changes:
 - {new: {spec: {attachRequired: false}}, refused: spec.attachRequired}
 - {new: {spec: {podInfoOnMount: true}}, refused: spec.podInfoOnMount, before: 30}
 - {new: {spec: {fsGroupPolicy: File}}, refused: spec.fsGroupPolicy, before: 30}
+---
+object: {apiVersion: v1, kind: Namespace}
+changes:
+- {new: {spec: {finalizers: [a]}}}
 ---
 object: {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, value: 0}
 changes:

@@ -58,6 +58,14 @@ def test_a_claim_may_grow_where_its_class_is_not_at_hand():
     assert messages(old, patched(old, tree("spec: {resources: {requests: {storage: 3Gi}}}"))) == []
 
 
+def test_a_field_that_the_server_may_drop_is_no_change():
+    container = {"name": "c", "image": "a"}
+    old = tree("{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {os: {name: linux}}}")
+    old["spec"]["containers"] = [container]
+    stopped = container | {"lifecycle": {"stopSignal": "SIGINT"}}
+    assert messages(old, patched(old, {"spec": {"containers": [stopped]}})) == []
+
+
 def test_what_is_filled_in_later_is_not_compared():
     old = tree("{apiVersion: v1, kind: Secret, metadata: {name: a}, type: a}")
     new = old | {"type": "${TYPE}"}

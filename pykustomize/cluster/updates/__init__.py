@@ -18,6 +18,17 @@ FIRST_TO_RATCHET = 30
 _ROLLING = {"apps Deployment", "apps StatefulSet", "apps DaemonSet", "argoproj.io Rollout"}
 
 
+def as_applied(old: Tree, new: Tree) -> Tree:
+    """Return the new object with what the server keeps of the old one."""
+    kind, spec = (new.get("apiVersion"), new.get("kind")), mapping_at(new, "spec")
+    if kind in (("v1", "Namespace"), ("certificates.k8s.io/v1", "CertificateSigningRequest")):
+        return new | {"spec": old.get("spec")}
+    was_headless = kind == ("v1", "Service") and text_at(old, "spec", "clusterIP") == "None"
+    if was_headless and not spec.get("clusterIP") and text_at(spec, "type") in ("", "ClusterIP"):
+        return new | {"spec": spec | {"clusterIP": "None"}}
+    return new
+
+
 def fresh_faults(
     old: Tree, old_faults: list[Fault], new: Tree, faults: list[Fault], is_custom: bool
 ) -> list[Fault]:

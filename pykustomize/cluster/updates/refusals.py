@@ -7,7 +7,15 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, NamedTuple
 
-from pykustomize.base.trees import KeyPath, items_at, mapping_at, node_at, value_at
+from pykustomize.base.trees import (
+    ABSENT,
+    KeyPath,
+    items_at,
+    leaf_paths,
+    mapping_at,
+    node_at,
+    value_at,
+)
 from pykustomize.cluster.faults import Apply, Fault
 from pykustomize.cluster.updates.stored import differences
 from pykustomize.kube.fields import Tree
@@ -101,8 +109,9 @@ class Update(NamedTuple):
 
     def changes(self, field: str) -> Iterator[KeyPath]:
         for path in differences(self.old, self.new, _path(field)):
-            is_gated = path[-3::2] == ("containers", "restartPolicy") or path[-1] in _GATED
-            if not is_gated and path[-1] not in _JOB_LABELS:
+            sides = [value_at(each, path) for each in (self.old, self.new)]
+            leaves = [p for side in sides if side is not ABSENT for p in leaf_paths(side, path)]
+            if not all(map(_is_up_to_the_server, leaves)):
                 yield path
 
     def frozen(self, field: str, but: Iterable[str] = ()) -> Iterator[Fault]:
@@ -139,6 +148,11 @@ def refusals(update: Update) -> Iterator[Fault]:
 
 def _path(field: str) -> KeyPath:
     return tuple(field.split("."))
+
+
+def _is_up_to_the_server(path: KeyPath) -> bool:
+    is_gated = path[-3::2] == ("containers", "restartPolicy") or not _GATED.isdisjoint(path)
+    return is_gated or path[-1] in _JOB_LABELS
 
 
 def _overlap(path: KeyPath, free: KeyPath) -> bool:
