@@ -118,10 +118,11 @@ class Reading:
         return value
 
     def mistyped(self, value: Any, schema: Schema, kind: str, path: KeyPath) -> Any:
-        """Go reads null, in a list or a map, as the empty value of its type."""
+        """Go reads null, in a list or a map, as an empty value, and numbers in a list as bytes."""
         if value is None and kind == "object":
             return self.read({}, schema, path)
-        if value is not None:
+        is_bytes = schema.get("format") == "byte" and type(value) is list
+        if value is not None and not (is_bytes and all(type(each) is int for each in value)):
             problem = f"must be {_NOUNS[kind]}, not {_FOUND.get(type(value), 'a number')}"
             self.faults.append(Fault(path, problem, _type_advice(value, kind)))
             self.unread.append(path)

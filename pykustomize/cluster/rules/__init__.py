@@ -26,6 +26,7 @@ _NOT_YET = 10_000
 # Most wait for a feature gate, and are dropped until that is on by default.
 _FIRST_CHECKED = {
     "apps.StatefulSetSpec": {"template.spec": 34, "volumeClaimTemplates": 34},
+    "autoscaling.MetricIdentifier": {"selector": _NOT_YET},
     "batch.JobSpec": {"successPolicy": 31, "managedBy": 32},
     "Container": {"resizePolicy": 33},
     "EnvVarSource": {"fileKeyRef": 35},
@@ -53,7 +54,7 @@ def faults_by_rules(body: Tree, schema: Schema, minor: int, is_namespaced: bool)
         for rule in RULES.get(name, ()):
             found += rule(part)
         for field, first in _FIRST_CHECKED.get(name, {}).items():
-            if minor < first and part.has(field):
+            if minor < first and field.partition(".")[0] in mapping:
                 unchecked.append(part.at(field))
     return reading.faults + [fault for fault in found if not _touches(fault, unchecked)]
 

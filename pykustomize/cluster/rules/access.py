@@ -6,6 +6,7 @@ from itertools import combinations
 
 from pykustomize.cluster.quantities import read_quantity
 from pykustomize.cluster.rules import forms
+from pykustomize.cluster.rules.containers import RESOURCE
 from pykustomize.cluster.rules.metadata import LABELS
 from pykustomize.cluster.rules.tables import (
     NOT_EMPTY,
@@ -55,7 +56,6 @@ fields(
             forms.either(forms.among("Container Pod PersistentVolumeClaim"), _WITH_A_DOMAIN),
             forms.QUALIFIED_NAME,
         ],
-        "min max default defaultRequest": Keys(forms.either(_QUOTA, forms.exactly("storage"))),
     },
 )
 unique("LimitRangeSpec", "limits", "type")
@@ -92,6 +92,8 @@ def _subject(subject: Part) -> Faults:
 
 @rule("LimitRangeItem")
 def _limits_are_in_order(item: Part) -> Faults:
+    for field in _IN_ORDER if item["type"] in ("Container", "Pod") else ():
+        yield from item.check(field, Keys(RESOURCE), given="type")
     for lower, upper in combinations(_IN_ORDER, 2):
         for name, amount in (item[lower] or {}).items():
             least, most = read_quantity(amount), read_quantity((item[upper] or {}).get(name))

@@ -25,7 +25,7 @@ _NAMES = {
 _POD_SECURITY_MODE = forms.among("enforce audit warn")
 _LEVEL = forms.among("privileged baseline restricted")
 _VERSION = forms.matching(r"latest|v1\.(0|[1-9]\d*)", "must be latest or a version such as v1.34")
-_WITH_FREE_FINALIZERS = ("apiextensions.", "apiregistration.", "node.")
+_WITH_STRICT_FINALIZERS = ("", "apps", "batch", "networking.k8s.io", "rbac.authorization.k8s.io")
 _STANDARD_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")
 _FINALIZER = forms.Form(
     lambda name: "/" in name or name in _STANDARD_FINALIZERS, "must start with `domain/`"
@@ -48,9 +48,9 @@ fields(
 
 
 def metadata_faults(whole: Part, is_namespaced: bool) -> Faults:
-    """The server drops the namespace of a kind that has none."""
+    """The server drops the namespace of a kind that has none, and makes up a LimitRange's name."""
     metadata = whole.part("metadata")
-    if not metadata.has("generateName"):
+    if not metadata.has("generateName") and whole["kind"] != "LimitRange":
         yield from metadata.check("name", REQUIRED)
     name_form = _name_form(whole)
     yield from metadata.check("name", name_form)
@@ -61,9 +61,7 @@ def metadata_faults(whole: Part, is_namespaced: bool) -> Faults:
     yield from metadata.check("labels", *LABELS)
     yield from metadata.check("annotations", Keys(forms.ANY_CASE_QUALIFIED_NAME))
     yield from metadata.check("finalizers", forms.QUALIFIED_NAME)
-    if is_built_in(whole["apiVersion"]) and not whole["apiVersion"].startswith(
-        _WITH_FREE_FINALIZERS
-    ):
+    if group_of(whole["apiVersion"]) in _WITH_STRICT_FINALIZERS:
         yield from metadata.check("finalizers", _FINALIZER)
     if _byte_size(metadata["annotations"] or {}) > ANNOTATION_BYTES:
         yield metadata.fault("annotations", "must not be over 256 KiB in all")

@@ -79,6 +79,7 @@ for _field in ("loadBalancerClass", "loadBalancerSourceRanges", "allocateLoadBal
     only_with("ServiceSpec", _field, "type", "LoadBalancer")
 unique("ServiceSpec discovery.EndpointSlice", "ports", "name")
 fields("EndpointAddress", {"ip": _REACHABLE, "hostname": forms.DNS_LABEL})
+fields("EndpointAddress discovery.Endpoint", {"nodeName": forms.DNS_NAME})
 
 fields("networking.IngressSpec", {"ingressClassName": [NOT_EMPTY, forms.DNS_NAME]})
 fields("networking.IngressRule", {"host": [forms.HOST, _NOT_AN_ADDRESS]})

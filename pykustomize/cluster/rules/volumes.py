@@ -141,5 +141,6 @@ def _one_pod_stands_alone(spec: Part) -> Faults:
 @rule("PersistentVolumeClaimSpec")
 def _data_source(spec: Part) -> Faults:
     source = spec.part("dataSourceRef")
-    if source.has("kind") and not source.has("apiGroup"):
+    # The server drops a source in another namespace, unless a feature gate is on.
+    if not (source.has("apiGroup") or source.has("namespace")):
         yield from source.check("kind", forms.exactly("PersistentVolumeClaim"), given="apiGroup")
