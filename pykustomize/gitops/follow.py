@@ -11,15 +11,17 @@ from pykustomize import helm, limits
 from pykustomize.errors import BuildError, LimitError
 from pykustomize.gitops.adapters import ADAPTERS
 from pykustomize.gitops.attempts import Attempts, Outcome
-from pykustomize.gitops.following import Deployment, Following, NotYet, Surroundings
-from pykustomize.gitops.inventory import Address, Entry, Inventory
+from pykustomize.gitops.following import Deployment, Following, Surroundings
+from pykustomize.gitops.inventory import CRD, Address, Entry, Inventory
+from pykustomize.gitops.lookups import NotYet
+from pykustomize.gitops.namespaces import joining_namespaces, taking_back
 from pykustomize.gitops.outcomes import joined
 from pykustomize.gitops.selection import Selection
 from pykustomize.gitops.start import build_start
 from pykustomize.gitops.working_tree import WorkingTree
 from pykustomize.kube.resource import Resource
 from pykustomize.kustomize.observer import Observer
-from pykustomize.kustomize.run import Built, Target
+from pykustomize.kustomize.run import Built, Target, transform_finished
 from pykustomize.kustomize.session import Session
 from pykustomize.kustomize.supplied import read_supplied
 from pykustomize.options import for_followed_objects
@@ -40,6 +42,9 @@ def follow(
         attempts.start(surroundings.working_tree.source.folder, supplied)
     rounds = _Rounds(surroundings, attempts, selection, start.resources, supplied)
     outcomes, inventory = rounds.run()
+    with session.new_build(loader, observer) as context:
+        for resource, step in joining_namespaces(inventory).get(None, []):
+            transform_finished([resource], [step], context)
     kept = selection.kept(outcomes, inventory, start.report)
     built = joined(start, outcomes, kept, inventory, attempts.new_failures(kept))
     return built._replace(
@@ -60,7 +65,8 @@ class _Rounds:
         self._surroundings = surroundings
         self._start = start
         self._supplied = supplied
-        self._inventory = Inventory(supplied)
+        self._first_installs: set[Address] = set()
+        self._inventory = Inventory(supplied, self._first_installs)
         self._reached: list[Address] = []
         self._outcomes: dict[Address, Outcome] = {}
         self._attempts = attempts
@@ -83,12 +89,13 @@ class _Rounds:
             helm.download_together(charts, self._surroundings.session.new_loader().workspace)
 
     def _settle_namespaces(self) -> list[Address]:
-        """Return the objects that came from a build with other CRDs, to be built anew."""
-        unfit = []
+        """Return the objects that came from a build with other last steps, to be built anew."""
+        unfit, joining = [], joining_namespaces(self._inventory)
         for address in self._reached:
             following, deployment, _ = self._outcomes[address]
-            cluster = deployment.cluster or address.cluster
-            if not following.settle_namespaces(self._inventory.scopes_in(cluster)):
+            scopes = self._inventory.scopes_in(deployment.cluster or address.cluster)
+            steps = taking_back(following.filled_in, scopes) + joining.get(address, [])
+            if not following.finish(steps):
                 unfit.append(address)
                 self._attempts.forget_earlier(address)
                 del self._outcomes[address]
@@ -96,7 +103,7 @@ class _Rounds:
 
     def _gather(self) -> list[Address]:
         """Take stock anew, and return the objects that are still to be built."""
-        self._inventory, self._reached = Inventory(self._supplied), []
+        self._inventory, self._reached = Inventory(self._supplied, self._first_installs), []
         self._add(Entry(resource) for resource in self._start)
         if len(self._reached) > limits.FOLLOWED_OBJECTS:
             raise LimitError(
@@ -104,18 +111,16 @@ class _Rounds:
             )
         return [address for address in self._reached if self._is_due(address)]
 
-    def _add(self, entries: Iterable[Entry], parent: Address | None = None) -> None:
+    def _add(self, entries: Iterable[Entry]) -> None:
         new = [entry for entry in entries if self._inventory.add(entry)]
         for entry in new:
             address = entry.address
             if (address.group, address.kind) not in ADAPTERS:
                 continue
             self._reached.append(address)
-            self._selection.note(address, parent)
+            self._selection.note(address, entry.maker)
             if outcome := self._outcomes.get(address):
-                resources, cluster = outcome.deployment
-                below = cluster or entry.cluster, entry.depth + 1, outcome.following.is_remote
-                self._add((Entry(resource, *below, address) for resource in resources), address)
+                self._add(_deployed_by(entry, outcome))
 
     def _entry(self, address: Address) -> Entry:
         return self._inventory[address]._replace(is_skipped=self._selection.is_skipped(address))
@@ -136,6 +141,9 @@ class _Rounds:
             outcome = earlier or self._follow(entry, may_wait)
         except NotYet as wait:
             return wait
+        # A chart may print a CRD only while the cluster lacks it, which would never settle.
+        if address in self._outcomes and _crds_of(self._outcomes[address]) - _crds_of(outcome):
+            self._first_installs.add(address)
         self._outcomes[address] = outcome
         self._attempts.add(address, outcome)
         return None
@@ -153,6 +161,16 @@ class _Rounds:
         except BuildError as error:
             # Its traceback would keep the whole build in memory.
             return Outcome(following, Deployment([]), error.with_traceback(None))
+
+
+def _deployed_by(maker: Entry, outcome: Outcome) -> list[Entry]:
+    cluster, is_remote = outcome.deployment.cluster or maker.cluster, outcome.following.is_remote
+    depth, address = maker.depth + 1, maker.address
+    return [Entry(r, cluster, depth, is_remote, address) for r in outcome.deployment.resources]
+
+
+def _crds_of(outcome: Outcome) -> set[str]:
+    return {r.id.name for r in outcome.deployment.resources if (r.id.group, r.id.kind) == CRD}
 
 
 def _check_limits(entry: Entry, attempts: int) -> None:

@@ -1,6 +1,6 @@
 """The objects that are known to be in each cluster, for controllers to look up."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any, NamedTuple, Self, TypeVar
 
 from pykustomize import yaml
@@ -56,14 +56,19 @@ class Entry(NamedTuple):
 
 
 class Inventory:
-    """`supplied` objects count in every cluster, and in every namespace if they name none."""
+    """`supplied` objects count in every cluster, and in every namespace if they name none.
 
-    def __init__(self, supplied: Sequence[Resource]) -> None:
+    The charts of the followed objects in `first_installs` do not see the CRDs that those deploy.
+    """
+
+    def __init__(self, supplied: Sequence[Resource], first_installs: Container[Address]) -> None:
         self._supplied = supplied
+        self._first_installs = first_installs
         self._entries: dict[Address, Entry] = {}
         self._by_kind: dict[tuple[str, ...], list[Address]] = {}
         self._summaries: dict[object, Any] = {}
-        self._apis: dict[str, dict[Address | None, list[str]]] = {}
+        self.managed_namespaces: list[Entry] = []
+        """Those of `managedNamespaceMetadata`, even where another entry has the same address."""
         self.applied_again: dict[Resource, Resource] = {}
         """For an object of the target that a followed object applies too: the applied form."""
 
@@ -80,6 +85,8 @@ class Inventory:
         earlier = self._entries.get(address)
         if earlier is None:
             self._by_kind.setdefault(address[:3], []).append(address)
+        if is_created_namespace(entry.resource) and not is_made_if_missing(entry.resource):
+            self.managed_namespaces.append(entry)
         if original := self._original_of(entry):
             self.applied_again[original.resource] = entry.resource
             self._entries[address] = self._entries[original.address] = entry
@@ -91,7 +98,9 @@ class Inventory:
     def _original_of(self, entry: Entry) -> Entry | None:
         """A bootstrap applies the target's own files again, and may give them a namespace."""
         new = entry.resource
-        for namespace in (entry.address.namespace, DEFAULT_NAMESPACE) if entry.depth else ():
+        if entry.depth == 0 or is_created_namespace(new):
+            return None
+        for namespace in (entry.address.namespace, DEFAULT_NAMESPACE):
             old = self._entries.get(entry.address._replace(namespace=namespace))
             is_same_file = old and old.depth == 0 and old.resource.place.file == new.place.file
             if old and is_same_file and old.resource.id.namespace in ("", new.id.namespace):
@@ -110,21 +119,13 @@ class Inventory:
         return self.summary(Address(cluster, *CRD), _scopes_in)
 
     def apis_in(self, cluster: str, asker: Address) -> set[str]:
-        """Return the APIs of a cluster's CRDs, but for those that the asker's own charts print.
-
-        A chart may print a CRD only while the cluster lacks it, so that would never settle.
-        """
-        if cluster not in self._apis:
-            self._apis[cluster] = {}
-            for entry in self.look_up(Address(cluster, *CRD)):
-                is_from_chart = not entry.resource.place.text
-                by_chart_of = self._apis[cluster].setdefault(
-                    entry.maker if is_from_chart else None, []
-                )
-                by_chart_of += apis_of_crds([entry.resource.body])
-        return {
-            api for maker, apis in self._apis[cluster].items() if maker != asker for api in apis
-        }
+        """Return the APIs of a cluster's CRDs, as the charts of one followed object see them."""
+        crds = Address(cluster, *CRD)
+        by_crd = self.summary(crds, _apis_by_crd)
+        if asker in self._first_installs:
+            others = {entry.resource for entry in self.look_up(crds) if entry.maker != asker}
+            by_crd = {crd: by_crd[crd] for crd in others}
+        return {api for apis in by_crd.values() for api in apis}
 
     def supplied(self, address: Address) -> list[Entry]:
         return [Entry(each, address.cluster) for each in self._supplied if _is_at(each, address)]
@@ -140,6 +141,10 @@ class Inventory:
 
 def _scopes_in(crds: list[Resource]) -> dict[GroupKind, bool]:
     return scopes_in_crds(each.body for each in crds)
+
+
+def _apis_by_crd(crds: list[Resource]) -> dict[Resource, list[str]]:
+    return {each: apis_of_crds([each.body]) for each in crds}
 
 
 def is_made_if_missing(resource: Resource) -> bool:

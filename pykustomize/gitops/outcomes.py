@@ -8,8 +8,10 @@ from pykustomize.errors import BuildError, DownloadError, ResourceError
 from pykustomize.gitops.adapters import warn_of_lookalikes
 from pykustomize.gitops.attempts import Outcome
 from pykustomize.gitops.inventory import Address, Entry, Inventory, is_made_if_missing, say_the_same
+from pykustomize.gitops.namespaces import is_joined_with
 from pykustomize.history.masking import TextSearch, data_of_secrets, search_for_copies
 from pykustomize.kube.resource import Resource
+from pykustomize.kube.resource_set import is_created_namespace
 from pykustomize.kustomize.context import RenderedRelease
 from pykustomize.kustomize.run import Built, Part
 
@@ -23,7 +25,7 @@ def joined(
 ) -> Built:
     """An object of the target that a bootstrap applies again stays in its place, as applied."""
     succeeded = {at: outcome for at, outcome in kept.items() if not outcome.failure}
-    parts = [_part(at, outcome, inventory) for at, outcome in succeeded.items()]
+    parts = [_part(address, kept, inventory) for address in succeeded]
     own = (inventory.applied_again.get(each, each) for each in start.resources)
     resources = dict.fromkeys([*own, *(each for part in parts for each in part.resources)])
     for following, _, _ in succeeded.values():
@@ -33,7 +35,7 @@ def joined(
     warn_of_lookalikes(resources, start.report)
     followings = [outcome.following for outcome in outcomes.values()]
     failures = list(_failures((inventory[at].resource, outcomes[at]) for at in failed))
-    found = [each for one in followings for each in one.found]
+    found = [each for one in followings for each in one.lookups.found]
     secrets = search_for_copies(data_of_secrets(found), (each.id for each in found))
     _hide(secrets, start.report, failures)
     return Built(
@@ -72,16 +74,22 @@ def _cause(error: BuildError, owner: Resource) -> Hashable:
     return error.message, error.file, error.line
 
 
-def _part(address: Address, outcome: Outcome, inventory: Inventory) -> Part:
-    """Leave out a Namespace that a release would create, if the cluster gets it anyway."""
-    following, (resources, cluster), _ = outcome
-    owner, cluster = inventory[address].resource, cluster or address.cluster
-    needed = [
-        each
-        for each in resources
-        if not is_made_if_missing(each) or inventory[Address.of(each, cluster)].resource is each
-    ]
-    return Part(owner, needed, cluster, following.rendered)
+def _part(address: Address, kept: Mapping[Address, Outcome], inventory: Inventory) -> Part:
+    following, deployment, _ = kept[address]
+    cluster = deployment.cluster or address.cluster
+
+    def is_needed(created: Resource) -> bool:
+        """A Namespace that the object would create is left out if the cluster gets it anyway."""
+        counting = inventory[Address.of(created, cluster)]
+        if counting.resource is created:
+            return True
+        if is_made_if_missing(created):
+            return False
+        is_shown = counting.maker is None or counting.maker in kept
+        return not (is_shown and is_joined_with(counting.resource, created))
+
+    resources = [r for r in deployment.resources if not is_created_namespace(r) or is_needed(r)]
+    return Part(inventory[address].resource, resources, cluster, following.rendered)
 
 
 def _releases(start: Built, parts: list[Part], inventory: Inventory) -> list[RenderedRelease]:

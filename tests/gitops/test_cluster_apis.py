@@ -64,9 +64,17 @@ def test_a_chart_that_fails_without_an_api_is_tried_again():
     assert names(follow(release_of("app") + kustomization("crds"), files))[-1] == "tills"
 
 
-def test_a_chart_sees_its_crds_folder_but_not_what_its_templates_define():
-    assert "seen" in names(follow(release_of("app"), chart(guarded(), **{"crds/x.yaml": CRD})))
-    assert "tills" in names(follow(release_of("app"), chart(guarded(f"not ({HAS_TILLS})", CRD))))
+@pytest.mark.parametrize("file", ["crds/x.yaml", "templates/x.yaml"])
+def test_a_chart_sees_its_own_crds(file):
+    assert "seen" in names(follow(release_of("app"), chart(guarded(), **{file: CRD})))
+
+
+def test_a_chart_that_prints_a_crd_only_while_it_is_missing_stays_as_first_installed():
+    files = chart(guarded(f"not ({HAS_TILLS})", CRD) + guarded())
+    assert names(follow(release_of("app"), files)) == ["app", "tills"]
+    files |= {"crds/x.yaml": CRD}
+    for objects in permutations([release_of("app"), kustomization("crds")]):
+        assert names(follow("".join(objects), files)).count("tills") == 1
 
 
 def test_another_cluster_has_other_crds():

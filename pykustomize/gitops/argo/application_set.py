@@ -12,7 +12,7 @@ from pykustomize.errors import LimitError
 from pykustomize.gitops.argo.generators import Generators, kinds_in
 from pykustomize.gitops.argo.merge_patches import PatchedPlace, merge_patch
 from pykustomize.gitops.argo.templates import GoStyle, Row, Style
-from pykustomize.gitops.argo.unset import find_unset
+from pykustomize.gitops.argo.unset import Generated, find_unset
 from pykustomize.gitops.following import Deployment, Following
 from pykustomize.gitops.specs import read_record, read_spec
 from pykustomize.kube.documents import read_inline
@@ -54,54 +54,51 @@ class _Generator(Record):
 
 def follow_application_set(owner: Resource, following: Following) -> Deployment:
     spec = read_spec(_Spec, owner)
+    budget = following.budget
     with spec.place.child("goTemplateOptions"):
-        style = GoStyle(spec.go_template_options) if spec.go_template else Style()
-    applications: dict[str, Resource] = {}
-    keys: set[str] = set()
-    for row, fields, place in _generated(spec, style, Generators(style, following)):
-        keys.update(row)
-        body = {"apiVersion": owner.id.api_version, "kind": "Application", **fields}
-        if owner.id.namespace:
-            body = merge_patch(body, {"metadata": {"namespace": owner.id.namespace}})
-        new, name_place = Resource(yaml.copy_tree(body), place), place.child("metadata", "name")
-        if not re.fullmatch(_NAME, new.id.name):
-            raise name_place.error(
-                f'it generates the name "{new.id.name}", which Kubernetes refuses'
-            )
-        if applications.setdefault(new.id.name, new) is not new:
-            raise name_place.error(f"it generates two Applications named {new.id.name}")
-        if len(applications) > limits.FOLLOWED_OBJECTS:
+        style = GoStyle(budget, spec.go_template_options) if spec.go_template else Style(budget)
+    by_name: dict[str, Generated] = {}
+    for row, template, place in _rows_and_templates(spec, Generators(style, following)):
+        # For a row with no parameters, Argo CD takes the template as it stands.
+        tree = (style if row else Style(budget)).tree(template, row, place)
+        new = _application(read_record(_Template, tree, place), row, spec, style, owner)
+        name, name_place = new.id.name, new.place.child("metadata", "name")
+        if not re.fullmatch(_NAME, name):
+            raise name_place.error(f'it generates the name "{name}", which Kubernetes refuses')
+        if name in by_name:
+            raise name_place.error(f"it generates two Applications named {name}")
+        by_name[name] = Generated(new, row, template, spec.template_patch)
+        if len(by_name) > limits.FOLLOWED_OBJECTS:
             limit = limits.FOLLOWED_OBJECTS
             raise LimitError(f"it generates more Applications than the limit of {limit:,}")
-    for mistake in find_unset(owner, applications.values(), keys, style.is_go):
+    for mistake in find_unset(owner, list(by_name.values()), style.is_go):
         following.report.add(mistake)
-    return Deployment(list(applications.values()))
+    return Deployment([each.application for each in by_name.values()])
 
 
-def _generated(
-    spec: _Spec, style: Style, generators: Generators
-) -> Iterator[tuple[Row, Tree, Place]]:
-    """Yield each row, the `metadata` and `spec` that it gives, and the place of their template."""
-    listed = (
-        (n, entry, kind) for n, entry in enumerate(spec.generators) for kind in kinds_in(entry)
-    )
-    as_written = Style()
-    for number, entry, kind in listed:
+def _rows_and_templates(spec: _Spec, generators: Generators) -> Iterator[tuple[Row, Tree, Place]]:
+    for number, entry in enumerate(spec.generators):
         entry_place = spec.place.child("generators", number)
-        rows = generators.rows(entry, entry_place, kind)
-        template, place = _template_for(entry[kind], entry_place.child(kind), spec)
-        for row in rows:
-            # For a row with no parameters, Argo CD takes the template as it stands.
-            tree = (style if row else as_written).tree(template, row, place)
-            filled_in = read_record(_Template, tree, place)
-            metadata = {key: value for key, value in filled_in.metadata.given().items() if value}
-            if row and not spec.sync_policy.preserve_resources_on_deletion:
-                metadata.setdefault("finalizers", [_FINALIZER])
-            fields = {"metadata": metadata, "spec": filled_in.spec}
-            patch_place = spec.place.child("templatePatch")
-            patch = style.tree(spec.template_patch, row, patch_place)
-            fields, at = _patched(fields, place, patch, patch_place) if patch else (fields, place)
-            yield row, fields, at
+        for kind in kinds_in(entry):
+            rows = generators.rows(entry, entry_place, kind)
+            template, place = _template_for(entry[kind], entry_place.child(kind), spec)
+            yield from ((row, template, place) for row in rows)
+
+
+def _application(
+    filled_in: _Template, row: Row, spec: _Spec, style: Style, owner: Resource
+) -> Resource:
+    metadata = {key: value for key, value in filled_in.metadata.given().items() if value}
+    if row and not spec.sync_policy.preserve_resources_on_deletion:
+        metadata.setdefault("finalizers", [_FINALIZER])
+    fields, place = {"metadata": metadata, "spec": filled_in.spec}, filled_in.place
+    patch_place = spec.place.child("templatePatch")
+    if patch := style.tree(spec.template_patch, row, patch_place):
+        fields, place = _patched(fields, place, patch, patch_place)
+    body = {"apiVersion": owner.id.api_version, "kind": "Application", **fields}
+    if owner.id.namespace:
+        body = merge_patch(body, {"metadata": {"namespace": owner.id.namespace}})
+    return Resource(yaml.copy_tree(body), place)
 
 
 def _template_for(generator: Tree, place: Place, spec: _Spec) -> tuple[Tree, Place]:

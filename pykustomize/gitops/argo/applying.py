@@ -113,7 +113,7 @@ def _cluster_kinds(
         scopes = cache(lambda: scopes_in_crds(each.body for each in (*crds, *resources)))
         return {kind for kind in kinds if is_cluster_scoped(kind, scopes)}
 
-    return application.following.summary_of(*CRD, summarize, cluster)
+    return application.following.lookups.summary_of(*CRD, summarize, cluster)
 
 
 class _Tracking(Transformer):

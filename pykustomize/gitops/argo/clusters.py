@@ -22,7 +22,7 @@ IN_CLUSTER = Cluster("in-cluster", "https://kubernetes.default.svc", "", {}, {})
 
 
 def known_clusters(following: Following) -> list[Cluster]:
-    return following.summary_of("", "Secret", _clusters_in)
+    return following.lookups.summary_of("", "Secret", _clusters_in)
 
 
 def _clusters_in(secrets: list[Resource]) -> list[Cluster]:

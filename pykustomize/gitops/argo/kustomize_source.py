@@ -45,7 +45,9 @@ def build_kustomize(source: OpenSource, application: Application) -> list[Resour
     default_namespace = destination or application.settings.namespace
     earlier = len(following.rendered)
     with _advice_on_the_restrictor():
-        resources = following.build(root, loader, file_name, (), default_namespace, **for_charts)
+        resources = following.build(
+            root, loader, file_name, default_namespace=default_namespace, **for_charts
+        )
     releases = following.rendered[earlier:]
     # A plugin runs kustomize with flags of its own.
     are_flags_known = application.settings.data is not None and not source.tools.has("plugin")

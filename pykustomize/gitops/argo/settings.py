@@ -27,7 +27,7 @@ class Settings(NamedTuple):
 def settings_for(owner: Resource, following: Following) -> Settings:
     """Without an `argocd-cm` at hand, Argo CD has its defaults and runs beside the Application."""
     own_namespace = owner.id.namespace or _USUAL_NAMESPACE
-    by_namespace = following.summary_of("", "ConfigMap", _settings_by_namespace)
+    by_namespace = following.lookups.summary_of("", "ConfigMap", _settings_by_namespace)
     found = {namespace or own_namespace: data for namespace, data in by_namespace.items()}
     is_elsewhere = len(found) == 1 and owner.id.namespace not in found
     namespace = next(iter(found)) if is_elsewhere else own_namespace

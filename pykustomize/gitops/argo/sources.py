@@ -15,6 +15,7 @@ from pykustomize.gitops.argo.settings import Settings
 from pykustomize.gitops.argo.specs import ApplicationSpec, SourceSpec, Tools
 from pykustomize.gitops.argo.variables import Variables
 from pykustomize.gitops.following import Following
+from pykustomize.gitops.repositories import downloaded_repository, local_repository
 from pykustomize.gitops.specs import read_record
 from pykustomize.gitops.working_tree import Source
 from pykustomize.go.versions import parse_constraint
@@ -76,7 +77,7 @@ def open_source(spec: SourceSpec, application: Application) -> OpenSource:
     if not download:
         with spec.place.child("path"):
             loader = loader.enter(f"./{spec.path}")
-    variables = Variables(application.instance_name, application.spec, spec, following.report)
+    variables = Variables(application.instance_name, application.spec, spec, following)
     return OpenSource(spec, _tools(spec, loader, application), loader, download, variables)
 
 
@@ -85,22 +86,23 @@ def open_repository(
 ) -> Loader:
     """Return a loader at the top of a git repository or an OCI artifact, free to read all of it."""
     versions = revision if _is_range(revision) else ""
-    if url.startswith(_OCI) and following.loader.workspace.stand_in_file(url):
-        return _open_chart(ChartRequest(*posixpath.split(url.rstrip("/"))), following)
-    if url.startswith(_OCI) and not following.local_repository(url):
+    if url.startswith(_OCI) and following.workspace.stand_in_file(url):
+        registry, name = posixpath.split(url.rstrip("/"))
+        return _open_chart(ChartRequest(registry, name), following)
+    if url.startswith(_OCI) and not local_repository(url, following):
         digest = revision if revision.startswith(_DIGEST) else ""
-        files = following.loader.workspace.downloads.oci_artifact(url, revision, versions, digest)
+        files = following.workspace.downloads.oci_artifact(url, revision, versions, digest)
         return _open_files(_without_chart_folder(files), url, following)
     is_prefixed = bool(tag_prefix and (versions or as_version(revision)))
     ref = tag_prefix + revision if is_prefixed else revision
     location = GitLocation(url, "" if ref == "HEAD" else ref)
-    is_tag = (
-        is_prefixed or is_exact(ref) or ref.startswith("refs/tags/") or following.is_own_tag(ref)
-    )
+    looks_like_tag = is_prefixed or is_exact(ref) or ref.startswith("refs/tags/")
+    is_tag = looks_like_tag or following.working_tree.has_tag(ref)
     pin = ref if is_tag or versions or location.names_commit else ""
-    source = following.local_repository(url, pin, location.ref, path)
-    source = source or following.download(location, versions, TagFilter(prefix=tag_prefix))
-    return following.open(source, restricted=False)
+    source = local_repository(url, following, pin, location.ref, path)
+    if source is None:
+        source = downloaded_repository(location, versions, TagFilter(prefix=tag_prefix), following)
+    return following.open(source)
 
 
 def _is_range(revision: str) -> bool:
@@ -137,16 +139,16 @@ def _chart_request(spec: SourceSpec) -> ChartRequest | None:
 def _open_chart(request: ChartRequest, following: Following) -> Loader:
     """Values files may be among a chart's own files."""
     chart, url = helm.ChartSource(download=request), f"{request.repo}/{request.name}"
-    stand_in = helm.stand_in_for(chart, following.loader.workspace)
+    stand_in = helm.stand_in_for(chart, following.workspace)
     if stand_in and following.loader.files.is_folder(stand_in):
-        return following.open(Source(stand_in, GitLocation(url)), restricted=False)
-    following.wait_for_chart(chart)
-    return _open_files(following.loader.workspace.chart_files(request), url, following)
+        return following.open(Source(stand_in, GitLocation(url)))
+    following.lookups.wait_for_chart(chart)
+    return _open_files(following.workspace.chart_files(request), url, following)
 
 
 def _open_files(files: Mapping[str, bytes], url: str, following: Following) -> Loader:
-    following.is_remote = True
-    loader = following.open(following.made_up_source(display_url(url)), restricted=False)
+    following.has_downloaded = True
+    loader = following.open(following.made_up_source(display_url(url)))
     loader.workspace.mount_chart(loader.root, files)
     return loader
 

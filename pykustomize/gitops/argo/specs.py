@@ -29,9 +29,10 @@ class _Capabilities(Record):
         """Return what charts see of the cluster. Argo CD drops a suffix such as `-eks`."""
         with self.place.child("kubeVersion"):
             version = self.kube_version and KubeVersion(self.kube_version).without_suffix()
+        apis = self.api_versions or following.lookups.cluster_apis(following.options, cluster)
         return {
             "helm_kube_version": version or version_for_charts(following.options),
-            "helm_api_versions": self.api_versions or following.cluster_apis(cluster),
+            "helm_api_versions": apis,
         }
 
 

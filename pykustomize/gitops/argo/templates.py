@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pykustomize import limits
 from pykustomize.base.places import Place
 from pykustomize.base.trees import KeyPath
 from pykustomize.errors import BuildError, InputError, LimitError
@@ -71,10 +70,8 @@ class Style:
 
     is_go = False
 
-    def __init__(self) -> None:
-        limit = limits.GENERATED_CHARACTERS
-        excess = f"its rows and Applications add up past the limit of {limit:,} characters"
-        self.spend = Budget(limit, excess).spend
+    def __init__(self, budget: Budget) -> None:
+        self.spend = budget.spend
 
     def text(self, template: str, row: Row, place: Place) -> str:
         parts = []
@@ -123,8 +120,8 @@ class Style:
 class GoStyle(Style):
     is_go = True
 
-    def __init__(self, options: list[str]) -> None:
-        super().__init__()
+    def __init__(self, budget: Budget, options: list[str]) -> None:
+        super().__init__(budget)
         unknown = set(options) - _TEMPLATE_SETS.keys()
         if unknown:
             raise InputError(f"{min(unknown)} is not one of {', '.join(_TEMPLATE_SETS)}")

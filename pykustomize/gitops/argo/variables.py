@@ -2,11 +2,9 @@
 
 import re
 
-from pykustomize import limits
-from pykustomize.base.reports import Report
 from pykustomize.gitops.argo.specs import ApplicationSpec, SourceSpec
+from pykustomize.gitops.following import Following
 from pykustomize.gitops.placeholders import placeholder
-from pykustomize.limits import Budget
 from pykustomize.sources.charts.versions import is_exact
 from pykustomize.sources.git.url import GitLocation
 
@@ -21,12 +19,10 @@ _REVISION_LENGTHS = {
 
 class Variables:
     def __init__(
-        self, name: str, spec: ApplicationSpec, source: SourceSpec, report: Report
+        self, name: str, spec: ApplicationSpec, source: SourceSpec, following: Following
     ) -> None:
         self._source = source
-        self._report = report
-        limit = limits.GENERATED_CHARACTERS
-        self._output = Budget(limit, f"its variables expand past the limit of {limit:,} characters")
+        self._following = following
         self._values = {
             "$": "$",
             "ARGOCD_APP_NAME": name,
@@ -42,7 +38,7 @@ class Variables:
 
         def expanded(match: re.Match[str]) -> str:
             value = self._value(match[1] or match[2] or "")
-            self._output.spend(len(value))
+            self._following.budget.spend(len(value))
             return value
 
         return _REFERENCE.sub(expanded, text)
@@ -53,7 +49,7 @@ class Variables:
         source, revision = self._source, self._source.target_revision
         if is_exact(revision) if source.chart else GitLocation("", revision).names_commit:
             return revision[: _REVISION_LENGTHS[name]]
-        self._report.warn(
+        self._following.report.warn(
             f"{source.place}: {name} is a placeholder; it is known only where targetRevision is "
             "a full commit hash, or an exact version of a chart"
         )

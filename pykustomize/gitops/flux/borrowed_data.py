@@ -52,10 +52,11 @@ def _copy_data(copy: Resource, following: Following) -> None:
         _warn(copy, f"no data, for lack of the {kind} {reference}; {advice}", following)
     elif kind == "Secret":
         copy.body.setdefault("type", yaml.text_at(original.body, "type") or "Opaque")
-        copy.body["stringData"] = data_of(original)
+        copy.body["stringData"] = following.data_from(original)
     else:
-        copy.body["data"] = data_of(original)
+        copy.body["data"] = following.data_from(original)
         if binary_data := texts_in(original.body.get("binaryData")):
+            following.budget.spend(sum(map(len, binary_data.values())))
             copy.body["binaryData"] = binary_data
 
 
@@ -68,6 +69,7 @@ def _checksum(references: str, own: dict[str, Resource], following: Following) -
             raise InputError(f"{_CHECKSUM}From takes ConfigMaps and Secrets as KIND/NAMESPACE/NAME")
         holder = own.get(reference) or find_holder(kind, names[0], names[1], following)
         data = _bytes_in(holder) if holder else {"": MARK.encode()}
+        following.budget.spend(sum(map(len, data.values())))
         pieces.append(reference.encode())
         pieces += (piece for key in sorted(data) for piece in (key.encode(), data[key]))
     digest = hashlib.sha256(b"".join(piece + b"\0" for piece in pieces)).hexdigest()

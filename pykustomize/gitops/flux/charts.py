@@ -44,7 +44,7 @@ def chart_of_reference(
     def from_files() -> helm.ChartSource:
         return _in_folder(open_source(reference, owner, following), None)
 
-    is_given = following.loader.workspace.stand_in(reference.address(owner))
+    is_given = following.workspace.stand_in(reference.address(owner))
     if reference.kind != "OCIRepository" or is_given:
         return PackedChart(from_files(), lacking="digest")
     spec = read_spec(SourceSpec, find_source(reference, owner, following))
@@ -63,7 +63,7 @@ def _from_registry(spec: SourceSpec, following: Following) -> helm.ChartSource |
     """Get a pinned chart as Helm does, which needs no network once it is in the cache."""
     repository, _, name = spec.url.rstrip("/").rpartition("/")
     digest, tag = spec.ref.digest, "" if spec.ref.semver else spec.ref.tag.replace("_", "+")
-    if following.loader.workspace.stand_in_path(spec.url):
+    if following.workspace.stand_in_path(spec.url):
         return _download(repository, name, "", spec, following)
     if digest:
         return _download(repository, f"{name}@{digest}", "", spec, following)
@@ -94,8 +94,8 @@ def _download(
     repository: str, name: str, version: str, spec: SourceSpec, following: Following
 ) -> helm.ChartSource:
     request = ChartRequest(repository, name, version, access=Access(plain_http=spec.insecure))
-    source, workspace = helm.ChartSource(download=request), following.loader.workspace
-    following.wait_for_chart(source)
+    source, workspace = helm.ChartSource(download=request), following.workspace
+    following.lookups.wait_for_chart(source)
     # A folder that stands for a packed chart may lack the dependencies that packing adds.
     source = source._replace(build_dependencies=bool(helm.stand_in_for(source, workspace)))
     return source._replace(loaded=helm.fetch_chart(source, workspace))

@@ -75,7 +75,7 @@ def _providers(
     reference: _ProviderReference, namespace: str, following: Following
 ) -> list[Resource]:
     if reference.name:
-        if provider := following.find(OPERATOR_GROUP, _PROVIDER, namespace, reference.name):
+        if provider := following.lookups.find(OPERATOR_GROUP, _PROVIDER, namespace, reference.name):
             return [provider]
         raise reference.place.error(
             f"the {_PROVIDER} {namespace}/{reference.name} is nowhere in the followed tree; "
@@ -86,7 +86,7 @@ def _providers(
         raise reference.place.error("it needs a name or a selector")
     return [
         each
-        for each in following.find_all(OPERATOR_GROUP, _PROVIDER)
+        for each in following.lookups.find_all(OPERATOR_GROUP, _PROVIDER)
         if each.id.namespace in ("", namespace) and reference.selector.selects(each.labels)
     ]
 

@@ -72,7 +72,9 @@ def _decryption(resources: list[Resource], spec: _Spec, following: Following) ->
     ]
     place = spec.place.child("decryption")
     if spec.decryption.provider == "sops":
-        return Decryption(place, supplied={each: following.supplied(each) for each in encrypted})
+        return Decryption(
+            place, supplied={each: following.lookups.supplied(each) for each in encrypted}
+        )
     for each in encrypted:
         if each.id.kind == "Secret" and "sops" in each.body:
             raise spec.place.error(

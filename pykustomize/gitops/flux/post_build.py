@@ -14,7 +14,7 @@ from pykustomize.errors import BuildError, InputError
 from pykustomize.gitops.flux.envsubst import substitute
 from pykustomize.gitops.flux.references import DataReference, place_of_key
 from pykustomize.gitops.following import Following
-from pykustomize.gitops.placeholders import MARK, data_of, placeholder
+from pykustomize.gitops.placeholders import MARK, placeholder
 from pykustomize.gitops.rules import UNSET_VARIABLE
 from pykustomize.kube.documents import checked_kind
 from pykustomize.kube.json_patch import through_json
@@ -49,9 +49,8 @@ class Variables:
         for reference in spec.substitute_from:
             if holder := reference.find(namespace, following):
                 with reference.place:
-                    self._add(
-                        data_of(holder), reference.label(namespace), partial(place_of_key, holder)
-                    )
+                    data = following.data_from(holder)
+                    self._add(data, reference.label(namespace), partial(place_of_key, holder))
             elif reference.is_expected(namespace, following):
                 self._missing.append(reference.label(namespace))
             else:

@@ -26,7 +26,9 @@ class DataReference(Record):
         """Say whether the cluster will have the object, although the tree does not."""
         makers = [*_MAKERS_OF_SECRETS] if self.kind == "Secret" else []
         makers.append(("", self.kind))  # a copy whose data is not at hand
-        return not self.optional or any(following.find(*m, namespace, self.name) for m in makers)
+        return not self.optional or any(
+            following.lookups.find(*m, namespace, self.name) for m in makers
+        )
 
     def label(self, namespace: str) -> str:
         return f"the {self.kind} {namespace}/{self.name}"
@@ -34,7 +36,7 @@ class DataReference(Record):
 
 def find_holder(kind: str, namespace: str, name: str, following: Following) -> Resource | None:
     """Return a ConfigMap or a Secret, unless it is a ResourceSet's copy of one not at hand."""
-    holder = following.find("", kind, namespace, name)
+    holder = following.lookups.find("", kind, namespace, name)
     is_empty = holder and holder.body.keys().isdisjoint(("data", "stringData"))
     return None if holder and is_empty and COPY_FROM in holder.annotations else holder
 

@@ -133,11 +133,13 @@ def _release_options(
     spec: _Spec, owner: Resource, has_all_values: bool, following: Following
 ) -> helm.ReleaseOptions:
     install = spec.install
+    apis = following.lookups.cluster_apis(following.options, spec.kube_config.cluster(owner))
+    apis.are_all = True
     return helm.ReleaseOptions(
         name=_release_name(spec, owner),
         namespace=spec.target_namespace or namespace_of(owner),
         kube_version=version_for_charts(following.options),
-        api_versions=following.cluster_apis(spec.kube_config.cluster(owner), are_all=True),
+        api_versions=apis,
         include_crds=install.crds != "Skip" and not install.skip_CRDs,
         skip_hooks=install.disable_hooks,
         skip_tests=not spec.test.enable,

@@ -33,7 +33,7 @@ def follow_resource_set(owner: Resource, following: Following) -> Deployment:
     all_inputs = combined_inputs(spec, owner, following)
     if spec.inputs_from and not all_inputs:
         return Deployment([])
-    templates = Templates()
+    templates = Templates(following.budget)
     made: dict[ResourceId, Resource] = {}
     stages: list[_Step | _Spec] = [*spec.steps] or [spec]
     for step in stages:

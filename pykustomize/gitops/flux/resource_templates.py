@@ -21,6 +21,7 @@ Inputs = dict[str, Any]
 """The values with which a template is run once."""
 
 _LONGEST_SLUG = 63
+_CHARACTERS_PER_LINE = 4  # what a line of the template counts for, in each object that it prints
 _SLUG_SPELLINGS = str.maketrans({"&": "and", "@": "at", "ß": "ss", "ø": "o", "æ": "ae", "ł": "l"})
 _LINE_MARK = re.compile(r"\0(\d+)\0")
 # What slim-sprig leaves out of Sprig, and what is not repeatable.
@@ -91,15 +92,13 @@ class _TemplateSet(StrictSet):
 class Templates:
     """Runs the templates of one ResourceSet, all within one budget."""
 
-    def __init__(self) -> None:
+    def __init__(self, budget: limits.Budget) -> None:
         self._inputs: Inputs = {}
         functions = FunctionTable(_FUNCTIONS)
         functions.define("inputs")(lambda: self._inputs)
         self._templates = _TemplateSet(functions)
         self._names: dict[str, str] = {}
-        limit = limits.GENERATED_CHARACTERS
-        excess = f"its objects add up past the limit of {limit:,} characters"
-        self._budget = limits.Budget(limit, excess)
+        self._budget = budget
 
     def objects_of_tree(self, tree: Any, place: Place, all_inputs: list[Inputs]) -> list[Located]:
         """An entry of `resources` is written as YAML first, so `<< inputs.n >>` can be a number."""
@@ -118,7 +117,9 @@ class Templates:
         documents: list[tuple[Any, Place]] = []
         try:
             for inputs in all_inputs:
-                documents += _located(self._run(template, inputs), template)
+                for body, own in _located(self._run(template, inputs), template):
+                    self._budget.spend(len(own.text) + _CHARACTERS_PER_LINE * own.text.count("\n"))
+                    documents.append((body, own))
         except BuildError as error:
             spot = Place(place.file, template, error.line or 1).within(place)
             raise spot.error(error.message, _kind_of(error)) from None

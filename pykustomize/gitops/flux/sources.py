@@ -16,6 +16,12 @@ from pykustomize.gitops.flux.artifacts import (
 from pykustomize.gitops.flux.ignore import Artifact, SparseCheckout
 from pykustomize.gitops.flux.unpacked import Unpacked
 from pykustomize.gitops.following import Following
+from pykustomize.gitops.repositories import (
+    downloaded_repository,
+    local_repository,
+    warn_of_pin,
+    working_tree_as,
+)
 from pykustomize.gitops.specs import namespace_of, read_spec
 from pykustomize.gitops.working_tree import Source, local_source
 from pykustomize.kube.resource import Resource
@@ -118,7 +124,9 @@ def find_source(reference: SourceReference, owner: Resource, following: Followin
 def _look_up(reference: SourceReference, owner: Resource, following: Following) -> Resource | None:
     if not (reference.kind and reference.name):
         raise owner.place.child("spec").error("it needs a source, with a kind and a name")
-    return following.find(SOURCE_GROUP, reference.kind, reference.home(owner), reference.name)
+    return following.lookups.find(
+        SOURCE_GROUP, reference.kind, reference.home(owner), reference.name
+    )
 
 
 def open_source(
@@ -128,7 +136,7 @@ def open_source(
     spec, tree = SourceSpec(reference.place), following.session.tree
     address = reference.address(owner)
     copies: dict[str, Sequence[Original]] = {}
-    if folder := following.loader.workspace.stand_in(address):
+    if folder := following.workspace.stand_in(address):
         source = local_source(folder)
     elif reference.kind == "ExternalArtifact" and (top := _generated(reference, owner, following)):
         return top
@@ -138,22 +146,22 @@ def open_source(
                 f"the source {address} is nowhere in the followed tree, so the working tree is "
                 f"taken for it; {option_name('source')} can give another folder for that name"
             )
-        source = following.working_tree(address)
+        source = working_tree_as(address, following)
     else:
         found = find_source(reference, owner, following)
         spec = read_spec(SourceSpec, found)
         with spec.place.child("url"):
             source, tree = _files_of(found, spec, following, path)
         if spec.sparse_checkout:
-            tree = _sparse(tree, following.open(source, False, tree), spec)
+            tree = _sparse(tree, following.open(source, tree), spec)
         for included in spec.include:
             folder, files = _included(following.open(source), included, found, following)
             tree = _with_copies(tree, folder, files, copies)
     # With `copy`, the layer is served as it was pushed.
     if not (spec.layer_selector.operation == "copy" and source.is_download):
-        whole = following.open(source, False, tree)
+        whole = following.open(source, tree)
         tree = Artifact(tree, whole, spec.ignore, following.report)
-    top = following.open(source, restricted=False, tree=tree)
+    top = following.open(source, tree)
     top.workspace.copies = copies
     return top
 
@@ -163,29 +171,29 @@ def _files_of(
 ) -> tuple[Source, FileTree]:
     kind, url, ref, tree = found.id.kind, spec.url, spec.ref, following.session.tree
     branch = ref.name.removeprefix("refs/heads/") or ref.branch
-    if source := url and following.local_repository(url, ref.pin, branch, path):
+    if source := url and local_repository(url, following, ref.pin, branch, path):
         return source, tree
     address = f"{kind}/{namespace_of(found)}/{found.id.name}"
     if address == f"GitRepository/{_BOOTSTRAP}/{_BOOTSTRAP}":
-        following.warn_of_pin(url, ref.pin)
-        return following.working_tree(address), tree
+        warn_of_pin(url, ref.pin, following)
+        return working_tree_as(address, following), tree
     if MADE_BY_OPERATOR.items() <= found.labels.items():
         following.report.warn(
             f"the working tree is taken for {address}, from which a FluxInstance syncs; "
             f"{option_name('source')} can give another folder for that name"
         )
-        return following.working_tree(address), tree
+        return working_tree_as(address, following), tree
     if kind == "GitRepository":
         versions = "" if ref.commit or ref.name else ref.semver
         name = ref.commit or ref.name or ref.tag or ref.branch or "master"
         location = GitLocation(url, name, submodules=spec.recurse_submodules)
-        return following.download(location, versions, ref.tags), tree
+        return downloaded_repository(location, versions, ref.tags, following), tree
     if kind == "OCIRepository":
         media_type = spec.layer_selector.media_type
-        files = following.loader.workspace.downloads.oci_artifact(
+        files = following.workspace.downloads.oci_artifact(
             url, ref.tag, ref.semver, ref.digest, media_type, spec.insecure, ref.tags
         )
-        following.is_remote = True
+        following.has_downloaded = True
         source = following.made_up_source(url)
         return source, Unpacked(tree, source.folder, files, files.__getitem__)
     raise InputError(
@@ -223,7 +231,7 @@ def _with_copies(
 
 def _generated(reference: SourceReference, owner: Resource, following: Following) -> Loader | None:
     with_pattern = None
-    for generator in following.find_all(_GENERATOR_GROUP, "ArtifactGenerator"):
+    for generator in following.lookups.find_all(_GENERATOR_GROUP, "ArtifactGenerator"):
         if namespace_of(generator) == reference.home(owner):
             spec = read_spec(_GeneratorSpec, generator)
             for artifact in spec.artifacts:
@@ -257,6 +265,6 @@ def _open_artifact(
         source = following.made_up_source(f"ExternalArtifact {artifact.name}")
     copies: dict[str, Sequence[Original]] = {}
     tree = _with_copies(following.session.tree, source.folder, files, copies)
-    top = following.open(source, restricted=False, tree=tree)
+    top = following.open(source, tree)
     top.workspace.copies = copies
     return top

@@ -119,6 +119,7 @@ def _referenced(
         return _Referenced(reference, placeholder(key), reference.place) if is_expected else None
     data = data_of(holder)
     if key in data:
+        following.budget.spend(len(data[key]))
         return _Referenced(reference, data[key], place_of_key(holder, key))
     if not reference.optional:
         raise reference.place.error(f"{holder.id} has no key {key}", ResourceError)

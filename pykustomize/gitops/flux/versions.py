@@ -59,9 +59,9 @@ def loaded(source: helm.ChartSource) -> helm.Chart:
 
 def with_digest(source: helm.ChartSource, spec: SourceSpec, following: Following) -> PackedChart:
     """For a chart from an OCIRepository."""
-    ref, downloads = spec.ref, following.loader.workspace.downloads
+    ref, downloads = spec.ref, following.workspace.downloads
     digest = ref.digest
-    if not (digest or following.loader.workspace.stand_in_path(spec.url)):
+    if not (digest or following.workspace.stand_in_path(spec.url)):
         # Offline, the cache may have the chart and not its digest.
         with suppress(DownloadError):
             digest = downloads.oci_digest(spec.url, ref.tag, ref.semver, spec.insecure, ref.tags)

@@ -56,6 +56,33 @@ TEMPLATE = config(
     f='{{ .Files.Glob "more/*" | len }}',
     api='{{ .Capabilities.APIVersions.Has "x.io/v1" }}',
 ) + obj("Thing", "'{{ .Release.Name }}'", api="x.io/v1")
+OPERATOR = "fluxcd.controlplane.io/v1"
+RESOURCE_SET = """spec:
+  inputsFrom: [{selector: {matchLabels: {pick: V0}}}]
+  resources:
+  - {apiVersion: v1, kind: Pod, metadata: {name: made, labels: {v: '<< inputs.v >>'}}}
+  - apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: copy, annotations: {fluxcd.controlplane.io/copyFrom: flux-system/variables}}
+"""
+APPLICATION_SET = f"""spec:
+  generators: [{{git: {{repoURL: '{URL}', files: [{{path: 'rows/*'}}]}}}}]
+  template:
+    metadata: {{name: '{{{{name}}}}'}}
+    spec:
+      source: {{repoURL: '{URL}', path: rows}}
+      destination: {{namespace: team}}
+      syncPolicy:
+        syncOptions: [CreateNamespace=true]
+        managedNamespaceMetadata: {{labels: {{tier: '{{{{tier}}}}'}}}}
+"""
+
+
+def provider(label):
+    rest = f"  labels: {{pick: {label}}}\nspec: {{type: Static, defaultValues: {{v: V0}}}}"
+    return obj("ResourceSetInputProvider", "given", "flux-system", OPERATOR, rest)
+
+
 # Each `V0` can be edited.
 TREE = {
     "cluster/apps.yaml": kustomization("apps", "postBuild: {substituteFrom: [%s]}")
@@ -72,6 +99,16 @@ TREE = {
     "settings/variables.yaml": data("variables", "v: V0"),
     "settings/values.yaml": data("values", "values.yaml: 'v: V0'"),
     "settings/crd.yaml": CRD % "Namespaced",
+    "settings/provider.yaml": provider("V0"),
+    "settings/argo.yaml": obj(
+        "ConfigMap", "argocd-cm", "argocd", rest="data: {installationID: V0}"
+    ),
+    "settings/team.yaml": obj("Namespace", "team"),
+    "cluster/set.yaml": obj("ResourceSet", "set", "flux-system", OPERATOR, RESOURCE_SET),
+    "cluster/rows.yaml": obj(
+        "ApplicationSet", "rows", "argocd", "argoproj.io/v1alpha1", APPLICATION_SET
+    ),
+    "rows/a.yaml": "{name: row, tier: V0}",
     "loose/a.yaml": config("loose", k="V0"),
     **chart(TEMPLATE, values="v: V0", **{"more/a": ""}),
     "README.md": "V0",
@@ -88,6 +125,8 @@ OTHER_EDITS = [
     {".sourceignore": "/loose/a.yaml"},
     {"charts/app/more/b": ""},
     {"cluster/loose.yaml": None},
+    {"settings/provider.yaml": provider("V0").replace("v: V0", "v: V1")},
+    {"rows/b.yaml": "{name: other, tier: V0}"},
 ]
 
 

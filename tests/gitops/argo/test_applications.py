@@ -133,12 +133,15 @@ def creating(name="app", path="app", **policy):
     return with_spec(name, source={"repoURL": URL, "path": path}, syncPolicy=policy)
 
 
-MANAGED = {"managedNamespaceMetadata": {"labels": {"team": "a"}}}
+TEAM = {"labels": {"team": "a"}}
+MANAGED = {"managedNamespaceMetadata": TEAM}
+RIVAL = {"managedNamespaceMetadata": {"labels": {"team": "b"}}}
 MANAGED_METADATA = {
     "name": "shop",
     "labels": {"team": "a"},
     "annotations": {"argocd.argoproj.io/sync-options": "ServerSideApply=true"},
 }
+RIVAL_METADATA = MANAGED_METADATA | {"labels": {"team": "b"}}
 WRITTEN_METADATA = {"name": "shop", "annotations": {TRACKING: "own:/Namespace:shop/shop"}}
 
 
@@ -151,10 +154,18 @@ WRITTEN_METADATA = {"name": "shop", "annotations": {TRACKING: "own:/Namespace:sh
         (creating() + creating("two", **MANAGED), [MANAGED_METADATA]),
         (creating("own", "own", **MANAGED), [WRITTEN_METADATA]),
         (creating() + creating("own", "own"), [WRITTEN_METADATA]),
-        (creating(**MANAGED) + creating("own", "own"), [MANAGED_METADATA, WRITTEN_METADATA]),
+        (creating(**MANAGED) + creating("own", "own"), [WRITTEN_METADATA | TEAM]),
+        (creating("own", "own") + creating(**MANAGED), [WRITTEN_METADATA | TEAM]),
+        (creating(**MANAGED) + creating("two", **MANAGED), [MANAGED_METADATA]),
+        (creating(**MANAGED) + creating("two", **RIVAL), [MANAGED_METADATA, RIVAL_METADATA]),
+        (creating(**MANAGED) + obj("Namespace", "shop"), [{"name": "shop"} | TEAM]),
+        (
+            creating() + obj("Namespace", "shop", rest="  labels: {team: a}"),
+            [{"name": "shop"} | TEAM],
+        ),
         (creating(syncOptions=[], **MANAGED), []),
     ],
-    ids=range(8),
+    ids=range(13),
 )
 def test_the_namespace_is_created(cluster, expected):
     result = follow(cluster, PLAIN | {"own/a.yaml": obj("Namespace", "shop")}, source={URL: "."})
@@ -201,7 +212,7 @@ def test_a_missing_file_of_a_ref_is_told_where_it_starts(helm):
 def test_variables_expand_within_a_limit(monkeypatch):
     monkeypatch.setattr(limits, "GENERATED_CHARACTERS", 100)
     helm = {"parameters": [{"name": "v", "value": "$ARGOCD_APP_NAME" * 50}]}
-    with pytest.raises(BuildError, match="its variables expand past the limit of 100"):
+    with pytest.raises(BuildError, match="add up past the limit of 100"):
         follow(application(helm=helm), CHART)
 
 

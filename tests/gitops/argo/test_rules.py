@@ -52,3 +52,21 @@ def test_a_parameter_that_nothing_sets(is_go, annotation, value, left):
     found = findings(application_set(ROWS, template=template, goTemplate=is_go))
     expected = [("unset-variable", "cluster/all.yaml", 7, left)] if left else []
     assert [(f.rule, f.file, f.line, f.message.partition(" gets ")[2]) for f in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("annotation", "patch", "named"),
+    [
+        ('{{ .name }}{{ .a | default "x" }}{{- .tier -}}', "", ".tier"),
+        ('{{ printf "%s.b-%s" $.values.tier .zone }}', "", ".values.tier, .zone"),
+        ("", "metadata: {labels: {a: '{{ .tier }}'}}", ".tier"),
+        ('{{ index . "a-b" }}', "", "a parameter that is used here"),
+    ],
+)
+def test_a_go_templates_parameter_is_named(annotation, patch, named):
+    metadata = {"name": "{{.name}}", "annotations": {"a": annotation}}
+    template = {"metadata": metadata, "spec": {"destination": DESTINATION, "source": own_source()}}
+    (found,) = findings(
+        application_set(ROWS, template=template, templatePatch=patch, goTemplate=True)
+    )
+    assert found.message.startswith(f"no generator sets {named}, so")
