@@ -97,7 +97,8 @@ UNUSED_PATCH = Rule(
       target: {name: prod-web}  # patches run before this kustomization's prefix
     ```
 
-    Correct the target, or remove the patch. It is only a hint if the target is commented out.
+    Correct the target, or remove the patch. It is only a hint if the target is commented out or
+    deleted by another patch, or if objects opt in: by an annotation or, in a Component, a label.
     """,
     needs_whole_build=True,
     spares_used_settings=True,

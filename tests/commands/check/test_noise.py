@@ -1,5 +1,7 @@
 """What looks like a mistake, but is meant."""
 
+import json
+
 import pytest
 
 import pykustomize
@@ -50,3 +52,25 @@ def test_a_patch_whose_target_is_commented_out_is_a_hint(comment, files, is_hint
     text = f"resources:\n- a.yaml\n{comment}\n{PATCH}"
     assert [each.is_hint for each in check(text, files, select=["unused-patch"])] == [is_hint]
     assert rules(check(text, files)) == ([] if is_hint else ["unused-patch"])
+
+
+@pytest.mark.parametrize(
+    ("target", "more", "is_hint"),
+    [
+        ("annotationSelector: backup=on", "", True),
+        ("labelSelector: backup=on", "kind: Component", True),
+        ("labelSelector: backup=on", "", False),
+        ("name: extra, annotationSelector: backup=on", "", False),
+        ("name: gone", "", True),
+    ],
+)
+def test_a_patch_that_nothing_opts_in_to_or_whose_target_is_deleted(target, more, is_hint):
+    deletion = json.dumps(obj("Secret", "gone", rest="$patch: delete"))
+    patch = json.dumps("- {op: remove, path: /data}")
+    patches = f"patches:\n- patch: {deletion}\n- {{target: {{{target}}}, patch: {patch}}}"
+    files = {
+        "part/kustomization.yaml": f"{more}\nresources: [a.yaml]\n{patches}",
+        "part/a.yaml": EXTRA + obj("Secret", "gone"),
+    }
+    text = "components: [part]" if more else "resources: [part]"
+    assert [each.is_hint for each in check(text, files, select=["unused-patch"])] == [is_hint]

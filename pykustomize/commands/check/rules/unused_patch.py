@@ -1,4 +1,4 @@
-"""A patch reports `unused-patch`. Here that becomes a hint if its target is commented out."""
+"""A patch reports `unused-patch`. Here that becomes a hint where it is likely meant."""
 
 from __future__ import annotations
 
@@ -35,12 +35,31 @@ class UnusedPatch(Finder):
         target = self._targets.get(mistake.place.key)
         if mistake.rule is not UNUSED_PATCH or target is None:
             return mistake
+        if excuse := self._excuse_for(target, build):
+            return mistake._replace(message=f"{mistake.message}; {excuse}", is_hint=True)
+        return mistake
+
+    def _excuse_for(self, target: Selector, build: FinishedBuild) -> str:
+        if _is_standing_rule(target, build):
+            return "no object asks for it yet"
+        deleted = (each.id for each in build.recorder.versions if build.recorder.is_gone(each))
+        if target.name and any(
+            target.fits("kind", each.kind) and target.fits("name", each.name) for each in deleted
+        ):
+            return "another patch deletes it"
         if self._commented_out is None:
             folders = build.folders.values()
             self._commented_out = [text for each in folders for text in _commented_out(each)]
-        if not any(_has_target(text, target) for text in self._commented_out):
-            return mistake
-        return mistake._replace(message=f"{mistake.message}; it is commented out", is_hint=True)
+        is_commented_out = any(_has_target(text, target) for text in self._commented_out)
+        return "it is commented out" if is_commented_out else ""
+
+
+def _is_standing_rule(target: Selector, build: FinishedBuild) -> bool:
+    """Objects opt in to a patch by an annotation, or to a Component's by a label."""
+    components = (each for each in build.folders.values() if each.kustomization.is_component)
+    is_in_component = any(each.place.file == target.place.file for each in components)
+    has_mark = target.annotation_selector or (target.label_selector and is_in_component)
+    return bool(has_mark) and not target.name
 
 
 def _commented_out(folder: Folder) -> Iterator[str]:
