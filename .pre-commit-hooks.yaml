@@ -7,3 +7,5 @@
   # A change to any file, such as an env file or a template, can show in roots far from it.
   pass_filenames: false
   always_run: true
+  # The crypto extra. Naming it with this project's name would make pip look on PyPI.
+  additional_dependencies: ["cryptography>=43", "bcrypt>=4.1"]

@@ -104,6 +104,10 @@ def is_ignored(rule: Rule, place: Place) -> bool:
     return rule.name in " ".join(re.findall(_IGNORE_COMMENT, comments)).replace(",", " ").split()
 
 
+class Omission(str):
+    """A warning about what was not looked at. `check` keeps it in every format, even if quiet."""
+
+
 class _LikeWarning(str):
     """A warning that a run may have many of. They are said as one: subjects, then `of_many`."""
 
@@ -152,7 +156,7 @@ class Report:
             if isinstance(each, _LikeWarning):
                 self.warn_alike(change(each), change(each.subject), change(each.of_many))
             else:
-                self.warn(change(each))
+                self.warn(type(each)(change(each)))
 
     def add(self, mistake: Mistake, *, warn: bool = False) -> None:
         """Report a mistake to `check`. With `warn`, `build` prints it too."""

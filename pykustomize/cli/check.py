@@ -2,12 +2,22 @@
 
 from __future__ import annotations
 
+import os
+import sys
+
 from pykustomize import __version__
+from pykustomize.base.reports import Omission
 from pykustomize.cli.arguments import ANY_NUMBER, Arguments, Command, Flag
 from pykustomize.cli.build_flags import command_flags, run_of
-from pykustomize.cli.printing import print_failures, print_json, print_output, print_remarks
+from pykustomize.cli.printing import (
+    print_failures,
+    print_json,
+    print_output,
+    print_remarks,
+    print_warnings,
+)
 from pykustomize.commands.check import formats, manual
-from pykustomize.commands.check.rules import RULES
+from pykustomize.commands.check.rules import BUILD_FAILED, RULES
 from pykustomize.commands.check.running import check, chosen
 
 _FAILED = 2
@@ -20,18 +30,30 @@ def _run(given: Arguments) -> int:
     with run_of("check", given) as run:
         findings = check(run)
     print_remarks(run)
-    failures = [error for _, error in run.failures]
+    omissions = [each for each in run.remarks.warnings if isinstance(each, Omission)]
+    if run.keywords["quiet"]:
+        print_warnings(omissions)
+    others = [each for each in findings if each.rule != BUILD_FAILED.name]
     match run.keywords["format"]:
         case "text":
-            print_output(formats.as_text(findings))
-        case "json" if findings or len(failures) < run.root_count:
+            print_output(formats.as_text(others if _errors_join_the_output() else findings))
+        case "json" if findings or not run.failures or len(run.failures) < run.root_count:
             print_json([finding._asdict() for finding in findings])
         case "github":
-            print_output(formats.as_github_commands(findings, failures))
+            print_output(formats.as_github_commands(formats.annotations(run, others), omissions))
         case "sarif":
-            print_json(formats.as_sarif(findings, failures, chosen(run).rules, __version__))
+            annotations = formats.annotations(run, others)
+            print_json(formats.as_sarif(annotations, omissions, chosen(run).rules, __version__))
     print_failures(run)
-    return _FAILED if failures else int(bool(findings))
+    return _FAILED if run.failures else int(bool(findings))
+
+
+def _errors_join_the_output() -> bool:
+    """They do on a terminal, where a failure would otherwise stand twice."""
+    try:
+        return os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+    except (AttributeError, OSError):  # A stream is closed, or is no file.
+        return False
 
 
 COMMAND = Command(

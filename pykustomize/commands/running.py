@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar, Unpack, cast
 
 from pykustomize.base.lazy import lazy
 from pykustomize.base.parses import ParseCache
+from pykustomize.base.reports import Omission
 from pykustomize.base.wording import counted, few_of
 from pykustomize.commands.building import Remarks
 from pykustomize.errors import BuildError
@@ -88,7 +89,8 @@ class Run:
         if self.keywords["recursive"]:
             self.excluded = [root for root in roots if self.excludes(root.name, is_folder=True)]
         if names := [root.name for root in self.excluded]:
-            self.warn(f"left out {counted(len(names), 'root')} by `exclude`: {few_of(names)}")
+            count = counted(len(names), "root")
+            self.warn(Omission(f"left out {count} by `exclude`: {few_of(names)}"))
         return [root for root in roots if root.name not in names]
 
     def excludes(self, path: str, is_folder: bool = False) -> bool:

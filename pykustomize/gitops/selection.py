@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple, Self
 
-from pykustomize.base.reports import Report
+from pykustomize.base.reports import Omission, Report
 from pykustomize.base.wording import counted, few_of
 from pykustomize.errors import InputError
 from pykustomize.gitops.attempts import Outcome
@@ -74,11 +74,9 @@ class Selection:
         names = {at: str(inventory[at].resource.id) for at in outcomes if at not in kept}
         if names:
             given = [name for name, of in (("skip", self._skip), ("only", self._only)) if of]
-            report.warn(
-                f"{counted(len(names), 'followed object')} left out by "
-                f"{' and '.join(map(option_name, given))}: "
-                f"{few_of(list(names.values()), _MOST_NAMED)}"
-            )
+            count, flags = counted(len(names), "followed object"), map(option_name, given)
+            some = few_of(list(names.values()), _MOST_NAMED)
+            report.warn(Omission(f"{count} left out by {' and '.join(flags)}: {some}"))
         failed = [n for at, n in names.items() if outcomes[at].failure and not self.is_skipped(at)]
         if failed:
             report.warn(

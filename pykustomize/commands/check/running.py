@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from pykustomize.base.reports import Finding
+from pykustomize.base.reports import Finding, Omission
+from pykustomize.base.wording import counted, few_of
 from pykustomize.commands.check.examining import Choice, NamedTarget
 from pykustomize.commands.check.rules import BUILD_FAILED, RULES
 from pykustomize.commands.check.settling import candidates_in, survey_of
@@ -35,6 +36,9 @@ def check(run: Run) -> list[Finding]:
         candidates = new_candidates(run, choice)
     kept = (each for each in candidates if not run.excludes(each.finding.file))
     findings = list(one_for_each_cause(kept))
+    if excluded := [each.finding.file for each in candidates if run.excludes(each.finding.file)]:
+        count, files = counted(len(excluded), "finding"), few_of(sorted(set(excluded)))
+        run.warn(Omission(f"left out {count} by `exclude`, in {files}"))
     if run.options["keep_going"]:
         findings += (_failed(root, error) for root, error in run.failures)
     return sorted(findings, key=lambda finding: (finding.file, finding.line or 0))

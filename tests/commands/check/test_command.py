@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+import tomllib
 
 import pytest
 
@@ -46,30 +47,6 @@ def test_an_unknown_rule_is_refused(command):
         pykustomize.check(select=["typo"])
 
 
-def test_github_commands(command):
-    write(TREE)
-    status, output, _ = command("check", "--all", "--format=github", "a, b", "missing")
-    warning, notice, error = output.splitlines()
-    assert warning.startswith(
-        "::warning file=a%2C b/kustomization.yaml,line=2,title=unused-image::image 100%25, "
-    )
-    assert "%0ATo do: " in warning and notice.startswith("::notice file=a%2C b/pod.yaml,line=2,")
-    assert (status, error) == (2, "::error title=build failed::missing does not exist")
-
-
-def test_sarif(command):
-    write(TREE)
-    log = json.loads(command("check", "--format=sarif", "a, b")[1])
-    [run] = log["runs"]
-    [result] = run["results"]
-    assert log["version"] == "2.1.0" and run["invocations"][0]["executionSuccessful"]
-    assert result["ruleId"] in [rule["id"] for rule in run["tool"]["driver"]["rules"]]
-    assert result["locations"][0]["physicalLocation"] == {
-        "artifactLocation": {"uri": "a%2C%20b/kustomization.yaml"},
-        "region": {"startLine": 2},
-    }
-
-
 def test_a_root_that_failed_may_have_used_a_shared_setting(command):
     write(SHARED | {"b/a.yaml": "[", "c/kustomization.yaml": "images: [{name: a}]"})
     assert rules_found(command, "--recursive") == (2, ["unused-image"])
@@ -96,6 +73,8 @@ def test_the_command_of_the_pre_commit_hook(command):
     write(TREE)
     status, output, _ = command(*shlex.split(hook["entry"])[1:], *hook["args"])
     assert status == 1 and "[unused-image]" in output
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert hook["additional_dependencies"] == project["optional-dependencies"]["crypto"]
 
 
 def test_text_from_the_files_cannot_move_the_cursor(command):

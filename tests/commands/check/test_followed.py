@@ -68,9 +68,9 @@ def test_the_rest_is_checked_when_one_object_fails(command):
     status, output, errors = command("check", *flags, "cluster")
     [run] = json.loads(output)["runs"]
     assert [result["ruleId"] for result in run["results"]] == [
+        "build-failed",
+        "build-failed",
         "wrong-namespace",
-        "build-failed",
-        "build-failed",
     ]
     assert len(run["invocations"][0]["toolExecutionNotifications"]) == 2
     assert status == 2 and "flux-system/absent" in errors
