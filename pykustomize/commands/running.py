@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from copy import copy
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar, Unpack, cast
 
 from pykustomize.base.lazy import lazy
@@ -127,6 +126,8 @@ class Run:
 
     def aside(self, **options: Unpack[BuildOptions]) -> Run:
         """Return a run in the same session, whose remarks count only if this one adopts them."""
+        from copy import copy
+
         other = copy(self)
         other.session = self.session._replace(options=self.options | options)
         other.failures, other._remarks, other.root_count = [], [], 0
