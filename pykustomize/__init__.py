@@ -19,7 +19,15 @@ if TYPE_CHECKING:
     from pykustomize.base.reports import Finding
     from pykustomize.builder import Builder
     from pykustomize.chart_api import Chart, RenderedChart, load_chart, render_chart
-    from pykustomize.commands.diff.results import Change, Diff, Failure, FieldChange, VersionChange
+    from pykustomize.commands.diff.results import (
+        Change,
+        Diff,
+        Effect,
+        Failure,
+        FieldChange,
+        Move,
+        VersionChange,
+    )
     from pykustomize.commands.releases import Release
     from pykustomize.history.results import FieldHistory, Step, ValueSource
     from pykustomize.options import BuildOptions
@@ -36,12 +44,14 @@ __all__ = [
     "ChartError",
     "Diff",
     "DownloadError",
+    "Effect",
     "Failure",
     "FieldChange",
     "FieldHistory",
     "Finding",
     "InputError",
     "LimitError",
+    "Move",
     "NotAllowedError",
     "Release",
     "RenderedChart",
@@ -66,7 +76,9 @@ _MODULES_OF_NAMES = {
     "Chart": "chart_api",
     "Diff": "commands.diff.results",
     "Failure": "commands.diff.results",
+    "Effect": "commands.diff.results",
     "FieldChange": "commands.diff.results",
+    "Move": "commands.diff.results",
     "FieldHistory": "history.results",
     "Finding": "base.reports",
     "Release": "commands.releases",

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 from pykustomize.cli.arguments import ANY_NUMBER, Arguments, Command
 from pykustomize.cli.build_flags import command_flags, run_of
 from pykustomize.cli.printing import print_error, print_json, print_output, print_remarks
-from pykustomize.commands.diff.results import Change, Diff
+from pykustomize.commands.diff.results import Change, Diff, FieldChange
 from pykustomize.commands.diff.running import diff
 
 _FAILED = 2
@@ -27,7 +28,14 @@ def _run(given: Arguments) -> int:
         _print(result._replace(changes=[], images=[], charts=[], unread=[]), "json")
     for root, error in run.failures:
         print_error(error, root)
-    return _FAILED if run.failures else int(bool(result.changes))
+    return _FAILED if run.failures else int(_is_failing(result, run.keywords["fail_on"]))
+
+
+def _is_failing(diff: Diff, fail_on: Sequence[str]) -> bool:
+    if not fail_on:
+        return bool(diff.changes)
+    has_effect = any(each.effect in fail_on for change in diff.changes for each in change.effects)
+    return has_effect or ("unread" in fail_on and bool(diff.unread))
 
 
 def _print(diff: Diff, format_name: str) -> None:
@@ -53,15 +61,21 @@ def _print(diff: Diff, format_name: str) -> None:
 
 
 def _as_json(change: Change) -> dict[str, Any]:
-    fields = [{key: getattr(field, key) for key in _KEYS_OF_A_FIELD} for field in change.fields]
-    entry = change._asdict() | {"fields": fields}
+    effects = [each._asdict() for each in change.effects]
+    entry = change._asdict() | {"fields": _fields_as_json(change.fields), "effects": effects}
+    if move := change.moved_from:
+        entry["moved_from"] = move._asdict() | {"fields": _fields_as_json(move.fields)}
     return {key: value for key, value in entry.items() if value is not None}
+
+
+def _fields_as_json(fields: Sequence[FieldChange]) -> list[dict[str, Any]]:
+    return [{key: getattr(field, key) for key in _KEYS_OF_A_FIELD} for field in fields]
 
 
 COMMAND = Command(
     "Print what a change does to the built objects.\n"
     "With --base, compare the working tree with its merge base with REF. Without, compare two\n"
-    "folders. Exits 0 for no change, 1 for changes, 2 for a failure.",
+    "folders. Exits 0 for no change, 1 for changes (or those of --fail-on), 2 for a failure.",
     _run,
     command_flags("diff"),
     "[DIR...]",

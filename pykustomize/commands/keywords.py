@@ -26,6 +26,12 @@ def _rule_names() -> Iterable[str]:
     return RULES
 
 
+def _failing_names() -> Iterable[str]:
+    from pykustomize.commands.diff.results import EFFECTS
+
+    return *EFFECTS, "unread"
+
+
 _QUIET: dict[str, Option] = {"quiet": Switch("print no warnings", short="q")}
 _ROOTS = _QUIET | {
     "targets": Targets(None, is_path=True),
@@ -57,6 +63,7 @@ OWN_OPTIONS: dict[str, dict[str, Option]] = {
         **_formats("text", "markdown", "json", "patch"),
         "ignore_fields": Texts("only count the changes to this field", "PATH", flag="ignore-field"),
         "ignore_labels": Texts("only count the changes to this label", "KEY", flag="ignore-label"),
+        "fail_on": Choices("exit with 1 only for this effect", "EFFECT", _failing_names),
         **_SECRETS,
         **_ROOTS,
     },

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pykustomize.base.trees import node_at
 from pykustomize.kube.resource import Resource
-from pykustomize.yaml import text_of, to_plain
+from pykustomize.yaml import text_at, text_of, to_plain
 
 if TYPE_CHECKING:
     from pykustomize.cluster.faults import Apply
@@ -20,16 +20,26 @@ def way_of_applying(resource: Resource, owner: Resource | None) -> Apply | None:
     if owner is None:
         return argo_way(resource, ())
     if owner.id.kind == "Application":
-        options = node_at(owner.body, ("spec", "syncPolicy", "syncOptions"))
-        return argo_way(resource, map(text_of, options if type(options) is list else ()))
-    is_opted_out = to_plain(node_at(owner.body, ("spec", "install", "serverSideApply"))) is False
+        return argo_way(resource, sync_options_of(owner))
+    upgrades = text_at(owner.body, "spec", "upgrade", "serverSideApply")
+    installs = to_plain(node_at(owner.body, ("spec", "install", "serverSideApply")))
+    is_opted_out = upgrades == "disabled" or (installs is False and upgrades != "enabled")
     return None if is_opted_out or owner.id.kind == "ApplicationSet" else "server-side"
 
 
 def argo_way(resource: Resource, sync_options: Iterable[str]) -> Apply | None:
-    own = {word.strip() for word in resource.annotations.get(SYNC_OPTIONS, "").split(",")}
+    own = own_sync_options(resource)
     options = own.union(sync_options)
     if "Replace=true" in options:
         return None
     is_server_side = "ServerSideApply=true" in options and "ServerSideApply=false" not in own
     return "server-side" if is_server_side else "client-side"
+
+
+def own_sync_options(resource: Resource) -> set[str]:
+    return {word.strip() for word in resource.annotations.get(SYNC_OPTIONS, "").split(",")}
+
+
+def sync_options_of(application: Resource) -> set[str]:
+    options = node_at(application.body, ("spec", "syncPolicy", "syncOptions"))
+    return set(map(text_of, options if type(options) is list else ()))

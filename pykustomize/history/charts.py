@@ -34,6 +34,7 @@ class TracedRelease:
         self.spec = spec
         self.chart = chart
         self.name = rendering.release_name
+        self.crd_files = rendering.crd_files
         self._past = past
         self._draws = draws
         self._rendering = rendering

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from pykustomize.base.field_paths import spelled_step
-from pykustomize.base.trees import ABSENT, KeyPath
+from pykustomize.base.trees import ABSENT, KeyPath, value_at
 from pykustomize.history.matching import Alignment
 from pykustomize.kube.schema import Schema, Shape
 from pykustomize.yaml import text_at, text_of
@@ -63,6 +63,23 @@ class Difference(NamedTuple):
 def differences(old: Any, new: Any) -> list[Difference]:
     """Return what differs, in the order of the keys and items."""
     return list(_differences(old, new, FieldPath(), shape_of(new) or shape_of(old)))
+
+
+def path_between(old: Any, new: Any, keys: KeyPath) -> FieldPath:
+    """Return the path that `differences` has for a field of the new tree, or else of the old."""
+    path, shape = FieldPath(), shape_of(new)
+    for key in keys:
+        step: str | Item
+        if isinstance(key, str):
+            step = key
+        else:
+            lists = value_at(old, path.old), value_at(new, path.new)
+            before, after = (each if type(each) is list else [] for each in lists)
+            items = match_items(before, after, shape)
+            fitting = [i for i in items if i.new == key] or [i for i in items if i.old == key]
+            step = fitting[0] if fitting else Item(None, key)
+        path, shape = path.child(step), shape_below(shape, step)
+    return path
 
 
 def same(old: Any, new: Any) -> bool:

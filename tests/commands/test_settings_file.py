@@ -124,7 +124,7 @@ def test_each_key_that_the_file_may_give_was_chosen():
 
 
 ALLOWED = """
-    all base enable-helm exclude follow format head helm-api-versions helm-debug
+    all base enable-helm exclude fail-on follow format head helm-api-versions helm-debug
     helm-dependency-build helm-kube-version helm-namespace-policy ignore ignore-field ignore-label
     jobs keep-going kube-version namespace offline only plugin quiet recursive select skip source
     substitute supply

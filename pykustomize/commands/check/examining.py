@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from pykustomize.base.reports import Mistake, Rule
 from pykustomize.commands import building
 from pykustomize.commands.check.finished_build import FinishedBuild
-from pykustomize.commands.check.judging import Judging, as_texts
 from pykustomize.commands.check.lines import Lines
 from pykustomize.commands.check.rules import finders_of
 from pykustomize.commands.check.survey import Examination
 from pykustomize.commands.check.unlisted import files_read
 from pykustomize.commands.check.watcher import Watcher
+from pykustomize.commands.judging import Judging, as_texts
 from pykustomize.errors import BuildError
 from pykustomize.history.secrets.policy import Secrets
 from pykustomize.kube.scopes import scopes_in_crds

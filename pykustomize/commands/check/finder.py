@@ -9,8 +9,8 @@ from pykustomize.base.places import Place
 from pykustomize.base.reports import Mistake, Rule
 from pykustomize.base.trees import KeyPath
 from pykustomize.commands.check.finished_build import FinishedBuild
-from pykustomize.commands.check.judging import Unsettled
 from pykustomize.commands.check.survey import Survey
+from pykustomize.commands.judging import Unsettled
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.scopes import GroupKind

@@ -12,9 +12,9 @@ from pykustomize.base.places import Place
 from pykustomize.base.trees import ABSENT, KeyPath, value_at
 from pykustomize.commands.check.hosts import hosts_in
 from pykustomize.commands.check.inventory import Inventory, entries_of
-from pykustomize.commands.check.judging import Judging
 from pykustomize.commands.check.references import Reference, References
 from pykustomize.commands.check.unlisted import Folder, UnlistedFile, unlisted_files
+from pykustomize.commands.judging import Judging
 from pykustomize.history.causes import Merge, is_patch
 from pykustomize.history.recorder import Recorder
 from pykustomize.history.versions import Edit, Version, own_cause

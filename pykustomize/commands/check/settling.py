@@ -6,16 +6,14 @@ from collections import Counter
 from functools import partial
 
 from pykustomize.base.wording import counted
-from pykustomize.cluster.builtin import known_minors, minor_of
 from pykustomize.commands.check.examining import Choice, NamedTarget, examine, local_folder
-from pykustomize.commands.check.judging import Judge, Judging, as_texts, crds_among, kind_of, united
 from pykustomize.commands.check.rules import finders_of
 from pykustomize.commands.check.rules.broken_link import BROKEN_LINK
 from pykustomize.commands.check.rules.refused_object import RefusedObject
 from pykustomize.commands.check.survey import Candidate, Examination, Survey
+from pykustomize.commands.judging import Judge, Judging, kind_of, united
 from pykustomize.commands.running import Run
 from pykustomize.kustomize.roots import folders_reached
-from pykustomize.kustomize.supplied import read_supplied
 from pykustomize.options import option_name
 
 
@@ -70,13 +68,9 @@ def _examined_together(run: Run, targets: list[NamedTarget], choice: Choice) -> 
 
 
 def _judging_of(run: Run, choice: Choice, has_many_roots: bool) -> Judging:
-    version = run.options["kube_version"]
     if set(RefusedObject.rules).isdisjoint(choice.rules):
-        return Judging(version, {}, has_many_roots)
-    if minor_of(version) > (newest := known_minors()[-1]):
-        run.warn(f"objects are judged as by Kubernetes 1.{newest}, the newest that is known")
-    supplied = crds_among(each.body for each in read_supplied(run.session, run.warn))
-    return Judging(version, as_texts(supplied), has_many_roots)
+        return Judging(run.options["kube_version"], {}, has_many_roots)
+    return Judging.of(run)._replace(has_many_roots=has_many_roots)
 
 
 def _is_a_base(one: Examination, examinations: list[Examination]) -> bool:

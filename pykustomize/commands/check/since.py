@@ -7,11 +7,11 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from pykustomize.commands.check.examining import Choice, NamedTarget
-from pykustomize.commands.check.judging import united
 from pykustomize.commands.check.rules.unlisted_file import UNLISTED_FILE
 from pykustomize.commands.check.settling import candidates_in, survey_of
 from pykustomize.commands.check.survey import Candidate, Examination, Survey
 from pykustomize.commands.diff.sides import RootPair, Side, Sides, sides_of
+from pykustomize.commands.judging import united
 from pykustomize.commands.running import Run
 from pykustomize.errors import InputError
 from pykustomize.history.matching import paired

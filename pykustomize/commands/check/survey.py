@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pykustomize.base.places import Place
 from pykustomize.base.reports import Finding
 from pykustomize.base.wording import counted
-from pykustomize.commands.check.judging import CrdTexts, Unsettled
+from pykustomize.commands.judging import CrdTexts, Unsettled
 from pykustomize.kube.resource import ResourceId
 from pykustomize.kube.scopes import GroupKind
 from pykustomize.sources.files.paths import absolute_path

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pykustomize.base.reports import Report
 from pykustomize.commands import building
+from pykustomize.commands.diff.results import Location
 from pykustomize.commands.diff.sides import RootPair, Side
 from pykustomize.errors import BuildError
 from pykustomize.history.chance import Draws
+from pykustomize.history.compare import FieldPath
 from pykustomize.history.recorder import Recorder
-from pykustomize.kube.resource import Resource, ResourceId
+from pykustomize.kube.resource import Resource
 from pykustomize.kustomize.batch.roots import Root
 from pykustomize.kustomize.context import RenderedRelease
 from pykustomize.kustomize.run import Built
@@ -30,14 +32,16 @@ _FAILED_ONLY_BEFORE = (
 class Group(NamedTuple):
     """The root's own objects, or those that one followed object deploys."""
 
-    owner: ResourceId | None
+    owner: Resource | None
     cluster: str
     resources: list[Resource]
     rendered: Sequence[RenderedRelease]
 
     @property
     def label(self) -> str | None:
-        return self.owner and str(self.owner) + (self.cluster and f" in {self.cluster}")
+        if not self.owner:
+            return None
+        return f"{self.owner.id} in {self.cluster}" if self.cluster else str(self.owner.id)
 
 
 class SideBuild(NamedTuple):
@@ -50,9 +54,12 @@ class SideBuild(NamedTuple):
     ignored_files: Sequence[str] = ()
     """What a commit took from the working tree, because git ignores it."""
 
+    def location_of(self, resource: Resource | None, path: FieldPath) -> Location:
+        return self.recorder.last_step(resource, path)[:2] if resource else (None, None)
+
     def groups(self) -> list[Group]:
         built = self.built
-        parts = [Group(p.owner.id, p.cluster, p.resources, p.rendered) for p in built.parts]
+        parts = [Group(p.owner, p.cluster, p.resources, p.rendered) for p in built.parts]
         followed = {id(release) for part in parts for release in part.rendered}
         rendered = [release for release in built.rendered if id(release) not in followed]
         return [Group(None, "", built.own_resources, rendered), *parts]
@@ -87,7 +94,10 @@ def build_side(
     recorder, attempts = Recorder(draws), None
     if root is None:
         return SideBuild(Built([], Report(), [], set()), recorder, draws)
-    if session.options["follow"]:
+    if not session.options["follow"]:
+        # Only the effects need them.
+        session = session._replace(options=session.options | {"supply": ()})
+    else:
         from pykustomize.gitops.attempts import Attempts
 
         attempts = Attempts(earlier.attempts if earlier else None)

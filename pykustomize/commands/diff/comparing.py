@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pykustomize.base.trees import ABSENT
 from pykustomize.commands.building import Remarks
 from pykustomize.commands.diff.builds import SideBuild, build_both, build_side
-from pykustomize.commands.diff.hiding import State, shown_names, shown_path, shown_values
-from pykustomize.commands.diff.ignoring import Ignored, parts_of
-from pykustomize.commands.diff.objects import paired_groups, paired_objects
-from pykustomize.commands.diff.results import Change, ChangeKind, FieldChange, VersionChange
+from pykustomize.commands.diff.effects.cases import Case
+from pykustomize.commands.diff.effects.forecast import Forecast, reinstall_cause
+from pykustomize.commands.diff.fields import compared, field_change, kind_of_change
+from pykustomize.commands.diff.hiding import State
+from pykustomize.commands.diff.ignoring import Ignored
+from pykustomize.commands.diff.objects import GroupPair, paired_groups, paired_objects
+from pykustomize.commands.diff.results import Change, VersionChange
 from pykustomize.commands.diff.sides import RootPair, Side
 from pykustomize.commands.diff.versions import changed_charts
-from pykustomize.history.compare import Difference, differences, same
+from pykustomize.commands.judging import Judging
+from pykustomize.history.compare import Difference, same
 from pykustomize.history.secrets.policy import Secrets
 from pykustomize.kube.resource import ResourceId
 from pykustomize.kustomize.session import Session
@@ -26,14 +30,21 @@ class Settings(NamedTuple):
     ignored: Ignored
     show_secrets: bool
     wants_patch: bool
+    judging: Judging
 
 
 class ChangedObject(NamedTuple):
-    owner: str | None
+    groups: GroupPair
     old: State
     new: State
     kept: list[Difference]
     ignored: int
+    is_shown: bool
+    """If so, its secrets are hidden."""
+
+    @property
+    def owner(self) -> str | None:
+        return self.groups.label
 
     @property
     def name(self) -> str:
@@ -45,7 +56,7 @@ class ChangedObject(NamedTuple):
 class RootDiff(NamedTuple):
     """What a worker process sends back."""
 
-    changes: list[Change]
+    cases: list[Case]
     charts: list[VersionChange]
     ignored: int
     patch: str
@@ -58,15 +69,18 @@ def compare_root(
 ) -> tuple[RootDiff, Remarks]:
     old, new = build_both(session, old_side, new_side, roots)
     loosely = old_side.commit is None
-    objects = list(_changed_objects(old, new, settings, loosely))
-    changes = [_change(roots.root.name, each, new) for each in objects if each.kept]
+    secrets = Secrets((old.built, old.recorder), (new.built, new.recorder))
+    forecast = Forecast(old, new, settings.judging, secrets.in_message)
+    objects = list(_changed_objects(old, new, settings, loosely, secrets, forecast))
+    changes = [(each, _change(roots.root.name, each, new)) for each in objects if each.is_shown]
+    cases = forecast.cases(changes, settings.ignored)
     charts = [
         change
         for groups in paired_groups(old, new, loosely)
         for change in changed_charts(groups.old.rendered, groups.new.rendered)
     ]
     patch = ""
-    if settings.wants_patch and changes:
+    if settings.wants_patch and any(each.kept for each in objects):
         from pykustomize.commands.diff.patches import patch_entries
 
         again = new
@@ -78,7 +92,7 @@ def compare_root(
     ignored = sum(each.ignored for each in objects)
     files_read = {*old.files_read, *new.files_read}
     left_out = list(dict.fromkeys([*new.built.left_out, *old.built.left_out]))
-    return RootDiff(changes, charts, ignored, patch, files_read, left_out), _remarks(old, new)
+    return RootDiff(cases, charts, ignored, patch, files_read, left_out), _remarks(old, new)
 
 
 def _remarks(old: SideBuild, new: SideBuild) -> Remarks:
@@ -97,10 +111,13 @@ def _remarks(old: SideBuild, new: SideBuild) -> Remarks:
 
 
 def _changed_objects(
-    old: SideBuild, new: SideBuild, settings: Settings, loosely: bool
+    old: SideBuild,
+    new: SideBuild,
+    settings: Settings,
+    loosely: bool,
+    secrets: Secrets,
+    forecast: Forecast,
 ) -> Iterator[ChangedObject]:
-    secrets = Secrets((old.built, old.recorder), (new.built, new.recorder))
-
     def hidden(states: list[State]) -> list[State]:
         hider = secrets.in_objects(*(each.resource for each in states if each.resource))
         return [
@@ -109,40 +126,26 @@ def _changed_objects(
         ]
 
     for groups in paired_groups(old, new, loosely):
+        # Even an object that stays the same is then deleted.
+        is_reinstalled = bool(reinstall_cause(groups))
         for before, after in paired_objects(groups, loosely):
-            if before is after:
+            if before is after and not is_reinstalled:
                 continue
             bodies = [to_plain(each.body) if each else ABSENT for each in (before, after)]
-            if same(*bodies):
+            if same(*bodies) and not is_reinstalled:
                 continue
-            found = [leaf for each in differences(*bodies) for leaf in _by_key(each)]
-            kept = [each for each in found if not settings.ignored.includes(each, *bodies)]
-            states = list(map(State, (before, after), bodies, bodies))
-            was, now = states if settings.show_secrets or not kept else hidden(states)
-            yield ChangedObject(groups.label, was, now, kept, len(found) - len(kept))
-
-
-def _by_key(difference: Difference) -> list[Difference]:
-    return [each for part in parts_of(difference) for each in _by_key(part)] or [difference]
+            kept, ignored = compared(bodies[0], bodies[1], settings.ignored)
+            was, now = map(State, (before, after), bodies, bodies)
+            is_shown = bool(kept) or forecast.is_grave(groups, was, now)
+            if is_shown and not settings.show_secrets:
+                was, now = hidden([was, now])
+            yield ChangedObject(groups, was, now, kept, ignored, is_shown)
 
 
 def _change(folder: str, changed: ChangedObject, new: SideBuild) -> Change:
-    fields = tuple(_field_change(each, changed, new) for each in changed.kept)
-    kind = _kind(changed.old.body, changed.new.body)
-    return Change(folder, changed.name, kind, fields, changed.owner)
-
-
-def _field_change(difference: Difference, changed: ChangedObject, new: SideBuild) -> FieldChange:
-    path, resource = difference.path, changed.new.resource
-    file, line = new.recorder.last_step(resource, path)[:2] if resource else (None, None)
-    field = str(shown_path(path, changed.old, changed.new))
-    values = shown_values(path, changed.old, changed.new)
-    if difference.is_order:
-        was, now = map(shown_names, (difference.old, difference.new), values)
-        return FieldChange(field, was, now, file, line, "reordered")
-    before, after = (None if value is ABSENT else value for value in values)
-    return FieldChange(field, before, after, file, line, _kind(*values))
-
-
-def _kind(old: Any, new: Any) -> ChangeKind:
-    return "added" if old is ABSENT else "removed" if new is ABSENT else "changed"
+    was, now = changed.old, changed.new
+    fields = tuple(
+        field_change(each, was, now, new.location_of(now.resource, each.path))
+        for each in changed.kept
+    )
+    return Change(folder, changed.name, kind_of_change(was.body, now.body), fields, changed.owner)

@@ -10,14 +10,16 @@ from typing import Any, Literal, NamedTuple
 
 from pykustomize import yaml
 from pykustomize.base.wording import counted, few_of, harmless
+from pykustomize.commands.diff.effects.summary import shown_once
 from pykustomize.commands.diff.results import Change, Diff, FieldChange, VersionChange
 from pykustomize.history.masking import MASK
 from pykustomize.history.matching import Alignment
 
 _MANY_OBJECTS = 3
 _PLACES_SHOWN = 5
+_KINDS = ("changed", "added", "removed", "moved")
 
-Sign = Literal["+", "-", " ", "object", "place"]
+Sign = Literal["+", "-", " ", "object", "place", "effect"]
 
 
 class Line(NamedTuple):
@@ -33,10 +35,10 @@ class Section(NamedTuple):
 
 
 def headline(diff: Diff) -> str:
-    kinds = Counter(change.change for change in diff.changes)
-    counts = [f"{kinds[kind]:,} {kind}" for kind in ("changed", "added", "removed") if kinds[kind]]
+    kinds = Counter("moved" if c.moved_from else c.change for c in shown_once(diff.changes))
+    counts = [f"{kinds[kind]:,} {kind}" for kind in _KINDS if kinds[kind]]
     roots = counted(len({change.folder for change in diff.changes}), "root")
-    sentences = [f"{counted(len(diff.changes), 'object')} in {roots}: {', '.join(counts)}."]
+    sentences = [f"{counted(kinds.total(), 'object')} in {roots}: {', '.join(counts)}."]
     if not diff.changes:
         sentences = ["No changes in what could be built." if diff.failures else "No changes."]
         if (diff.unread or diff.left_out) and not diff.failures:
@@ -77,6 +79,10 @@ def _version_text(change: VersionChange) -> str:
 def sections(changes: list[Change]) -> Iterator[Section]:
     """Yield the changes that many objects share, and then the others by root."""
     sharers: dict[str, list[tuple[Change, FieldChange]]] = {}
+    changes = [
+        each._replace(change="changed", fields=each.moved_from.fields) if each.moved_from else each
+        for each in shown_once(changes)
+    ]
     for change in changes:
         for field in change.fields:
             sharers.setdefault(_identity(field), []).append((change, field))
@@ -115,16 +121,32 @@ def _shared_lines(shared: Iterable[list[tuple[Change, FieldChange]]]) -> Iterato
 
 
 def _object_lines(change: Change, shared: Container[str]) -> Iterator[Line]:
+    effects = [
+        Line("effect", harmless(f"{each.effect}: {each.message}"))
+        for each in change.effects
+        if each.effect not in ("moved", "restarts")
+    ]
     if change.change != "changed":
         (whole,) = change.fields
         yield Line("object", harmless(f"{change.object} ({change.change})"))
+        yield from effects
         if whole.file:
             yield Line("place", harmless(_place(whole)))
         yield from _value_lines("+", whole.new) if whole.new else ()
-    elif fields := [field for field in change.fields if _identity(field) not in shared]:
-        yield Line("object", harmless(change.object))
+        return
+    fields = [field for field in change.fields if _identity(field) not in shared]
+    if fields or effects or change.moved_from:
+        yield Line("object", harmless(change.object + _origin(change)))
+        yield from effects
         for field in fields:
             yield from _field_lines(field, _place(field))
+
+
+def _origin(change: Change) -> str:
+    if not (move := change.moved_from):
+        return ""
+    folder = "" if move.owner and move.folder == change.folder else move.folder
+    return f" (moved from {', '.join(filter(None, (folder, move.owner)))})"
 
 
 def _place(field: FieldChange) -> str:

@@ -11,6 +11,7 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from pykustomize.base.wording import counted, harmless
+from pykustomize.commands.diff.effects.summary import effect_lines
 from pykustomize.commands.diff.layout import Sign, headline, sections, unread_lines, version_lines
 from pykustomize.commands.diff.results import Diff
 from pykustomize.errors import BuildError
@@ -18,9 +19,17 @@ from pykustomize.errors import BuildError
 _MOST_CHARACTERS = 65_000
 _ROOM_FOR_NOTE = 2_000
 _LONGEST_LINE = 1_000
+_LONGEST_EFFECT = 800
 _LONGEST_TITLE = 200
 _FEWEST_LINES = 10
-_STARTS: dict[Sign, str] = {"object": "@@ ", "place": "  ", "+": "+   ", "-": "-   ", " ": "    "}
+_STARTS: dict[Sign, str] = {
+    "object": "@@ ",
+    "place": "  ",
+    "effect": "! ",
+    "+": "+   ",
+    "-": "-   ",
+    " ": "    ",
+}
 
 
 class _Block(NamedTuple):
@@ -53,11 +62,20 @@ def as_markdown(diff: Diff) -> str:
         _Block(title, [_STARTS[sign] + text + " @@" * (sign == "object") for sign, text in lines])
         for title, lines in sections(diff.changes)
     )
-    start = f"**{headline(diff)}**\n"
+    start = f"{_effects(diff)}**{headline(diff)}**\n"
     whole = start + "".join(block.text(len(block.lines)) for block in blocks)
     if _length(whole) <= _MOST_CHARACTERS:
         return whole
-    return start + _cut(blocks, _MOST_CHARACTERS - _ROOM_FOR_NOTE - len(start))
+    return start + _cut(blocks, _MOST_CHARACTERS - _ROOM_FOR_NOTE - _length(start))
+
+
+def _effects(diff: Diff) -> str:
+    """These few lines are never left out, so each has a bound."""
+    lines = [
+        line if _length(line) <= _LONGEST_EFFECT else _short(line, _LONGEST_EFFECT // 4)
+        for line in effect_lines(diff.changes)
+    ]
+    return f"**Effects**\n{_Block('', lines).text(len(lines))}\n" if lines else ""
 
 
 def _cut(blocks: list[_Block], room: int) -> str:

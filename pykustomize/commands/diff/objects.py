@@ -24,7 +24,7 @@ class GroupPair(NamedTuple):
 
 
 def paired_groups(old: SideBuild, new: SideBuild, loosely: bool) -> Iterator[GroupPair]:
-    by_name = [lambda group: group.owner and (group.owner.kind, group.owner.name)] * loosely
+    by_name = [_owner_kind_and_name] if loosely else []
     pairs = paired(old.groups(), new.groups(), [attrgetter("label")], by_name)
     only_old = _really_missing([before for before, after in pairs if before and not after], new)
     only_new = _really_missing([after for before, after in pairs if after and not before], old)
@@ -33,12 +33,16 @@ def paired_groups(old: SideBuild, new: SideBuild, loosely: bool) -> Iterator[Gro
             yield GroupPair((after or before or _EMPTY).label, before or _EMPTY, after or _EMPTY)
 
 
+def _owner_kind_and_name(group: Group) -> Hashable:
+    return group.owner and (group.owner.id.kind, group.owner.id.name)
+
+
 def _really_missing(groups: list[Group], other: SideBuild) -> list[Group]:
     """Leave out the groups that the other side lacks because their owner failed, or its owner."""
     not_known_gone = {each.id for each in other.built.resources if other.built.failures}
     missing = []
     for group in groups:
-        if group.owner in not_known_gone:
+        if group.owner and group.owner.id in not_known_gone:
             not_known_gone.update(each.id for each in group.resources)
         else:
             missing.append(group)

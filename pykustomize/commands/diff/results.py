@@ -1,9 +1,14 @@
 """What `diff` returns."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 ChangeKind = Literal["added", "removed", "changed"]
+Location = tuple[str | None, int | None]
+EffectName = Literal["deletes-data", "refused", "recreated", "orphaned", "moved", "restarts"]
+EFFECTS = get_args(EffectName)
+"""The worst comes first."""
+GRAVE_EFFECTS = EFFECTS[:3]
 
 
 class FieldChange(NamedTuple):
@@ -29,6 +34,40 @@ class FieldChange(NamedTuple):
     change: ChangeKind | Literal["reordered"]
 
 
+class Effect(NamedTuple):
+    """One thing that applying a change does to the cluster.
+
+    Attributes:
+        effect: Which of the effects it is.
+        field: The path of the field that causes it. It is empty for a whole object.
+        message: What happens, and why. It holds no value of a field.
+        file: The file that causes it or, for a removed object, that held it. It may be None.
+        line: The line in that file, or None.
+        advice: What to do instead. It may be empty.
+    """
+
+    effect: EffectName
+    field: str
+    message: str
+    file: str | None = None
+    line: int | None = None
+    advice: str = ""
+
+
+class Move(NamedTuple):
+    """Where an added object was before.
+
+    Attributes:
+        folder: The root of the change that removes it.
+        owner: The owner of that change, or None.
+        fields: The fields that differ between its two forms.
+    """
+
+    folder: str
+    owner: str | None
+    fields: tuple[FieldChange, ...]
+
+
 class Change(NamedTuple):
     """One object that differs.
 
@@ -36,9 +75,11 @@ class Change(NamedTuple):
         folder: The root that builds it. Of two folders, it is the second, unless the root is gone.
         object: Its kind, namespace and name, such as `Deployment prod/web`.
         change: What happened to it.
-        fields: The fields that differ.
+        fields: The fields that differ. There are none if only its effects count.
         owner: With `follow`, the object that deploys it, such as `Kustomization flux-system/apps`.
             It is None for the root's own objects.
+        effects: What applying it does, the worst first.
+        moved_from: For an added object that another change removes, where that is. Otherwise None.
     """
 
     folder: str
@@ -46,6 +87,8 @@ class Change(NamedTuple):
     change: ChangeKind
     fields: tuple[FieldChange, ...]
     owner: str | None = None
+    effects: tuple[Effect, ...] = ()
+    moved_from: Move | None = None
 
 
 class VersionChange(NamedTuple):

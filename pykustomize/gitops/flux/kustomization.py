@@ -9,6 +9,7 @@ from pykustomize.gitops.flux.edits import CommonMetadata, Edits, KubeConfig, own
 from pykustomize.gitops.flux.post_build import PostBuild, Substitution, Variables
 from pykustomize.gitops.flux.sources import SourceReference, open_source
 from pykustomize.gitops.following import Deployment, Following
+from pykustomize.gitops.handling import why_flux_skips
 from pykustomize.gitops.kustomizations import (
     has_kustomization,
     listing,
@@ -59,7 +60,7 @@ def follow_kustomization(owner: Resource, following: Following) -> Deployment:
     if variables and variables.are_used:
         steps.append(Substitution(spec.place.child("postBuild"), variables=variables))
     steps += owner_labels(owner), *spec.common_metadata.steps()
-    applied = [each for each in following.transform(resources, steps) if not _is_skipped(each)]
+    applied = [each for each in following.transform(resources, steps) if not why_flux_skips(each)]
     return Deployment(applied, spec.kube_config.cluster(owner))
 
 
@@ -89,15 +90,6 @@ def _decryption(resources: list[Resource], spec: _Spec, following: Following) ->
             f"reach the cluster encrypted with SOPS, since {cause}",
         )
     return Decryption(place, supplied={})
-
-
-def _is_skipped(resource: Resource) -> bool:
-    """A label or an annotation can tell Flux not to apply an object."""
-    return any(
-        marks.get(f"{_GROUP}/{key}", "").lower() == value
-        for marks in (resource.labels, resource.annotations)
-        for key, value in (("ssa", "ignore"), ("reconcile", "disabled"))
-    )
 
 
 def _build(

@@ -38,7 +38,7 @@ def test_json(command):
     field = {"field": "data.k", "old": 1, "new": 2, "file": "new/all.yaml", "line": 7}
     change = {"folder": "new", "object": "ConfigMap settings", "change": "changed"}
     assert json.loads(command("diff", "old", "new", "--format", "json")[1]) == {
-        "changes": [change | {"fields": [field]}],
+        "changes": [change | {"fields": [field], "effects": []}],
         "failures": [],
         "images": [],
         "charts": [],

@@ -84,7 +84,7 @@ def test_any_two_objects(seed):
 
 
 def test_it_says_that_it_cannot_add_an_object():
-    diff = compare(config(k=1), config(k=1) + config("b", k=1), patch=True)
+    diff = compare(config(k=1), config(k=1) + config("b", k="v"), patch=True)
     assert diff.warnings == ["the patches leave out some changes, which their comments name"]
     assert diff.patch == (
         "# Left out: ConfigMap b is new. A patch cannot add it; list it under `resources`.\n"

@@ -13,8 +13,8 @@ from pykustomize.cluster.builtin import is_built_in
 from pykustomize.cluster.faults import Fault
 from pykustomize.commands.check.finder import Finder
 from pykustomize.commands.check.finished_build import FinishedBuild, Patching
-from pykustomize.commands.check.judging import Judge, Unsettled, crds_among
 from pykustomize.commands.check.lines import EarlierField
+from pykustomize.commands.judging import NO_NAMESPACE, Judge, Unsettled, crds_among
 from pykustomize.gitops.ways import way_of_applying
 from pykustomize.history.causes import is_patch
 from pykustomize.history.versions import Version
@@ -75,12 +75,6 @@ REMOVED_API = Rule(
     needs_whole_build=True,
 )
 
-_NO_NAMESPACE = Fault(
-    ("metadata", "namespace"),
-    "is required, as Flux has no default namespace",
-    "set it here, in a kustomization, or with targetNamespace",
-)
-
 
 class RefusedObject(Finder):
     rules = (INVALID_OBJECT, BROKEN_OBJECT, REMOVED_API)
@@ -122,8 +116,8 @@ class RefusedObject(Finder):
             is_refused = fault.only in (None, way_of_applying(resource, owner))
             self._report(history, fault, not is_refused or resource in self._lacking_values)
         is_under_flux = owner is not None and owner.id.kind == "Kustomization"
-        if is_under_flux and not resource.id.namespace and judge.needs_namespace(body):
-            fault = _NO_NAMESPACE
+        if is_under_flux and judge.lacks_namespace(body):
+            fault = NO_NAMESPACE
             self.report_field(resource, fault.path, fault.message(body), fault.advice)
 
     def _report(self, history: _History, fault: Fault, is_hint: bool) -> None:

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from pykustomize.base.lazy import lazy
-from pykustomize.cluster.builtin import group_of
-from pykustomize.cluster.faults import Verdict
+from pykustomize.base.trees import KeyPath
+from pykustomize.cluster.builtin import group_of, known_minors, minor_of
+from pykustomize.cluster.faults import Fault, Verdict
+from pykustomize.commands.running import Run
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.scopes import GroupKind
+from pykustomize.kustomize.supplied import read_supplied
 from pykustomize.yaml import text_at, to_plain
 
 if TYPE_CHECKING:
@@ -21,13 +24,29 @@ if TYPE_CHECKING:
 CrdTexts = Mapping[GroupKind, frozenset[str]]
 """The forms that the CRD of each kind has, as JSON, which is quick to send to a worker."""
 
+NO_NAMESPACE = Fault(
+    ("metadata", "namespace"),
+    "is required, as Flux has no default namespace",
+    "set it here, in a kustomization, or with targetNamespace",
+)
+
 
 class Judging(NamedTuple):
     """What a run knows of the cluster, beyond what one build holds."""
 
     version: str | None
     crds: CrdTexts
-    has_many_roots: bool
+    has_many_roots: bool = False
+    supplied_classes: Sequence[Tree] = ()
+
+    @classmethod
+    def of(cls, run: Run) -> Judging:
+        version = run.options["kube_version"]
+        if version and minor_of(version) > (newest := known_minors()[-1]):
+            run.warn(f"objects are judged as by Kubernetes 1.{newest}, the newest that is known")
+        bodies = [each.body for each in read_supplied(run.session, run.warn)]
+        classes = [to_plain(each) for each in bodies if text_at(each, "kind") == "StorageClass"]
+        return cls(version, as_texts(crds_among(bodies)), supplied_classes=classes)
 
 
 class Unsettled(NamedTuple):
@@ -93,7 +112,17 @@ class Judge:
         )
         return Verdict(shared, is_whole)
 
-    def needs_namespace(self, body: Tree) -> bool:
+    def update_faults(self, old: Tree, new: Tree, storage_classes: Sequence[Tree]) -> list[Fault]:
+        clusters = self._clusters_for(new)
+        first, *others = (each.update_faults(old, new, storage_classes) for each in clusters)
+        return [fault for fault in first if all(fault in each for each in others)]
+
+    def restart_cause(self, old: Tree, new: Tree) -> KeyPath | None:
+        return self._cluster.restart_cause(old, new)
+
+    def lacks_namespace(self, body: Tree) -> bool:
+        if text_at(body, "metadata", "namespace"):
+            return False
         names = text_at(body, "apiVersion"), text_at(body, "kind")
         return all(cluster.is_namespaced(*names) for cluster in self._clusters_for(body))
 

@@ -1,0 +1,1 @@
+"""What applying each change does to the cluster."""
