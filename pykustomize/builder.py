@@ -112,9 +112,7 @@ class Builder:
                 for name, error in run.failures:
                     on_error(name, error)
             if run.options["output"]:
-                done = {root: RootFiles.of(built) for root, built in builds}
-                for warning in write_roots(roots + run.excluded, done, True, run.options):
-                    run.warn(warning)
+                write_roots(run, roots, {root: RootFiles.of(built) for root, built in builds})
         return {root.name: Result(built, building.Remarks.of(built)) for root, built in builds}
 
     def check(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Self
 
 
@@ -13,6 +14,9 @@ class BuildError(Exception):
         file: The file that is at fault, or None where that is not known.
         line: The line in that file, or None.
     """
+
+    _files_read: Sequence[str] = ()
+    """What the build had read when it failed. The output of other roots must not replace that."""
 
     def __init__(self, message: str, file: str | None = None, line: int | None = None) -> None:
         super().__init__(message, file, line)

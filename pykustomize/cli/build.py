@@ -45,10 +45,7 @@ def _build_many(run: Run) -> str:
         return joined({root.name: text for root, text in done})
     from pykustomize.commands.output import write_roots
 
-    for warning in write_roots(
-        roots + run.excluded, dict(done), run.keywords["recursive"], run.options
-    ):
-        run.warn(warning)
+    write_roots(run, roots, dict(done))
     return ""
 
 

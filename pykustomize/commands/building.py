@@ -30,7 +30,11 @@ def build(
     attempts: "Attempts | None" = None,
 ) -> Built:
     recording, reads = session.recording()
-    return _build(recording, target, observer, attempts)._replace(reads=reads)
+    try:
+        return _build(recording, target, observer, attempts)._replace(reads=reads)
+    except BuildError as error:
+        error._files_read = reads.files()
+        raise
 
 
 def _build(

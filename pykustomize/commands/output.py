@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from pykustomize import yaml
 from pykustomize.errors import InputError
@@ -17,12 +17,15 @@ from pykustomize.options import BuildOptions
 from pykustomize.sources.files.output import path_below, write_atomically, write_below
 from pykustomize.sources.files.paths import display_path, system_path
 
+if TYPE_CHECKING:
+    from pykustomize.commands.running import Run
+
 
 class RootFiles(NamedTuple):
     """What a root puts into its folder of the output."""
 
     texts: dict[str, str]
-    inputs: list[str]
+    inputs: Sequence[str]
     is_complete: bool
     """Whether every followed object was built."""
 
@@ -47,14 +50,18 @@ def write_target(built: Built, target: Target, options: BuildOptions) -> None:
         raise InputError("there is no such folder to write into; make it first", path)
 
 
-def write_roots(
-    roots: Sequence[Root], done: Mapping[Root, RootFiles], recursive: bool, options: BuildOptions
-) -> list[str]:
-    """Write each root that is `done` into its folder below the output. Return warnings."""
-    failed = RootFiles({}, [], is_complete=False)
-    folders = zip(output_folders(roots), roots, strict=True)
-    by_folder = {folder: done.get(root, failed) for folder, root in folders}
-    return _write_folders(by_folder, [root.folder for root in roots], recursive, options)
+def write_roots(run: Run, roots: Sequence[Root], done: Mapping[Root, RootFiles]) -> None:
+    """Write each root that is `done` into its folder below the output."""
+    all_roots = [*roots, *run.excluded]
+    read_by_failed = {name: error._files_read for name, error in run.failures}
+    folders = zip(output_folders(all_roots), all_roots, strict=True)
+    by_folder = {
+        folder: done.get(root) or RootFiles({}, read_by_failed.get(root.name, ()), False)
+        for folder, root in folders
+    }
+    targets: list[Target] = [root.folder for root in all_roots]
+    for warning in _write_folders(by_folder, targets, run.keywords["recursive"], run.options):
+        run.warn(warning)
 
 
 def _write_folders(

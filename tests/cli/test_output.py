@@ -120,6 +120,14 @@ def test_an_input_is_not_written_over(command, empty_folder, arguments):
     assert Path(B).read_text() == obj("Pod", "p") and not Path(A).exists()
 
 
+def test_nor_is_the_input_of_a_root_that_fails(command, empty_folder):
+    write(root("a") | {f"b/{K}": f"resources: [out/{A}, broken.yaml]", "b/broken.yaml": "a: ["})
+    write({f"b/out/{A}": obj("Pod", "mine")})
+    status, _, errors = command("build", "a", "b", "-k", "-o", "b/out")
+    assert status == 1 and "manifests.yaml: it is an input" in errors
+    assert Path("b/out", A).read_text() == obj("Pod", "mine")
+
+
 def test_followed_objects_that_are_gone_failed_or_left_out(command, empty_folder):
     def follow(names, *arguments):
         spec = "spec: {{path: {}, sourceRef: {{kind: GitRepository, name: flux-system}}}}"
