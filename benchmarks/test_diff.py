@@ -9,6 +9,8 @@ from launcher import on_one_core
 from test_follow import VALUES, flux_object
 
 import pykustomize
+from pykustomize.commands.diff.effects.cases import Case
+from pykustomize.commands.diff.effects.forecast import Forecast
 
 COMMIT = ["-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "--quiet", "-m", "start"]
 RELEASES = 30
@@ -58,6 +60,40 @@ def test_one_changed_release(programs, launcher, figures, tmp_path):
     assert launcher.run(diff).status == 1
     ours, whole = launcher.seconds(on_one_core(diff), on_one_core(build))
     figures.append(f"diff --follow: {ours:.3g} s, build {whole:.3g} s ({ours / whole:.2g})")
+
+
+@pytest.mark.parametrize("change", ["one file", "every image", "every folder"])
+def test_the_share_of_effects(change, figures, tmp_path, monkeypatch):
+    files = workloads.repository()
+    commit(files, tmp_path)
+    if change == "every folder":
+        for folder in tmp_path.glob("app-*"):
+            folder.rename(folder.with_name(f"new-{folder.name}"))
+    else:
+        names = ["app-7/prod-eu/kustomization.yaml"] if change == "one file" else files
+        edited = {name: files[name].replace("newTag: ", "newTag: new-") for name in names}
+        workloads.write_tree(edited, tmp_path)
+
+    def seconds():
+        began = time.process_time()
+        assert pykustomize.diff(tmp_path, base="HEAD", recursive=True).to_text()
+        return time.process_time() - began
+
+    def seconds_without_effects():
+        with monkeypatch.context() as patched:
+            patched.setattr(Forecast, "cases", cases_without_effects)
+            return seconds()
+
+    ours, bare = map(
+        min, zip(*((seconds(), seconds_without_effects()) for _ in range(3)), strict=True)
+    )
+    figures.append(
+        f"diff after {change}: {ours:.3g} s, {ours / bare:.3g} times that without effects"
+    )
+
+
+def cases_without_effects(forecast, objects, ignored):
+    return [Case(change, None, None) for _, change in objects]
 
 
 HEAD = "---\napiVersion: v1\nkind: %s\nmetadata:\n  name: %s\n"
