@@ -73,6 +73,14 @@ fields(
         "apiVersions operations resources": forms.FILLED,
     },
 )
+fields(
+    "admissionregistration.ValidatingAdmissionPolicyBindingSpec",
+    {"policyName": forms.DNS_NAME, "validationActions": [REQUIRED, NO_REPEATS]},
+)
+fields(
+    "admissionregistration.Validation",
+    {"reason": forms.among("Forbidden Invalid RequestEntityTooLarge Unauthorized")},
+)
 fields(_SERVICES, {"port": forms.PORT, "path": _SERVICE_PATH})
 fields(
     _CLIENTS,

@@ -63,7 +63,7 @@ fields(
 )
 fields("PodOS", {"name": forms.among("linux windows")})
 fields("PodReadinessGate", {"conditionType": forms.QUALIFIED_NAME})
-fields("PodResourceClaim", {"name": forms.DNS_LABEL})
+fields("PodResourceClaim resource.DeviceRequest", {"name": forms.DNS_LABEL})
 fields("PodSchedulingGate", {"name": forms.QUALIFIED_NAME})
 fields(
     "Sysctl",

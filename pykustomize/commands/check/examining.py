@@ -10,6 +10,7 @@ from pykustomize.base.reports import Mistake, Rule
 from pykustomize.commands import building
 from pykustomize.commands.check.finished_build import FinishedBuild
 from pykustomize.commands.check.lines import Lines
+from pykustomize.commands.check.patched_later import later_patches
 from pykustomize.commands.check.rules import finders_of
 from pykustomize.commands.check.survey import Examination
 from pykustomize.commands.check.unlisted import files_read
@@ -92,6 +93,7 @@ def _examine(
         folders_in_doubt=_components(build) if built.failures else set(),
         crds=as_texts(crds if judging.has_many_roots else {}),
         unsettled=[each for finder in finders for each in finder.unsettled],
+        later_patches=set(() if session.options["follow"] else later_patches(built.resources)),
     )
     return examination, _remarks(built, session)
 

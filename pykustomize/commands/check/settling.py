@@ -18,7 +18,7 @@ from pykustomize.options import option_name
 
 
 def survey_of(run: Run, targets: list[NamedTarget], choice: Choice) -> Survey:
-    examinations = _examined_together(run, targets, choice)
+    examinations = _doubting_the_patched(run, _examined_together(run, targets, choice), choice)
     examined = {each.name for each in examinations}
     failed = (local_folder(run.session, t.target) for t in targets if t.name not in examined)
     return Survey(
@@ -65,6 +65,32 @@ def _examined_together(run: Run, targets: list[NamedTarget], choice: Choice) -> 
             f"{option_name('supply')} can add CRDs"
         )
     return examinations
+
+
+def _doubting_the_patched(
+    run: Run, examinations: list[Examination], choice: Choice
+) -> list[Examination]:
+    """A fault that a controller's patch may yet mend is only a hint."""
+    patches = {patch for each in examinations for patch in each.later_patches}
+    names, doubted, result = {rule.name for rule in RefusedObject.rules}, set(), []
+    for each in examinations:
+        kept = []
+        for candidate in each.candidates:
+            finding = candidate.finding
+            kind = finding.object.partition(" ")[0]
+            is_refusal = finding.rule in names and not finding.is_hint
+            if is_refusal and any(patch.may_change(each.folder, kind) for patch in patches):
+                doubted.add(finding)
+                finding = finding._replace(is_hint=True)
+            if choice.with_hints or not finding.is_hint:
+                kept.append(candidate._replace(finding=finding))
+        result.append(each._replace(candidates=kept))
+    if doubted:
+        run.warn(
+            f"only hints tell of {counted(len(doubted), 'fault')} that a patch of Flux or Argo CD "
+            f"may mend; {option_name('follow')} judges the patched objects"
+        )
+    return result
 
 
 def _judging_of(run: Run, choice: Choice, has_many_roots: bool) -> Judging:

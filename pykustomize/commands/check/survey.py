@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pykustomize.base.places import Place
 from pykustomize.base.reports import Finding
 from pykustomize.base.wording import counted
+from pykustomize.commands.check.patched_later import LaterPatch
 from pykustomize.commands.judging import CrdTexts, Unsettled
 from pykustomize.kube.resource import ResourceId
 from pykustomize.kube.scopes import GroupKind
@@ -44,6 +45,8 @@ class Examination(NamedTuple):
     crds: CrdTexts
     """Those that it has. They are kept only in a run of several roots."""
     unsettled: list[Unsettled]
+    later_patches: set[LaterPatch]
+    """Those of its Flux and Argo CD objects, if they were not followed."""
 
 
 class Survey(NamedTuple):

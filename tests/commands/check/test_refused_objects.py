@@ -235,3 +235,26 @@ def test_an_alert_may_name_the_kinds_of_flux_operator():
     spec = "spec: {providerRef: {name: a}, eventSources: [{kind: FluxInstance, name: a}]}"
     api = "notification.toolkit.fluxcd.io/v1beta3"
     assert check(root(".", obj("Alert", "a", "a", api, spec))) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "kind", "is_hint"),
+    [
+        ("./app/${STAGE}", "Service", True),
+        ("app", "Service", True),
+        ("app", "Deployment", False),
+        ("other", "Service", False),
+    ],
+)
+def test_a_root_that_flux_patches_is_not_finished(path, kind, is_hint):
+    patch = {
+        "patch": "[{op: add, path: /spec, value: {clusterIP: None}}]",
+        "target": {"kind": kind},
+    }
+    files = root("app/prod", obj("Service", "a", "a")) | root(
+        "cluster", flux(path=path, patches=[patch])
+    )
+    warnings = []
+    [finding] = check(files, recursive=True, on_warning=warnings.append)
+    assert (finding.is_hint, len(warnings)) == (is_hint, int(is_hint))
+    assert pykustomize.check(recursive=True) == ([] if is_hint else [finding])
