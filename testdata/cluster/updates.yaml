@@ -132,6 +132,7 @@ changes:
 - {old: {spec: {volumeName: v}}, refused: spec.volumeName}
 - {new: {spec: {dataSource: &source {kind: PersistentVolumeClaim, name: b}}}, refused: spec.dataSource}
 - {new: {spec: {dataSource: {apiGroup: a.example, kind: Other, name: b}}}}
+- {new: {spec: {dataSourceRef: {apiGroup: a.example, kind: Other, name: b, namespace: c}}}}
 - {old: {spec: {dataSource: *source}}, new: {spec: {dataSource: *source, dataSourceRef: *source}}}
 ---
 object:

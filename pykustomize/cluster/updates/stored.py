@@ -151,6 +151,8 @@ def _complete_claim(claim: Tree) -> None:
 def _complete_claim_spec(spec: Tree) -> None:
     """The two fields mirror each other. `dataSource` alone counts only for these kinds."""
     source = spec.pop("dataSource", None)
+    if text_at(spec, "dataSourceRef", "namespace"):
+        del spec["dataSourceRef"]  # as the server does, unless an alpha feature is on
     if text_at(source, "kind") in ("PersistentVolumeClaim", "VolumeSnapshot"):
         spec.setdefault("dataSourceRef", source)
 
