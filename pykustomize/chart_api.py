@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,40 +11,33 @@ from pykustomize.base.lazy import lazy
 from pykustomize.base.option_kinds import checked_text, checked_texts
 from pykustomize.base.parses import ParseCache
 from pykustomize.base.places import Place
-from pykustomize.base.records import plain_tree
 from pykustomize.commands.building import Remarks
-from pykustomize.errors import InputError
-from pykustomize.go.template import Int64
-from pykustomize.helm.assignments import Assignments
+from pykustomize.commands.chart_arguments import (
+    TEMPLATE_CALL,
+    chart_reference,
+    loaded_chart,
+    namespace_to_add,
+    new_context,
+    options_among,
+    release_options,
+    source_of,
+    value_layers,
+    with_set,
+    with_whole_numbers,
+)
 from pykustomize.helm.metadata import as_written
 from pykustomize.helm.printout import Printout, printout
-from pykustomize.helm.references import ChartReference
 from pykustomize.helm.spec import user_values
-from pykustomize.kustomize.context import Context
-from pykustomize.kustomize.generators.chart_entry import NamespaceMetadata, PlannedRelease
-from pykustomize.kustomize.generators.chart_spec import link_boundary
+from pykustomize.kustomize.generators.chart_entry import PlannedRelease
 from pykustomize.kustomize.run import build_release
-from pykustomize.kustomize.session import Session
 from pykustomize.options import (
     BuildOptions,
     FilePath,
     LoadRestrictor,
     TransformerFunction,
-    checked_options,
-    spelling_options,
 )
 from pykustomize.result import Result
-from pykustomize.sources.charts.request import ChartRequest
-from pykustomize.sources.files.reads import Reads
-from pykustomize.sources.loader import Loader
 from pykustomize.sources.workspace import Workspace
-
-_CALL = Place("<template>")
-_AS_IN_BUILD = (
-    *("load_restrictor", "cache_dir", "offline", "plain_http", "ignore_index_digest"),
-    *("files", "transformers"),
-)
-_OWN_NAMES = {"helm_kube_version": "kube_version", "helm_dependency_build": "dependency_build"}
 
 
 class RenderedChart:
@@ -95,7 +86,7 @@ class Chart:
     @property
     def values(self) -> dict[str, Any]:
         """A copy of the chart's own values.yaml."""
-        values: dict[str, Any] = _with_whole_numbers(self._chart.values, int)
+        values: dict[str, Any] = with_whole_numbers(self._chart.values, int)
         return values
 
     def template(
@@ -148,12 +139,11 @@ class Chart:
             >>> chart.template("r", namespace="db").resources[0]["data"]
             {'database': 'r-db.db.svc:5432'}
         """
-        options = _release_options(
-            release_name,
-            None,
-            namespace,
-            kube_version,
-            api_versions,
+        options = release_options(
+            release_name=release_name,
+            namespace=namespace,
+            kube_version=kube_version,
+            api_versions=api_versions,
             include_crds=include_crds,
             skip_hooks=skip_hooks,
             skip_tests=skip_tests,
@@ -161,10 +151,10 @@ class Chart:
             skip_schema_validation=skip_schema_validation,
         )
         warnings: list[str] = []
-        with _opened(self._options, self._parses) as (context, _):
+        with new_context(self._options, self._parses) as (context, _):
             loader, files = context.loader, checked_texts("values_files", values_files)
-            layers = _layers(files, values, (), loader, _CALL)
-            given = _with_set(user_values(layers, self._chart, warnings.append), set)
+            layers = value_layers(files, values, (), loader, TEMPLATE_CALL)
+            given = with_set(user_values(layers, self._chart, warnings.append), set)
             fetch = partial(self._fetch_schema, loader.workspace)
             rendering = helm.render(
                 self._chart, [given], options, fetch, warnings.append, dialect=yaml.CONFIG
@@ -218,10 +208,10 @@ def load_chart(
         >>> pykustomize.load_chart("base/charts/shop").metadata["name"]
         'shop'
     """
-    options = _options_among(locals())
-    reference = _reference(chart, repo, version, devel)
-    with _opened(options, ParseCache()) as (context, _):
-        return Chart(_load(reference, dependency_build, context.loader), options)
+    options = options_among(locals())
+    reference = chart_reference(chart, repo, version, devel)
+    with new_context(options, ParseCache()) as (context, _):
+        return Chart(loaded_chart(reference, dependency_build, context.loader), options)
 
 
 def render_chart(
@@ -290,144 +280,25 @@ def render_chart(
         >>> result.resources[0]["data"]
         {'database': 'r-db.db.svc:5432'}
     """
-    options = _options_among(locals())
-    release = _release_options(
-        release_name,
-        name_template,
-        namespace,
-        kube_version,
-        api_versions,
+    options = options_among(locals())
+    release = release_options(
+        release_name=release_name,
+        name_template=name_template,
+        namespace=namespace,
+        kube_version=kube_version,
+        api_versions=api_versions,
         include_crds=include_crds,
         skip_hooks=skip_hooks,
         skip_tests=skip_tests,
     )
-    new_namespace = _new_namespace(create_namespace, release.namespace, namespace_metadata)
-    with _opened(options, ParseCache()) as (context, reads):
+    new_namespace = namespace_to_add(create_namespace, release.namespace, namespace_metadata)
+    with new_context(options, ParseCache()) as (context, reads):
         loader, call = context.loader, Place("<render_chart>")
-        source = _source(_reference(chart, repo, version, devel), dependency_build, loader)
+        source = source_of(chart_reference(chart, repo, version, devel), dependency_build, loader)
         below = [checked_text("values_file", values_file)] if values_file else []
         above = checked_texts("additional_values_files", additional_values_files)
-        spec = helm.ReleaseSpec(source, release, _layers(below, values, above, loader, call), call)
+        spec = helm.ReleaseSpec(
+            source, release, value_layers(below, values, above, loader, call), call
+        )
         built = build_release(PlannedRelease(spec, (), new_namespace, debug), context)
     return Result(built._replace(reads=reads), Remarks.of(built))
-
-
-def _options_among(arguments: Mapping[str, Any]) -> BuildOptions:
-    options: Any = {name: arguments[name] for name in _AS_IN_BUILD if name in arguments}
-    return checked_options(options)
-
-
-def _reference(
-    chart: FilePath, repo: str | None, version: str | None, devel: bool
-) -> ChartReference:
-    return ChartReference(
-        checked_text("the chart", chart),
-        checked_text("repo", repo or ""),
-        checked_text("version", version or ""),
-        devel,
-    )
-
-
-def _release_options(
-    release_name: str | None,
-    name_template: str | None,
-    namespace: str | None,
-    kube_version: str | None,
-    api_versions: Sequence[str],
-    **switches: bool,
-) -> helm.ReleaseOptions:
-    return helm.ReleaseOptions(
-        name=checked_text("release_name", release_name or ""),
-        name_template=checked_text("name_template", name_template or ""),
-        namespace=checked_text("namespace", namespace or ""),
-        kube_version=checked_text("kube_version", kube_version or ""),
-        api_versions=checked_texts("api_versions", api_versions),
-        **switches,
-    )
-
-
-def _new_namespace(is_wanted: bool, name: str, metadata: object) -> NamespaceMetadata | None:
-    if not is_wanted:
-        if metadata is not None:
-            raise InputError("namespace_metadata needs create_namespace=True")
-        return None
-    if not name:
-        raise InputError("create_namespace=True needs a namespace")
-    place = Place("<render_chart>").child("namespace_metadata")
-    return NamespaceMetadata.read(plain_tree(metadata, place), place)
-
-
-@contextmanager
-def _opened(options: BuildOptions, parses: ParseCache) -> Iterator[tuple[Context, Reads]]:
-    with closing(Session.start(options, parses)) as session:
-        recording, reads = session.recording()
-        with (
-            spelling_options(as_flags=False, **_OWN_NAMES),
-            recording.new_build(recording.new_loader()) as context,
-        ):
-            yield context, reads
-
-
-def _source(reference: ChartReference, dependency_build: bool, loader: Loader) -> helm.ChartSource:
-    """Take the name for that of a chart in `repo`, or else for a path."""
-    name, repo, version, devel, *_ = reference
-    if repo:
-        request = ChartRequest(repo, name, version, devel)
-        return helm.ChartSource(download=request, build_dependencies=dependency_build)
-    path = loader.folder(name)
-    boundary = link_boundary(path, os.path.dirname(loader.path_of(name)), loader)
-    return helm.ChartSource(path, None, boundary, dependency_build)
-
-
-def _load(reference: ChartReference, dependency_build: bool, loader: Loader) -> helm.Chart:
-    workspace = loader.workspace
-    if path := reference.local_path(workspace):
-        source = _source(reference._replace(name=path), dependency_build, loader)
-        return helm.fetch_chart(source, workspace)
-    chart = reference.download(workspace)
-    if not dependency_build:
-        return chart
-    from pykustomize.helm.dependency_build import DependencyBuild
-
-    return DependencyBuild(workspace).completed(chart, None)
-
-
-def _layers(
-    files_below: Sequence[str],
-    values: object,
-    files_above: Sequence[str],
-    loader: Loader,
-    call: Place,
-) -> tuple[helm.ValueLayer, ...]:
-    # The caller named these files, so they may be anywhere.
-    anywhere = Loader(loader.workspace, loader.root, restricted=False)
-    place = call.child("values")
-    table = plain_tree({} if values is None else values, place)
-    if type(table) is not dict:
-        raise InputError(f"values must be a mapping, not {type(values).__name__}")
-    return (
-        *(helm.ValuesFile(path, anywhere, call) for path in files_below),
-        *([helm.InlineValues(table, place)] if table else []),
-        *(helm.ValuesFile(path, anywhere, call) for path in files_above),
-    )
-
-
-def _with_set(values: dict[str, Any], settings: object) -> dict[str, Any]:
-    values, assignments = yaml.copy_tree(values) if settings else values, Assignments()
-    if not isinstance(settings, Mapping):
-        for text in checked_texts("set", settings):
-            assignments.apply_flag(values, "set", text)
-        return values
-    for path, value in plain_tree(settings, _CALL.child("set")).items():
-        assignments.put(values, path, _with_whole_numbers(value, Int64))
-    return values
-
-
-def _with_whole_numbers(node: Any, kind: type[int]) -> Any:
-    """Copy a tree, making each whole number a `kind`. In a values file Helm has only floats."""
-    if type(node) is dict:
-        return {key: _with_whole_numbers(value, kind) for key, value in node.items()}
-    if type(node) is list:
-        return [_with_whole_numbers(item, kind) for item in node]
-    is_whole = type(node) in (int, float) and abs(node) < 2**63 and node == int(node)
-    return kind(node) if is_whole else node

@@ -22,7 +22,7 @@ def harmless_lines(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def first_few(items: Sequence[str], most: int) -> list[str]:

@@ -68,9 +68,17 @@ def _is_flux_release(resource: Resource) -> bool:
 
 def _chart_release(release: RenderedRelease) -> Release:
     namespace, place = release.namespace or DEFAULT_NAMESPACE, release.place
-    what = release.name, release.chart, release.version
-    where = place.file, place.line, display_url(release.repository) or None
-    return Release("helmChart", *what, namespace, namespace, *where)
+    return Release(
+        kind="helmChart",
+        name=release.name,
+        chart=release.chart,
+        version=release.version,
+        namespace=namespace,
+        target_namespace=namespace,
+        file=place.file,
+        line=place.line,
+        repository=display_url(release.repository) or None,
+    )
 
 
 def _flux_release(
@@ -82,9 +90,17 @@ def _flux_release(
     if rendered:
         chart, version, target_namespace = rendered.chart, rendered.version, rendered.namespace
         repository = rendered.repository or repository
-    where = resource.place.file, resource.place.line, repository and display_url(repository)
-    name = resource.id.name
-    return Release("HelmRelease", name, chart, version, namespace, target_namespace, *where)
+    return Release(
+        kind="HelmRelease",
+        name=resource.id.name,
+        chart=chart,
+        version=version,
+        namespace=namespace,
+        target_namespace=target_namespace,
+        file=resource.place.file,
+        line=resource.place.line,
+        repository=repository and display_url(repository),
+    )
 
 
 def _flux_chart(release: Resource, sources: _Sources) -> tuple[str, str, str]:

@@ -51,9 +51,10 @@ class Attempts:
     def earlier_outcome(self, entry: Entry, inventory: Inventory, tree: FileTree) -> Outcome | None:
         if self.count(entry.address) >= limits.FOLLOW_ATTEMPTS:
             return None  # An attempt of its own says that it does not settle.
-        outcomes = reversed(self._reusable.get(entry.address, []))
-        given = entry, inventory, tree, self._answers
-        return next((each for each in outcomes if each.following.holds_for(*given)), None)
+        for outcome in reversed(self._reusable.get(entry.address, [])):
+            if outcome.following.holds_for(entry, inventory, tree, self._answers):
+                return outcome
+        return None
 
     def forget_earlier(self, address: Address) -> None:
         self._reusable.pop(address, None)

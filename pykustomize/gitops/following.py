@@ -27,7 +27,7 @@ from pykustomize.sources.files.paths import is_within
 from pykustomize.sources.files.reads import Reads, RecordingTree
 from pykustomize.sources.files.tree import FileTree
 from pykustomize.sources.git.url import GitLocation
-from pykustomize.sources.loader import Loader
+from pykustomize.sources.loader import Copies, Loader
 from pykustomize.sources.remotes import NoDownloads
 from pykustomize.sources.workspace import Workspace
 
@@ -116,9 +116,12 @@ class Following:
         folder = os.path.join(self.loader.root, ".artifact")
         return Source(folder, GitLocation(name), is_download=True)
 
-    def open(self, source: Source, tree: FileTree | None = None) -> Loader:
+    def open(
+        self, source: Source, tree: FileTree | None = None, copies: Copies | None = None
+    ) -> Loader:
         """Return a loader at the top of a source. It may read all of that, and nothing else."""
         workspace = self._new_loader(tree or self.session.tree).workspace
+        workspace.copies = copies or {}
         folder, location, is_download = source
         if is_download:
             self._downloads.append(folder)

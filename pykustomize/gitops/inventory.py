@@ -32,6 +32,10 @@ class Address(NamedTuple):
         group, _, kind, name, namespace = resource.id
         return cls(cluster, group, kind, namespace or DEFAULT_NAMESPACE, name)
 
+    @property
+    def of_kind(self) -> "Address":
+        return Address(self.cluster, self.group, self.kind)
+
 
 class Entry(NamedTuple):
     resource: Resource
@@ -39,11 +43,11 @@ class Entry(NamedTuple):
     depth: int = 0
     """How many followed objects lead to it. The target's own objects have none."""
     has_remote_maker: bool = False
-    """Whether something downloaded had a say in what the object that led to it deploys."""
+    """Whether its maker used something downloaded. Then it may read no local repository."""
     maker: Address | None = None
     """The followed object that deploys it."""
     is_skipped: bool = False
-    """A followed object that is skipped is built only to be looked into, with no download."""
+    """If so, it is built with no download, and only for what other objects look up."""
 
     @property
     def is_remote(self) -> bool:
@@ -65,7 +69,7 @@ class Inventory:
         self._supplied = supplied
         self._first_installs = first_installs
         self._entries: dict[Address, Entry] = {}
-        self._by_kind: dict[tuple[str, ...], list[Address]] = {}
+        self._by_kind: dict[Address, list[Address]] = {}
         self._summaries: dict[object, Any] = {}
         self.managed_namespaces: list[Entry] = []
         """Those of `managedNamespaceMetadata`, even where another entry has the same address."""
@@ -84,14 +88,16 @@ class Inventory:
         address = entry.address
         earlier = self._entries.get(address)
         if earlier is None:
-            self._by_kind.setdefault(address[:3], []).append(address)
+            self._by_kind.setdefault(address.of_kind, []).append(address)
         if is_created_namespace(entry.resource) and not is_made_if_missing(entry.resource):
             self.managed_namespaces.append(entry)
         if original := self._original_of(entry):
             self.applied_again[original.resource] = entry.resource
             self._entries[address] = self._entries[original.address] = entry
             return False
-        if earlier is None or _yields(earlier.resource, entry.resource):
+        if earlier is None or (
+            is_created_namespace(earlier.resource) and not is_made_if_missing(entry.resource)
+        ):
             self._entries[address] = entry
         return earlier is None
 
@@ -135,7 +141,7 @@ class Inventory:
         supplied = self.supplied(address)
         if address.name:
             return supplied[-1:] or ([self._entries[address]] if address in self._entries else [])
-        of_kind = [self._entries[at] for at in self._by_kind.get(address[:3], ())]
+        of_kind = [self._entries[at] for at in self._by_kind.get(address.of_kind, ())]
         return list({entry.address: entry for entry in (*of_kind, *supplied)}.values())
 
 
@@ -150,10 +156,6 @@ def _apis_by_crd(crds: list[Resource]) -> dict[Resource, list[str]]:
 def is_made_if_missing(resource: Resource) -> bool:
     """A created Namespace with annotations, as Argo CD manages one, is applied in any case."""
     return is_created_namespace(resource) and not resource.annotations
-
-
-def _yields(old: Resource, new: Resource) -> bool:
-    return is_created_namespace(old) and not is_made_if_missing(new)
 
 
 def _is_at(supplied: Resource, address: Address) -> bool:
@@ -173,7 +175,8 @@ def say_the_same(entries: Sequence[Entry], others: Sequence[Entry]) -> bool:
 def are_identical(entries: Sequence[Entry], others: Sequence[Entry]) -> bool:
     """Say whether nothing that is built from the objects could tell them apart."""
     return len(entries) == len(others) and all(
-        (one[1:], one.is_remote) == (other[1:], other.is_remote)
+        one._replace(resource=other.resource) == other
+        and one.is_remote == other.is_remote
         and (
             one.resource is other.resource or exact_form(one.resource) == exact_form(other.resource)
         )

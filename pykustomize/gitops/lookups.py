@@ -9,6 +9,7 @@ from pykustomize.errors import BuildError
 from pykustomize.gitops.inventory import Address, Entry, Inventory
 from pykustomize.helm.capabilities import DEFAULT_KUBE_VERSION, ClusterApis
 from pykustomize.kube.resource import Resource
+from pykustomize.kube.scopes import GroupKind
 from pykustomize.options import BuildOptions, version_for_charts
 
 _T = TypeVar("_T")
@@ -46,7 +47,7 @@ class Lookups:
         return found[0] if found else None
 
     def find_all(self, group: str, kind: str) -> list[Resource]:
-        self.summary_of(group, kind, _labels_of)  # A selector may choose among them.
+        self.summary_of((group, kind), _labels_of)  # A selector may choose among them.
         return self._look_up(Address(self._asker.cluster, group, kind))
 
     def _look_up(self, address: Address) -> list[Resource]:
@@ -55,10 +56,10 @@ class Lookups:
         return [entry.resource for entry in entries]
 
     def summary_of(
-        self, group: str, kind: str, summarize: Callable[[list[Resource]], _T], cluster: str = ""
+        self, kind: GroupKind, summarize: Callable[[list[Resource]], _T], cluster: str = ""
     ) -> _T:
         """Like `find_all`, but the adapter is called again only if the summary changes."""
-        address = Address(cluster or self._asker.cluster, group, kind)
+        address = Address(cluster or self._asker.cluster, *kind)
         summary = self._inventory.summary(address, summarize)
         self._conditions.append(lambda now: now.summary(address, summarize) == summary)
         return summary

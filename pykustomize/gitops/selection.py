@@ -46,6 +46,7 @@ class Selection:
     def __init__(self, options: BuildOptions) -> None:
         self._skip = list(map(_Pattern.read, options["skip"]))
         self._only = list(map(_Pattern.read, options["only"]))
+        self._given = [name for name in ("skip", "only") if options.get(name)]
         self._lineages: dict[Address, tuple[Address, ...]] = {}
 
     def note(self, address: Address, parent: Address | None) -> None:
@@ -73,8 +74,7 @@ class Selection:
         kept = {each for at in filter(self._is_chosen, outcomes) for each in self._lineages[at]}
         names = {at: str(inventory[at].resource.id) for at in outcomes if at not in kept}
         if names:
-            given = [name for name, of in (("skip", self._skip), ("only", self._only)) if of]
-            count, flags = counted(len(names), "followed object"), map(option_name, given)
+            count, flags = counted(len(names), "followed object"), map(option_name, self._given)
             some = few_of(list(names.values()), _MOST_NAMED)
             report.warn(Omission(f"{count} left out by {' and '.join(flags)}: {some}"))
         failed = [n for at, n in names.items() if outcomes[at].failure and not self.is_skipped(at)]

@@ -1,9 +1,12 @@
-"""A chart as it was loaded. Rendering never changes it."""
+"""A chart as it was loaded, which rendering never changes, and its place in one release."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
+
+from pykustomize import limits
+from pykustomize.limits import Budget
 
 
 class Chart:
@@ -78,3 +81,49 @@ class Chart:
     def display(self, path: str) -> str:
         """Return the path of one of the chart's files as messages show it."""
         return self.real_names.get(path) or f"{self.label}/{path}"
+
+
+class Instance:
+    """One use of a chart: a subchart with two aliases is two instances.
+
+    It starts as a mirror of the chart. Resolving dependencies then renames and removes its
+    `subcharts` and `dependencies`, and adds imported values to its `defaults`.
+    """
+
+    __slots__ = ("chart", "defaults", "dependencies", "name", "subcharts")
+
+    def __init__(self, chart: Chart, alias: str = "") -> None:
+        self.chart = chart
+        self.name = alias or chart.name
+        self.defaults = chart.values
+        self.subcharts = [Instance(subchart) for subchart in chart.subcharts]
+        declared = chart.metadata["Dependencies"]
+        self.dependencies: list[dict[str, Any]] | None = declared and list(map(dict, declared))
+
+    def walk(self) -> Iterator[Instance]:
+        yield self
+        for subchart in self.subcharts:
+            yield from subchart.walk()
+
+    def folders(self, above: str = "") -> Iterator[tuple[str, Instance]]:
+        """Like `walk`, with Helm's path for each, such as `chart/charts/alias`."""
+        folder = above + self.name
+        yield folder, self
+        for subchart in self.subcharts:
+            yield from subchart.folders(f"{folder}/charts/")
+
+
+class ChartSize:
+    """A chart's files and bytes, with archives unpacked, links followed and aliases counted."""
+
+    __slots__ = ("entries", "length")
+
+    def __init__(self, label: str) -> None:
+        past = "the chart, with its subcharts, is past the limit of"
+        self.entries = Budget(limits.CHART_FILES, f"{past} {limits.CHART_FILES:,} files", label)
+        mebibytes = limits.CHART_BYTES // limits.MIB
+        self.length = Budget(limits.CHART_BYTES, f"{past} {mebibytes} MiB", label)
+
+    def add(self, contents: Mapping[str, bytes]) -> None:
+        self.entries.spend(len(contents))
+        self.length.spend(sum(map(len, contents.values())))

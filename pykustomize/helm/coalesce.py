@@ -10,7 +10,7 @@ from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import ChartError, LimitError
-from pykustomize.helm.instance import Instance
+from pykustomize.helm.chart import Instance
 from pykustomize.helm.values import Table
 from pykustomize.limits import Budget
 

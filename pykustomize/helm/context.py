@@ -8,9 +8,9 @@ from typing import Any, ClassVar, Self
 
 from pykustomize.go.template import EvaluationError, FunctionTable, Map, StringMap
 from pykustomize.helm.capabilities import Capabilities
+from pykustomize.helm.chart import Instance
 from pykustomize.helm.files import ChartFiles
 from pykustomize.helm.functions import must_to_yaml
-from pykustomize.helm.instance import Instance
 from pykustomize.helm.values import Table, value_at
 
 

@@ -9,10 +9,8 @@ from pykustomize import limits
 from pykustomize.errors import ChartError, LimitError
 from pykustomize.go.template import StringMap, format_value
 from pykustomize.go.versions import parse_constraint, parse_version
-from pykustomize.helm.chart import Chart
-from pykustomize.helm.chart_size import ChartSize
+from pykustomize.helm.chart import Chart, ChartSize, Instance
 from pykustomize.helm.coalesce import Coalescer
-from pykustomize.helm.instance import Instance
 from pykustomize.helm.values import Table, value_at
 from pykustomize.options import option_name
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 from pykustomize import yaml
 from pykustomize.base.lazy import lazy
 from pykustomize.base.places import Place
-from pykustomize.base.trees import KeyPath
+from pykustomize.base.trees import KeyPath, walk
 from pykustomize.errors import DownloadError
 from pykustomize.go.template import Chance
 from pykustomize.helm.chart import Chart
@@ -23,11 +23,8 @@ from pykustomize.helm.values import Table
 
 
 def entries_in(node: Any, above: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
-    """Yield each entry of a mapping or a list at any depth, after the one that holds it."""
-    if isinstance(node, dict | list):
-        for step, child in node.items() if isinstance(node, dict) else enumerate(node):
-            yield (*above, step), child
-            yield from entries_in(child, (*above, step))
+    """Like `walk`, without the node itself."""
+    return islice(walk(node, above), 1, None)
 
 
 def charts_in(chart: Chart, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Chart]]:

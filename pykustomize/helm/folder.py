@@ -7,7 +7,7 @@ import os
 from pykustomize import limits
 from pykustomize.errors import ChartError, LimitError, NotAllowedError
 from pykustomize.go.template import from_bytes, to_bytes
-from pykustomize.helm.chart_size import ChartSize
+from pykustomize.helm.chart import ChartSize
 from pykustomize.helm.ignore import IgnoreRules
 from pykustomize.options import option_name
 from pykustomize.sources.files.paths import display_path, is_within

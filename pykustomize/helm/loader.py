@@ -10,8 +10,7 @@ from pykustomize import limits
 from pykustomize.base.parses import ParseCache
 from pykustomize.base.tuples import NamedTuple
 from pykustomize.errors import ChartError, LimitError
-from pykustomize.helm.chart import Chart
-from pykustomize.helm.chart_size import ChartSize
+from pykustomize.helm.chart import Chart, ChartSize
 from pykustomize.helm.folder import ChartFolder
 from pykustomize.helm.metadata import read_metadata
 from pykustomize.helm.values import read_values

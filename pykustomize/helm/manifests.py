@@ -9,7 +9,7 @@ from typing import Any
 from pykustomize import yaml
 from pykustomize.errors import BuildError, ChartError
 from pykustomize.go.template import from_bytes
-from pykustomize.helm.instance import Instance
+from pykustomize.helm.chart import Instance
 from pykustomize.helm.templates import Rendered
 
 _INSTALL_ORDER = """

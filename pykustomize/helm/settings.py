@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 from pykustomize import yaml
 from pykustomize.base.lazy import lazy
 from pykustomize.base.places import Place
-from pykustomize.base.trees import ABSENT, KeyPath, value_at
-from pykustomize.helm.chart import Chart
+from pykustomize.base.trees import ABSENT, KeyPath, map_leaves, value_at
+from pykustomize.helm.chart import Chart, Instance
 from pykustomize.helm.coalesce import Coalescer
 from pykustomize.helm.dependencies import resolve_dependencies
-from pykustomize.helm.instance import Instance
 from pykustomize.helm.spec import ReleaseSpec, WrittenValues, written_in
 from pykustomize.helm.values import Table
 
@@ -165,11 +164,11 @@ def is_same(value: Any, other: Any) -> bool:
 
 def _with_integers(node: Any) -> Any:
     """Helm holds every number as a float, but users wrote `3` and not `3.0`."""
-    if isinstance(node, dict):
-        return {key: _with_integers(value) for key, value in node.items()}
-    if isinstance(node, list):
-        return [_with_integers(item) for item in node]
-    return int(node) if type(node) is float and node.is_integer() else yaml.to_plain(node)
+    return map_leaves(node, _as_written)
+
+
+def _as_written(leaf: Any) -> Any:
+    return int(leaf) if type(leaf) is float and leaf.is_integer() else yaml.to_plain(leaf)
 
 
 def ignore_warning(warning: str) -> None:

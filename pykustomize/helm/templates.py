@@ -11,10 +11,9 @@ from pykustomize.base.tuples import NamedTuple
 from pykustomize.go.template import Chance, Function, TemplateSet, from_bytes
 from pykustomize.go.template.parser import Parsed
 from pykustomize.go.template.templates import ACTIVE_SET, ParsedStrings
-from pykustomize.helm.chart import Chart
+from pykustomize.helm.chart import Chart, Instance
 from pykustomize.helm.context import Values
 from pykustomize.helm.functions import FUNCTIONS
-from pykustomize.helm.instance import Instance
 from pykustomize.limits import Budget
 
 if TYPE_CHECKING:

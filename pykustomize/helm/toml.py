@@ -167,5 +167,5 @@ def _time(text: str) -> Time:
     elif "T" not in text:
         text += "T00:00:00"
     has_offset = text[-6] in "+-"
-    layout = "2006-01-02T15:04:05" + "Z07:00" * has_offset
+    layout = "2006-01-02T15:04:05Z07:00" if has_offset else "2006-01-02T15:04:05"
     return Time(*parse_time(layout, text.replace("+00:00", "Z")))

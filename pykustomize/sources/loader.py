@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -173,8 +173,9 @@ class Loader:
 
     def at(self, folder: str) -> Loader:
         """Return a loader with the same bounds, for the real path of another folder."""
-        bounds = self.restricted, self.checkout, self.location, self._is_stand_in
-        return Loader(self.workspace, folder, *bounds)
+        return Loader(
+            self.workspace, folder, self.restricted, self.checkout, self.location, self._is_stand_in
+        )
 
 
 class Original:
@@ -190,3 +191,7 @@ class Original:
 
     def read(self) -> bytes:
         return self.top.read_bytes(self.path)
+
+
+Copies = Mapping[str, Sequence[Original]]
+"""For each path that only a Flux artifact has: the file, or the files merged into it."""

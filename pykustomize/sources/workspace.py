@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from pykustomize.base.parses import ParseCache
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from pykustomize.sources.charts.request import ChartRequest
     from pykustomize.sources.downloads import Downloads
     from pykustomize.sources.git.url import GitLocation
-    from pykustomize.sources.loader import Original
+    from pykustomize.sources.loader import Copies
 
 
 class Workspace:
@@ -26,8 +26,7 @@ class Workspace:
         self.parses = parses
         self.stand_ins_used: set[str] = set()
         """The URLs given to `--source` that this build asked for."""
-        self.copies: Mapping[str, Sequence[Original]] = {}
-        """For each path that only a Flux artifact has: the file, or the files merged into it."""
+        self.copies: Copies = {}
         self._remotes = remotes
         self._offered_charts: dict[str, ChartRequest] = {}
 

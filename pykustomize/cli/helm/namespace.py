@@ -6,6 +6,7 @@ import os
 from typing import Any
 
 from pykustomize import yaml
+from pykustomize.base.trees import items_at
 from pykustomize.cli.arguments import Arguments
 from pykustomize.errors import InputError
 from pykustomize.sources.charts.helm_config import read_if_present
@@ -27,8 +28,7 @@ def _in_kubeconfig(given: Arguments) -> str:
     chosen = given.text("kube-context", os.environ.get("HELM_KUBECONTEXT", ""))
     name = chosen or next(filter(None, current), "")
     for config in configs:
-        contexts = config.get("contexts") if isinstance(config, dict) else None
-        for context in contexts if isinstance(contexts, list) else ():
+        for _, context in items_at(config, "contexts"):
             if yaml.text_at(context, "name") == name:
                 return yaml.text_at(context, "context", "namespace")
     return ""

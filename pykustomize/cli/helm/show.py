@@ -11,7 +11,7 @@ from pykustomize.cli.helm.charts import CHART_FLAGS, load, new_workspace
 from pykustomize.cli.printing import print_output
 from pykustomize.go.template import from_bytes
 from pykustomize.helm import Chart
-from pykustomize.helm.instance import Instance
+from pykustomize.helm.chart import Instance
 from pykustomize.helm.metadata import as_written
 
 _README_NAMES = ("readme.md", "readme.txt", "readme")

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import gzip
+import io
 import os
+import tarfile
 
 from pykustomize.base.places import Place
 from pykustomize.cli.arguments import Arguments
@@ -11,6 +14,7 @@ from pykustomize.cli.helm.repo import UPDATED, UPDATING, update_indexes
 from pykustomize.cli.printing import print_output
 from pykustomize.errors import ChartError
 from pykustomize.helm import locks
+from pykustomize.helm.chart import ChartSize
 from pykustomize.helm.dependencies import Dependency
 from pykustomize.helm.dependency_sources import (
     check_fits,
@@ -19,11 +23,12 @@ from pykustomize.helm.dependency_sources import (
     out_of_sync,
     repository_url,
 )
-from pykustomize.helm.packing import pack_folder
+from pykustomize.helm.folder import ChartFolder
 from pykustomize.helm.references import ChartReference, Pulled
 from pykustomize.sources.charts.helm_config import Repository, read_repositories
 from pykustomize.sources.files.output import path_below, write_below
 from pykustomize.sources.files.paths import display_path
+from pykustomize.sources.files.view import Files
 from pykustomize.sources.urls import display_url, is_http_url
 from pykustomize.sources.workspace import Workspace
 
@@ -120,7 +125,7 @@ class Vendoring:
             check_fits(chart, dependency)
             if not folder:
                 return None
-            archive = pack_folder(self._workspace.files, folder, chart.name)
+            archive = _packed(self._workspace.files, folder, chart.name)
             return Pulled(f"{chart.name}-{chart.version}.tgz", chart.version, archive)
         added = self._added_name(url)
         return ChartReference(
@@ -151,3 +156,15 @@ def _progress(dependency: Dependency, is_repeat: bool) -> str:
     if url.startswith("file://"):
         return ""
     return f"{'Already downloaded' if is_repeat else 'Downloading'} {name} from repo {url}\n"
+
+
+def _packed(files: Files, folder: str, name: str) -> bytes:
+    """The archive holds no dates, so the same files give the same bytes."""
+    contents = ChartFolder(files, folder, None, ChartSize(display_path(folder))).read()
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w", encoding="utf-8") as archive:
+        for path, data in contents.items():
+            entry = tarfile.TarInfo(f"{name}/{path}")
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
+    return gzip.compress(buffer.getvalue(), mtime=0)

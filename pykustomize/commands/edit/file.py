@@ -123,8 +123,8 @@ def open_kustomization(folder: str = os.curdir) -> Iterator[KustomizationFile]:
 @contextmanager
 def new_kustomization() -> Iterator[KustomizationFile]:
     with locked_folder(os.curdir):
-        for name in filter(os.path.lexists, FILE_NAMES):
-            raise InputError("already exists; `pykustomize edit` changes it", name)
+        if existing := next(filter(os.path.lexists, FILE_NAMES), None):
+            raise InputError("already exists; `pykustomize edit` changes it", existing)
         file = KustomizationFile(FILE_NAMES[0], b"")
         file.fields.set("apiVersion", "kustomize.config.k8s.io/v1beta1")
         file.fields.set("kind", "Kustomization")

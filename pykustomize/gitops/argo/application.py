@@ -3,7 +3,6 @@
 from pykustomize.base.wording import few_of
 from pykustomize.errors import InputError
 from pykustomize.gitops.argo.applying import as_applied
-from pykustomize.gitops.argo.clusters import cluster_of
 from pykustomize.gitops.argo.directory_source import read_directory
 from pykustomize.gitops.argo.helm_source import render_helm
 from pykustomize.gitops.argo.kustomize_source import build_kustomize
@@ -28,8 +27,7 @@ def follow_application(owner: Resource, following: Following) -> Deployment:
     for source in sources:
         with source.spec.place:
             rendered += _TOOLS[_tool_for(source, following)](source, application)
-    cluster = cluster_of(spec.destination, following)
-    return Deployment(as_applied(rendered, application, cluster), cluster)
+    return Deployment(as_applied(rendered, application), application.cluster)
 
 
 def _sources_to_render(spec: ApplicationSpec) -> list[SourceSpec]:

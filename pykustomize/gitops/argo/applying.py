@@ -33,11 +33,11 @@ _INLINE_VALUES = {
 }
 
 
-def as_applied(rendered: list[Resource], application: Application, cluster: str) -> list[Resource]:
+def as_applied(rendered: list[Resource], application: Application) -> list[Resource]:
     following, destination = application.following, application.spec.destination
     resources = [resource for resource in rendered if _is_applied(resource)]
     policy = application.spec.sync_policy
-    cluster_kinds = _cluster_kinds(resources, application, cluster)
+    cluster_kinds = _cluster_kinds(resources, application)
     for resource in resources:
         own = resource.id.namespace
         namespace = "" if _kind(resource) in cluster_kinds else own or destination.namespace
@@ -103,9 +103,7 @@ def _created_namespace(resources: list[Resource], application: Application) -> l
     return [created_namespace(name, NamespaceMetadata(place))]
 
 
-def _cluster_kinds(
-    resources: list[Resource], application: Application, cluster: str
-) -> set[GroupKind]:
+def _cluster_kinds(resources: list[Resource], application: Application) -> set[GroupKind]:
     """Return the cluster-scoped kinds among the resources, by all the CRDs of their cluster."""
     kinds = set(map(_kind, resources))
 
@@ -113,7 +111,7 @@ def _cluster_kinds(
         scopes = cache(lambda: scopes_in_crds(each.body for each in (*crds, *resources)))
         return {kind for kind in kinds if is_cluster_scoped(kind, scopes)}
 
-    return application.following.lookups.summary_of(*CRD, summarize, cluster)
+    return application.following.lookups.summary_of(CRD, summarize, application.cluster)
 
 
 class _Tracking(Transformer):

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pykustomize import yaml
 from pykustomize.base.places import Place
 from pykustomize.errors import InputError
-from pykustomize.gitops.argo.files import manifest_pattern, walk
 from pykustomize.gitops.argo.sources import Application, OpenSource
 from pykustomize.gitops.argo.specs import DirectoryOptions
+from pykustomize.gitops.files import manifest_pattern, walk
 from pykustomize.kube.documents import Located, objects_in
 from pykustomize.kube.resource import Resource
 from pykustomize.sources.loader import Loader
@@ -49,6 +49,5 @@ def _objects_in(text: str, file: str) -> list[Located]:
             raise
         return []
     located = [(d.value, Place(file, text, d.line)) for d in documents if d.value is not None]
-    if not (is_manifest or any(yaml.text_at(body, "kind") for body, _ in located[:1])):
-        return []
-    return objects_in(located, allow_generate_name=True)
+    starts_with_kind = located and yaml.text_at(located[0][0], "kind")
+    return objects_in(located, allow_generate_name=True) if is_manifest or starts_with_kind else []

@@ -7,12 +7,11 @@ from typing import Any
 from pykustomize import limits, yaml
 from pykustomize.base.places import Place
 from pykustomize.base.records import Record
-from pykustomize.gitops.argo.clusters import IN_CLUSTER, Cluster, known_clusters
 from pykustomize.gitops.argo.git_generator import GitGenerator, Repositories, read_rows
+from pykustomize.gitops.argo.settings import IN_CLUSTER, Cluster, known_clusters
 from pykustomize.gitops.argo.templates import Row, Style, normalized
 from pykustomize.gitops.following import Following
-from pykustomize.gitops.selectors import Selector
-from pykustomize.gitops.specs import read_record
+from pykustomize.gitops.specs import Selector, read_record
 from pykustomize.go.template import StringMap, format_value, to_tree
 from pykustomize.go.template.trees import deep_copy
 from pykustomize.helm.values import layer
@@ -86,7 +85,8 @@ class Generators:
         with place:
             for row in self._by_kind[kind](entry[kind], place):
                 self._rows.spend(1)
-                rows += [row] if selector.selects(self._style.flat(row)) else []
+                if selector.selects(self._style.flat(row)):
+                    rows.append(row)
         return rows
 
     def _list(self, fields: Tree, place: Place) -> Iterator[Row]:
@@ -189,8 +189,8 @@ def _of_texts(element: Tree, place: Place) -> Row:
 
 
 def _cluster_row(cluster: Cluster) -> Row:
-    name, server, project, *_ = cluster
-    return {"name": name, "nameNormalized": normalized(name), "server": server, "project": project}
+    names = {"name": cluster.name, "nameNormalized": normalized(cluster.name)}
+    return names | {"server": cluster.server, "project": cluster.project}
 
 
 def _layered(*rows: Row) -> Row:

@@ -8,9 +8,9 @@ from functools import cache
 from pykustomize import yaml
 from pykustomize.base.records import Record
 from pykustomize.errors import InputError
-from pykustomize.gitops.argo.files import files_below, fixed_folder, folder_pattern, walk
 from pykustomize.gitops.argo.sources import open_repository
 from pykustomize.gitops.argo.templates import Row, Style, normalized
+from pykustomize.gitops.files import files_below, fixed_folder, folder_pattern, walk
 from pykustomize.gitops.following import Following
 from pykustomize.go.template import Strings
 from pykustomize.sources.loader import Loader
@@ -70,12 +70,13 @@ class GitGenerator(Record):
             return
         for path in sorted(_chosen(self.files, repositories.files, loader)):
             folder, name = posixpath.split(path)
-            for entry in _entries_in(path, loader):
+            for entry in read_rows(loader.read_text(path), loader.display(path), if_empty=[{}]):
                 yield style.row(entry) | self._path_row(folder or ".", name, style)
 
     def _path_row(self, folder: str, file_name: str, style: Style) -> Row:
         names = {"basename": posixpath.basename(folder)}
-        names |= {"filename": file_name} if file_name else {}
+        if file_name:
+            names["filename"] = file_name
         names |= {f"{key}Normalized": normalized(name) for key, name in names.items()}
         prefix, segments = self.path_param_prefix, folder.split("/")
         if style.is_go:
@@ -94,11 +95,6 @@ def _chosen(
     for each in patterns:
         (excluded if each.exclude else included).update(matches(each.path, loader))
     return included - excluded
-
-
-def _entries_in(path: str, loader: Loader) -> list[Row]:
-    file = loader.display(path)
-    return read_rows(loader.read_text(path), file, if_empty=[{}])
 
 
 def read_rows(text: str, file: str, if_empty: list[Row]) -> list[Row]:

@@ -9,9 +9,9 @@ from pykustomize import helm, yaml
 from pykustomize.base.places import Place
 from pykustomize.base.reports import Mistake
 from pykustomize.errors import InputError
-from pykustomize.gitops.argo.files import WILDCARD, files_below, fixed_folder, values_pattern
 from pykustomize.gitops.argo.sources import Application, OpenSource, open_repository
 from pykustomize.gitops.argo.specs import HelmOptions
+from pykustomize.gitops.files import WILDCARD, files_below, fixed_folder, values_pattern
 from pykustomize.helm.spec import SetFlag
 from pykustomize.helm.values import Table
 from pykustomize.kube.documents import read_inline
@@ -96,7 +96,8 @@ def _values_files(source: OpenSource, application: Application) -> list[helm.Val
                 raise _missing(entry, options.value_files[number], application)
         for file in found:
             if not (entry.is_pattern and file.identity in named):
-                layers.setdefault(file.identity, helm.ValuesFile(*file, place))
+                layer = helm.ValuesFile(file.reference, file.loader, place)
+                layers.setdefault(file.identity, layer)
     return list(layers.values())
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from pykustomize.base.places import Place
 from pykustomize.errors import NotAllowedError
@@ -119,18 +120,18 @@ def _with_labels(root: Kustomization, options: KustomizeOptions, expand: _Expand
         return root
     place, in_templates = options.place.child("commonLabels"), options.label_include_templates
     pairs = {key: expand(text) for key, text in options.common_labels.items()}
-    force = options.force_common_labels, "forceCommonLabels"
+    addable = partial(_added, pairs, place, options.force_common_labels, "forceCommonLabels")
     if not options.label_without_selector:
         if in_templates:
             raise place.error("labelIncludeTemplates needs labelWithoutSelector")
-        labels = root.common_labels | _added(pairs, root.common_labels, place, *force)
+        labels = root.common_labels | addable(root.common_labels)
         places = {("commonLabels",): PatchedPlace(root.place.child("commonLabels"), pairs, place)}
         return edited(root, places, common_labels=labels)
     # kustomize adds them to the first entry that reaches the same fields, or else to a new one.
     entries = [*root.labels, Labels(place, include_templates=in_templates)]
     reaches = [(each.include_selectors, each.include_templates) for each in entries]
     at = reaches.index((False, in_templates))
-    added = entries[at].replace(place=place, pairs=_added(pairs, entries[at].pairs, place, *force))
+    added = entries[at].replace(place=place, pairs=addable(entries[at].pairs))
     return root.replace(labels=[*root.labels[: at + 1], added, *root.labels[at + 1 :]])
 
 
@@ -141,13 +142,13 @@ def _with_annotations(
     if options.common_annotations_envsubst:
         pairs = {key: expand(text) for key, text in pairs.items()}
     own, force = root.common_annotations, options.force_common_annotations
-    annotations = own | _added(pairs, own, place, force, "forceCommonAnnotations")
+    annotations = own | _added(pairs, place, force, "forceCommonAnnotations", own)
     merged_place = PatchedPlace(root.place.child("commonAnnotations"), pairs, place)
     return edited(root, {("commonAnnotations",): merged_place}, common_annotations=annotations)
 
 
 def _added(
-    pairs: dict[str, str], own: dict[str, str], place: Place, force: bool, force_key: str
+    pairs: dict[str, str], place: Place, force: bool, force_key: str, own: dict[str, str]
 ) -> dict[str, str]:
     """`kustomize edit add` refuses a key that is set, and takes the quotes off a value."""
     for key in pairs:

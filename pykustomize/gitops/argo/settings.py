@@ -1,10 +1,12 @@
-"""The settings in Argo CD's own ConfigMap that change what it renders."""
+"""How Argo CD is set up: its own ConfigMap, and the clusters that its labelled Secrets name."""
 
 from typing import NamedTuple
 
+from pykustomize.gitops.argo.specs import Destination
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.placeholders import data_of
 from pykustomize.kube.resource import Resource
+from pykustomize.sources.urls import display_url
 
 _USUAL_NAMESPACE = "argocd"
 
@@ -27,21 +29,56 @@ class Settings(NamedTuple):
 def settings_for(owner: Resource, following: Following) -> Settings:
     """Without an `argocd-cm` at hand, Argo CD has its defaults and runs beside the Application."""
     own_namespace = owner.id.namespace or _USUAL_NAMESPACE
-    by_namespace = following.lookups.summary_of("", "ConfigMap", _settings_by_namespace)
+    by_namespace = following.lookups.summary_of(("", "ConfigMap"), _settings_by_namespace)
     found = {namespace or own_namespace: data for namespace, data in by_namespace.items()}
-    is_elsewhere = len(found) == 1 and owner.id.namespace not in found
-    namespace = next(iter(found)) if is_elsewhere else own_namespace
+    namespace = next(iter(found)) if len(found) == 1 else own_namespace
     data = found.get(namespace, {})
     method = data.get("application.resourceTrackingMethod") or "annotation"
     label = data.get("application.instanceLabelKey") or "app.kubernetes.io/instance"
     return Settings(
-        namespace,
-        found.get(namespace),
-        method,
-        label if "label" in method else "",
-        data.get("installationID", ""),
+        namespace=namespace,
+        data=found.get(namespace),
+        tracking_method=method,
+        tracking_label=label if "label" in method else "",
+        installation_id=data.get("installationID", ""),
     )
 
 
 def _settings_by_namespace(config_maps: list[Resource]) -> dict[str, dict[str, str]]:
     return {each.id.namespace: data_of(each) for each in config_maps if each.id.name == "argocd-cm"}
+
+
+class Cluster(NamedTuple):
+    name: str
+    server: str
+    project: str
+    labels: dict[str, str]
+    annotations: dict[str, str]
+
+
+IN_CLUSTER = Cluster("in-cluster", "https://kubernetes.default.svc", "", {}, {})
+"""The one that Argo CD runs in. It needs no Secret."""
+
+
+def known_clusters(following: Following) -> list[Cluster]:
+    return following.lookups.summary_of(("", "Secret"), _clusters_in)
+
+
+def _clusters_in(secrets: list[Resource]) -> list[Cluster]:
+    by_name = {}
+    for secret in secrets:
+        if secret.labels.get("argocd.argoproj.io/secret-type") == "cluster":
+            data = data_of(secret)
+            name, server, project = (data.get(key, "") for key in ("name", "server", "project"))
+            by_name[name] = Cluster(name, server, project, secret.labels, secret.annotations)
+    return [by_name[name] for name in sorted(by_name)]
+
+
+def cluster_of(destination: Destination, following: Following) -> str:
+    """Return a destination's server or, if that is unknown, its name. Argo CD's own is empty."""
+    server = destination.server
+    if not server and destination.name:
+        servers = {each.name: each.server for each in (IN_CLUSTER, *known_clusters(following))}
+        server = servers.get(destination.name, destination.name)
+    server = display_url(server).rstrip("/")
+    return "" if server == IN_CLUSTER.server else server

@@ -9,9 +9,8 @@ from pykustomize.base.places import Place
 from pykustomize.base.records import read_config
 from pykustomize.base.trees import mapping_at
 from pykustomize.errors import InputError
-from pykustomize.gitops.argo.clusters import cluster_of
 from pykustomize.gitops.argo.merge_patches import PatchedPlace, merge_patch
-from pykustomize.gitops.argo.settings import Settings
+from pykustomize.gitops.argo.settings import Settings, cluster_of
 from pykustomize.gitops.argo.specs import ApplicationSpec, SourceSpec, Tools
 from pykustomize.gitops.argo.variables import Variables
 from pykustomize.gitops.following import Following

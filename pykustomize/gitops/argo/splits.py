@@ -29,7 +29,8 @@ def find_splits(
     # A resource does not know its release, so this works only if none is for the destination.
     if releases and elsewhere == releases and not unplaced:
         strays = [each for each in lacking_namespace(resources) if each.placement]
-        yield from (_stray(first, releases, application) for first in strays[:1])
+        if strays:
+            yield _stray(strays[0], releases, application)
 
 
 def _stray(

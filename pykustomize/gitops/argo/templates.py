@@ -6,7 +6,8 @@ from typing import Any
 
 from pykustomize.base.places import Place
 from pykustomize.base.trees import KeyPath
-from pykustomize.errors import BuildError, InputError, LimitError
+from pykustomize.errors import BuildError, InputError
+from pykustomize.gitops.specs import error_in_template
 from pykustomize.go.template import EvaluationError, FunctionTable, TemplateSet, format_value
 from pykustomize.go.template.missing_keys import LenientSet, StrictSet
 from pykustomize.helm import functions as helm_functions
@@ -18,6 +19,12 @@ Row = dict[str, Any]
 _NODE_CHARACTERS = 48  # what a node counts for beside its text
 _LONGEST_NAME = 253
 _LONGEST_SLUG = 50
+_TEMPLATE_SETS: dict[str, type[TemplateSet]] = {
+    "missingkey=default": LenientSet,
+    "missingkey=invalid": LenientSet,
+    "missingkey=zero": TemplateSet,
+    "missingkey=error": StrictSet,
+}
 
 _FUNCTIONS = FunctionTable(toYaml=helm_functions.FUNCTIONS["mustToYaml"])
 _FUNCTIONS.define("fromYaml", "string")(lambda text: helm_functions.read_yaml(text, {}))
@@ -125,11 +132,8 @@ class GoStyle(Style):
         unknown = set(options) - _TEMPLATE_SETS.keys()
         if unknown:
             raise InputError(f"{min(unknown)} is not one of {', '.join(_TEMPLATE_SETS)}")
-        self._templates = _TEMPLATE_SETS[options[-1] if options else "missingkey=default"](
-            _FUNCTIONS
-        )
-        self._strict_templates = StrictSet(_FUNCTIONS)
-        self._names: dict[tuple[TemplateSet, str], str] = {}
+        template_set = _TEMPLATE_SETS[options[-1]] if options else LenientSet
+        self._templates, self._strict_templates = template_set(_FUNCTIONS), StrictSet(_FUNCTIONS)
 
     def text(self, template: str, row: Row, place: Place) -> str:
         return self._run(self._templates, template, row, place)
@@ -143,22 +147,8 @@ class GoStyle(Style):
 
     def _run(self, templates: TemplateSet, template: str, row: Row, place: Place) -> str:
         try:
-            if (templates, template) not in self._names:
-                name = f"template {len(self._names)}"
-                templates.parse(name, template)
-                self._names[templates, template] = name
-            text = templates.execute(self._names[templates, template], row)
+            text = templates.execute_text(template, row)
         except BuildError as error:
-            spot = Place(place.file, template, error.line or 1).within(place)
-            kind = LimitError if isinstance(error, LimitError) else InputError
-            raise spot.error(error.message, kind) from None
+            raise error_in_template(error, place, template) from None
         self.spend(len(text) + _NODE_CHARACTERS)
         return text
-
-
-_TEMPLATE_SETS: dict[str, type[TemplateSet]] = {
-    "missingkey=default": LenientSet,
-    "missingkey=invalid": LenientSet,
-    "missingkey=zero": TemplateSet,
-    "missingkey=error": StrictSet,
-}

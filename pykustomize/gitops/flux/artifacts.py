@@ -5,15 +5,15 @@ import posixpath
 from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
 
-from pykustomize import limits, yaml
+from pykustomize import yaml
 from pykustomize.base.records import Record
 from pykustomize.errors import InputError
-from pykustomize.go.globs import Glob, parse_doublestar_pattern, parse_ignore_pattern
+from pykustomize.gitops.files import PathTest, matching_budget, path_test
+from pykustomize.go.globs import parse_doublestar_pattern, parse_ignore_pattern
 from pykustomize.helm.values import layer
+from pykustomize.limits import Budget
 from pykustomize.sources.files.paths import is_within, path_below
 from pykustomize.sources.loader import Loader, Original
-
-_PathTest = Callable[[str], bool]
 
 
 class Copy(Record):
@@ -33,8 +33,7 @@ def copied_files(
 ) -> dict[str, list[Original]]:
     """Return, for each path in the artifact, the file that it is, or those merged into it."""
     files: dict[str, list[Original]] = {}
-    excess = f"matching its patterns is past the limit of {limits.IGNORE_STEPS:,} steps"
-    budget = limits.Budget(limits.IGNORE_STEPS, excess)
+    budget = matching_budget()
     for copy in spec.copy:
         with copy.place:
             if not (copy.from_.startswith("@") and copy.to.startswith("@artifact/")):
@@ -50,7 +49,7 @@ def copied_files(
 
 
 def _moves(
-    copy: Copy, top: Loader, pattern: str, files: Mapping[str, object], budget: limits.Budget
+    copy: Copy, top: Loader, pattern: str, files: Mapping[str, object], budget: Budget
 ) -> list[tuple[str, str]]:
     """As with cp, `a/**` copies what is in a folder, and `a` the folder. Other globs keep paths."""
     goal = posixpath.normpath(copy.to.removeprefix("@artifact/"))
@@ -79,19 +78,13 @@ def _is_folder(path: str, files: Mapping[str, object]) -> bool:
     return any(file.startswith(f"{path}/") for file in files)
 
 
-def _test(parse: Callable[[str], Glob], pattern: str, budget: limits.Budget) -> _PathTest:
-    try:
-        glob = parse(pattern)
-    except ValueError as error:
-        raise InputError(f"the pattern {pattern} is malformed: {error}") from None
-    return lambda path: glob.matches(path, budget.spend)
-
-
-def _matches(top: Loader, pattern: str, budget: limits.Budget) -> list[str]:
+def _matches(top: Loader, pattern: str, budget: Budget) -> list[str]:
     """Each step of the pattern matches one name, so `**` is the same as `*`."""
     paths = ["."]
-    for step in [] if pattern == "." else pattern.split("/"):
-        fits = _test(parse_ignore_pattern, step, budget)
+    if pattern == ".":
+        return paths
+    for step in pattern.split("/"):
+        fits = path_test(step, parse_ignore_pattern, budget)
         paths = [
             posixpath.normpath(f"{folder}/{name}")
             for folder in paths
@@ -100,17 +93,17 @@ def _matches(top: Loader, pattern: str, budget: limits.Budget) -> list[str]:
     return paths
 
 
-def _exclusion(excludes: list[str], copied: str, budget: limits.Budget) -> _PathTest:
+def _exclusion(excludes: list[str], copied: str, budget: Budget) -> PathTest:
     """A pattern may start at the top, or where `copied` has its first wildcard, or be a name."""
     start = "/".join(takewhile(set("*?[]").isdisjoint, copied.split("/")))
-    tests = [(_test(parse_doublestar_pattern, each, budget), "/" in each) for each in excludes]
+    tests = [(path_test(each, parse_doublestar_pattern, budget), "/" in each) for each in excludes]
     return lambda path: any(
         fits(path) or fits(_below(path, start) if has_slash else posixpath.basename(path))
         for fits, has_slash in tests
     )
 
 
-def files_in(top: Loader, path: str, is_excluded: _PathTest = lambda path: False) -> list[str]:
+def files_in(top: Loader, path: str, is_excluded: PathTest = lambda path: False) -> list[str]:
     """Return the file at a path, or the files below it."""
 
     def is_wanted(absolute: str) -> bool:
@@ -123,16 +116,15 @@ def files_in(top: Loader, path: str, is_excluded: _PathTest = lambda path: False
 
 def common_folder(files: Mapping[str, list[Original]]) -> str | None:
     """Return the real folder in which each file has the path that it has in the artifact."""
-    folders = {
+    if not files or any(len(originals) != 1 for originals in files.values()):
+        return None
+    folder, *others = {
         each.top.path_of(each.path).removesuffix(os.sep + os.path.normpath(goal))
-        for goal, originals in files.items()
-        for each in originals
+        for goal, (each,) in files.items()
     }
-    is_plain = all(len(originals) == 1 for originals in files.values())
-    top = next(iter(files.values()))[0].top if files else None
-    if top and is_plain and len(folders) == 1 and top.files.is_folder(folder := folders.pop()):
-        return folder if is_within(folder, top.root) else None
-    return None
+    top = next(iter(files.values()))[0].top
+    is_common = not others and top.files.is_folder(folder) and is_within(folder, top.root)
+    return folder if is_common else None
 
 
 def content_of(originals: Sequence[Original]) -> bytes:

@@ -15,11 +15,10 @@ from collections.abc import Callable
 
 from pykustomize.errors import InputError
 from pykustomize.gitops.placeholders import MARK
-from pykustomize.go.globs import parse_ignore_pattern
+from pykustomize.go.globs import Spend, parse_ignore_pattern
 
 Lookup = Callable[[str, bool], str]
 """Takes a variable's name, and whether the expression has a default."""
-Spend = Callable[[int], None]
 
 _DEFAULTS = ("=", ":=", ":-", ":+", ":?")
 _OPERATOR = re.compile(r":[-=+?]?|=|##?|%%?|/[/#%]?|[,^][,^]?|")
@@ -138,8 +137,8 @@ class _Expansion:
         return self._text.startswith(text, self._position)
 
     def _skip(self, text: str) -> bool:
-        is_there = self._is_at(text)
-        self._position += len(text) * is_there
+        if is_there := self._is_at(text):
+            self._position += len(text)
         return is_there
 
     def _skip_all(self, character: str) -> bool:

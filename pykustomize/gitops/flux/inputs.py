@@ -13,8 +13,7 @@ from pykustomize.errors import LimitError, ResourceError
 from pykustomize.gitops.flux.resource_templates import Inputs
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.placeholders import placeholder
-from pykustomize.gitops.selectors import Selector
-from pykustomize.gitops.specs import namespace_of, read_spec
+from pykustomize.gitops.specs import Selector, namespace_of, read_spec
 from pykustomize.kube.resource import Resource
 from pykustomize.options import option_name
 

@@ -7,7 +7,15 @@ from pykustomize.kube.resource import Resource
 from pykustomize.kustomize.observer import FieldPlace
 
 COPY_FROM = "fluxcd.controlplane.io/copyFrom"
-_MAKERS_OF_SECRETS = (("external-secrets.io", "ExternalSecret"), ("bitnami.com", "SealedSecret"))
+# What may stand in the tree for each kind. The kind itself is a copy whose data is not at hand.
+_MAKERS = {
+    "ConfigMap": [("", "ConfigMap")],
+    "Secret": [
+        ("external-secrets.io", "ExternalSecret"),
+        ("bitnami.com", "SealedSecret"),
+        ("", "Secret"),
+    ],
+}
 
 
 class DataReference(Record):
@@ -18,17 +26,15 @@ class DataReference(Record):
     optional: bool
 
     def find(self, namespace: str, following: Following) -> Resource | None:
-        if self.kind not in ("ConfigMap", "Secret"):
+        if self.kind not in _MAKERS:
             raise self.place.child("kind").error("the kind must be ConfigMap or Secret")
         return find_holder(self.kind, namespace, self.name, following)
 
     def is_expected(self, namespace: str, following: Following) -> bool:
         """Say whether the cluster will have the object, although the tree does not."""
-        makers = [*_MAKERS_OF_SECRETS] if self.kind == "Secret" else []
-        makers.append(("", self.kind))  # a copy whose data is not at hand
-        return not self.optional or any(
-            following.lookups.find(*m, namespace, self.name) for m in makers
-        )
+        makers = _MAKERS[self.kind]
+        found = (following.lookups.find(g, kind, namespace, self.name) for g, kind in makers)
+        return not self.optional or any(found)
 
     def label(self, namespace: str) -> str:
         return f"the {self.kind} {namespace}/{self.name}"

@@ -38,8 +38,9 @@ def follow_resource_set(owner: Resource, following: Following) -> Deployment:
     stages: list[_Step | _Spec] = [*spec.steps] or [spec]
     for step in stages:
         of_step = _objects_of(step, templates, all_inputs or [{}])
-        for id_ in filter(made.__contains__, of_step):
-            raise of_step[id_].place.error(f"an earlier step makes {id_} too", ResourceError)
+        for id_, resource in of_step.items():
+            if id_ in made:
+                raise resource.place.error(f"an earlier step makes {id_} too", ResourceError)
         made |= of_step
     resources = list(made.values())
     borrow_data(resources, following)

@@ -8,7 +8,8 @@ from typing import Any
 
 from pykustomize import limits, yaml
 from pykustomize.base.places import Place
-from pykustomize.errors import BuildError, InputError, LimitError
+from pykustomize.errors import BuildError
+from pykustomize.gitops.specs import error_in_template
 from pykustomize.go.template import EvaluationError, FunctionTable
 from pykustomize.go.template.functions import MODULE_OF
 from pykustomize.go.template.missing_keys import StrictSet
@@ -97,7 +98,6 @@ class Templates:
         functions = FunctionTable(_FUNCTIONS)
         functions.define("inputs")(lambda: self._inputs)
         self._templates = _TemplateSet(functions)
-        self._names: dict[str, str] = {}
         self._budget = budget
 
     def objects_of_tree(self, tree: Any, place: Place, all_inputs: list[Inputs]) -> list[Located]:
@@ -106,7 +106,7 @@ class Templates:
         try:
             outputs = [_read(self._run(template, inputs))[0] for inputs in all_inputs]
         except BuildError as error:
-            raise place.error(error.message, _kind_of(error)) from None
+            raise error_in_template(error, place) from None
         return objects_in(
             (through_json(each.value), place) for output in outputs for each in output
         )
@@ -121,22 +121,14 @@ class Templates:
                     self._budget.spend(len(own.text) + _CHARACTERS_PER_LINE * own.text.count("\n"))
                     documents.append((body, own))
         except BuildError as error:
-            spot = Place(place.file, template, error.line or 1).within(place)
-            raise spot.error(error.message, _kind_of(error)) from None
+            raise error_in_template(error, place, template) from None
         return objects_in((through_json(body), own.within(place)) for body, own in documents)
 
     def _run(self, template: str, inputs: Inputs) -> str:
-        if template not in self._names:
-            self._names[template] = f"template {len(self._names)}"
-            self._templates.parse(self._names[template], template)
         self._inputs = inputs
-        output = self._templates.execute(self._names[template], None)
+        output = self._templates.execute_text(template, None)
         self._budget.spend(len(output))
         return output
-
-
-def _kind_of(error: BuildError) -> type[BuildError]:
-    return LimitError if isinstance(error, LimitError) else InputError
 
 
 def _read(marked: str) -> tuple[list[yaml.Document], list[tuple[int, str]]]:

@@ -1,7 +1,7 @@
 """Finds the source object that a Flux object names, and opens its files."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from pykustomize.base.records import Record
@@ -29,16 +29,13 @@ from pykustomize.options import option_name
 from pykustomize.sources.charts.versions import TagFilter
 from pykustomize.sources.files.tree import FileTree
 from pykustomize.sources.git.url import GitLocation
-from pykustomize.sources.loader import Loader, Original
+from pykustomize.sources.loader import Copies, Loader, Original
 
 SOURCE_GROUP = "source.toolkit.fluxcd.io"
 MADE_BY_OPERATOR = {"app.kubernetes.io/managed-by": "flux-operator"}
 _GENERATOR_GROUP = "source.extensions.fluxcd.io"
 # `flux bootstrap` and Flux Operator make this source, so the tree need not hold it.
 _BOOTSTRAP = "flux-system"
-
-_Copies = Mapping[str, Sequence[Original]]
-"""The files behind each path in a folder."""
 
 
 class SourceReference(Record):
@@ -161,9 +158,7 @@ def open_source(
     if not (spec.layer_selector.operation == "copy" and source.is_download):
         whole = following.open(source, tree)
         tree = Artifact(tree, whole, spec.ignore, following.report)
-    top = following.open(source, tree)
-    top.workspace.copies = copies
-    return top
+    return following.open(source, tree, copies)
 
 
 def _files_of(
@@ -212,7 +207,7 @@ def _sparse(tree: FileTree, top: Loader, spec: SourceSpec) -> FileTree:
 
 def _included(
     top: Loader, included: _Include, owner: Resource, following: Following
-) -> tuple[str, _Copies]:
+) -> tuple[str, Copies]:
     """Return where a folder of another GitRepository is laid into a source, and its files."""
     other = open_source(included.repository.replace(kind="GitRepository"), owner, following)
     with included.place:
@@ -222,7 +217,7 @@ def _included(
 
 
 def _with_copies(
-    tree: FileTree, folder: str, files: _Copies, by_path: dict[str, Sequence[Original]]
+    tree: FileTree, folder: str, files: Copies, by_path: dict[str, Sequence[Original]]
 ) -> FileTree:
     """Lay files into a folder. `by_path` gains them, so that messages can name the originals."""
     by_path |= {os.path.normpath(os.path.join(folder, path)): files[path] for path in files}
@@ -265,6 +260,4 @@ def _open_artifact(
         source = following.made_up_source(f"ExternalArtifact {artifact.name}")
     copies: dict[str, Sequence[Original]] = {}
     tree = _with_copies(following.session.tree, source.folder, files, copies)
-    top = following.open(source, tree)
-    top.workspace.copies = copies
-    return top
+    return following.open(source, tree, copies)

@@ -68,6 +68,7 @@ class TemplateSet(Runner):
         self._parser = Parser({"and", "or", *MODULE_OF, *functions}, self._budget)
         self._kept_strings = strings or ParsedStrings()
         self._own_strings: dict[str, Parsed] = {}
+        self._names_by_text: dict[str, str] = {}
 
     def parse(self, name: str, source: str, file: str | None = None) -> Parsed:
         """Add a template and those that it defines. A later one replaces an earlier one."""
@@ -92,6 +93,14 @@ class TemplateSet(Runner):
 
     def execute(self, name: str, data: Any) -> str:
         return self._execute(name, self._find(name), data)
+
+    def execute_text(self, source: str, data: Any) -> str:
+        """Like `parse` and `execute`, for a template with no name. It is parsed only once."""
+        if source not in self._names_by_text:
+            name = f"template {len(self._names_by_text)}"
+            self.parse(name, source)
+            self._names_by_text[source] = name
+        return self.execute(self._names_by_text[source], data)
 
     def execute_source(self, source: str, data: Any) -> str:
         """Run a string as a template. What it defines is visible only while it runs."""

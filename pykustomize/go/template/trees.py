@@ -36,8 +36,10 @@ def to_tree(value: Any, depth: int = 0) -> Any:
         return None
     if isinstance(value, dict):
         depth = descend(depth, len(value) * _WRITING_TO_WALKING)
+        if not value:
+            return {}
         tree = {}
-        for key in sort_texts(value) if value else ():
+        for key in sort_texts(value):
             if len(key) > LARGE_TEXT or not key.isascii():
                 reserve_writing(key)
             item = value[key]

@@ -14,8 +14,7 @@ from pykustomize.base.trees import KeyPath
 from pykustomize.base.wording import first_few
 from pykustomize.errors import BuildError, ChartError
 from pykustomize.go.steps import ACTIVE_STEPS, StepBudget
-from pykustomize.helm.chart import Chart
-from pykustomize.helm.instance import Instance
+from pykustomize.helm.chart import Chart, Instance
 from pykustomize.helm.schema.index import compile_pattern
 from pykustomize.helm.schema.registry import Registry
 from pykustomize.helm.schema.validator import Validator, Violation

@@ -15,8 +15,8 @@ from pykustomize.go.template.formatting import format_result
 from pykustomize.go.template.parser import Node, Source, Template
 from pykustomize.go.template.templates import ACTIVE_SET, ParsedStrings
 from pykustomize.go.template.values import NIL_ELEMENT
+from pykustomize.helm.chart import Instance
 from pykustomize.helm.context import Values
-from pykustomize.helm.instance import Instance
 from pykustomize.helm.tracing.ledger import Ledger
 from pykustomize.helm.tracing.provenance import UNKNOWN, Provenance, Traced, combine, join_lines
 from pykustomize.helm.tracing.rules import OVERWRITES, RULES, made_of_all, note_merge

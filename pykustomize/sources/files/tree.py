@@ -39,8 +39,8 @@ class Disk:
     """With `is_still`, it takes the files not to change, and asks the system once about each."""
 
     def __init__(self, is_still: bool = False) -> None:
-        self._probe = lru_cache(_REMEMBERED_PATHS * is_still)(_probe)
-        self._read_small = lru_cache(_REMEMBERED_FILES * is_still)(_read)
+        self._probe = lru_cache(_REMEMBERED_PATHS if is_still else 0)(_probe)
+        self._read_small = lru_cache(_REMEMBERED_FILES if is_still else 0)(_read)
 
     def is_file(self, path: str) -> bool:
         return S_ISREG(self._probe(path).mode)

@@ -28,7 +28,8 @@ def clean(path: str) -> str:
             parts.pop()
         elif part not in ("", ".") and not (part == ".." and is_absolute(path)):
             parts.append(part)
-    return "/" * is_absolute(path) + "/".join(parts) or "."
+    joined = "/".join(parts)
+    return f"/{joined}" if is_absolute(path) else joined or "."
 
 
 @FUNCTIONS.define("ext osExt", "string")

@@ -1,4 +1,4 @@
-"""Lists the files of a source, and matches their paths against Argo CD's kinds of pattern."""
+"""Lists the files of a source, and matches their paths against patterns."""
 
 import os
 import posixpath
@@ -48,25 +48,29 @@ def fixed_folder(pattern: str) -> str:
 
 
 def folder_pattern(pattern: str) -> PathTest:
-    """For the folders of a git generator: `*` stays within one folder."""
-    return _test(pattern, parse_ignore_pattern)
+    """For the folders of Argo CD's git generator: `*` stays within one folder."""
+    return path_test(pattern, parse_ignore_pattern)
 
 
 def manifest_pattern(pattern: str) -> PathTest:
     """For `include` and `exclude`: `*` also matches slashes, and `{a,b}` is a choice."""
-    return _test(pattern, lambda text: parse_files_pattern(re.sub(r"\*+", "**", text)))
+    return path_test(pattern, lambda text: parse_files_pattern(re.sub(r"\*+", "**", text)))
 
 
 def values_pattern(pattern: str) -> PathTest:
     """For `valueFiles`: `*` stays within one folder, and `**/` is any number of folders."""
-    return _test(pattern, lambda text: parse_files_pattern(text.replace("**/", "{,**/}")))
+    return path_test(pattern, lambda text: parse_files_pattern(text.replace("**/", "{,**/}")))
 
 
-def _test(pattern: str, parse: Callable[[str], Glob]) -> PathTest:
+def matching_budget() -> Budget:
+    limit = limits.IGNORE_STEPS
+    return Budget(limit, f"matching a pattern takes more than the limit of {limit:,} steps")
+
+
+def path_test(pattern: str, parse: Callable[[str], Glob], budget: Budget | None = None) -> PathTest:
     try:
         glob = parse(pattern)
     except ValueError as error:
         raise InputError(f"the pattern {pattern} is malformed: {error}") from None
-    limit = limits.IGNORE_STEPS
-    steps = Budget(limit, f"matching a pattern takes more than the limit of {limit:,} steps")
+    steps = budget or matching_budget()
     return lambda path: glob.matches(path, steps.spend)
