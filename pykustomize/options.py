@@ -11,11 +11,11 @@ from contextvars import ContextVar
 from typing import Annotated, Any, Literal, TypedDict, cast, get_args
 
 from pykustomize.base.option_kinds import (
+    Callback,
+    Callbacks,
     Choice,
     ChoicePairs,
     FileContents,
-    Function,
-    Functions,
     Option,
     Pairs,
     Switch,
@@ -145,9 +145,9 @@ class BuildOptions(TypedDict, total=False):
         Text("write to a file, or into a folder", "PATH", short="o", grants=_WRITES),
     ]
     files: Annotated[Mapping[Any, str | bytes] | None, FileContents(None)]
-    transformers: Annotated[Iterable[TransformerFunction], Functions(None, target_only=True)]
-    progress: Annotated[Callable[[str], None] | None, Function(None)]
-    on_warning: Annotated[Callable[[str], None] | None, Function(None)]
+    transformers: Annotated[Iterable[TransformerFunction], Callbacks(None, target_only=True)]
+    progress: Annotated[Callable[[str], None] | None, Callback(None)]
+    on_warning: Annotated[Callable[[str], None] | None, Callback(None)]
 
 
 OPTIONS: dict[str, Option] = {

@@ -11,7 +11,7 @@ import pytest
 from pykustomize import limits, yaml
 from pykustomize.errors import LimitError
 from pykustomize.gitops.flux.envsubst import substitute
-from pykustomize.go.re2.syntax import Parser
+from pykustomize.go.re2.syntax import RegexParser
 from pykustomize.go.template import TemplateSet
 from tests.support import ROOT
 
@@ -53,7 +53,7 @@ def test_the_package_has_none():
 
 @pytest.mark.parametrize("pattern", ["(?:a*)+", "(?:a{2})+", "(?:a?)+", "(?U)(?:a+?)+"])
 def test_a_charts_pattern_does_not_become_one(pattern):
-    assert not is_faulty(Parser(pattern).parse().text)
+    assert not is_faulty(RegexParser(pattern).parse().text)
 
 
 def read(text):

@@ -151,14 +151,14 @@ class FileContents(Option):
         return contents
 
 
-class Function(Option):
+class Callback(Option):
     def checked(self, name: str, value: Any) -> Any:
         if not (value is None or callable(value)):
             raise InputError(f"{name} must be a function")
         return value
 
 
-class Functions(Option):
+class Callbacks(Option):
     def checked(self, name: str, value: Any) -> tuple[Any, ...]:
         functions = tuple(as_items(value or ()))
         if not all(map(callable, functions)):

@@ -80,20 +80,22 @@ class Remarks(NamedTuple):
 
     warnings: list[str]
     debug_lines: list[str]
-    stand_ins_used: set[str]
+    matched_arguments: set[str]
     failures: Sequence[BuildError] = ()
     """Those of followed objects, which `keep_going` went past. `of_run` leaves them out."""
 
     @classmethod
     def of(cls, built: Built) -> Self:
         report = built.report
-        return cls(list(report.warnings), report.debug_lines, built.stand_ins_used, built.failures)
+        return cls(
+            list(report.warnings), report.debug_lines, built.matched_arguments, built.failures
+        )
 
     @classmethod
     def of_run(cls, each_build: Iterable[Self], options: BuildOptions) -> Self:
         """Join the remarks of a run's builds, each said once, and add those about its options."""
         builds = list(each_build)
-        used = set().union(*(build.stand_ins_used for build in builds))
+        used = set().union(*(build.matched_arguments for build in builds))
         warnings = [warning for build in builds for warning in build.warnings]
         if options["helm_command"] is not None:
             unused = option_name("helm_command")

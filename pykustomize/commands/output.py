@@ -14,7 +14,7 @@ from pykustomize.kustomize.batch.roots import Root, output_folders
 from pykustomize.kustomize.output import texts_by_file, texts_by_resource
 from pykustomize.kustomize.run import Built, Target
 from pykustomize.options import BuildOptions
-from pykustomize.sources.files.output import path_below, write_atomically, write_below
+from pykustomize.sources.files.output import writable_path, write_atomically, write_below
 from pykustomize.sources.files.paths import display_path, system_path
 
 if TYPE_CHECKING:
@@ -77,20 +77,20 @@ def _write_folders(
     if not (recursive or options["follow"]):
         _write_files(output, texts, inputs)
         return []
-    from pykustomize.commands.output_record import OutputRecord, Writer
+    from pykustomize.commands.output_record import OutputCommand, OutputRecord
 
-    record = OutputRecord(output, Writer.of(targets, recursive, output, options))
+    record = OutputRecord(output, OutputCommand.of(targets, recursive, output, options))
     _write_files(output, texts, inputs)
     unfinished = {folder for folder, root in roots.items() if not root.is_complete}
     # Where letter case does not count, an outdated name may be that of a new file.
-    written = _FileSet(path_below(output, name) for name in texts)
+    written = _FileSet(writable_path(output, name) for name in texts)
     return record.update(texts, unfinished, lambda path: path in inputs or path in written)
 
 
 def _write_files(folder: str, texts: Mapping[str, str], inputs: _FileSet) -> None:
     """If one file is refused, none is written."""
     for name in texts:
-        _refuse_input(path_below(folder, name), inputs)
+        _refuse_input(writable_path(folder, name), inputs)
     for name, text in texts.items():
         write_below(folder, name, text.encode())
 

@@ -18,7 +18,7 @@ from pykustomize.errors import BuildError, InputError
 from pykustomize.kustomize.output import OWN_FILE
 from pykustomize.kustomize.run import Target
 from pykustomize.options import BuildOptions
-from pykustomize.sources.files.output import locked_folder, path_below, write_below
+from pykustomize.sources.files.output import locked_folder, writable_path, write_below
 from pykustomize.sources.files.paths import absolute_path, display_path
 from pykustomize.sources.files.view import Files
 from pykustomize.sources.loader import git_location
@@ -29,7 +29,7 @@ RECORD = ".pykustomize-output"
 _FORMAT = 1
 
 
-class Writer(NamedTuple):
+class OutputCommand(NamedTuple):
     """Tells apart the commands that write into one folder."""
 
     targets: str
@@ -43,18 +43,18 @@ class Writer(NamedTuple):
         patterns += [f"--only={each}" for each in options["only"]]
         return cls(" ".join(["-r", *names] if recursive else names), " ".join(sorted(patterns)))
 
-    def succeeds(self, earlier: Writer) -> bool:
+    def succeeds(self, earlier: OutputCommand) -> bool:
         """Say whether this run writes all that the earlier one would write today."""
         return self.targets == earlier.targets and self.selection in ("", earlier.selection)
 
 
 class _Entry(NamedTuple):
     sha256: str
-    writer: Writer
+    writer: OutputCommand
 
 
 class OutputRecord:
-    def __init__(self, folder: str, writer: Writer) -> None:
+    def __init__(self, folder: str, writer: OutputCommand) -> None:
         """Refuses a record of a later format, so make this before anything is written."""
         self._folder = folder
         self._writer = writer
@@ -96,7 +96,7 @@ class OutputRecord:
             if record["format"] > _FORMAT:
                 raise InputError("a later pykustomize wrote this; upgrade, or delete it", shown)
             return {
-                name: _Entry(each["sha256"], Writer(each["targets"], each["selection"]))
+                name: _Entry(each["sha256"], OutputCommand(each["targets"], each["selection"]))
                 for name, each in record["files"].items()
             }, []
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
@@ -104,7 +104,7 @@ class OutputRecord:
 
     def _remove(self, name: str, sha256: str, is_in_use: Callable[[str], bool]) -> list[str]:
         try:
-            path = path_below(self._folder, name)
+            path = writable_path(self._folder, name)
         except (BuildError, ValueError):
             return []
         if not (_is_our_name(name) and os.path.lexists(path)) or is_in_use(path):

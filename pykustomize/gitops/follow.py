@@ -48,7 +48,7 @@ def follow(
     kept = selection.kept(outcomes, inventory, start.report)
     built = joined(start, outcomes, kept, inventory, attempts.new_failures(kept))
     return built._replace(
-        stand_ins_used=built.stand_ins_used | selection.patterns_used(outcomes),
+        matched_arguments=built.matched_arguments | selection.matched_patterns(outcomes),
         left_out=[str(inventory[at].resource.id) for at in outcomes if at not in kept],
     )
 

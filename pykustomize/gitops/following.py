@@ -12,7 +12,7 @@ from pykustomize.gitops.inventory import Entry, Inventory, are_identical, say_th
 from pykustomize.gitops.lookups import Lookups
 from pykustomize.gitops.namespaces import DefaultNamespace, LastSteps, lacking_namespace
 from pykustomize.gitops.placeholders import data_of
-from pykustomize.gitops.working_tree import Source, WorkingTree
+from pykustomize.gitops.working_tree import SourceFiles, WorkingTree
 from pykustomize.kube.resource import Resource
 from pykustomize.kustomize import run
 from pykustomize.kustomize.context import Context, RenderedRelease
@@ -111,13 +111,13 @@ class Following:
         self.budget.spend(sum(map(len, data.values())))
         return data
 
-    def made_up_source(self, name: str) -> Source:
+    def made_up_source(self, name: str) -> SourceFiles:
         """Return a folder that does not exist, for files in memory. Messages call it `name`."""
         folder = os.path.join(self.loader.root, ".artifact")
-        return Source(folder, GitLocation(name), is_download=True)
+        return SourceFiles(folder, GitLocation(name), is_download=True)
 
     def open(
-        self, source: Source, tree: FileTree | None = None, copies: Copies | None = None
+        self, source: SourceFiles, tree: FileTree | None = None, copies: Copies | None = None
     ) -> Loader:
         """Return a loader at the top of a source. It may read all of that, and nothing else."""
         workspace = self._new_loader(tree or self.session.tree).workspace

@@ -42,7 +42,7 @@ def joined(
         list(resources),
         start.report,
         _releases(start, parts, inventory),
-        start.stand_ins_used.union(*(each.stand_ins_used for each in followings)),
+        start.matched_arguments.union(*(each.stand_ins_used for each in followings)),
         parts,
         failures,
     )

@@ -4,7 +4,7 @@ import os
 
 from pykustomize.errors import NotAllowedError
 from pykustomize.gitops.following import Following
-from pykustomize.gitops.working_tree import Source
+from pykustomize.gitops.working_tree import SourceFiles
 from pykustomize.options import option_name
 from pykustomize.sources.charts.versions import TagFilter
 from pykustomize.sources.files.paths import display_path, is_within
@@ -12,7 +12,7 @@ from pykustomize.sources.git.url import GitLocation
 from pykustomize.sources.urls import display_url
 
 
-def working_tree_as(source_name: str, following: Following) -> Source:
+def working_tree_as(source_name: str, following: Following) -> SourceFiles:
     tree = following.working_tree
     if not tree.is_repository:
         following.report.warn(
@@ -25,14 +25,14 @@ def working_tree_as(source_name: str, following: Following) -> Source:
 
 def local_repository(
     url: str, following: Following, pin: str = "", branch: str = "", path: str = ""
-) -> Source | None:
+) -> SourceFiles | None:
     """Return the folder that `source` gives for a URL, or the working tree if it is that.
 
     `pin` is the commit, tag or range that the source asks for, if it follows no `branch`.
     `path` is what is wanted of it, which may be only on that branch.
     """
     if folder := following.workspace.stand_in(url):
-        return Source(folder, GitLocation(url))
+        return SourceFiles(folder, GitLocation(url))
     if not following.working_tree.has_url(url):
         return None
     if branch and not pin and _is_only_on(branch, path, following):
@@ -63,7 +63,7 @@ def warn_of_pin(url: str, pin: str, following: Following) -> None:
 
 def downloaded_repository(
     location: GitLocation, versions: str, only: TagFilter, following: Following
-) -> Source:
+) -> SourceFiles:
     """Return the files of a git repository for which no local folder stands.
 
     With a range of `versions`, the newest tag in it takes the place of the location's ref.
@@ -81,7 +81,7 @@ def downloaded_repository(
         warn_of_pin(location.repository, location.ref if location.names_commit else "", following)
         return following.working_tree.source
     following.has_downloaded |= not is_local
-    return Source(following.workspace.checkout(location), location, is_download=True)
+    return SourceFiles(following.workspace.checkout(location), location, is_download=True)
 
 
 def _is_on_this_machine(url: str) -> bool:

@@ -63,7 +63,7 @@ class Selection:
     def _selects(self, patterns: Sequence[_Pattern], address: Address) -> bool:
         return any(p.matches(each) for p in patterns for each in self._lineages[address])
 
-    def patterns_used(self, outcomes: Mapping[Address, Outcome]) -> set[str]:
+    def matched_patterns(self, outcomes: Mapping[Address, Outcome]) -> set[str]:
         patterns = *self._skip, *self._only
         return {each.text for each in patterns if any(map(each.matches, outcomes))}
 

@@ -49,7 +49,7 @@ class _Requirement(Record):
         raise self.place.error("the operator must be In, NotIn, Exists or DoesNotExist")
 
 
-class Selector(Record):
+class SelectorSpec(Record):
     match_labels: dict[str, str]
     match_expressions: list[_Requirement]
 

@@ -16,7 +16,7 @@ from pykustomize.sources.remotes import source_identity
 _USUAL_BRANCHES = ("HEAD", "main", "master")
 
 
-class Source(NamedTuple):
+class SourceFiles(NamedTuple):
     """The files of a repository: the real path of their folder, and what they stand for."""
 
     folder: str
@@ -24,8 +24,8 @@ class Source(NamedTuple):
     is_download: bool = False
 
 
-def local_source(folder: str) -> Source:
-    return Source(folder, GitLocation(f"file://{folder}"))
+def local_source(folder: str) -> SourceFiles:
+    return SourceFiles(folder, GitLocation(f"file://{folder}"))
 
 
 class WorkingTree:
@@ -33,7 +33,7 @@ class WorkingTree:
         self._files = target.files
         if target.checkout and target.location:
             is_download = target.workspace.stand_in(target.location.repository) is None
-            self.source = Source(target.checkout, target.location, is_download)
+            self.source = SourceFiles(target.checkout, target.location, is_download)
             self.is_repository = True
             return
         repository = target.files.enclosing_repository(target.root)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 from pykustomize.go.template import EvaluationError, FunctionTable, Map, StringMap
 from pykustomize.helm.capabilities import Capabilities
 from pykustomize.helm.chart import Instance
-from pykustomize.helm.files import ChartFiles
+from pykustomize.helm.files import FilesValue
 from pykustomize.helm.functions import must_to_yaml
 from pykustomize.helm.values import Table, value_at
 
@@ -133,7 +133,7 @@ def _add_context(
     }
     context = _SharedMap(
         Chart=_chart_object(instance, is_root),
-        Files=ChartFiles(instance.chart.files),
+        Files=FilesValue(instance.chart.files),
         Release=release,
         Capabilities=capabilities,
         Values=values,

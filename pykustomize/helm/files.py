@@ -12,7 +12,7 @@ from pykustomize.go.template.budget import reserve_items
 from pykustomize.helm.functions import to_yaml
 
 
-class ChartFiles(Map):
+class FilesValue(Map):
     __slots__ = ()
     go_type = "engine.files"
     zero = b""
@@ -37,14 +37,14 @@ class ChartFiles(Map):
         return Strings(self.get_text(path).removesuffix("\n").split("\n"))
 
     @methods.define("Glob", "string")
-    def glob(self, pattern: str) -> ChartFiles:
+    def glob(self, pattern: str) -> FilesValue:
         spend(len(self) + 4 * len(pattern))
         try:
             matches = parse_files_pattern(pattern).matches
         except ValueError:
             # To Helm, a malformed pattern matches everything.
-            return ChartFiles(self)
-        return ChartFiles({path: data for path, data in self.items() if matches(path, spend)})
+            return FilesValue(self)
+        return FilesValue({path: data for path, data in self.items() if matches(path, spend)})
 
     @methods.define("AsConfig")
     def as_config(self) -> str:

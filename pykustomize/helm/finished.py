@@ -79,7 +79,7 @@ def block_at(text: str, line: int) -> list[str]:
     return [first, *takewhile(lambda each: each[: column + 1].strip() in ("", "#"), rest)]
 
 
-class Layer(NamedTuple):
+class LayerEntries(NamedTuple):
     """One source of values, with each of its entries by its path from the top chart."""
 
     entries: dict[KeyPath, Any]
@@ -96,15 +96,15 @@ class FinishedRelease(ValueSettings):
         self.subject = f"release {rendering.release_name}"
 
     @lazy
-    def user_layers(self) -> list[Layer]:
+    def user_layers(self) -> list[LayerEntries]:
         """What the user wrote, the weakest first."""
-        return [Layer(dict(entries_in(values)), place) for values, place in self.layers]
+        return [LayerEntries(dict(entries_in(values)), place) for values, place in self.layers]
 
     @lazy
-    def default_layers(self) -> list[Layer]:
+    def default_layers(self) -> list[LayerEntries]:
         """The values.yaml of each chart, the weakest first."""
         return [
-            Layer(dict(entries_in(chart.values, path)), Place(chart.values_file))
+            LayerEntries(dict(entries_in(chart.values, path)), Place(chart.values_file))
             for path, chart in charts_in(self.chart)
         ]
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 from pykustomize import yaml
 from pykustomize.sources.charts.helm_config import (
-    Repository,
+    ChartRepository,
     helm_home,
     read_if_present,
     read_repositories,
@@ -21,7 +21,7 @@ from pykustomize.sources.files.paths import display_path
 
 
 @contextmanager
-def changing_repositories(access: Access) -> Iterator[dict[str, Repository]]:
+def changing_repositories(access: Access) -> Iterator[dict[str, ChartRepository]]:
     """Give the repositories by name, and write the list back if the block changes it."""
     path = os.path.abspath(with_config_files(access).repository_config)
     os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -35,7 +35,7 @@ def changing_repositories(access: Access) -> Iterator[dict[str, Repository]]:
             _write_repositories(path, list(repositories.values()))
 
 
-def _write_repositories(path: str, repositories: list[Repository]) -> None:
+def _write_repositories(path: str, repositories: list[ChartRepository]) -> None:
     entries = [
         {
             "name": name,

@@ -9,7 +9,7 @@ from pykustomize import limits
 from pykustomize.base.trees import KeyPath
 from pykustomize.base.tuples import NamedTuple
 from pykustomize.go.template import Chance, Function, TemplateSet, from_bytes
-from pykustomize.go.template.parser import Parsed
+from pykustomize.go.template.parser import ParsedTemplate
 from pykustomize.go.template.templates import ACTIVE_SET, ParsedStrings
 from pykustomize.helm.chart import Chart, Instance
 from pykustomize.helm.context import Values
@@ -130,21 +130,21 @@ def _strings_of(chart: Chart, kind: type[TemplateSet]) -> ParsedStrings:
     return strings
 
 
-def parsed_templates(chart: Chart) -> dict[str, Parsed]:
+def parsed_templates(chart: Chart) -> dict[str, ParsedTemplate]:
     """Return the chart's own templates by path, but none that Helm would leave unread."""
     templates = TemplateSet(_FUNCTIONS)
     return {path: _add_file(templates, path, chart, path) for path in _paths(chart)}
 
 
-def parsed_text(text: str) -> Parsed:
+def parsed_text(text: str) -> ParsedTemplate:
     """Parse a text as `tpl` does."""
     return TemplateSet(_FUNCTIONS).parse("tpl", text)
 
 
-def _add_file(templates: TemplateSet, name: str, chart: Chart, path: str) -> Parsed:
+def _add_file(templates: TemplateSet, name: str, chart: Chart, path: str) -> ParsedTemplate:
     """Add one of a chart's templates to a set. It is parsed once, and then kept with the chart."""
     key = type(templates).__name__, path
-    parsed: Parsed | None = chart.compiled.get(key)
+    parsed: ParsedTemplate | None = chart.compiled.get(key)
     if parsed:
         templates.reuse(name, parsed)
     else:

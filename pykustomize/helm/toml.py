@@ -10,7 +10,7 @@ from pykustomize import limits, yaml
 from pykustomize.errors import LimitError
 from pykustomize.go.template import EvaluationError, Int64, Slice, Struct, format_value, type_of
 from pykustomize.go.template.budget import descend, reserve_text
-from pykustomize.go.template.gotime.durations import Duration
+from pykustomize.go.template.gotime.durations import DurationValue
 from pykustomize.go.template.gotime.parsing import parse_time
 from pykustomize.go.template.gotime.times import Time
 from pykustomize.go.template.values import is_nil
@@ -99,7 +99,7 @@ def _inline(value: Any, depth: int) -> str:
         return f'"{value.translate(_ESCAPES)}"'
     if isinstance(value, Time):
         return value.to_json()
-    if isinstance(value, Duration) or (isinstance(value, Struct) and not _is_table(value)):
+    if isinstance(value, DurationValue) or (isinstance(value, Struct) and not _is_table(value)):
         return f'"{format_value(value)}"'
     if isinstance(value, int):
         return yaml.text_of(value if isinstance(value, bool) else int(value))

@@ -11,7 +11,7 @@ from pykustomize.history.matching import paired
 from pykustomize.kustomize.observer import Observer
 
 if TYPE_CHECKING:
-    from pykustomize.go.template.chance import Arguments, Chance, Draw
+    from pykustomize.go.template.chance import Chance, Draw, DrawArguments
     from pykustomize.helm import ReleaseSpec
 
 _Built = TypeVar("_Built")
@@ -31,7 +31,7 @@ class _Call(NamedTuple):
 
 class _Answer(NamedTuple):
     call: _Call
-    arguments: Arguments
+    arguments: DrawArguments
     line: str
     line_above: str
     value: Any
@@ -91,7 +91,9 @@ class Draws(Observer):
 
         release, counts = (spec.options.name, spec.options.namespace), Counter[_Call]()
 
-        def answer(template: str, function: str, arguments: Arguments, draw: Draw, _: str) -> Any:
+        def answer(
+            template: str, function: str, arguments: DrawArguments, draw: Draw, _: str
+        ) -> Any:
             if function == "lookup":
                 return draw()
             if function == "now":

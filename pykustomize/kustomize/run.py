@@ -52,7 +52,7 @@ class Built(NamedTuple):
     resources: list[Resource]
     report: Report
     rendered: list[RenderedRelease]
-    stand_ins_used: set[str]
+    matched_arguments: set[str]
     """The URLs of `source`, and the patterns of `skip` and `only`, that matched something."""
     parts: Sequence[Part] = ()
     failures: Sequence[BuildError] = ()

@@ -15,7 +15,7 @@ from pykustomize.sources.files.output import write_atomically
 
 # A kind, which names the entry's folder, then whatever identifies the entry. Only a hash of the
 # key reaches the disk.
-Key = tuple[str, ...]
+CacheKey = tuple[str, ...]
 
 
 class Cache:
@@ -26,10 +26,10 @@ class Cache:
             home = os.path.join(os.path.expanduser("~"), ".cache")
         self.folder = os.path.abspath(folder or os.path.join(home, "pykustomize"))
 
-    def has(self, key: Key) -> bool:
+    def has(self, key: CacheKey) -> bool:
         return os.path.exists(self._path(key))
 
-    def get(self, key: Key) -> bytes | None:
+    def get(self, key: CacheKey) -> bytes | None:
         """Return an entry, or None if it is missing or damaged."""
         try:
             with open(self._path(key), "rb") as file:
@@ -38,7 +38,7 @@ class Cache:
             return None
         return data if checksum == _checksum(key, data) else None
 
-    def put(self, key: Key, data: bytes) -> None:
+    def put(self, key: CacheKey, data: bytes) -> None:
         """Keep an entry if that is possible: a full or read-only cache fails no build."""
         path = self._path(key)
         with contextlib.suppress(OSError, BuildError):
@@ -51,11 +51,11 @@ class Cache:
             f"offline, and the cache in {self.folder} lacks {what}; build once with the network"
         )
 
-    def _path(self, key: Key) -> str:
+    def _path(self, key: CacheKey) -> str:
         return os.path.join(self.folder, key[0], _checksum(key, b"").hex())
 
 
-def _checksum(key: Key, data: bytes) -> bytes:
+def _checksum(key: CacheKey, data: bytes) -> bytes:
     checksum = hashlib.sha256(ascii(key).encode())
     checksum.update(data)
     return checksum.digest()

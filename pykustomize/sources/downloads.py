@@ -16,7 +16,7 @@ from pykustomize import yaml
 from pykustomize.base.lazy import lazy
 from pykustomize.errors import DownloadError
 from pykustomize.limits import MIB
-from pykustomize.sources.cache import Cache, Key
+from pykustomize.sources.cache import Cache, CacheKey
 from pykustomize.sources.charts.archive import CorruptArchiveError, read_archive, read_artifact
 from pykustomize.sources.charts.cache import ChartCache
 from pykustomize.sources.charts.request import Access, ChartRequest, FetchedChart
@@ -58,7 +58,7 @@ class Downloads:
         self._progress = progress
         self._ignore_index_digest = ignore_index_digest
         self._progress_lock = threading.Lock()
-        self._loaded: dict[Key, bytes] = {}
+        self._loaded: dict[CacheKey, bytes] = {}
         # Unpacked charts, the most recently used last.
         self._charts: dict[ChartRequest, ChartFiles] = {}
         self._failures: dict[ChartRequest, DownloadError] = {}
@@ -173,7 +173,7 @@ class Downloads:
                 self._progress(message)
 
     def _load(
-        self, key: Key, shown: str, download: Callable[[], bytes], is_pinned: bool = False
+        self, key: CacheKey, shown: str, download: Callable[[], bytes], is_pinned: bool = False
     ) -> bytes:
         """Download something once in a run, unless the cache may answer."""
         self.has_floating |= not is_pinned

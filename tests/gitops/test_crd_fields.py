@@ -50,7 +50,7 @@ GENERATOR_RECORDS = {
     "clusters": generators._Clusters,
     "matrix": generators._Combination,
     "merge": generators._Combination,
-    "selector": generators.Selector,
+    "selector": generators.SelectorSpec,
 }
 KINDS = {
     "Application": Kind(

@@ -1,7 +1,7 @@
 import pytest
 
 from pykustomize.errors import DownloadError, InputError
-from pykustomize.sources.charts.helm_config import Repository, read_repositories
+from pykustomize.sources.charts.helm_config import ChartRepository, read_repositories
 from pykustomize.sources.downloads import Access, ChartRequest
 from tests.sources.samples import (
     PASSWORD,
@@ -181,5 +181,5 @@ def test_a_given_login_goes_to_another_host_only_on_request(
 
 def test_the_entries_of_repositories_yaml(home):
     write_files(home, {"repositories.yaml": repositories("u", pass_credentials_all=True)})
-    entry = Repository("r", "u", Access("me", PASSWORD, pass_credentials=True))
+    entry = ChartRepository("r", "u", Access("me", PASSWORD, pass_credentials=True))
     assert read_repositories(Access(), str(home)) == [entry]

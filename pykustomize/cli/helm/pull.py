@@ -9,7 +9,7 @@ from pykustomize.cli.helm.charts import CHART_FLAGS, new_workspace, reference_to
 from pykustomize.errors import InputError
 from pykustomize.helm.metadata import read_metadata
 from pykustomize.sources.charts.archive import read_archive
-from pykustomize.sources.files.output import path_below, write_atomically, write_below
+from pykustomize.sources.files.output import writable_path, write_atomically, write_below
 from pykustomize.sources.urls import display_url
 
 
@@ -23,7 +23,7 @@ def _run(given: Arguments) -> None:
                 _unpack(reference.archive(workspace), display_url(name), folder)
             else:
                 pulled = reference.pull(workspace)
-                path = path_below(destination, pulled.file_name)
+                path = writable_path(destination, pulled.file_name)
                 write_atomically(path, pulled.archive, follow_link=False)
 
 
@@ -38,7 +38,7 @@ def _unpack(archive: bytes, name: str, folder: str) -> None:
     metadata, _ = read_metadata(contents, name)
     files = {f"{metadata['Name']}/{path}": data for path, data in contents.items()}
     for path in files:
-        path_below(folder, path)  # If one file is refused, none is written.
+        writable_path(folder, path)  # If one file is refused, none is written.
     for path, data in files.items():
         write_below(folder, path, data)
 

@@ -15,7 +15,7 @@ from pykustomize.cli.helm.table import format_table
 from pykustomize.cli.printing import print_note, print_output
 from pykustomize.errors import BuildError, DownloadError, InputError
 from pykustomize.helm.repositories import changing_repositories, forget_index, save_index
-from pykustomize.sources.charts.helm_config import Repository, read_repositories
+from pykustomize.sources.charts.helm_config import ChartRepository, read_repositories
 from pykustomize.sources.charts.index import ChartIndex
 from pykustomize.sources.urls import display_url, index_url, is_http_url
 from pykustomize.sources.workspace import Workspace
@@ -31,7 +31,7 @@ def _add(given: Arguments) -> None:
     if not is_http_url(url):
         raise InputError("a repository needs an https:// or http:// URL; a registry is not added")
     access = access_of(given)._replace(password=_password(given))
-    added = Repository(name, url, access._replace(repository_config="", registry_config=""))
+    added = ChartRepository(name, url, access._replace(repository_config="", registry_config=""))
     with changing_repositories(access) as repositories, new_workspace() as workspace:
         if name in repositories and not given.is_on("force-update"):
             if repositories[name] != added:
@@ -57,7 +57,7 @@ def _password(given: Arguments) -> str:
     return getpass()
 
 
-def _index_of(repository: Repository, given: Arguments, workspace: Workspace) -> bytes:
+def _index_of(repository: ChartRepository, given: Arguments, workspace: Workspace) -> bytes:
     access = repository.access._replace(repository_config=given.text("repository-config"))
     data = workspace.downloads.index(repository.url, access)
     ChartIndex(data, display_url(index_url(repository.url))).names()
@@ -65,7 +65,7 @@ def _index_of(repository: Repository, given: Arguments, workspace: Workspace) ->
 
 
 def update_indexes(
-    repositories: Iterable[Repository], given: Arguments, workspace: Workspace
+    repositories: Iterable[ChartRepository], given: Arguments, workspace: Workspace
 ) -> list[str]:
     """Save each index, saying how that went. Return the URLs of those that failed."""
     failed = []

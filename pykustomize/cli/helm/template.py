@@ -22,7 +22,7 @@ from pykustomize.helm.spec import SetFlag, user_values
 from pykustomize.helm.templates import Rendered
 from pykustomize.options import GO_BOOLEANS
 from pykustomize.sources.charts.helm_config import read_if_present
-from pykustomize.sources.files.output import path_below, write_below
+from pykustomize.sources.files.output import writable_path, write_below
 from pykustomize.sources.urls import display_url, is_http_url
 from pykustomize.sources.workspace import Workspace
 
@@ -143,7 +143,7 @@ def _write_files(rendering: helm.Rendering, given: Arguments) -> None:
     for manifest in rendering.installed + rendering.hooks:
         subfolder = "" if manifest.is_crd_file else own
         name = os.path.join(subfolder, manifest.name)
-        path = path_below(top, name)
+        path = writable_path(top, name)
         if name not in contents and manifest.hook_events and not os.path.islink(path):
             # Helm adds a hook to the end of its file, even if an earlier run left that.
             contents[name] = read_if_present(path)

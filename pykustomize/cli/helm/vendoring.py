@@ -25,8 +25,8 @@ from pykustomize.helm.dependency_sources import (
 )
 from pykustomize.helm.folder import ChartFolder
 from pykustomize.helm.references import ChartReference, Pulled
-from pykustomize.sources.charts.helm_config import Repository, read_repositories
-from pykustomize.sources.files.output import path_below, write_below
+from pykustomize.sources.charts.helm_config import ChartRepository, read_repositories
+from pykustomize.sources.files.output import writable_path, write_below
 from pykustomize.sources.files.paths import display_path
 from pykustomize.sources.files.view import Files
 from pykustomize.sources.urls import display_url, is_http_url
@@ -89,7 +89,7 @@ class Vendoring:
             return
         if unknown_urls:
             print_output("Getting updates for unmanaged Helm repositories...\n")
-            unknown = [Repository("", url, self._access) for url in unknown_urls]
+            unknown = [ChartRepository("", url, self._access) for url in unknown_urls]
             update_indexes(unknown, self._given, self._workspace)
         if self._repositories:
             print_output(UPDATING)
@@ -143,7 +143,7 @@ class Vendoring:
             path = os.path.join(folder, name)
             is_outdated = chart and name not in written and chart.name not in kept_charts
             if is_outdated and os.path.isfile(path):
-                os.remove(path_below(self._folder, f"charts/{name}"))
+                os.remove(writable_path(self._folder, f"charts/{name}"))
 
 
 def _progress(dependency: Dependency, is_repeat: bool) -> str:

@@ -11,7 +11,7 @@ from pykustomize.base.lazy import lazy
 from pykustomize.base.places import Place
 from pykustomize.base.trees import ABSENT, KeyPath, value_at
 from pykustomize.commands.check.hosts import hosts_in
-from pykustomize.commands.check.inventory import Inventory, entries_of
+from pykustomize.commands.check.inventory import Referents, entries_of
 from pykustomize.commands.check.references import Reference, References
 from pykustomize.commands.check.unlisted import Folder, UnlistedFile, unlisted_files
 from pykustomize.commands.judging import Judging
@@ -113,8 +113,8 @@ class FinishedBuild:
         return clusters
 
     @lazy
-    def _inventories(self) -> dict[str, Inventory]:
-        inventories: dict[str, Inventory] = defaultdict(Inventory)
+    def _inventories(self) -> dict[str, Referents]:
+        inventories: dict[str, Referents] = defaultdict(Referents)
         for resource in self.resources:
             earlier_names = {id_.name for id_ in self.recorder.identities(resource)}
             inventories[self._cluster_of.get(resource, "")].add(resource, earlier_names)
@@ -124,7 +124,7 @@ class FinishedBuild:
         """Return each namespace that a resource has been in."""
         return {id_.namespace or DEFAULT_NAMESPACE for id_ in self.recorder.identities(resource)}
 
-    def cluster_around(self, resource: Resource) -> Inventory:
+    def cluster_around(self, resource: Resource) -> Referents:
         """Return the objects that go to the same cluster as a resource."""
         return self._inventories[self._cluster_of.get(resource, "")]
 

@@ -18,7 +18,7 @@ _SECRET_MAKERS = {
 _MADE_BY_THE_CLUSTER = (("ServiceAccount", "default"), ("Service", "kubernetes"))
 
 
-class Entry(NamedTuple):
+class Referent(NamedTuple):
     """An object, and the resource that it is or that makes it."""
 
     group: str
@@ -32,10 +32,10 @@ class Entry(NamedTuple):
         return reference.kind in ("", self.kind) and reference.group in groups
 
 
-class Inventory:
+class Referents:
     def __init__(self) -> None:
-        self._by_name: dict[str, list[Entry]] = {}
-        self._by_earlier_name: dict[str, list[Entry]] = {}
+        self._by_name: dict[str, list[Referent]] = {}
+        self._by_earlier_name: dict[str, list[Referent]] = {}
 
     def add(self, resource: Resource, earlier_names: set[str]) -> None:
         for entry in entries_of(resource):
@@ -44,23 +44,25 @@ class Inventory:
                 for name in earlier_names - {entry.name}:
                     self._by_earlier_name.setdefault(name, []).append(entry)
 
-    def named(self, reference: Reference) -> list[Entry]:
+    def named(self, reference: Reference) -> list[Referent]:
         """Return the objects that have the reference's name, in any namespace."""
         return _fitting(self._by_name, reference)
 
-    def once_named(self, reference: Reference) -> list[Entry]:
+    def once_named(self, reference: Reference) -> list[Referent]:
         """Return the objects that had the reference's name before they were renamed."""
         return _fitting(self._by_earlier_name, reference)
 
 
-def _fitting(index: dict[str, list[Entry]], reference: Reference) -> list[Entry]:
+def _fitting(index: dict[str, list[Referent]], reference: Reference) -> list[Referent]:
     if (reference.kind, reference.name) in _MADE_BY_THE_CLUSTER:
         return []
     return [entry for entry in index.get(reference.name, ()) if entry.fits(reference)]
 
 
-def entries_of(resource: Resource) -> Iterator[Entry]:
+def entries_of(resource: Resource) -> Iterator[Referent]:
     group, _, kind, name, _ = resource.id
-    yield Entry(group, kind, name, resource)
+    yield Referent(group, kind, name, resource)
     if kind in _SECRET_MAKERS:
-        yield Entry("", "Secret", text_at(resource.body, *_SECRET_MAKERS[kind]) or name, resource)
+        yield Referent(
+            "", "Secret", text_at(resource.body, *_SECRET_MAKERS[kind]) or name, resource
+        )

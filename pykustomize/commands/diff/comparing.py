@@ -105,7 +105,7 @@ def _remarks(old: SideBuild, new: SideBuild) -> Remarks:
     return Remarks(
         [*warnings, *unseen],
         new.built.report.debug_lines,
-        old.built.stand_ins_used | new.built.stand_ins_used,
+        old.built.matched_arguments | new.built.matched_arguments,
         [*old.built.failures, *new.built.failures],
     )
 

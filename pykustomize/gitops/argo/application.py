@@ -8,7 +8,7 @@ from pykustomize.gitops.argo.helm_source import render_helm
 from pykustomize.gitops.argo.kustomize_source import build_kustomize
 from pykustomize.gitops.argo.settings import settings_for
 from pykustomize.gitops.argo.sources import Application, OpenSource, open_source
-from pykustomize.gitops.argo.specs import ApplicationSpec, PluginOptions, SourceSpec
+from pykustomize.gitops.argo.specs import ApplicationSource, ApplicationSpec, PluginOptions
 from pykustomize.gitops.following import Deployment, Following
 from pykustomize.gitops.kustomizations import has_kustomization
 from pykustomize.gitops.specs import read_spec
@@ -30,7 +30,7 @@ def follow_application(owner: Resource, following: Following) -> Deployment:
     return Deployment(as_applied(rendered, application), application.cluster)
 
 
-def _sources_to_render(spec: ApplicationSpec) -> list[SourceSpec]:
+def _sources_to_render(spec: ApplicationSpec) -> list[ApplicationSource]:
     """Among several sources, one with no path and no chart is there only for its `ref`."""
     if spec.has("source_hydrator"):
         raise spec.place.child("sourceHydrator").error("sourceHydrator is not supported")

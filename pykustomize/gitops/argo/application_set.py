@@ -12,7 +12,7 @@ from pykustomize.errors import LimitError
 from pykustomize.gitops.argo.generators import Generators, kinds_in
 from pykustomize.gitops.argo.merge_patches import PatchedPlace, merge_patch
 from pykustomize.gitops.argo.templates import GoStyle, Row, Style
-from pykustomize.gitops.argo.unset import Generated, find_unset
+from pykustomize.gitops.argo.unset import GeneratedApplication, find_unset
 from pykustomize.gitops.following import Deployment, Following
 from pykustomize.gitops.specs import read_record, read_spec
 from pykustomize.kube.documents import read_inline
@@ -57,7 +57,7 @@ def follow_application_set(owner: Resource, following: Following) -> Deployment:
     budget = following.budget
     with spec.place.child("goTemplateOptions"):
         style = GoStyle(budget, spec.go_template_options) if spec.go_template else Style(budget)
-    by_name: dict[str, Generated] = {}
+    by_name: dict[str, GeneratedApplication] = {}
     for row, template, place in _rows_and_templates(spec, Generators(style, following)):
         # For a row with no parameters, Argo CD takes the template as it stands.
         tree = (style if row else Style(budget)).tree(template, row, place)
@@ -67,7 +67,7 @@ def follow_application_set(owner: Resource, following: Following) -> Deployment:
             raise name_place.error(f'it generates the name "{name}", which Kubernetes refuses')
         if name in by_name:
             raise name_place.error(f"it generates two Applications named {name}")
-        by_name[name] = Generated(new, row, template, spec.template_patch)
+        by_name[name] = GeneratedApplication(new, row, template, spec.template_patch)
         if len(by_name) > limits.FOLLOWED_OBJECTS:
             limit = limits.FOLLOWED_OBJECTS
             raise LimitError(f"it generates more Applications than the limit of {limit:,}")

@@ -8,10 +8,10 @@ from pykustomize import limits, yaml
 from pykustomize.base.places import Place
 from pykustomize.base.records import Record
 from pykustomize.gitops.argo.git_generator import GitGenerator, Repositories, read_rows
-from pykustomize.gitops.argo.settings import IN_CLUSTER, Cluster, known_clusters
+from pykustomize.gitops.argo.settings import IN_CLUSTER, ArgoCluster, known_clusters
 from pykustomize.gitops.argo.templates import Row, Style, normalized
 from pykustomize.gitops.following import Following
-from pykustomize.gitops.specs import Selector, read_record
+from pykustomize.gitops.specs import SelectorSpec, read_record
 from pykustomize.go.template import StringMap, format_value, to_tree
 from pykustomize.go.template.trees import deep_copy
 from pykustomize.helm.values import layer
@@ -24,7 +24,7 @@ _CHARACTERS_PER_CLUSTER = 32  # what it counts for to try a selector on one
 
 
 class _Entry(Record):
-    selector: Selector
+    selector: SelectorSpec
 
 
 class _Values(Record):
@@ -37,7 +37,7 @@ class _List(Record):
 
 
 class _Clusters(Record):
-    selector: Selector
+    selector: SelectorSpec
     flat_list: bool
 
 
@@ -120,7 +120,7 @@ class Generators:
         rows = self._with_values(rows, fields, place)
         return [{"clusters": rows}] if generator.flat_list else rows
 
-    def _metadata(self, cluster: Cluster) -> Row:
+    def _metadata(self, cluster: ArgoCluster) -> Row:
         sections = {"labels": cluster.labels, "annotations": cluster.annotations}
         row = {"metadata": {key: StringMap(pairs) for key, pairs in sections.items() if pairs}}
         return self._style.row(row)
@@ -188,7 +188,7 @@ def _of_texts(element: Tree, place: Place) -> Row:
     return element | {"values": values}
 
 
-def _cluster_row(cluster: Cluster) -> Row:
+def _cluster_row(cluster: ArgoCluster) -> Row:
     names = {"name": cluster.name, "nameNormalized": normalized(cluster.name)}
     return names | {"server": cluster.server, "project": cluster.project}
 

@@ -11,7 +11,7 @@ from pykustomize.sources.urls import display_url
 _USUAL_NAMESPACE = "argocd"
 
 
-class Settings(NamedTuple):
+class ArgoSettings(NamedTuple):
     namespace: str
     """The one that Argo CD runs in."""
     data: dict[str, str] | None
@@ -26,7 +26,7 @@ class Settings(NamedTuple):
         return [flag for key in keys for flag in (self.data or {}).get(key, "").split()]
 
 
-def settings_for(owner: Resource, following: Following) -> Settings:
+def settings_for(owner: Resource, following: Following) -> ArgoSettings:
     """Without an `argocd-cm` at hand, Argo CD has its defaults and runs beside the Application."""
     own_namespace = owner.id.namespace or _USUAL_NAMESPACE
     by_namespace = following.lookups.summary_of(("", "ConfigMap"), _settings_by_namespace)
@@ -35,7 +35,7 @@ def settings_for(owner: Resource, following: Following) -> Settings:
     data = found.get(namespace, {})
     method = data.get("application.resourceTrackingMethod") or "annotation"
     label = data.get("application.instanceLabelKey") or "app.kubernetes.io/instance"
-    return Settings(
+    return ArgoSettings(
         namespace=namespace,
         data=found.get(namespace),
         tracking_method=method,
@@ -48,7 +48,7 @@ def _settings_by_namespace(config_maps: list[Resource]) -> dict[str, dict[str, s
     return {each.id.namespace: data_of(each) for each in config_maps if each.id.name == "argocd-cm"}
 
 
-class Cluster(NamedTuple):
+class ArgoCluster(NamedTuple):
     name: str
     server: str
     project: str
@@ -56,21 +56,21 @@ class Cluster(NamedTuple):
     annotations: dict[str, str]
 
 
-IN_CLUSTER = Cluster("in-cluster", "https://kubernetes.default.svc", "", {}, {})
+IN_CLUSTER = ArgoCluster("in-cluster", "https://kubernetes.default.svc", "", {}, {})
 """The one that Argo CD runs in. It needs no Secret."""
 
 
-def known_clusters(following: Following) -> list[Cluster]:
+def known_clusters(following: Following) -> list[ArgoCluster]:
     return following.lookups.summary_of(("", "Secret"), _clusters_in)
 
 
-def _clusters_in(secrets: list[Resource]) -> list[Cluster]:
+def _clusters_in(secrets: list[Resource]) -> list[ArgoCluster]:
     by_name = {}
     for secret in secrets:
         if secret.labels.get("argocd.argoproj.io/secret-type") == "cluster":
             data = data_of(secret)
             name, server, project = (data.get(key, "") for key in ("name", "server", "project"))
-            by_name[name] = Cluster(name, server, project, secret.labels, secret.annotations)
+            by_name[name] = ArgoCluster(name, server, project, secret.labels, secret.annotations)
     return [by_name[name] for name in sorted(by_name)]
 
 

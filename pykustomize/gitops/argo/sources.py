@@ -10,13 +10,13 @@ from pykustomize.base.records import read_config
 from pykustomize.base.trees import mapping_at
 from pykustomize.errors import InputError
 from pykustomize.gitops.argo.merge_patches import PatchedPlace, merge_patch
-from pykustomize.gitops.argo.settings import Settings, cluster_of
-from pykustomize.gitops.argo.specs import ApplicationSpec, SourceSpec, Tools
-from pykustomize.gitops.argo.variables import Variables
+from pykustomize.gitops.argo.settings import ArgoSettings, cluster_of
+from pykustomize.gitops.argo.specs import ApplicationSource, ApplicationSpec, Tools
+from pykustomize.gitops.argo.variables import BuildVariables
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.repositories import downloaded_repository, local_repository
 from pykustomize.gitops.specs import read_record
-from pykustomize.gitops.working_tree import Source
+from pykustomize.gitops.working_tree import SourceFiles
 from pykustomize.go.versions import parse_constraint
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import Resource
@@ -40,7 +40,7 @@ _QUALIFIERS = {
 class Application(NamedTuple):
     owner: Resource
     spec: ApplicationSpec
-    settings: Settings
+    settings: ArgoSettings
     following: Following
 
     @property
@@ -57,14 +57,14 @@ class Application(NamedTuple):
 class OpenSource(NamedTuple):
     """`loader` is in the source's folder. `download` is the chart that its files come from."""
 
-    spec: SourceSpec
+    spec: ApplicationSource
     tools: Tools
     loader: Loader
     download: ChartRequest | None
-    variables: Variables
+    variables: BuildVariables
 
 
-def open_source(spec: SourceSpec, application: Application) -> OpenSource:
+def open_source(spec: ApplicationSource, application: Application) -> OpenSource:
     following = application.following
     download = _chart_request(spec)
     with spec.place.child("repoURL"):
@@ -76,7 +76,7 @@ def open_source(spec: SourceSpec, application: Application) -> OpenSource:
     if not download:
         with spec.place.child("path"):
             loader = loader.enter(f"./{spec.path}")
-    variables = Variables(application.instance_name, application.spec, spec, following)
+    variables = BuildVariables(application.instance_name, application.spec, spec, following)
     return OpenSource(spec, _tools(spec, loader, application), loader, download, variables)
 
 
@@ -121,7 +121,7 @@ def _without_chart_folder(files: dict[str, bytes]) -> dict[str, bytes]:
     return files
 
 
-def _chart_request(spec: SourceSpec) -> ChartRequest | None:
+def _chart_request(spec: ApplicationSource) -> ChartRequest | None:
     """A URL with `oci://` names the chart itself. One with no scheme is a registry."""
     url, chart = spec.repo_url.rstrip("/"), spec.chart
     is_whole_chart = chart == posixpath.basename(url) if chart else spec.helm and spec.path == "."
@@ -140,7 +140,7 @@ def _open_chart(request: ChartRequest, following: Following) -> Loader:
     chart, url = helm.ChartSource(download=request), f"{request.repo}/{request.name}"
     stand_in = helm.stand_in_for(chart, following.workspace)
     if stand_in and following.loader.files.is_folder(stand_in):
-        return following.open(Source(stand_in, GitLocation(url)))
+        return following.open(SourceFiles(stand_in, GitLocation(url)))
     following.lookups.wait_for_chart(chart)
     return _open_files(following.workspace.chart_files(request), url, following)
 
@@ -152,7 +152,7 @@ def _open_files(files: Mapping[str, bytes], url: str, following: Following) -> L
     return loader
 
 
-def _tools(spec: SourceSpec, loader: Loader, application: Application) -> Tools:
+def _tools(spec: ApplicationSource, loader: Loader, application: Application) -> Tools:
     """The folder's override files patch the blocks. Under `sources`, an empty block counts too."""
     tree = {
         tool: block

@@ -101,7 +101,7 @@ class Tools(Record):
     plugin: PluginOptions
 
 
-class SourceSpec(Record):
+class ApplicationSource(Record):
     repo_url: str
     target_revision: str
     tag_prefix: str
@@ -128,7 +128,7 @@ class SyncPolicy(Record):
 class ApplicationSpec(Record):
     project: str
     destination: Destination
-    source: SourceSpec
-    sources: list[SourceSpec]
+    source: ApplicationSource
+    sources: list[ApplicationSource]
     source_hydrator: dict[str, Any]
     sync_policy: SyncPolicy

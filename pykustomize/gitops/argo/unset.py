@@ -22,7 +22,7 @@ _FROM_GENERATORS = ("values.", "metadata.labels.", "metadata.annotations.", "pat
 _PASSED_ON = {"values", "valuesObject", "parameters", "patch", "env"}
 
 
-class Generated(NamedTuple):
+class GeneratedApplication(NamedTuple):
     """An Application, and what it was made from. `patch` is the text of `templatePatch`."""
 
     application: Resource
@@ -31,7 +31,9 @@ class Generated(NamedTuple):
     patch: str
 
 
-def find_unset(owner: Resource, generated: Sequence[Generated], is_go: bool) -> Iterator[Mistake]:
+def find_unset(
+    owner: Resource, generated: Sequence[GeneratedApplication], is_go: bool
+) -> Iterator[Mistake]:
     """Yield one mistake for each field, for all the Applications."""
     folded_keys = {_folded(key) for each in generated for key in each.row}
     seen: set[KeyPath] = set()
@@ -65,7 +67,7 @@ def _folded(key: str) -> str:
     return key.lower().replace("_", "").replace("-", "")
 
 
-def _mistake(owner: Resource, generated: Generated, path: KeyPath, left: str) -> Mistake:
+def _mistake(owner: Resource, generated: GeneratedApplication, path: KeyPath, left: str) -> Mistake:
     application, row, template, patch = generated
     name = None
     if left in _NO_VALUE:

@@ -2,7 +2,7 @@
 
 import re
 
-from pykustomize.gitops.argo.specs import ApplicationSpec, SourceSpec
+from pykustomize.gitops.argo.specs import ApplicationSource, ApplicationSpec
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.placeholders import placeholder
 from pykustomize.sources.charts.versions import is_exact
@@ -17,9 +17,9 @@ _REVISION_LENGTHS = {
 }
 
 
-class Variables:
+class BuildVariables:
     def __init__(
-        self, name: str, spec: ApplicationSpec, source: SourceSpec, following: Following
+        self, name: str, spec: ApplicationSpec, source: ApplicationSource, following: Following
     ) -> None:
         self._source = source
         self._following = following

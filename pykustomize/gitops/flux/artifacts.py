@@ -16,7 +16,7 @@ from pykustomize.sources.files.paths import is_within, path_below
 from pykustomize.sources.loader import Loader, Original
 
 
-class Copy(Record):
+class _Copy(Record):
     from_: str
     to: str
     exclude: list[str]
@@ -25,7 +25,7 @@ class Copy(Record):
 
 class ArtifactSpec(Record):
     name: str
-    copy: list[Copy]
+    copy: list[_Copy]
 
 
 def copied_files(
@@ -49,7 +49,7 @@ def copied_files(
 
 
 def _moves(
-    copy: Copy, top: Loader, pattern: str, files: Mapping[str, object], budget: Budget
+    copy: _Copy, top: Loader, pattern: str, files: Mapping[str, object], budget: Budget
 ) -> list[tuple[str, str]]:
     """As with cp, `a/**` copies what is in a folder, and `a` the folder. Other globs keep paths."""
     goal = posixpath.normpath(copy.to.removeprefix("@artifact/"))

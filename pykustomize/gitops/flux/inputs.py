@@ -13,7 +13,7 @@ from pykustomize.errors import LimitError, ResourceError
 from pykustomize.gitops.flux.resource_templates import Inputs
 from pykustomize.gitops.following import Following
 from pykustomize.gitops.placeholders import placeholder
-from pykustomize.gitops.specs import Selector, namespace_of, read_spec
+from pykustomize.gitops.specs import SelectorSpec, namespace_of, read_spec
 from pykustomize.kube.resource import Resource
 from pykustomize.options import option_name
 
@@ -25,7 +25,7 @@ _PROVIDER = "ResourceSetInputProvider"
 
 class _ProviderReference(Record):
     name: str
-    selector: Selector | None
+    selector: SelectorSpec | None
 
 
 class _Strategy(Record):

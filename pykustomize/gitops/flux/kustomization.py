@@ -6,7 +6,7 @@ from pykustomize.base.places import Place
 from pykustomize.base.records import Record, read_config
 from pykustomize.errors import NotAllowedError, ResourceError
 from pykustomize.gitops.flux.edits import CommonMetadata, Edits, KubeConfig, owner_labels
-from pykustomize.gitops.flux.post_build import PostBuild, Substitution, Variables
+from pykustomize.gitops.flux.post_build import PostBuild, PostBuildVariables, Substitution
 from pykustomize.gitops.flux.sources import SourceReference, open_source
 from pykustomize.gitops.following import Deployment, Following
 from pykustomize.gitops.handling import why_flux_skips
@@ -49,7 +49,9 @@ class _Spec(Edits):
 
 def follow_kustomization(owner: Resource, following: Following) -> Deployment:
     spec = read_spec(_Spec, owner)
-    variables = spec.post_build and Variables(spec.post_build, namespace_of(owner), following)
+    variables = spec.post_build and PostBuildVariables(
+        spec.post_build, namespace_of(owner), following
+    )
     top = open_source(spec.source_ref, owner, following, spec.path)
     with spec.place.child("path"):
         loader = top.enter(f"./{spec.path}")

@@ -34,7 +34,7 @@ class PostBuild(Record):
     substitute_strategy: str
 
 
-class Variables:
+class PostBuildVariables:
     """The variables of one Kustomization. Using one that is not known for sure gives a warning."""
 
     def __init__(self, spec: PostBuild, namespace: str, following: Following) -> None:

@@ -13,7 +13,7 @@ from pykustomize.gitops.specs import error_in_template
 from pykustomize.go.template import EvaluationError, FunctionTable
 from pykustomize.go.template.functions import MODULE_OF
 from pykustomize.go.template.missing_keys import StrictSet
-from pykustomize.go.template.parser import Source, action_pattern
+from pykustomize.go.template.parser import TemplateSource, action_pattern
 from pykustomize.helm.functions import must_to_yaml
 from pykustomize.kube.documents import Located, objects_in
 from pykustomize.kube.json_patch import through_json
@@ -65,7 +65,7 @@ def _slugify(text: str) -> str:
     return slug[: _LONGEST_SLUG + 1].rpartition("-")[0] or slug[:_LONGEST_SLUG]
 
 
-class _Source(Source):
+class _Source(TemplateSource):
     """Each line of text that it prints starts with a mark, which tells the line of the template."""
 
     __slots__ = ("_first_lines", "_texts")

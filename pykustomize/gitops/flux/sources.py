@@ -23,7 +23,7 @@ from pykustomize.gitops.repositories import (
     working_tree_as,
 )
 from pykustomize.gitops.specs import namespace_of, read_spec
-from pykustomize.gitops.working_tree import Source, local_source
+from pykustomize.gitops.working_tree import SourceFiles, local_source
 from pykustomize.kube.resource import Resource
 from pykustomize.options import option_name
 from pykustomize.sources.charts.versions import TagFilter
@@ -163,7 +163,7 @@ def open_source(
 
 def _files_of(
     found: Resource, spec: SourceSpec, following: Following, path: str
-) -> tuple[Source, FileTree]:
+) -> tuple[SourceFiles, FileTree]:
     kind, url, ref, tree = found.id.kind, spec.url, spec.ref, following.session.tree
     branch = ref.name.removeprefix("refs/heads/") or ref.branch
     if source := url and local_repository(url, following, ref.pin, branch, path):

@@ -55,7 +55,7 @@ class _Referenced(NamedTuple):
         return helm.WrittenValues(values, Place("").within(self.place))
 
 
-class ReleaseValues(NamedTuple):
+class FluxValues(NamedTuple):
     referenced: list[_Referenced]
     inline: helm.WrittenValues
     are_complete: bool
@@ -92,7 +92,7 @@ def release_values(
     inline_place: Place,
     namespace: str,
     following: Following,
-) -> ReleaseValues:
+) -> FluxValues:
     found = [each for r in references if (each := _referenced(r, namespace, following))]
     text = yaml.write_json(inline)
     for each in found:
@@ -101,9 +101,7 @@ def release_values(
     are_complete = MARK not in text and not any(MARK in each.text for each in found)
     # Where a whole values file is a placeholder, there is no key to put that under.
     usable = [e for e in found if e.reference.target_path or not _is_one_placeholder(e.text)]
-    return ReleaseValues(
-        usable, helm.WrittenValues(yaml.read_json(text), inline_place), are_complete
-    )
+    return FluxValues(usable, helm.WrittenValues(yaml.read_json(text), inline_place), are_complete)
 
 
 def _is_one_placeholder(text: str) -> bool:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Protocol
 
-from pykustomize.go.re2.syntax import Parser
+from pykustomize.go.re2.syntax import RegexParser
 from pykustomize.go.re2.tree import MOST_WAYS
 from pykustomize.go.steps import ACTIVE_STEPS, spend
 
@@ -36,7 +36,7 @@ class Regex:
     __slots__ = ("_group_names", "search", "size")
 
     def __init__(self, pattern: str) -> None:
-        parser = Parser(pattern)
+        parser = RegexParser(pattern)
         try:
             tree = parser.parse()
         except ValueError:

@@ -10,7 +10,7 @@ from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import LimitError
-from pykustomize.go.re2.tree import Capture, Choice, Node, Repeat, Sequence
+from pykustomize.go.re2.tree import Alternation, Capture, RegexNode, Repetition, Sequence
 from pykustomize.go.steps import spend
 
 # An instruction is (operation, operand, next). A fork's operand is the way it tries second.
@@ -22,7 +22,7 @@ _BUDGET_PER_STEP = 2
 _Marks = tuple[int, int, "_Marks"] | None
 
 
-class Found:
+class MachineMatch:
     """What `re.Match` would be. Group n lies between the slots 2n and 2n + 1."""
 
     __slots__ = ("_slots", "_text")
@@ -44,7 +44,7 @@ class Found:
 class Machine:
     __slots__ = ("_entry", "_program")
 
-    def __init__(self, pattern: Node) -> None:
+    def __init__(self, pattern: RegexNode) -> None:
         self._program: list[tuple[int, Any, int]] = [(_DONE, None, 0)]
         self._entry = self._add(_MARK, 0, self._compile(pattern, self._add(_MARK, 1, 0)))
 
@@ -52,7 +52,7 @@ class Machine:
     def size(self) -> int:
         return len(self._program)
 
-    def search(self, text: str, position: int = 0, /) -> Found | None:
+    def search(self, text: str, position: int = 0, /) -> MachineMatch | None:
         program, size = self._program, len(self._program)
         visited: set[int] = set()
         steps = 0
@@ -79,18 +79,18 @@ class Machine:
                         marks = operand, position, marks
                     else:
                         spend(steps * _BUDGET_PER_STEP)
-                        return Found(text, marks)
+                        return MachineMatch(text, marks)
                     here = following
         spend(steps * _BUDGET_PER_STEP)
         return None
 
-    def _compile(self, node: Node, following: int) -> int:
+    def _compile(self, node: RegexNode, following: int) -> int:
         """Add the instructions that match a node and go on to `following`. Return the first."""
         if isinstance(node, Sequence) and node.parts:
             for part in reversed(node.parts):
                 following = self._compile(part, following)
             return following
-        if isinstance(node, Choice):
+        if isinstance(node, Alternation):
             entry, *earlier = (self._compile(option, following) for option in node.options[::-1])
             for option in earlier:
                 entry = self._add(_FORK, entry, option)
@@ -98,12 +98,12 @@ class Machine:
         if isinstance(node, Capture):
             end = self._add(_MARK, 2 * node.number + 1, following)
             return self._add(_MARK, 2 * node.number, self._compile(node.body, end))
-        if isinstance(node, Repeat) and node.most != 0:
+        if isinstance(node, Repetition) and node.most != 0:
             return self._repeat(node, following)
-        text = "" if isinstance(node, Repeat) else node.text
+        text = "" if isinstance(node, Repetition) else node.text
         return self._add(_TEST, re.compile(text, re.ASCII).match, following)
 
-    def _repeat(self, node: Repeat, following: int) -> int:
+    def _repeat(self, node: Repetition, following: int) -> int:
         def fork(again: int) -> tuple[int, int, int]:
             return (_FORK, again, following) if node.lazy else (_FORK, following, again)
 

@@ -12,7 +12,14 @@ from pykustomize import limits
 from pykustomize.errors import LimitError
 from pykustomize.go.re2 import classes
 from pykustomize.go.re2.classes import Ranges
-from pykustomize.go.re2.tree import Capture, Choice, Node, Repeat, Sequence, check_depth
+from pykustomize.go.re2.tree import (
+    Alternation,
+    Capture,
+    RegexNode,
+    Repetition,
+    Sequence,
+    check_depth,
+)
 
 _MOST_REPEATS = 1000
 _OPERATORS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
@@ -24,7 +31,7 @@ _CONTROLS = {"a": "\a", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 _ASSERTIONS = {"A": r"\A", "z": r"\Z", "b": r"\b", "B": r"(?!\b)"}
 
 
-class Parser:
+class RegexParser:
     """Each method reads one piece of grammar at the current position. Raises ValueError."""
 
     __slots__ = ("_flags", "_pattern", "_position", "group_names", "size")
@@ -37,7 +44,7 @@ class Parser:
         self.group_names: list[str | None] = [None]
         """By group number."""
 
-    def parse(self) -> Node:
+    def parse(self) -> RegexNode:
         self._grow(len(self._pattern))
         if not self._pattern.isascii() and re.search("[\ud800-\udfff]", self._pattern):
             raise self._error("it is not UTF-8")
@@ -46,17 +53,17 @@ class Parser:
             raise self._error("unexpected )")
         return node
 
-    def _alternatives(self, depth: int) -> Node:
+    def _alternatives(self, depth: int) -> RegexNode:
         """alternatives = sequence {"|" sequence}"""
         check_depth(depth)
         options = [self._sequence(depth)]
         while self._take("|"):
             options.append(self._sequence(depth))
-        return Choice(options) if len(options) > 1 else options[0]
+        return Alternation(options) if len(options) > 1 else options[0]
 
-    def _sequence(self, depth: int) -> Node:
+    def _sequence(self, depth: int) -> RegexNode:
         """sequence = {atom [repetition]}"""
-        parts: list[Node] = []
+        parts: list[RegexNode] = []
         while self._peek() not in ("", ")", "|"):
             repetition = self._repetition()
             if repetition is None:
@@ -64,7 +71,7 @@ class Parser:
                 continue
             if not parts:
                 raise self._error("missing argument to repetition operator")
-            parts[-1] = Repeat(parts[-1], *repetition)
+            parts[-1] = Repetition(parts[-1], *repetition)
             if parts[-1].copies > _MOST_REPEATS:
                 raise self._error("invalid repeat count")
             if self._repetition():
@@ -87,7 +94,7 @@ class Parser:
             return None
         return least, most, self._take("?") != ("U" in self._flags)
 
-    def _atoms(self, depth: int) -> list[Node]:
+    def _atoms(self, depth: int) -> list[RegexNode]:
         """`\\Q...\\E` is several atoms, and `(?i)` is none."""
         if self._take("("):
             return self._group(depth + 1)
@@ -95,11 +102,13 @@ class Parser:
             quoted = self._until(r"\E")
             if quoted is None:
                 quoted, self._position = self._pattern[self._position :], len(self._pattern)
-            return [Node(self._literal(ord(character)), False) for character in quoted]
+            return [RegexNode(self._literal(ord(character)), False) for character in quoted]
         assertion = self._assertion()
-        return [Node(assertion, True) if assertion else Node(self._one_character(), False)]
+        return [
+            RegexNode(assertion, True) if assertion else RegexNode(self._one_character(), False)
+        ]
 
-    def _group(self, depth: int) -> list[Node]:
+    def _group(self, depth: int) -> list[RegexNode]:
         """group = "(" ["?P<" name ">" | "?" flags ":"] alternatives ")" | "(?" flags ")" """
         outer_flags, number = self._flags, len(self.group_names)
         name = flags_end = None

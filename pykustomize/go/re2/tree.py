@@ -20,7 +20,7 @@ def check_depth(depth: int) -> None:
         raise LimitError(f"the pattern nests past the regex depth limit of {limits.REGEX_DEPTH}")
 
 
-class Node:
+class RegexNode:
     """`text` is in Python's syntax, and `ways` estimates in how many ways it can match at a place.
 
     `copies` is the largest product of nested counts, which Go bounds.
@@ -29,7 +29,7 @@ class Node:
     __slots__ = ("can_be_empty", "copies", "depth", "text", "ways")
 
     def __init__(
-        self, text: str, can_be_empty: bool, ways: int = 1, children: Collection[Node] = ()
+        self, text: str, can_be_empty: bool, ways: int = 1, children: Collection[RegexNode] = ()
     ) -> None:
         self.text = text
         self.can_be_empty = can_be_empty
@@ -39,10 +39,10 @@ class Node:
         check_depth(self.depth)
 
 
-class Sequence(Node):
+class Sequence(RegexNode):
     __slots__ = ("parts",)
 
-    def __init__(self, parts: list[Node]) -> None:
+    def __init__(self, parts: list[RegexNode]) -> None:
         super().__init__(
             "".join(part.text for part in parts),
             all(part.can_be_empty for part in parts),
@@ -52,10 +52,10 @@ class Sequence(Node):
         self.parts = parts
 
 
-class Choice(Node):
+class Alternation(RegexNode):
     __slots__ = ("options",)
 
-    def __init__(self, options: list[Node]) -> None:
+    def __init__(self, options: list[RegexNode]) -> None:
         super().__init__(
             f"(?:{'|'.join(option.text for option in options)})",
             any(option.can_be_empty for option in options),
@@ -65,19 +65,19 @@ class Choice(Node):
         self.options = options
 
 
-class Capture(Node):
+class Capture(RegexNode):
     __slots__ = ("body", "number")
 
-    def __init__(self, body: Node, number: int) -> None:
+    def __init__(self, body: RegexNode, number: int) -> None:
         super().__init__(f"({body.text})", body.can_be_empty, body.ways, [body])
         self.body = body
         self.number = number
 
 
-class Repeat(Node):
+class Repetition(RegexNode):
     __slots__ = ("body", "lazy", "least", "most")
 
-    def __init__(self, body: Node, least: int, most: int | None, lazy: bool) -> None:
+    def __init__(self, body: RegexNode, least: int, most: int | None, lazy: bool) -> None:
         if most == 1:
             ways = body.ways + 1 - least
         elif body.ways > 1 or body.can_be_empty:

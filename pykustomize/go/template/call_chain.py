@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from pykustomize.errors import BuildError
 from pykustomize.go.template.errors import shortened
-from pykustomize.go.template.parser import Node, Source
+from pykustomize.go.template.parser import TemplateNode, TemplateSource
 
 _CALLS_SHOWN_AT_EACH_END = 4
 _LONGEST_ACTION_SHOWN = 100
@@ -17,7 +17,7 @@ class Call:
 
     __slots__ = ("name", "node", "source")
 
-    def __init__(self, name: str, source: Source, node: Node) -> None:
+    def __init__(self, name: str, source: TemplateSource, node: TemplateNode) -> None:
         self.name = name
         self.source = source
         self.node = node

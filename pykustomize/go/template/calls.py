@@ -14,13 +14,13 @@ from pykustomize.go.template.arguments import EXACT_TYPES, fit_value
 from pykustomize.go.template.budget import BYTES_PER_STEP, LARGE_TEXT, reserve_text
 from pykustomize.go.template.errors import EvaluationError
 
-Command = Callable[..., Any]
+CompiledCommand = Callable[..., Any]
 """An Evaluator that, after a `|`, takes the piped value as a third argument."""
 
 
 def bind(
     name: str, call: Callable[..., Any], arguments: list[Evaluator], piped: str | None
-) -> Command:
+) -> CompiledCommand:
     """Return the command that calls a function. `piped` is the type of the piped value, if any."""
     count = len(arguments) + bool(piped)
     return (_bind_one if count == 1 else _bind_two if count == 2 else _bind_any)(
@@ -30,7 +30,7 @@ def bind(
 
 def _bind_one(
     name: str, call: Callable[..., Any], arguments: list[Evaluator], piped: str | None
-) -> Command:
+) -> CompiledCommand:
     exact = piped and EXACT_TYPES.get(piped)
 
     def evaluate(dot: Any, variables: Variables, value: Any = None) -> Any:
@@ -51,7 +51,7 @@ def _bind_one(
 
 def _bind_two(
     name: str, call: Callable[..., Any], arguments: list[Evaluator], piped: str | None
-) -> Command:
+) -> CompiledCommand:
     exact = piped and EXACT_TYPES.get(piped)
 
     def evaluate(dot: Any, variables: Variables, second: Any = None) -> Any:
@@ -75,7 +75,7 @@ def _bind_two(
 
 def _bind_any(
     name: str, call: Callable[..., Any], arguments: list[Evaluator], piped: str | None
-) -> Command:
+) -> CompiledCommand:
     def evaluate(dot: Any, variables: Variables, last: Any = None) -> Any:
         values = []
         for argument in arguments:

@@ -10,7 +10,7 @@ from pykustomize.go.template.formatting import format_value
 from pykustomize.go.template.signatures import Function, FunctionTable
 from pykustomize.go.template.trees import deep_copy
 
-Arguments = tuple[Hashable, ...]
+DrawArguments = tuple[Hashable, ...]
 Draw = Callable[[], Any]
 
 
@@ -18,7 +18,7 @@ class Chance(Protocol):
     """Gives the result of each call whose result may differ from one render to the next."""
 
     def __call__(
-        self, template: str, function: str, arguments: Arguments, draw: Draw, definition: str, /
+        self, template: str, function: str, arguments: DrawArguments, draw: Draw, definition: str, /
     ) -> Any:
         """Return `draw()`, which is the real result, or what an earlier `draw` returned.
 
@@ -28,7 +28,7 @@ class Chance(Protocol):
         """
 
 
-ACTIVE_CHANCE: ContextVar[Callable[[str, Arguments, Draw], Any] | None] = ContextVar(
+ACTIVE_CHANCE: ContextVar[Callable[[str, DrawArguments, Draw], Any] | None] = ContextVar(
     "chance", default=None
 )
 """The Chance of this thread's render, with the names of the templates filled in."""

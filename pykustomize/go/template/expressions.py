@@ -12,7 +12,7 @@ from typing import Any
 
 from pykustomize.go.template.actions import Action, Evaluator, Operand, Pipeline, Variables
 from pykustomize.go.template.arguments import EXACT_TYPES, fit_literal
-from pykustomize.go.template.calls import Command, bind, fit
+from pykustomize.go.template.calls import CompiledCommand, bind, fit
 from pykustomize.go.template.errors import EvaluationError
 from pykustomize.go.template.functions import load_function
 from pykustomize.go.template.signatures import Function
@@ -66,7 +66,7 @@ class Compiler:
 
         return evaluate
 
-    def _command(self, command: list[Operand], piped: bool) -> Command:
+    def _command(self, command: list[Operand], piped: bool) -> CompiledCommand:
         first, *operands = command
         if first.kind == "function" and not first.fields:
             return self._function_call(first.head, operands, piped)
@@ -100,7 +100,7 @@ class Compiler:
             head = self._function_call(operand.head, [], piped=False)
         return self._follow(head, fields, nil_element) if fields else head
 
-    def _function_call(self, name: str, operands: list[Operand], piped: bool) -> Command:
+    def _function_call(self, name: str, operands: list[Operand], piped: bool) -> CompiledCommand:
         if name in ("and", "or"):
             if not (operands or piped):
                 return _failing(f"{name}: needs at least one argument")
@@ -112,7 +112,9 @@ class Compiler:
             return _failing(str(error))
         return self._bind(name, function.call, arguments, last)
 
-    def _short_circuit(self, decisive: bool, operands: list[Operand], piped: bool) -> Command:
+    def _short_circuit(
+        self, decisive: bool, operands: list[Operand], piped: bool
+    ) -> CompiledCommand:
         arguments = [self._argument(operand, "any", "") for operand in operands]
 
         def evaluate(dot: Any, variables: Variables, last: Any = None) -> Any:
@@ -124,7 +126,9 @@ class Compiler:
 
         return evaluate
 
-    def _method_call(self, operand: Operand, operands: list[Operand], piped: bool) -> Command:
+    def _method_call(
+        self, operand: Operand, operands: list[Operand], piped: bool
+    ) -> CompiledCommand:
         *fields, name = operand.fields
         find_receiver = self._lookup(operand, fields, NIL_ELEMENT)
         compiled: dict[Function, tuple[list[Evaluator], str | None]] = {}
@@ -154,7 +158,7 @@ class Compiler:
         arguments = list(map(self._argument, operands, parameters, repeat(name)))
         return arguments, parameters[-1] if piped else None
 
-    _bind: Callable[..., Command] = staticmethod(bind)
+    _bind: Callable[..., CompiledCommand] = staticmethod(bind)
 
     @staticmethod
     def _bare(value: Any) -> Any:
@@ -237,7 +241,7 @@ def _method_of(receiver: Any, name: str) -> Function:
     return method
 
 
-def _failing(message: str) -> Command:
+def _failing(message: str) -> CompiledCommand:
     def fail(*_: Any) -> Any:
         raise EvaluationError(message)
 

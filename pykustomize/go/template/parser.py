@@ -33,7 +33,7 @@ def action_pattern(left: str, right: str) -> re.Pattern[str]:
     return re.compile(rf"{re.escape(left * 2)}(?:({inside}){re.escape(right * 2)}|(?s:.*))")
 
 
-class Source:
+class TemplateSource:
     """The text of a file or, with no `file`, of a string that is run as a template."""
 
     __slots__ = ("cost", "file", "text")
@@ -58,20 +58,20 @@ class Source:
         return self.text.count("\n", 0, match.start()) + 1
 
 
-class Node:
+class TemplateNode:
     """An action at its place. One that opens a block has a body, and may have an `else` node."""
 
     __slots__ = ("action", "body", "otherwise", "position")
 
     body: Body
-    otherwise: Node | None
+    otherwise: TemplateNode | None
 
     def __init__(self, action: Action, position: int) -> None:
         self.action = action
         self.position = position
 
 
-Body = list[str | Node]
+Body = list[str | TemplateNode]
 _Names = dict[str, None]
 """The variables in scope, in the order of their first declaration."""
 
@@ -79,7 +79,7 @@ _Names = dict[str, None]
 class Template:
     __slots__ = ("body", "source")
 
-    def __init__(self, body: Body, source: Source) -> None:
+    def __init__(self, body: Body, source: TemplateSource) -> None:
         self.body = body
         self.source = source
 
@@ -88,7 +88,7 @@ class Template:
         return all(isinstance(item, str) and not item.strip(UNICODE_SPACE) for item in self.body)
 
 
-class Parsed:
+class ParsedTemplate:
     """All that a source holds. Nothing changes it, so renders and threads can share it."""
 
     __slots__ = ("actions", "defined", "main")
@@ -113,20 +113,20 @@ class Parser:
         self._action_parser = ActionParser(functions)
         self._actions: dict[str, Action] = {}
 
-    def pay_for(self, parsed: Parsed) -> None:
+    def pay_for(self, parsed: ParsedTemplate) -> None:
         """Spend what it would take to parse a source again, so that no limit depends on a cache."""
         known = self._actions
         costs = [action.cost for code, action in parsed.actions.items() if code not in known]
         known.update(parsed.actions)
         self._spend_on(parsed.main.source, _cost_of_parsing(len(costs), sum(costs)))
 
-    def _spend_on(self, source: Source, more: int = 0) -> None:
+    def _spend_on(self, source: TemplateSource, more: int = 0) -> None:
         try:
             self._budget.spend(source.cost + more)
         except LimitError as error:
             raise error._at(source.file) from None
 
-    def parse(self, source: Source) -> Parsed:
+    def parse(self, source: TemplateSource) -> ParsedTemplate:
         self._spend_on(source)
         pieces, mark = source.pieces(), source.mark_text
         blocks = _Blocks(source)
@@ -144,11 +144,11 @@ class Parser:
                     body.append(mark(text, position) if mark else text)
                 keyword = action.keyword
                 if keyword in _LEAVES:
-                    body.append(Node(action, position))
+                    body.append(TemplateNode(action, position))
                 elif keyword == "end":
                     body = blocks.end()
                 elif keyword != "comment":
-                    body = blocks.follow(Node(action, position))
+                    body = blocks.follow(TemplateNode(action, position))
                 if action.variables_read and keyword != "block":
                     blocks.check_variables(action)
                 text = pieces[2 * position + 2]
@@ -168,7 +168,7 @@ class Parser:
             ) from None
         except LimitError as error:
             raise LimitError(error.message, source.file, source.line_of(position)) from None
-        return Parsed(Template(body, source), blocks.templates, actions)
+        return ParsedTemplate(Template(body, source), blocks.templates, actions)
 
     def _parse_action(self, code: str | None) -> Action:
         if code is None:
@@ -187,7 +187,7 @@ class _OpenBlock:
 
     __slots__ = ("first", "in_loop", "last", "outer_body", "outer_variables", "variable_count")
 
-    def __init__(self, node: Node, body: Body, variables: _Names, in_loop: bool) -> None:
+    def __init__(self, node: TemplateNode, body: Body, variables: _Names, in_loop: bool) -> None:
         self.first = self.last = node
         self.outer_body = body
         self.outer_variables = variables
@@ -200,7 +200,7 @@ class _Blocks:
 
     __slots__ = ("_in_loop", "_source", "_variables", "body", "open", "templates")
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: TemplateSource) -> None:
         self._source = source
         self._variables: _Names = {"$": None}
         self._in_loop = False
@@ -208,7 +208,7 @@ class _Blocks:
         self.open: list[_OpenBlock] = []
         self.templates: dict[str, Template] = {}
 
-    def follow(self, node: Node) -> Body:
+    def follow(self, node: TemplateNode) -> Body:
         """Take an opening, an `else` or a jump, and return the body for what follows it."""
         keyword = node.action.keyword
         if keyword in _OPENERS:
@@ -250,7 +250,7 @@ class _Blocks:
         elif not template.is_blank():
             raise EvaluationError('template "%s" is defined twice in this file', name)
 
-    def _begin(self, node: Node) -> None:
+    def _begin(self, node: TemplateNode) -> None:
         keyword = node.action.keyword
         if len(self.open) >= limits.TEMPLATE_NESTING:
             raise LimitError(
@@ -270,7 +270,7 @@ class _Blocks:
         node.body = self.body = []
         node.otherwise = None
 
-    def _branch(self, node: Node) -> None:
+    def _branch(self, node: TemplateNode) -> None:
         keyword = node.action.keyword
         block = self.open[-1] if self.open else None
         if (

@@ -14,7 +14,7 @@ from pykustomize.go.template.budget import reserve_text, sort_texts
 from pykustomize.go.template.errors import EvaluationError
 from pykustomize.go.template.expressions import Compiler, end_scope
 from pykustomize.go.template.formatting import format_result
-from pykustomize.go.template.parser import Body, Node, Source, Template
+from pykustomize.go.template.parser import Body, Template, TemplateNode, TemplateSource
 from pykustomize.go.template.recursion import HEADROOM
 from pykustomize.go.template.values import (
     NIL_ELEMENT,
@@ -57,8 +57,8 @@ class Runner:
         self._actions: list[Action] = []
         self._outputs: list[list[str]] = []
         self._has_headroom = False
-        self._failed_nodes: dict[int, Node] = {}
-        self._failed_calls: list[tuple[str, Source, Node]] = []
+        self._failed_nodes: dict[int, TemplateNode] = {}
+        self._failed_calls: list[tuple[str, TemplateSource, TemplateNode]] = []
         self._rendered_length = 0
 
     def call_site(self) -> CallSite:
@@ -188,7 +188,7 @@ class Runner:
         return None
 
     def _range(
-        self, node: Node, value: Any, dot: Any, variables: Variables, output: list[str]
+        self, node: TemplateNode, value: Any, dot: Any, variables: Variables, output: list[str]
     ) -> str | None:
         targets = node.action.pipeline.targets if node.action.pipeline else []
         mark = len(variables)
@@ -212,7 +212,7 @@ class Runner:
         jump = self._run(node.otherwise.body, dot, variables, output)
         return jump if jump == "continue" else None
 
-    def _format(self, value: Any, node: Node) -> str:
+    def _format(self, value: Any, node: TemplateNode) -> str:
         """Return what an action prints for a value that is no string."""
         return format_result(value)
 

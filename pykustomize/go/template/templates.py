@@ -8,10 +8,10 @@ from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import BuildError, ChartError, LimitError
-from pykustomize.go.template.chance import ACTIVE_CHANCE, Arguments, Chance, Draw
+from pykustomize.go.template.chance import ACTIVE_CHANCE, Chance, Draw, DrawArguments
 from pykustomize.go.template.expressions import Compiler
 from pykustomize.go.template.functions import MODULE_OF
-from pykustomize.go.template.parser import Parsed, Parser, Source, Template
+from pykustomize.go.template.parser import ParsedTemplate, Parser, Template, TemplateSource
 from pykustomize.go.template.runner import Runner
 from pykustomize.go.template.signatures import Function
 
@@ -30,13 +30,13 @@ class ParsedStrings:
     __slots__ = ("_parsed", "_size")
 
     def __init__(self) -> None:
-        self._parsed: dict[str, Parsed] = {}
+        self._parsed: dict[str, ParsedTemplate] = {}
         self._size = 0
 
-    def get(self, source: str) -> Parsed | None:
+    def get(self, source: str) -> ParsedTemplate | None:
         return self._parsed.get(source)
 
-    def keep(self, source: str, parsed: Parsed) -> None:
+    def keep(self, source: str, parsed: ParsedTemplate) -> None:
         size = len(source) + _CHARACTERS_PER_ENTRY
         if size > _KEPT_CHARACTERS:
             return
@@ -55,7 +55,7 @@ class TemplateSet(Runner):
     """
 
     _compiler_type = Compiler
-    _source_type = Source
+    _source_type = TemplateSource
 
     def __init__(
         self,
@@ -67,28 +67,28 @@ class TemplateSet(Runner):
         self._chance = chance
         self._parser = Parser({"and", "or", *MODULE_OF, *functions}, self._budget)
         self._kept_strings = strings or ParsedStrings()
-        self._own_strings: dict[str, Parsed] = {}
+        self._own_strings: dict[str, ParsedTemplate] = {}
         self._names_by_text: dict[str, str] = {}
 
-    def parse(self, name: str, source: str, file: str | None = None) -> Parsed:
+    def parse(self, name: str, source: str, file: str | None = None) -> ParsedTemplate:
         """Add a template and those that it defines. A later one replaces an earlier one."""
         parsed = self._parse(source, file or name)
         self._add(name, parsed)
         return parsed
 
-    def reuse(self, name: str, parsed: Parsed) -> None:
+    def reuse(self, name: str, parsed: ParsedTemplate) -> None:
         """Do as `parse` does, with what it returned for an earlier render."""
         self._parser.pay_for(parsed)
         self._add(name, parsed)
 
-    def _parse(self, source: str, file: str | None) -> Parsed:
+    def _parse(self, source: str, file: str | None) -> ParsedTemplate:
         limit = limits.TEMPLATE_MARKS
         if len(source) > limit and sum(map(source.count, "\"'`\\*")) > limit:
             marks = "quotes, backslashes and asterisks"
             raise LimitError(f"the template has more {marks} than the limit of {limit:,}", file)
         return self._parser.parse(self._source_type(source, file))
 
-    def _add(self, name: str, parsed: Parsed) -> None:
+    def _add(self, name: str, parsed: ParsedTemplate) -> None:
         _define(self._templates, parsed.defined | {name: _main_template(name, parsed)})
 
     def execute(self, name: str, data: Any) -> str:
@@ -117,7 +117,7 @@ class TemplateSet(Runner):
         finally:
             self._templates = outer
 
-    def _parse_string(self, source: str) -> Parsed:
+    def _parse_string(self, source: str) -> ParsedTemplate:
         if parsed := self._kept_strings.get(source):
             self._parser.pay_for(parsed)
         else:
@@ -139,12 +139,12 @@ class TemplateSet(Runner):
             ACTIVE_SET.reset(set_token)
             ACTIVE_CHANCE.reset(chance_token)
 
-    def _ask_chance(self, function: str, arguments: Arguments, draw: Draw) -> Any:
+    def _ask_chance(self, function: str, arguments: DrawArguments, draw: Draw) -> Any:
         named = [name for name in self._running if name != _UNNAMED]
         return self._chance and self._chance(named[0], function, arguments, draw, named[-1])
 
 
-def _main_template(name: str, parsed: Parsed) -> Template:
+def _main_template(name: str, parsed: ParsedTemplate) -> Template:
     """Return what a source's own name stands for. The source may also `define` that name."""
     namesake = parsed.defined.get(name)
     if namesake is None or namesake.is_blank():

@@ -166,7 +166,7 @@ _VOCABULARIES = {
 }
 
 
-class Dialect:
+class SchemaDialect:
     """A draft, by its number or year. `keywords` are those of its `shapes` that are in force."""
 
     __slots__ = ("draft", "keywords", "shapes")
@@ -178,7 +178,7 @@ class Dialect:
         self.shapes = shapes
         self.keywords = frozenset(shapes).difference(without)
 
-    def with_vocabularies(self, vocabularies: dict[str, bool]) -> Dialect:
+    def with_vocabularies(self, vocabularies: dict[str, bool]) -> SchemaDialect:
         """Return the dialect of a custom meta-schema, which has only what it requires."""
         names = {url.rpartition("/vocab/")[2] for url, needed in vocabularies.items() if needed}
         if unknown := names - _VOCABULARIES.keys():
@@ -187,22 +187,22 @@ class Dialect:
             names.add("unevaluated")
         optional = {word for words in _VOCABULARIES.values() for word in words.split()}
         chosen = {word for name in names for word in _VOCABULARIES[name].split()}
-        return Dialect(self.draft, self.shapes, without=optional - chosen)
+        return SchemaDialect(self.draft, self.shapes, without=optional - chosen)
 
 
 # From 2019 on, `format` asserts nothing unless a custom meta-schema asks for it.
-LATEST = Dialect(2020, _SHAPES_2020, without=["format"])
+LATEST = SchemaDialect(2020, _SHAPES_2020, without=["format"])
 _BY_ADDRESS = {
-    "json-schema.org/draft-04/schema": Dialect(4, _SHAPES_4),
-    "json-schema.org/draft-06/schema": Dialect(6, _SHAPES_6),
-    "json-schema.org/draft-07/schema": Dialect(7, _SHAPES_7),
-    "json-schema.org/draft/2019-09/schema": Dialect(2019, _SHAPES_2019, without=["format"]),
+    "json-schema.org/draft-04/schema": SchemaDialect(4, _SHAPES_4),
+    "json-schema.org/draft-06/schema": SchemaDialect(6, _SHAPES_6),
+    "json-schema.org/draft-07/schema": SchemaDialect(7, _SHAPES_7),
+    "json-schema.org/draft/2019-09/schema": SchemaDialect(2019, _SHAPES_2019, without=["format"]),
     "json-schema.org/draft/2020-12/schema": LATEST,
     "json-schema.org/schema": LATEST,
 }
 
 
-def standard_dialect(url: str) -> Dialect | None:
+def standard_dialect(url: str) -> SchemaDialect | None:
     """Return the draft whose meta-schema is at this URL."""
     scheme, _, address = url.removesuffix("#").partition("://")
     return _BY_ADDRESS.get(address) if scheme in ("http", "https") else None

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from pykustomize import limits
 from pykustomize.errors import LimitError
-from pykustomize.helm.schema.dialects import LATEST, Dialect
+from pykustomize.helm.schema.dialects import LATEST, SchemaDialect
 
 if TYPE_CHECKING:
     from pykustomize.go.re2 import Regex
@@ -22,12 +22,12 @@ _SPECIAL = frozenset(
 )
 
 
-class Resource:
+class SchemaResource:
     """A schema that has a URL of its own: a whole document, or a part with an `$id`."""
 
     __slots__ = ("anchors", "dialect", "root", "url")
 
-    def __init__(self, url: str, root: Any, dialect: Dialect) -> None:
+    def __init__(self, url: str, root: Any, dialect: SchemaDialect) -> None:
         self.url = url
         self.root = root
         self.dialect = dialect
@@ -49,20 +49,22 @@ class InvalidSchemaError(Exception):
 class Index:
     """What one walk over some schemas finds: faults, resources, anchors, patterns, references."""
 
-    def __init__(self, dialect_at: Callable[[str], Dialect]) -> None:
+    def __init__(self, dialect_at: Callable[[str], SchemaDialect]) -> None:
         self.dialect_at = dialect_at
-        self.by_url: dict[str, Resource] = {}
-        self.resource_of: dict[int, Resource] = {}
+        self.by_url: dict[str, SchemaResource] = {}
+        self.resource_of: dict[int, SchemaResource] = {}
         self.referrers_within: dict[int, list[dict[str, Any]]] = {}
         self.patterns: dict[str, Regex] = {}
 
-    def add_document(self, document: Any, url: str, default: Dialect = LATEST) -> Resource:
-        resource = Resource(url, document, self._own_dialect(document) or default)
+    def add_document(
+        self, document: Any, url: str, default: SchemaDialect = LATEST
+    ) -> SchemaResource:
+        resource = SchemaResource(url, document, self._own_dialect(document) or default)
         self.by_url[url] = resource
         self.add(document, resource)
         return resource
 
-    def add(self, schema: Any, resource: Resource, depth: int = 0) -> list[dict[str, Any]]:
+    def add(self, schema: Any, resource: SchemaResource, depth: int = 0) -> list[dict[str, Any]]:
         """Check a schema. Return the subschemas with references that apply when it does."""
         if type(schema) is not dict:
             if type(schema) is not bool or resource.dialect.draft == 4:
@@ -104,17 +106,17 @@ class Index:
             self.referrers_within[id(schema)] = referrers
         return referrers
 
-    def _own_dialect(self, schema: Any) -> Dialect | None:
+    def _own_dialect(self, schema: Any) -> SchemaDialect | None:
         url = schema.get("$schema") if type(schema) is dict else None
         return self.dialect_at(url) if type(url) is str else None
 
-    def _enter_resource(self, schema: dict[str, Any], outer: Resource) -> Resource:
+    def _enter_resource(self, schema: dict[str, Any], outer: SchemaResource) -> SchemaResource:
         """Return the resource that a schema begins, or else the one that it lies in."""
         dialect = self._own_dialect(schema) or outer.dialect
         address = _identifier(schema, dialect).partition("#")[0]
         if not address or hides_siblings(schema, dialect):
             return outer
-        resource = outer if schema is outer.root else Resource("", schema, dialect)
+        resource = outer if schema is outer.root else SchemaResource("", schema, dialect)
         resource.url = join_url(outer.url, address)
         if self.by_url.setdefault(resource.url, resource).root is not schema:
             raise InvalidSchemaError(f"repeats the identifier {resource.url}")
@@ -138,21 +140,21 @@ def compile_pattern(pattern: str) -> Regex:
         raise InvalidSchemaError(problem) from None
 
 
-def hides_siblings(schema: dict[str, Any], dialect: Dialect) -> bool:
+def hides_siblings(schema: dict[str, Any], dialect: SchemaDialect) -> bool:
     """Before 2019, the keywords beside a `$ref` count for nothing."""
     return dialect.draft < 2019 and "$ref" in schema
 
 
-def reference_keywords(schema: dict[str, Any], dialect: Dialect) -> list[str]:
+def reference_keywords(schema: dict[str, Any], dialect: SchemaDialect) -> list[str]:
     return [keyword for keyword in _REFERENCES if keyword in schema and keyword in dialect.shapes]
 
 
-def _identifier(schema: dict[str, Any], dialect: Dialect) -> str:
+def _identifier(schema: dict[str, Any], dialect: SchemaDialect) -> str:
     identifier = schema.get("id" if dialect.draft == 4 else "$id")
     return identifier if type(identifier) is str else ""
 
 
-def _add_anchors(schema: dict[str, Any], resource: Resource) -> None:
+def _add_anchors(schema: dict[str, Any], resource: SchemaResource) -> None:
     dialect = resource.dialect
     names = [schema.get(key) for key in ("$anchor", "$dynamicAnchor") if key in dialect.shapes]
     for name in (*names, _identifier(schema, dialect).partition("#")[2]):

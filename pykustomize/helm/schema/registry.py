@@ -9,11 +9,11 @@ from typing import Any
 from pykustomize import limits
 from pykustomize.base.pointers import read_pointer
 from pykustomize.errors import ChartError, LimitError
-from pykustomize.helm.schema.dialects import LATEST, Dialect, standard_dialect
+from pykustomize.helm.schema.dialects import LATEST, SchemaDialect, standard_dialect
 from pykustomize.helm.schema.index import (
     Index,
     InvalidSchemaError,
-    Resource,
+    SchemaResource,
     join_url,
     reference_keywords,
     too_deep,
@@ -61,7 +61,7 @@ class Registry:
                 self.targets[id(schema), keyword] = target
                 pending.append(target)
 
-    def _resolve(self, reference: str, resource: Resource) -> Any:
+    def _resolve(self, reference: str, resource: SchemaResource) -> Any:
         address, _, fragment = reference.partition("#")
         try:
             if address:
@@ -81,7 +81,7 @@ class Registry:
         except InvalidSchemaError as error:
             raise ChartError(f"not a valid schema: {display_url(reference)}{error}") from None
 
-    def _follow_pointer(self, pointer: str, resource: Resource) -> Any:
+    def _follow_pointer(self, pointer: str, resource: SchemaResource) -> Any:
         node = resource.root
         for step in read_pointer(pointer):
             if type(node) is list and step.isdecimal() and len(step) < 10:
@@ -96,14 +96,14 @@ class Registry:
             self.index.add(node, resource)
         return node
 
-    def _resource_at(self, url: str) -> Resource:
+    def _resource_at(self, url: str) -> SchemaResource:
         try:
             return self.index.by_url.get(url) or self.index.add_document(self._document(url), url)
         except InvalidSchemaError as error:
             place = "" if url == _ROOT_URL else display_url(url)
             raise ChartError(f"not a valid schema: {place}#{error}") from None
 
-    def _dialect_at(self, url: str, visited: tuple[str, ...] = ()) -> Dialect:
+    def _dialect_at(self, url: str, visited: tuple[str, ...] = ()) -> SchemaDialect:
         if dialect := standard_dialect(url):
             return dialect
         if url in visited:

@@ -11,8 +11,8 @@ from pykustomize.base.trees import KeyPath
 from pykustomize.errors import LimitError
 from pykustomize.go.template.recursion import HEADROOM
 from pykustomize.helm.schema.assertions import ASSERTIONS, listed, required
-from pykustomize.helm.schema.dialects import LATEST, Dialect, standard_dialect
-from pykustomize.helm.schema.index import Index, InvalidSchemaError, Resource, hides_siblings
+from pykustomize.helm.schema.dialects import LATEST, SchemaDialect, standard_dialect
+from pykustomize.helm.schema.index import Index, InvalidSchemaError, SchemaResource, hides_siblings
 from pykustomize.helm.schema.registry import Registry
 from pykustomize.limits import Budget
 
@@ -57,7 +57,7 @@ class _Visit:
         "value",
         "violations",
     )
-    resource: Resource
+    resource: SchemaResource
 
     def __init__(
         self, validator: Validator, parent: _Visit | None, schema: Any, value: Any, path: KeyPath
@@ -107,7 +107,7 @@ class _Visit:
         self.validator.steps.spend(1 + (self.depth + _size(self.schema) + _size(self.value)) // 32)
 
     def _run_without_keywords(self) -> None:
-        if isinstance(self.schema, Dialect):
+        if isinstance(self.schema, SchemaDialect):
             try:
                 index = Index(lambda url: standard_dialect(url) or LATEST)
                 index.add_document(self.value, "urn:value", self.schema)
@@ -193,7 +193,7 @@ class _Visit:
             visit = visit.parent
         self._apply(target)
 
-    def _resources_from_outermost(self) -> list[Resource]:
+    def _resources_from_outermost(self) -> list[SchemaResource]:
         resources, visit = [self.resource], self.parent
         while visit is not None:
             resources.append(visit.resource)
@@ -212,7 +212,7 @@ class _Visit:
         self._follow_outermost(target, "$recursiveAnchor", True, lambda each: each.root)
 
     def _follow_outermost(
-        self, target: Any, keyword: str, mark: object, candidate_in: Callable[[Resource], Any]
+        self, target: Any, keyword: str, mark: object, candidate_in: Callable[[SchemaResource], Any]
     ) -> None:
         """If the target has the mark, go to the outermost schema in play that has it too."""
 

@@ -10,7 +10,7 @@ from pykustomize.base.trees import KeyPath
 from pykustomize.go.template import Chance, Function
 from pykustomize.go.template.actions import Action, Evaluator, Variables
 from pykustomize.go.template.expressions import Head
-from pykustomize.go.template.parser import Body, Node
+from pykustomize.go.template.parser import Body, TemplateNode
 from pykustomize.go.template.templates import ACTIVE_SET, ParsedStrings
 from pykustomize.helm.templates import LineSource
 from pykustomize.helm.tracing.provenance import Traced
@@ -89,7 +89,7 @@ class BranchSet(TracingSet):
         self.empty_reads: list[KeyPath] = []
         self.deciding_keys: dict[Action, tuple[KeyPath, ...]] = {}
         self._skipped = trace.skipped
-        self._noted: set[tuple[Node, tuple[KeyPath, ...]]] = set()
+        self._noted: set[tuple[TemplateNode, tuple[KeyPath, ...]]] = set()
         self._bodies_run: set[int] = set()
 
     def _run(self, body: Body, dot: Any, variables: Variables, output: list[str]) -> str | None:
@@ -106,7 +106,7 @@ class BranchSet(TracingSet):
         self._bodies_run = outer
         return jump
 
-    def _note(self, branch: Node, decider: Node) -> None:
+    def _note(self, branch: TemplateNode, decider: TemplateNode) -> None:
         source, keys = self._sources[-1], self.deciding_keys.get(decider.action, ())
         if source.file and (branch, keys) not in self._noted:
             self._noted.add((branch, keys))
@@ -133,8 +133,8 @@ class BranchSet(TracingSet):
                 yield from self._texts(branch.body, seen)
 
 
-def _branches(node: Node | str | None) -> Iterator[Node]:
+def _branches(node: TemplateNode | str | None) -> Iterator[TemplateNode]:
     """Yield a block and each `else` of it."""
-    while isinstance(node, Node) and node.action.keyword in (*_BLOCKS, "else"):
+    while isinstance(node, TemplateNode) and node.action.keyword in (*_BLOCKS, "else"):
         yield node
         node = node.otherwise

@@ -9,10 +9,10 @@ from typing import Any, cast
 from pykustomize.base.trees import KeyPath
 from pykustomize.go.template import Chance, Function, TemplateSet
 from pykustomize.go.template.actions import Evaluator, Variables
-from pykustomize.go.template.calls import Command, fit, invoke
+from pykustomize.go.template.calls import CompiledCommand, fit, invoke
 from pykustomize.go.template.expressions import Compiler, Head, member
 from pykustomize.go.template.formatting import format_result
-from pykustomize.go.template.parser import Node, Source, Template
+from pykustomize.go.template.parser import Template, TemplateNode, TemplateSource
 from pykustomize.go.template.templates import ACTIVE_SET, ParsedStrings
 from pykustomize.go.template.values import NIL_ELEMENT
 from pykustomize.helm.chart import Instance
@@ -32,7 +32,7 @@ class _Piece(str):
     """Those of its lines, if they are the same in every render."""
 
 
-class _NumberedSource(Source):
+class _NumberedSource(TemplateSource):
     """A source whose texts know their lines."""
 
     __slots__ = ("_first_lines", "_pieces")
@@ -96,7 +96,7 @@ class TracingCompiler(Compiler):
     @staticmethod
     def _bind(
         name: str, call: Callable[..., Any], arguments: list[Evaluator], piped: str | None
-    ) -> Command:
+    ) -> CompiledCommand:
         def evaluate(dot: Traced, variables: Variables, last: Any = None) -> Traced:
             given = [argument(dot, variables) for argument in arguments]
             if piped:
@@ -198,7 +198,7 @@ class TracingSet(TemplateSet):
             for line in piece.shown.line_origins()
         ]
 
-    def _origin_at(self, source: Source, line: int) -> Provenance:
+    def _origin_at(self, source: TemplateSource, line: int) -> Provenance:
         if source.file is None:
             return self._given_to_tpl[source.text][line - 1]
         return Provenance((), True, (source.file, line))
@@ -211,7 +211,7 @@ class TracingSet(TemplateSet):
         self._sources.pop()
         self._last_output = output
 
-    def _format(self, value: Traced, node: Node) -> str:
+    def _format(self, value: Traced, node: TemplateNode) -> str:
         if type(value.value) is not str:
             value = Traced(format_result(value.value), self.ledger.origin_of_all(value))
         source: _NumberedSource = self._sources[-1]

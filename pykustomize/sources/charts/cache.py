@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pykustomize.sources.cache import Cache, Key
+from pykustomize.sources.cache import Cache, CacheKey
 from pykustomize.sources.charts.request import ChartRequest, FetchedChart
 from pykustomize.sources.digests import digest_of
 from pykustomize.sources.urls import url_identity
@@ -34,5 +34,5 @@ class ChartCache:
             self._cache.put(_version_key(request, version), entry.encode())
 
 
-def _version_key(request: ChartRequest, version: str) -> Key:
+def _version_key(request: ChartRequest, version: str) -> CacheKey:
     return "versions", url_identity(request.repo).removesuffix("/"), request.name, version

@@ -16,7 +16,7 @@ from pykustomize.yaml import text_at
 _HOMES = {"CONFIG": ("Preferences", "APPDATA", ".config"), "CACHE": ("Caches", "TEMP", ".cache")}
 
 
-class Repository(NamedTuple):
+class ChartRepository(NamedTuple):
     """What `helm repo add` stored. `url` may hold a password."""
 
     name: str
@@ -37,7 +37,7 @@ def with_config_files(access: Access, config_home: str = "") -> Access:
     )
 
 
-def read_repositories(access: Access, config_home: str = "") -> list[Repository]:
+def read_repositories(access: Access, config_home: str = "") -> list[ChartRepository]:
     """Return the entries of repositories.yaml in their order; none if there is no such file."""
     path = with_config_files(access, config_home).repository_config
     data = read_if_present(path)
@@ -59,7 +59,7 @@ def read_if_present(path: str) -> bytes:
     return Files().read_bytes(os.path.abspath(path)) if os.path.isfile(path) else b""
 
 
-def _repository(entry: dict[str, Any]) -> Repository:
+def _repository(entry: dict[str, Any]) -> ChartRepository:
     access = Access(
         username=text_at(entry, "username"),
         password=text_at(entry, "password"),
@@ -69,7 +69,7 @@ def _repository(entry: dict[str, Any]) -> Repository:
         key_file=text_at(entry, "keyFile"),
         insecure_skip_tls_verify=entry.get("insecure_skip_tls_verify") is True,
     )
-    return Repository(text_at(entry, "name"), text_at(entry, "url"), access)
+    return ChartRepository(text_at(entry, "name"), text_at(entry, "url"), access)
 
 
 def helm_home(kind: Literal["CONFIG", "CACHE"]) -> str:

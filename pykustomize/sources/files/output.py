@@ -30,7 +30,7 @@ def write_atomically(path: str, data: bytes, follow_link: bool = True) -> None:
 
 def write_below(folder: str, relative: str, data: bytes) -> None:
     """Write a file at a relative path below a folder, making the folders on the way."""
-    path = path_below(folder, relative)
+    path = writable_path(folder, relative)
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
     except OSError as error:
@@ -39,7 +39,7 @@ def write_below(folder: str, relative: str, data: bytes) -> None:
     write_atomically(path, data, follow_link=False)
 
 
-def path_below(folder: str, relative: str) -> str:
+def writable_path(folder: str, relative: str) -> str:
     """Join a folder and a file's path, unless a link or a `..` on the way would lead elsewhere."""
     folder, relative = system_path(folder), os.path.normpath(system_path(relative))
     path = os.path.join(folder, relative)

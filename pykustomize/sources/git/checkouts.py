@@ -14,7 +14,7 @@ from collections.abc import Callable
 
 from pykustomize import limits
 from pykustomize.errors import DownloadError
-from pykustomize.sources.cache import Cache, Key
+from pykustomize.sources.cache import Cache, CacheKey
 from pykustomize.sources.files.paths import is_within
 from pykustomize.sources.git.url import GitLocation
 from pykustomize.sources.urls import url_identity
@@ -25,8 +25,8 @@ class Checkouts:
         self._cache = cache
         self._offline = offline
         self._report = report
-        self._folders: dict[Key, str] = {}
-        self._object_ids: dict[Key, str] = {}
+        self._folders: dict[CacheKey, str] = {}
+        self._object_ids: dict[CacheKey, str] = {}
         self._temporary: list[tempfile.TemporaryDirectory[str]] = []
 
     def folder_of(self, location: GitLocation) -> str:
@@ -56,7 +56,7 @@ class Checkouts:
         while self._temporary:
             self._temporary.pop().cleanup()
 
-    def _check_out(self, location: GitLocation, key: Key) -> str:
+    def _check_out(self, location: GitLocation, key: CacheKey) -> str:
         object_id, _, snapshot = (self._cache.get(key) or b"").partition(b"\n")
         self._object_ids[key] = object_id.decode(errors="replace")
         if snapshot and (location.names_commit or self._offline):
@@ -101,7 +101,7 @@ class Checkouts:
         return folder
 
 
-def _key(location: GitLocation) -> Key:
+def _key(location: GitLocation) -> CacheKey:
     return "git", url_identity(location.repository), location.ref, str(location.submodules)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from pykustomize.sources.git.repository import Entry, Repository
+from pykustomize.sources.git.repository import Repository, TreeEntry
 
 _ATTRIBUTES_FILE = ".gitattributes"
 
@@ -18,7 +18,7 @@ class Commit:
 
     def __init__(self, repository: Repository, commit: str, is_sparse: bool) -> None:
         self.top = repository.top
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, TreeEntry] = {}
         """A "submodule" is here only if its files cannot be had."""
         self.folders: dict[str, set[str]] = {self.top: set()}
         self.not_on_disk: set[str] = set()
@@ -64,7 +64,7 @@ class Commit:
             self._contents[path] = self._read(path, self.entries[path], self._repositories[path])
         return self._contents[path]
 
-    def _read(self, path: str, entry: Entry, repository: Repository) -> bytes:
+    def _read(self, path: str, entry: TreeEntry, repository: Repository) -> bytes:
         if entry.kind == "link":
             return repository.blob(entry)
         if path not in self._other_attributes:
@@ -91,7 +91,7 @@ class Commit:
             self._compare_attributes(repository, files, left_out)
 
     def _compare_attributes(
-        self, repository: Repository, files: dict[str, Entry], left_out: set[str]
+        self, repository: Repository, files: dict[str, TreeEntry], left_out: set[str]
     ) -> None:
         """The same blob is another file under other line endings or filters."""
         self._attribute_files[repository.top] = own = {
@@ -106,12 +106,12 @@ class Commit:
             self._other_attributes[path] = then.get(path, "")
             self.not_on_disk.add(path)
 
-    def _as_checked_out(self, path: str, entry: Entry) -> Entry:
+    def _as_checked_out(self, path: str, entry: TreeEntry) -> TreeEntry:
         """Where links cannot be made, git writes a plain file that holds the target."""
         is_plain = entry.kind == "link" and not (path in self.not_on_disk or os.path.islink(path))
         return entry._replace(kind="file") if is_plain else entry
 
-    def _add(self, path: str, entry: Entry) -> None:
+    def _add(self, path: str, entry: TreeEntry) -> None:
         self.entries[path] = entry
         is_known = False
         while not is_known:

@@ -20,7 +20,7 @@ _KINDS_OF_MODES: dict[str, Kind] = {"120000": "link", "160000": "submodule"}
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     kind: Kind
     object_id: str
     is_program: bool
@@ -84,12 +84,12 @@ class Repository:
             message += " in this shallow clone; run `git fetch --unshallow`"
         raise InputError(message)
 
-    def entries(self, commit: str) -> Iterator[tuple[str, Entry]]:
+    def entries(self, commit: str) -> Iterator[tuple[str, TreeEntry]]:
         for record in self._records("ls-tree", "-r", "-z", commit):
             about, _, name = record.partition("\t")
             mode, _, object_id = about.split()
             kind = _KINDS_OF_MODES.get(mode, "file")
-            yield self._path(name), Entry(kind, object_id, mode == "100755")
+            yield self._path(name), TreeEntry(kind, object_id, mode == "100755")
 
     def edited_since(self, commit: str) -> Iterator[str]:
         """Yield the tracked paths whose content in the working tree is not that of a commit."""
@@ -109,10 +109,10 @@ class Repository:
                 path = self._path(record[2:])
                 yield path, record[0] in "Ss" and not os.path.lexists(path)
 
-    def blob(self, entry: Entry) -> bytes:
+    def blob(self, entry: TreeEntry) -> bytes:
         return self._run("cat-file", "blob", entry.object_id)
 
-    def checked_out(self, path: str, entry: Entry) -> bytes:
+    def checked_out(self, path: str, entry: TreeEntry) -> bytes:
         """Return a file as a checkout would write it, with git's filters and line endings."""
         name = path_below(path, self.top)
         return self._run("cat-file", "--filters", f"--path={name}", entry.object_id)

@@ -5,7 +5,7 @@ import pytest
 from pykustomize.errors import ChartError, LimitError
 from pykustomize.go.re2 import compile_regex
 from pykustomize.go.re2.machine import Machine
-from pykustomize.go.re2.syntax import Parser
+from pykustomize.go.re2.syntax import RegexParser
 from tests.go.template.support import render
 
 
@@ -129,7 +129,7 @@ def test_any_text_is_refused_or_searched_alike_by_both_engines():
         except ValueError:
             outcomes.add("refused")
             continue
-        parser = Parser(pattern)
+        parser = RegexParser(pattern)
         other = Machine(parser.parse()).search(text)
         outcomes.add(bool(found))
         for group in range(len(parser.group_names)):

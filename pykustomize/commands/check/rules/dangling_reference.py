@@ -10,7 +10,7 @@ from pykustomize.base.reports import Rule
 from pykustomize.base.trees import KeyPath
 from pykustomize.commands.check.finder import Finder
 from pykustomize.commands.check.finished_build import FinishedBuild
-from pykustomize.commands.check.inventory import Entry
+from pykustomize.commands.check.inventory import Referent
 from pykustomize.commands.check.references import Reference
 from pykustomize.commands.check.trees import pod_specs_in
 from pykustomize.errors import ResourceError
@@ -125,7 +125,7 @@ class DanglingReference(Finder):
         if not named:
             self._check_unlisted(build, resource, reference)
 
-    def _report_renamed(self, resource: Resource, reference: Reference, entry: Entry) -> None:
+    def _report_renamed(self, resource: Resource, reference: Reference, entry: Referent) -> None:
         renamed, path = entry.resource, reference.path
         message = f"it refers to {entry.kind} {reference.name}, which is renamed to {entry.name}"
         if reference.host:
@@ -172,14 +172,14 @@ def _stale_paths(copy: _Copy, build: FinishedBuild) -> Iterator[KeyPath]:
             yield slot.path
 
 
-def _is_seen_from(namespace: str, entry: Entry) -> bool:
+def _is_seen_from(namespace: str, entry: Referent) -> bool:
     """What has no namespace may be applied into any."""
     return not (namespace and entry.resource.is_namespaced) or (
         entry.resource.id.namespace in ("", namespace)
     )
 
 
-def _is_meant_from_afar(reference: Reference, entry: Entry, build: FinishedBuild) -> bool:
+def _is_meant_from_afar(reference: Reference, entry: Referent, build: FinishedBuild) -> bool:
     """An object in another namespace is meant if it was in the named one, or has no other user."""
     if reference.namespace:
         return reference.namespace in build.namespaces_of(entry.resource)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pykustomize.base.reports import Rule
 from pykustomize.commands.check.finder import Finder
 from pykustomize.commands.check.finished_build import FinishedBuild
-from pykustomize.commands.check.inventory import Entry
+from pykustomize.commands.check.inventory import Referent
 from pykustomize.commands.check.references import Reference
 from pykustomize.kube.resource import Resource
 
@@ -78,13 +78,13 @@ class WrongNamespace(Finder):
         self.report_field(resource, path, message, advice)
 
 
-def _counts(entry: Entry, referrer: Resource, reference: Reference) -> bool:
+def _counts(entry: Referent, referrer: Resource, reference: Reference) -> bool:
     """An object does not refer to itself, as an ExternalName Service to its namesake elsewhere."""
     may_be_itself = bool(reference.host) and "externalName" not in reference.path
     return entry.resource.is_namespaced and (may_be_itself or entry.resource is not referrer)
 
 
-def _is_meant(reference: Reference, found: list[Entry], build: FinishedBuild) -> bool:
+def _is_meant(reference: Reference, found: list[Referent], build: FinishedBuild) -> bool:
     """Say whether the reference is to one of these, and not to a namesake outside the build."""
     if reference.kind != "ServiceAccount" or reference.namespace in build.namespaces:
         return True

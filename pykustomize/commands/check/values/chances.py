@@ -11,7 +11,7 @@ from pykustomize.base.trees import KeyPath
 from pykustomize.commands.check.values.draws import ReleaseDraws
 from pykustomize.errors import BuildError
 from pykustomize.go.template import Map
-from pykustomize.go.template.chance import Arguments, Chance, Draw
+from pykustomize.go.template.chance import Chance, Draw, DrawArguments
 from pykustomize.helm import Rendering, Trace
 from pykustomize.helm.finished import FinishedRelease, PrintedObject, entries_in, objects_of
 from pykustomize.helm.templates import LineSource
@@ -70,7 +70,7 @@ def _render_varying(cause: Cause | None, release: FinishedRelease, draws: Draws)
 
 
 def _varying(cause: Cause | None, same: Chance, later: Chance) -> Chance:
-    def answer(template: str, function: str, arguments: Arguments, draw: Draw, by: str) -> Any:
+    def answer(template: str, function: str, arguments: DrawArguments, draw: Draw, by: str) -> Any:
         if _cause_of(function) != cause:
             return same(template, function, arguments, draw, by)
         if cause == "now":

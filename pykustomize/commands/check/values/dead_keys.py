@@ -15,7 +15,7 @@ from pykustomize.base.trees import KeyPath, node_at
 from pykustomize.commands.check.values.draws import ReleaseDraws
 from pykustomize.commands.check.values.reading import keys_read
 from pykustomize.commands.check.values.shapes import ANY, Key
-from pykustomize.helm.finished import FinishedRelease, Layer, block_at
+from pykustomize.helm.finished import FinishedRelease, LayerEntries, block_at
 
 _A_TYPO, _A_LIKENESS = 0.8, 0.65
 """How alike two names must be, from 0 to 1."""
@@ -30,7 +30,7 @@ class DeadKeys:
         self._release = release
         self._draws = draws
 
-    def find(self) -> list[tuple[Layer, KeyPath]]:
+    def find(self) -> list[tuple[LayerEntries, KeyPath]]:
         """Return the topmost dead keys, in each layer that sets them."""
         suspects = [
             (layer, path)
@@ -73,7 +73,7 @@ class DeadKeys:
         layers = self._release.default_layers
         return {path: value for layer in layers for path, value in layer.entries.items()}
 
-    def _unread(self, layer: Layer) -> Iterator[KeyPath]:
+    def _unread(self, layer: LayerEntries) -> Iterator[KeyPath]:
         looked_into: set[KeyPath] = {()}
         for path, value in layer.entries.items():
             if path[:-1] not in looked_into:
@@ -83,7 +83,7 @@ class DeadKeys:
             elif isinstance(path[-1], str) and not self._is_vouched_for(path, value):
                 yield path
 
-    def _serves_aliases(self, layer: Layer, path: KeyPath) -> bool:
+    def _serves_aliases(self, layer: LayerEntries, path: KeyPath) -> bool:
         """Whether YAML's aliases put the key, or a part of it, where it is read."""
         if not re.search(_ALIAS, layer.place.text):
             return False

@@ -8,7 +8,7 @@ from pykustomize.errors import BuildError
 from pykustomize.history.chance import Draws
 
 if TYPE_CHECKING:
-    from pykustomize.go.template.chance import Arguments, Chance, Draw
+    from pykustomize.go.template.chance import Chance, Draw, DrawArguments
     from pykustomize.helm import ReleaseSpec, Rendering
     from pykustomize.helm.finished import FinishedRelease
 
@@ -22,7 +22,9 @@ class ReleaseDraws(Draws):
     def chance_for(self, spec: ReleaseSpec) -> Chance:
         remember = super().chance_for(spec)
 
-        def answer(template: str, function: str, arguments: Arguments, draw: Draw, by: str) -> Any:
+        def answer(
+            template: str, function: str, arguments: DrawArguments, draw: Draw, by: str
+        ) -> Any:
             self.functions.add(function)
             return remember(template, function, arguments, draw, by)
 

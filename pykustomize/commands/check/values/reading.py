@@ -23,7 +23,7 @@ from pykustomize.go.template import from_bytes
 from pykustomize.go.template.parser import Template
 from pykustomize.helm import Chart
 from pykustomize.helm.dependencies import conditions_of, import_paths
-from pykustomize.helm.finished import FinishedRelease, Layer, charts_in
+from pykustomize.helm.finished import FinishedRelease, LayerEntries, charts_in
 from pykustomize.helm.templates import in_running_order, is_partial, parsed_templates, parsed_text
 
 _Texts = list[tuple[KeyPath, str]]
@@ -57,7 +57,7 @@ def _read(chart: Chart, texts_in_values: _Texts) -> Key | None:
         return None
 
 
-def _texts_that_read(layers: list[Layer]) -> _Texts:
+def _texts_that_read(layers: list[LayerEntries]) -> _Texts:
     """The commonest template in values, such as `{{ .Release.Name }}-db`, reads none of them."""
     return [
         (path, text)

@@ -23,7 +23,7 @@ from pykustomize.commands.check.values.shapes import (
     use_whole,
 )
 from pykustomize.go.template.actions import Operand, Pipeline
-from pykustomize.go.template.parser import Body, Node, Template
+from pykustomize.go.template.parser import Body, Template, TemplateNode
 from pykustomize.limits import Budget
 
 _BLANK = only("")
@@ -93,7 +93,7 @@ class Walker:
             output = _followed_by(output, more)
         return output
 
-    def _node(self, node: Node, scope: _Scope) -> Shapes:
+    def _node(self, node: TemplateNode, scope: _Scope) -> Shapes:
         keyword, pipeline = node.action.keyword, node.action.pipeline
         if keyword in ("if", "with"):
             return self._branches(node, scope)
@@ -104,9 +104,9 @@ class Walker:
             return self._include(only(node.action.name), value)
         return value if keyword == "print" else _BLANK
 
-    def _branches(self, first: Node, scope: _Scope) -> Shapes:
+    def _branches(self, first: TemplateNode, scope: _Scope) -> Shapes:
         tested, branches, outputs = scope.inner(), [], []
-        node: Node | None = first
+        node: TemplateNode | None = first
         while node:
             pipeline = node.action.pipeline
             value = self._pipeline(pipeline, tested) if pipeline else NOTHING
@@ -121,7 +121,7 @@ class Walker:
         scope.join([tested])
         return union(outputs)
 
-    def _range(self, node: Node, pipeline: Pipeline, scope: _Scope) -> Shapes:
+    def _range(self, node: TemplateNode, pipeline: Pipeline, scope: _Scope) -> Shapes:
         branches, outputs = [], []
         for turns in _ways_to_loop(self._commands(pipeline, scope)):
             loop = scope.inner()

@@ -10,7 +10,7 @@ from pykustomize.go.durations import DAY, HOUR, MINUTE, SECOND, read_duration
 from pykustomize.go.template.chance import by_chance
 from pykustomize.go.template.errors import EvaluationError
 from pykustomize.go.template.gotime.clocks import LOCAL, UTC, load_zone
-from pykustomize.go.template.gotime.durations import Duration, parse_duration
+from pykustomize.go.template.gotime.durations import DurationValue, parse_duration
 from pykustomize.go.template.gotime.parsing import parse_time
 from pykustomize.go.template.gotime.times import ZERO_INSTANT, Time
 from pykustomize.go.template.signatures import FunctionTable
@@ -88,8 +88,8 @@ def duration(value: Any) -> str:
     seconds = value if type(value) is Int64 else 0
     # Twenty digits are enough to overflow.
     if type(value) is str and (number := re.fullmatch("([+-]?)([0-9]*)", value)):
-        seconds = Duration.nearest(int(f"{number[1]}0{number[2].lstrip('0')[:20]}"))
-    return Duration(wrap_int64(seconds * SECOND)).text()
+        seconds = DurationValue.nearest(int(f"{number[1]}0{number[2].lstrip('0')[:20]}"))
+    return DurationValue(wrap_int64(seconds * SECOND)).text()
 
 
 @FUNCTIONS.define("durationRound", "any")

@@ -77,7 +77,7 @@ def load_zone(name: str) -> Zone:
     return Zone(name, rule)
 
 
-class Reading(NamedTuple):
+class ClockReading(NamedTuple):
     year: int
     month: int
     day: int
@@ -91,13 +91,13 @@ class Reading(NamedTuple):
     offset: int
 
 
-def read_clock(instant: int, zone: Zone) -> Reading:
+def read_clock(instant: int, zone: Zone) -> ClockReading:
     abbreviation, offset = zone.at(instant)
     days, time_of_day = divmod(instant + offset * SECOND, DAY)
     cycles, day_in_cycle = divmod(days + _EPOCH - 1, _CYCLE_DAYS)
     day = date.fromordinal(day_in_cycle + 1)
     seconds, nanosecond = divmod(time_of_day, SECOND)
-    return Reading(
+    return ClockReading(
         day.year + cycles * _CYCLE_YEARS,
         day.month,
         day.day,

@@ -17,13 +17,13 @@ from pykustomize.go.template.values import Int64
 from pykustomize.yaml.numbers import INT64_MAX, INT64_MIN
 
 
-class Duration(Int64):
+class DurationValue(Int64):
     __slots__ = ()
     go_type = "time.Duration"
     methods = FunctionTable()
 
     @classmethod
-    def nearest(cls, nanoseconds: int) -> Duration:
+    def nearest(cls, nanoseconds: int) -> DurationValue:
         return cls(max(INT64_MIN, min(nanoseconds, INT64_MAX)))
 
     @methods.define("String")
@@ -61,18 +61,18 @@ class Duration(Int64):
         return Int64(self)
 
     @methods.define("Abs")
-    def size(self) -> Duration:
+    def size(self) -> DurationValue:
         return self.nearest(abs(self))
 
     @methods.define("Truncate", go_type)
-    def truncate(self, step: int) -> Duration:
+    def truncate(self, step: int) -> DurationValue:
         return self._to_multiple(step, 0)
 
     @methods.define("Round", go_type)
-    def round(self, step: int) -> Duration:
+    def round(self, step: int) -> DurationValue:
         return self._to_multiple(step, step // 2)
 
-    def _to_multiple(self, step: int, allowance: int) -> Duration:
+    def _to_multiple(self, step: int, allowance: int) -> DurationValue:
         if step <= 0:
             return self
         size = (abs(self) + allowance) // step * step
@@ -88,8 +88,8 @@ def _decimal(amount: int, unit: int) -> str:
     return f"{amount // unit}.{str(unit + amount % unit)[1:]}".rstrip("0").removesuffix(".")
 
 
-def parse_duration(text: str) -> Duration:
+def parse_duration(text: str) -> DurationValue:
     nanoseconds = read_duration(text)
     if nanoseconds is None:
         raise EvaluationError("invalid duration: write one such as 1h30m, of at most 292 years")
-    return Duration(nanoseconds)
+    return DurationValue(nanoseconds)

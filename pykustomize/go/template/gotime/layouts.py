@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from pykustomize.go.template.gotime.clocks import Reading
+from pykustomize.go.template.gotime.clocks import ClockReading
 
 MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July"),
@@ -18,7 +18,7 @@ _ELEMENT = re.compile(
     r"|[-Z]07(?:0000|:00:00|00|:00)?|[.,](?:0+|9+)(?![0-9]))"
 )
 
-_WRITERS: dict[str, Callable[[Reading], str]] = {
+_WRITERS: dict[str, Callable[[ClockReading], str]] = {
     "2006": lambda t: "-" * (t.year < 0) + f"{abs(t.year):04}",
     "06": lambda t: f"{abs(t.year) % 100:02}",
     "January": lambda t: MONTHS[t.month - 1],
@@ -54,11 +54,11 @@ def is_fraction(element: str) -> bool:
     return element.startswith((".", ","))
 
 
-def format_time(layout: str, reading: Reading) -> str:
+def format_time(layout: str, reading: ClockReading) -> str:
     return _ELEMENT.sub(lambda element: _write(element[0], reading), layout)
 
 
-def _write(element: str, reading: Reading) -> str:
+def _write(element: str, reading: ClockReading) -> str:
     if element in _WRITERS:
         return _WRITERS[element](reading)
     if not is_fraction(element):

@@ -6,12 +6,12 @@ from pykustomize.go.durations import MICROSECOND, MILLISECOND, SECOND
 from pykustomize.go.template.gotime.clocks import (
     LOCAL,
     UTC,
-    Reading,
+    ClockReading,
     Zone,
     find_instant,
     read_clock,
 )
-from pykustomize.go.template.gotime.durations import Duration
+from pykustomize.go.template.gotime.durations import DurationValue
 from pykustomize.go.template.gotime.layouts import MONTHS, WEEKDAYS, format_time
 from pykustomize.go.template.signatures import Function, FunctionTable
 from pykustomize.go.template.values import Int64, Struct, Typed
@@ -70,7 +70,7 @@ class Time(Struct):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Time) and (self.instant, self.zone) == (other.instant, other.zone)
 
-    def reading(self) -> Reading:
+    def reading(self) -> ClockReading:
         return read_clock(self.instant, self.zone)
 
     def since_1970(self, unit: int) -> Int64:
@@ -92,10 +92,10 @@ class Time(Struct):
         return Time(self.instant, zone)
 
     @methods.define("Sub", go_type)
-    def since(self, other: Time) -> Duration:
-        return Duration.nearest(self.instant - other.instant)
+    def since(self, other: Time) -> DurationValue:
+        return DurationValue.nearest(self.instant - other.instant)
 
-    @methods.define("Add", Duration.go_type)
+    @methods.define("Add", DurationValue.go_type)
     def add(self, duration: int) -> Time:
         return Time(self.instant + duration, self.zone)
 
@@ -105,10 +105,10 @@ class Time(Struct):
         instant = find_instant(self.zone, year + years, month + months, day + days, *time_of_day)
         return Time(instant, self.zone)
 
-    @methods.define("Truncate", Duration.go_type)
+    @methods.define("Truncate", DurationValue.go_type)
     def truncate(self, step: int) -> Time:
         return self.add(-((self.instant - ZERO_INSTANT) % step)) if step > 0 else self
 
-    @methods.define("Round", Duration.go_type)
+    @methods.define("Round", DurationValue.go_type)
     def round(self, step: int) -> Time:
         return self.add(step // 2).truncate(step) if step > 0 else self
