@@ -40,9 +40,11 @@ def _run(given: Arguments) -> int:
         case "json" if findings or not run.failures or len(run.failures) < run.root_count:
             print_json([finding._asdict() for finding in findings])
         case "github":
-            print_output(formats.as_github_commands(formats.annotations(run, others), omissions))
+            print_output(
+                formats.as_github_commands(formats.annotations_for(run, others), omissions)
+            )
         case "sarif":
-            annotations = formats.annotations(run, others)
+            annotations = formats.annotations_for(run, others)
             print_json(formats.as_sarif(annotations, omissions, chosen(run).rules, __version__))
     print_failures(run)
     return _FAILED if run.failures else int(bool(findings))

@@ -98,7 +98,8 @@ UNUSED_PATCH = Rule(
     ```
 
     Correct the target, or remove the patch. It is only a hint if the target is commented out or
-    deleted by another patch, or if objects opt in: by an annotation or, in a Component, a label.
+    deleted by another patch, if a file listed beside it is still empty, or if objects opt in: by an
+    annotation or, in a Component, a label.
     """,
     needs_whole_build=True,
     spares_used_settings=True,

@@ -34,6 +34,8 @@ class NamedTarget(NamedTuple):
     target: Target
     side: Side | None = None
     """The commit that its files are taken from, with `base`."""
+    earlier: Side | None = None
+    """The commit that it is compared with."""
 
 
 class Choice(NamedTuple):
@@ -50,7 +52,12 @@ def examine(
     choice: Choice, judging: Judging, session: Session, checked: NamedTarget
 ) -> tuple[Examination, building.Remarks]:
     with checked.side.opened(session) if checked.side else nullcontext(session) as opened:
-        return _examine(choice, judging, opened, checked)
+        recording, reads = opened.recording() if checked.earlier else (opened, None)
+        examination, remarks = _examine(choice, judging, recording, checked)
+    if checked.earlier and reads:
+        with checked.earlier.opened(session) as earlier:
+            examination = examination._replace(is_unchanged=reads.hold_in(earlier.tree))
+    return examination, remarks
 
 
 def _examine(

@@ -56,7 +56,7 @@ class Annotation(NamedTuple):
     line: int
 
 
-def annotations(run: Run, findings: Sequence[Finding]) -> list[Annotation]:
+def annotations_for(run: Run, findings: Sequence[Finding]) -> list[Annotation]:
     """Failures come first, as GitHub shows only so many."""
     folder = [*run.keywords["targets"], os.curdir][0]
     repository, made = _Repository(folder), []

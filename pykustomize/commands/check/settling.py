@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 
+from pykustomize.base.reports import Omission
 from pykustomize.base.wording import counted
 from pykustomize.commands.check.examining import Choice, NamedTarget, examine, local_folder
 from pykustomize.commands.check.rules import finders_of
@@ -17,14 +19,23 @@ from pykustomize.kustomize.roots import folders_reached
 from pykustomize.options import option_name
 
 
-def survey_of(run: Run, targets: list[NamedTarget], choice: Choice) -> Survey:
-    examinations = _doubting_the_patched(run, _examined_together(run, targets, choice), choice)
+def survey_of(
+    run: Run, targets: list[NamedTarget], choice: Choice, known: Sequence[Examination] = ()
+) -> Survey:
+    """A root whose examination is `known` is not built."""
+    judging = _judging_of(run, choice, has_many_roots=run.has_many_roots or len(targets) > 1)
+    by_name = {each.name: each for each in known}
+    due = [target for target in targets if target.name not in by_name]
+    by_name |= {each.name: each for _, each in run.on_each(due, partial(examine, choice, judging))}
+    done = [(target, by_name[target.name]) for target in targets if target.name in by_name]
+    examinations = _doubting_the_patched(run, _settled(run, done, choice, judging), choice)
     examined = {each.name for each in examinations}
     failed = (local_folder(run.session, t.target) for t in targets if t.name not in examined)
     return Survey(
         examinations,
         is_one_cluster=not (run.keywords["recursive"] or run.options["follow"]),
         paths_of_failures=frozenset().union(*map(folders_reached, filter(None, failed))),
+        unchanged=tuple(each for _, each in done if each.is_unchanged),
     )
 
 
@@ -35,10 +46,10 @@ def candidates_in(survey: Survey, choice: Choice) -> list[Candidate]:
     return list({each.finding: each for each in (*survey.not_cleared(), *together)}.values())
 
 
-def _examined_together(run: Run, targets: list[NamedTarget], choice: Choice) -> list[Examination]:
-    """Examine each root, judge by the other roots' CRDs what had none, and count the rest."""
-    judging = _judging_of(run, choice, has_many_roots=run.has_many_roots or len(targets) > 1)
-    done = run.on_each(targets, partial(examine, choice, judging))
+def _settled(
+    run: Run, done: list[tuple[NamedTarget, Examination]], choice: Choice, judging: Judging
+) -> list[Examination]:
+    """Judge by the other roots' CRDs what had none, and count the rest."""
     firsts = [each for _, each in done]
     judging = judging._replace(crds={**united(each.crds for each in firsts), **judging.crds})
     judge, examinations = Judge(judging, {}), []
@@ -60,10 +71,8 @@ def _examined_together(run: Run, targets: list[NamedTarget], choice: Choice) -> 
         )
     if unchecked:
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in unchecked.most_common())
-        run.warn(
-            f"{counted(unchecked.total(), 'object')} not checked by a CRD: {kinds}; "
-            f"{option_name('supply')} can add CRDs"
-        )
+        count, supply = counted(unchecked.total(), "object"), option_name("supply")
+        run.warn(Omission(f"{count} not checked by a CRD: {kinds}; {supply} can add CRDs"))
     return examinations
 
 
@@ -86,10 +95,9 @@ def _doubting_the_patched(
                 kept.append(candidate._replace(finding=finding))
         result.append(each._replace(candidates=kept))
     if doubted:
-        run.warn(
-            f"only hints tell of {counted(len(doubted), 'fault')} that a patch of Flux or Argo CD "
-            f"may mend; {option_name('follow')} judges the patched objects"
-        )
+        count, follow = counted(len(doubted), "fault"), option_name("follow")
+        said = f"only hints tell of {count} that a patch of Flux or Argo CD may mend"
+        run.warn(Omission(f"{said}; {follow} judges the patched objects"))
     return result
 
 

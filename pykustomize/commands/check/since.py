@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import os
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from typing import NamedTuple
 
+from pykustomize.base.reports import Omission
+from pykustomize.base.wording import counted, few_of
 from pykustomize.commands.check.examining import Choice, NamedTarget
 from pykustomize.commands.check.rules.unlisted_file import UNLISTED_FILE
 from pykustomize.commands.check.settling import candidates_in, survey_of
-from pykustomize.commands.check.survey import Candidate, Examination, Survey
+from pykustomize.commands.check.survey import Candidate, Examination, Survey, one_for_each_cause
 from pykustomize.commands.diff.sides import RootPair, Side, Sides, sides_of
 from pykustomize.commands.judging import united
 from pykustomize.commands.running import Run
@@ -17,6 +22,8 @@ from pykustomize.errors import InputError
 from pykustomize.history.matching import paired
 from pykustomize.kustomize.batch.roots import Root
 from pykustomize.options import option_name
+from pykustomize.sources.files.paths import absolute_path, display_path
+from pykustomize.sources.files.view import Files
 
 # What an edit elsewhere changes: a file's line, an index in a list, and a generated name's hash.
 _INCIDENTAL = r"\S+\.\w+:\d+|(?<=\.)\d+\b(?=\.|$|\s)|-[245-9bcdfghkmt]{10}\b"
@@ -24,6 +31,7 @@ _INCIDENTAL = r"\S+\.\w+:\d+|(?<=\.)\d+\b(?=\.|$|\s)|-[245-9bcdfghkmt]{10}\b"
 
 class _Comparison(NamedTuple):
     fresh: list[Candidate]
+    old_count: int
     needs_other_roots: bool
     run: Run
     """It has the warnings and the failures of the new side."""
@@ -36,39 +44,80 @@ def new_candidates(run: Run, choice: Choice) -> list[Candidate]:
         raise InputError(f"{option_name('base')} takes folders, and no mappings")
     run.expect_many_roots(asked["recursive"] or len(asked["targets"]) > 1)
     run.builds_every_root = False
+    run.session.parses.serves_many_builds = True
     sides = sides_of(run.session, asked["targets"], asked["base"], None, asked["recursive"])
     reached = run.not_excluded(sides.roots)
-    found = _compare(run, sides, reached, choice)
-    names = {pair.name for pair in reached}
+    if not asked["recursive"]:  # A search finds the old folder by itself.
+        reached = [pair._replace(old=pair.old or _moved_from(pair.root, sides)) for pair in reached]
+    is_all = not asked["recursive"] and len(reached) >= max(len(asked["targets"]), 1)
+    found = _compare(run, sides, reached, choice, is_all)
+    names = [pair.name for pair in reached]
     if found.needs_other_roots:
         others = [RootPair(root, root) for root in run.aside().roots() if root.name not in names]
-        found = _compare(run, sides, reached + others, choice) if others else found
+        found = _compare(run, sides, reached + others, choice, True) if others else found
     run.adopt(found.run, names)
+    if not names:
+        run.warn(Omission("the change reaches no root, so none is checked"))
+    elif not is_all:
+        count = counted(len(names), "root")
+        run.warn(Omission(f"only what the change reaches is checked, {count}: {few_of(names)}"))
+    if found.old_count:
+        count = counted(found.old_count, "finding")
+        run.warn(Omission(f"left out {count} that the merge base has too"))
     return found.fresh
 
 
-def _compare(run: Run, sides: Sides, pairs: list[RootPair], choice: Choice) -> _Comparison:
+def _moved_from(root: Root, sides: Sides) -> Root | None:
+    """Return the folder that lost the most files of the names that a new root has."""
+    top, changed = absolute_path(root.target), _changed(sides)
+    ways = [path.removeprefix(top) for path in Files().walk(top)]
+    gone = sorted(path for path in changed if not os.path.lexists(path))
+    homes = Counter(path.removesuffix(way) for path in gone for way in ways if path.endswith(way))
+    return Root(display_path(homes.most_common(1)[0][0])) if homes else None
+
+
+def _changed(sides: Sides) -> set[str]:
+    return sides.old.commit.not_on_disk if sides.old.commit else set()
+
+
+def _compare(
+    run: Run, sides: Sides, pairs: list[RootPair], choice: Choice, is_all: bool
+) -> _Comparison:
+    """`is_all` says that the run has no roots but these."""
     now, before = run.aside(), run.aside(keep_going=True)
-    new = survey_of(now, _targets([pair.new for pair in pairs], sides.new), choice)
+    new = survey_of(now, _targets([pair.new for pair in pairs], sides.new, sides.old), choice)
     candidates = candidates_in(new, choice)
-    if not run.has_many_roots:
+    if is_all:
         # Then the old side matters only for the rules that found something.
         names = {each.finding.rule for each in candidates}
         choice = choice._replace(rules=[rule for rule in choice.rules if rule.name in names])
     if not choice.rules:
-        return _Comparison([], False, now)
-    old = survey_of(before, _targets([pair.old for pair in pairs], sides.old), choice)
-    partners = paired(candidates_in(old, choice), candidates, _KEYS)
+        return _Comparison([], 0, False, now)
+    old = survey_of(
+        before, _targets([pair.old for pair in pairs], sides.old), choice, new.unchanged
+    )
+    was_read, is_read = old.files_read(), new.files_read()
+    if_moved = partial(_key_if_moved, was_read ^ is_read)
+    partners = paired(candidates_in(old, choice), candidates, [*_KEYS, if_moved])
     fresh = [each for earlier, each in partners if each and not earlier]
     failed = {name for name, _ in before.failures} - {name for name, _ in now.failures}
     for name in sorted(failed) if fresh else ():
         now.warn(f"{name} fails at {sides.old.name}, so old findings may count as new")
-    may_be_cleared = any(each.unless_used or each.unless_read for each in fresh)
-    return _Comparison(fresh, may_be_cleared or _bears_on_other_roots(old, new, choice), now)
+    # A file that is new only to these roots may have had its findings in another.
+    newly_listed = is_read - was_read - _changed(sides)
+    may_be_cleared = any(
+        each.unless_used or each.unless_read or absolute_path(each.finding.file) in newly_listed
+        for each in fresh
+    )
+    needs_others = not is_all and (may_be_cleared or _bears_on_other_roots(old, new, choice))
+    kept = [each for earlier, each in partners if each and earlier]
+    return _Comparison(fresh, len(list(one_for_each_cause(kept))), needs_others, now)
 
 
-def _targets(roots: list[Root | None], side: Side) -> list[NamedTarget]:
-    return [NamedTarget(root.name, root.target, side) for root in roots if root]
+def _targets(
+    roots: list[Root | None], side: Side, earlier: Side | None = None
+) -> list[NamedTarget]:
+    return [NamedTarget(root.name, root.target, side, earlier) for root in roots if root]
 
 
 def _bears_on_other_roots(old: Survey, new: Survey, choice: Choice) -> bool:
@@ -77,13 +126,12 @@ def _bears_on_other_roots(old: Survey, new: Survey, choice: Choice) -> bool:
     old_ids, new_ids = (
         {id_ for each in side for id_, _ in each.objects} for side in (before, after)
     )
-    was_read, is_read = (set().union(*(e.files_read for e in side)) for side in (before, after))
     return (
         united(each.crds for each in before) != united(each.crds for each in after)
         or not set(_unchecked(after)) <= set(_unchecked(before))
         or _count_of_used(after) < _count_of_used(before)
         or (new.is_one_cluster and not new_ids <= old_ids)
-        or (UNLISTED_FILE in choice.rules and not was_read <= is_read)
+        or (UNLISTED_FILE in choice.rules and not old.files_read() <= new.files_read())
     )
 
 
@@ -110,3 +158,11 @@ _KEYS = [
     _key("object", "field", "message"),  # It moved, within its file or to another.
     _key("file", "field", "message"),  # Its object was renamed.
 ]
+
+
+def _key_if_moved(came_or_went: set[str], candidate: Candidate) -> Hashable:
+    """A renamed app has other objects in other files, which keep their names."""
+    finding = candidate.finding
+    if absolute_path(finding.file) not in came_or_went:
+        return id(candidate)
+    return _key("field", "message")(candidate), os.path.basename(finding.file)

@@ -47,6 +47,8 @@ class Examination(NamedTuple):
     unsettled: list[Unsettled]
     later_patches: set[LaterPatch]
     """Those of its Flux and Argo CD objects, if they were not followed."""
+    is_unchanged: bool = False
+    """Whether the commit that it is compared with has the same files for it."""
 
 
 class Survey(NamedTuple):
@@ -57,11 +59,16 @@ class Survey(NamedTuple):
     """Roots that were found, not named, or that are followed may be for different clusters."""
     paths_of_failures: frozenset[str] = frozenset()
     """The real paths of the roots that failed, and of what they list."""
+    unchanged: tuple[Examination, ...] = ()
+    """Those that hold for the earlier commit too, before other roots had their say."""
+
+    def files_read(self) -> set[str]:
+        return set().union(*(each.files_read for each in self.examinations))
 
     def not_cleared(self) -> Iterator[Candidate]:
         """Yield the candidates that no other build clears, or might."""
         builds = self.examinations
-        read = self.paths_of_failures.union(*(each.files_read for each in builds))
+        read = self.paths_of_failures | self.files_read()
         used = set().union(*(each.used_settings for each in builds))
         in_doubt = self.paths_of_failures.union(*(each.folders_in_doubt for each in builds))
         for candidate in (candidate for each in builds for candidate in each.candidates):
@@ -74,7 +81,9 @@ class Survey(NamedTuple):
 def one_for_each_cause(candidates: Iterable[Candidate]) -> Iterator[Finding]:
     by_cause: dict[Hashable, dict[str, Finding]] = {}
     for finding, _, _, cause in candidates:
-        by_cause.setdefault(cause or finding, {}).setdefault(finding.object, finding)
+        # A line in a base may go into many objects.
+        alike = finding._replace(object="") if finding.line else finding
+        by_cause.setdefault(cause or alike, {}).setdefault(finding.object, finding)
     for first, *others in map(dict.values, by_cause.values()):
         if others:
             too = f" (and likewise for {counted(len(others), 'other')})"

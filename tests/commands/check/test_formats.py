@@ -88,12 +88,14 @@ def test_every_place_is_a_file_of_the_repository(command, monkeypatch, target, f
 @pytest.mark.parametrize(
     ("flags", "said"),
     [
+        ("custom", "1 object not checked by a CRD: 1 Till"),
         (
             "--follow cluster --skip=Kustomization --ignore=invalid-object",
             "1 followed object left out",
         ),
         ("-r --exclude custom --exclude stale", "left out 2 roots by `exclude`"),
         ("stale --exclude stale", "left out 1 finding by `exclude`"),
+        ("-r --base HEAD", "the change reaches no root"),
     ],
 )
 def test_what_was_not_checked_is_always_said(command, repository, flags, said):

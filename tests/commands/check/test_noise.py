@@ -45,6 +45,7 @@ def test_a_file_that_another_cluster_lists_is_not_unlisted():
         ("# - more", {"more/b.yaml": EXTRA}, True),
         ("", {"a.yaml": obj("Secret", "a") + EXTRA.replace("\n", "\n# ")}, True),
         ("# - b.yaml", {"b.yaml": obj("Secret", "other")}, False),
+        ("- b.yaml", {"b.yaml": "# bootstrap writes this\n---\n"}, True),
     ],
 )
 def test_a_patch_whose_target_is_commented_out_is_a_hint(comment, files, is_hint):
@@ -74,3 +75,10 @@ def test_a_patch_that_nothing_opts_in_to_or_whose_target_is_deleted(target, more
     }
     text = "components: [part]" if more else "resources: [part]"
     assert [each.is_hint for each in check(text, files, select=["unused-patch"])] == [is_hint]
+
+
+def test_a_line_that_goes_into_many_objects_gives_one_finding():
+    files = {"a.yaml": obj("Secret", "a") + obj("Secret", "b")}
+    text = "resources: [a.yaml]\nlabels: [{pairs: {team: a b}}]"
+    [finding] = pykustomize.check(files=files | {"kustomization.yaml": text})
+    assert finding.line == 2 and finding.message.endswith("(and likewise for 1 other)")

@@ -137,3 +137,41 @@ def test_a_charts_folder(repository):
     [finding] = since("charts/app")
     assert (finding.rule, finding.file) == ("invalid-object", "charts/app/values.yaml")
     assert pykustomize.explain("charts/app", finding.object, finding.field)[0].value == 70000
+
+
+@pytest.mark.parametrize("name", ["old", "renamed"])
+@pytest.mark.parametrize(
+    ("target", "flags"), [("new", {}), ("new", {"follow": True}), (".", {"recursive": True})]
+)
+def test_a_root_that_moved_keeps_its_old_findings(repository, name, target, flags):
+    repository.commit(root("app", SERVICE + client("old")))
+    repository.git("mv", "app", "new")
+    write(root("new", SERVICE + client(name)))
+    assert since(target, **flags) == []
+    write(root("new", SERVICE + client(name) + client("more")))
+    assert len(since(target, **flags)) == 1
+
+
+def test_a_new_overlay_is_not_blamed_for_its_base(repository):
+    overlay = "resources: [../base]"
+    repository.commit(root("base", SERVICE + client("old")) | {f"one/{K}": overlay})
+    write({f"two/{K}": overlay})
+    warnings = []
+    assert since(recursive=True, on_warning=warnings.append) == []
+    assert warnings[-1] == "left out 1 finding that the merge base has too"
+
+
+def test_a_cluster_that_did_not_change_is_built_once(repository, monkeypatch):
+    repository.commit(root("a", SERVICE + client("c")) | root("b", SERVICE + client("c")))
+    write(root("a", SERVICE + client("c") + client("d")))
+    built, build = [], building.build
+    monkeypatch.setattr(building, "build", lambda *given: built.append(given[1]) or build(*given))
+    assert [each.object for each in since("a", "b", follow=True)] == ["ConfigMap prod/d"]
+    assert built == ["a", "b", "a"]
+
+
+def test_a_changed_crd_is_held_against_a_root_that_did_not_change(repository):
+    till = obj("Till", "t", api="shop.example/v1", rest="size: 1")
+    repository.commit(root("crds", CRD) | root("shop", till))
+    write(root("crds", CRD.replace("integer", "string")))
+    assert [finding.file for finding in since(recursive=True)] == ["shop/a.yaml"]

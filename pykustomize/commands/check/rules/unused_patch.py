@@ -42,6 +42,10 @@ class UnusedPatch(Finder):
     def _excuse_for(self, target: Selector, build: FinishedBuild) -> str:
         if _is_standing_rule(target, build):
             return "no object asks for it yet"
+        if any(
+            _lists_a_stub(f) for f in build.folders.values() if f.place.file == target.place.file
+        ):
+            return "a listed file is still empty"
         deleted = (each.id for each in build.recorder.versions if build.recorder.is_gone(each))
         if target.name and any(
             target.fits("kind", each.kind) and target.fits("name", each.name) for each in deleted
@@ -62,12 +66,21 @@ def _is_standing_rule(target: Selector, build: FinishedBuild) -> bool:
     return bool(has_mark) and not target.name
 
 
+def _lists_a_stub(folder: Folder) -> bool:
+    """A tool fills such a file in later, as `flux bootstrap` does."""
+    return any(not re.search(r"(?m)^\s*[^\s#-]", text) for text in _listed_texts(folder))
+
+
+def _listed_texts(folder: Folder) -> Iterator[str]:
+    for reference, _ in folder.references():
+        if not is_http_url(reference) and folder.loader.is_file(reference):
+            yield folder.loader.read_text(reference)
+
+
 def _commented_out(folder: Folder) -> Iterator[str]:
     """Yield the comments in a kustomization's files, and the files that its own comments name."""
     loader, files = folder.loader, folder.loader.files
-    for reference, _ in folder.references():
-        if not is_http_url(reference) and loader.is_file(reference):
-            yield "\n".join(comments_in(loader.read_text(reference)))
+    yield from ("\n".join(comments_in(text)) for text in _listed_texts(folder))
     top = files.enclosing_repository(loader.root) or loader.root
     for named in map(files.real_path, folder.paths_in_comments()):
         if is_within(loader.root, named) or not is_within(named, top):
