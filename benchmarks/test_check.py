@@ -1,8 +1,14 @@
-"""`check --all --follow` on many releases of one chart, against `build --follow`."""
+"""`check --all --follow` on many releases of one chart, against `build --follow`.
+
+And `check --base` against `diff`, with old findings on both sides.
+"""
 
 import shlex
 
+import pytest
 import workloads
+from launcher import on_one_core
+from test_diff import commit
 from test_follow import flux_object
 
 RELEASES, FEATURES = 30, 400
@@ -62,3 +68,30 @@ def test_many_releases_of_one_chart(programs, launcher, figures, pytestconfig, t
         ours, whole = launcher.seconds(check, build, rounds=5)
         name = "the generated tree" if arguments is generated else arguments[-1]
         figures.append(f"check of {name}: {ours:.3g} s, build {whole:.3g} s ({ours / whole:.2g})")
+
+
+def followed_change():
+    files = repository()
+    del files[".git/config"]
+    files["cluster/app3.yaml"] = files["cluster/app3.yaml"].replace("feature3", "misspelt")
+    return files, ("cluster/app7.yaml", "example.com", "example.org"), ["--follow", "cluster"]
+
+
+def recursive_change():
+    files, file = workloads.repository(), "app-7/prod-eu/kustomization.yaml"
+    files[file] += "patches: [{target: {name: gone}, patch: '- {op: remove, path: /a}'}]\n"
+    return files, (file, "newTag: ", "newTag: new-"), ["--recursive", "."]
+
+
+@pytest.mark.parametrize("change", [followed_change, recursive_change])
+def test_only_new_findings(change, programs, launcher, figures, tmp_path):
+    files, (file, old, new), (flag, folder) = change()
+    commit(files, tmp_path)
+    workloads.write_tree({file: files[file].replace(old, new)}, tmp_path)
+    arguments = ["--base", "HEAD", flag, str(tmp_path / folder)]
+    check, diff = ([programs["pykustomize"], name, *arguments] for name in ("check", "diff"))
+    checked = launcher.run(check)
+    assert checked.status == 0 and "that the merge base has too" in checked.errors
+    assert launcher.run(diff).status == 1
+    ours, other = launcher.seconds(on_one_core(check), on_one_core(diff))
+    figures.append(f"check --base {flag}: {ours:.3g} s, diff {other:.3g} s ({ours / other:.2g})")
