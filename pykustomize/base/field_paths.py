@@ -1,4 +1,4 @@
-"""A path to a field as people read and type it: `spec.containers.[name=web].args.0`."""
+"""A path to a field as people type it, `spec.containers.[name=web].args.0`, and as a pointer."""
 
 import re
 from collections.abc import Iterable
@@ -47,3 +47,12 @@ def _unquoted(text: str) -> str:
         return str(json.loads(text))
     except ValueError:
         return text[1:-1]
+
+
+def read_pointer(pointer: str) -> list[str]:
+    """Return the steps of a JSON pointer (RFC 6901), without what is before its first slash."""
+    return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+
+
+def write_pointer(steps: Iterable[str | int]) -> str:
+    return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in steps)

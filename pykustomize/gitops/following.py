@@ -23,13 +23,11 @@ from pykustomize.kustomize.observer import Observer
 from pykustomize.kustomize.session import Session
 from pykustomize.kustomize.transformers.base import Transformer
 from pykustomize.options import BuildOptions
-from pykustomize.sources.files.paths import is_within
 from pykustomize.sources.files.reads import Reads, RecordingTree
 from pykustomize.sources.files.tree import FileTree
 from pykustomize.sources.git.url import GitLocation
 from pykustomize.sources.loader import Copies, Loader
 from pykustomize.sources.remotes import NoDownloads
-from pykustomize.sources.workspace import Workspace
 
 
 class Deployment(NamedTuple):
@@ -80,8 +78,7 @@ class Following:
         limit = limits.GENERATED_CHARACTERS
         excess = f"the texts that it makes and copies add up past the limit of {limit:,} characters"
         self.budget = limits.Budget(limit, excess)
-        self._workspaces: list[Workspace] = []
-        self._downloads: list[str] = []
+        self.stand_ins_used: set[str] = set()
         self._last_steps: list[tuple[Resource, dict[str, Any]]] | None = None
         self.loader = self._new_loader(self.session.tree)
         """A loader in the working directory, for a release whose chart is downloaded."""
@@ -91,10 +88,6 @@ class Following:
     def is_remote(self) -> bool:
         """Whether something downloaded had a say in what the object deploys."""
         return self.has_downloaded or self.lookups.has_remote_input
-
-    @property
-    def stand_ins_used(self) -> set[str]:
-        return {url for workspace in self._workspaces for url in workspace.stand_ins_used}
 
     def is_outdated(self, entry: Entry, inventory: Inventory) -> bool:
         """Say whether the object, or something that was looked up for it, is different now."""
@@ -123,16 +116,11 @@ class Following:
         workspace = self._new_loader(tree or self.session.tree).workspace
         workspace.copies = copies or {}
         folder, location, is_download = source
-        if is_download:
-            self._downloads.append(folder)
         return Loader(workspace, folder, False, folder, location, is_stand_in=not is_download)
-
-    def is_download(self, path: str) -> bool:
-        return any(is_within(path, folder) for folder in self._downloads)
 
     def _new_loader(self, tree: FileTree) -> Loader:
         loader = self.session._replace(tree=tree).new_loader()
-        self._workspaces.append(loader.workspace)
+        loader.workspace.stand_ins_used = self.stand_ins_used
         return loader
 
     def build(

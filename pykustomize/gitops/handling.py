@@ -6,7 +6,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pykustomize.base.trees import node_at
-from pykustomize.gitops.ways import argo_way, own_sync_options, sync_options_of, way_of_applying
+from pykustomize.gitops.ways import (
+    argo_way,
+    own_sync_options,
+    sync_options_of,
+    way_of_applying,
+    words_in,
+)
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import is_created_namespace
 from pykustomize.yaml import text_at, text_of, to_plain
@@ -107,8 +113,8 @@ def _by_operator(resource: Resource, owner: Resource) -> Handling:
 def _by_release(resource: Resource, owner: Resource) -> Handling:
     """`upgrade.force` sends an object whole, which gets past no immutable field."""
     if _HELM_HOOK in resource.annotations:
-        events = _words(resource, _HELM_HOOK)
-        policies = _words(resource, _HELM_HOOK_POLICY) or {"before-hook-creation"}
+        events = words_in(resource, _HELM_HOOK)
+        policies = words_in(resource, _HELM_HOOK_POLICY) or {"before-hook-creation"}
         kept = _reason("hook-succeeded" not in policies, "Helm leaves hooks behind")
         runs = not events.isdisjoint({"pre-upgrade", "post-upgrade", "test", "test-success"})
         return Handling(
@@ -198,7 +204,9 @@ def _forced_by_argo(resource: Resource, sync_options: set[str]) -> str:
 
 
 def _remade_by_argo(resource: Resource, sync_options: set[str]) -> str:
-    policies = _words(resource, f"{_ARGO_HOOK}-delete-policy") | _words(resource, _HELM_HOOK_POLICY)
+    policies = words_in(resource, f"{_ARGO_HOOK}-delete-policy") | words_in(
+        resource, _HELM_HOOK_POLICY
+    )
     if _is_argo_hook(resource) and (not policies or policies - {"HookFailed", "hook-failed"}):
         return "it is a hook"
     is_replaced = argo_way(resource, sync_options) is None
@@ -207,7 +215,7 @@ def _remade_by_argo(resource: Resource, sync_options: set[str]) -> str:
 
 
 def _is_argo_hook(resource: Resource) -> bool:
-    helms = _words(resource, _HELM_HOOK) - {"crd-install"}
+    helms = words_in(resource, _HELM_HOOK) - {"crd-install"}
     return _ARGO_HOOK in resource.annotations or bool(helms)
 
 
@@ -230,10 +238,6 @@ def _mark(resource: Resource, key: str, value: str) -> str:
     """Flux takes a label as it does an annotation, in any letter case."""
     marks = (resource.labels.get(key, ""), resource.annotations.get(key, ""))
     return _reason(value.lower() in map(str.lower, marks), f"it has {key}: {value}")
-
-
-def _words(resource: Resource, key: str) -> set[str]:
-    return {word.strip() for word in resource.annotations.get(key, "").split(",")} - {""}
 
 
 def _spec(owner: Resource, *path: str) -> Any:

@@ -62,7 +62,7 @@ def warn_of_pin(url: str, pin: str, following: Following) -> None:
 
 
 def downloaded_repository(
-    location: GitLocation, versions: str, only: TagFilter, following: Following
+    location: GitLocation, following: Following, pin: str, versions: str, only: TagFilter
 ) -> SourceFiles:
     """Return the files of a git repository for which no local folder stands.
 
@@ -78,7 +78,7 @@ def downloaded_repository(
     if own_commits and (
         location.ref in own_commits or downloads.commit_of(location) in own_commits
     ):
-        warn_of_pin(location.repository, location.ref if location.names_commit else "", following)
+        warn_of_pin(location.repository, pin, following)
         return following.working_tree.source
     following.has_downloaded |= not is_local
     return SourceFiles(following.workspace.checkout(location), location, is_download=True)

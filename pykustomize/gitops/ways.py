@@ -37,7 +37,12 @@ def argo_way(resource: Resource, sync_options: Iterable[str]) -> Apply | None:
 
 
 def own_sync_options(resource: Resource) -> set[str]:
-    return {word.strip() for word in resource.annotations.get(SYNC_OPTIONS, "").split(",")}
+    return words_in(resource, SYNC_OPTIONS)
+
+
+def words_in(resource: Resource, annotation: str) -> set[str]:
+    """Return what an annotation lists between commas."""
+    return {word.strip() for word in resource.annotations.get(annotation, "").split(",")} - {""}
 
 
 def sync_options_of(application: Resource) -> set[str]:

@@ -32,8 +32,7 @@ class WorkingTree:
     def __init__(self, target: Loader) -> None:
         self._files = target.files
         if target.checkout and target.location:
-            is_download = target.workspace.stand_in(target.location.repository) is None
-            self.source = SourceFiles(target.checkout, target.location, is_download)
+            self.source = SourceFiles(target.checkout, target.location, target.is_download)
             self.is_repository = True
             return
         repository = target.files.enclosing_repository(target.root)

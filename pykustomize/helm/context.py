@@ -11,7 +11,7 @@ from pykustomize.helm.capabilities import Capabilities
 from pykustomize.helm.chart import Instance
 from pykustomize.helm.files import FilesValue
 from pykustomize.helm.functions import must_to_yaml
-from pykustomize.helm.values import Table, value_at
+from pykustomize.helm.values import Table, dotted_value
 
 
 class _SharedMap(Map):
@@ -77,7 +77,7 @@ class Values(_SharedMap):
 
     @methods.define("Table", "string")
     def table(self, path: str) -> Self:
-        table = value_at(self, path)
+        table = dotted_value(self, path)
         if not isinstance(table, dict):
             raise EvaluationError('"%s" is not a table', path)
         return self.viewing(table)
@@ -85,7 +85,7 @@ class Values(_SharedMap):
     @methods.define("PathValue", "string")
     def path_value(self, path: str) -> Any:
         parent, dot, key = path.rpartition(".")
-        table = value_at(self, parent) if dot else self
+        table = dotted_value(self, parent) if dot else self
         if not isinstance(table, dict) or isinstance(table.get(key, {}), dict):
             raise EvaluationError('"%s" is not a value', path)
         return table[key]
@@ -146,7 +146,7 @@ def _add_context(
 def _values_of(subchart: Instance, parent_values: Values) -> Values:
     # Helm takes the name for a path, so a subchart with a dot in its name finds no values.
     if "." in subchart.name:
-        table = value_at(parent_values, subchart.name)
+        table = dotted_value(parent_values, subchart.name)
         return Values(table if isinstance(table, dict) else {})
     shared = parent_values[subchart.name] = _SharedMap(parent_values[subchart.name])
     return Values.viewing(shared)

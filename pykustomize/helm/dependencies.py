@@ -11,7 +11,7 @@ from pykustomize.go.template import StringMap, format_value
 from pykustomize.go.versions import parse_constraint, parse_version
 from pykustomize.helm.chart import Chart, ChartSize, Instance
 from pykustomize.helm.coalesce import Coalescer
-from pykustomize.helm.values import Table, value_at
+from pykustomize.helm.values import Table, dotted_value
 from pykustomize.options import option_name
 
 Dependency = dict[str, Any]
@@ -118,7 +118,7 @@ class _Selection:
     def _is_enabled(self, dependency: Dependency, values: Table, prefix: str, chart: Chart) -> bool:
         """The first condition that is a boolean decides; failing that, the tags do."""
         for path in conditions_of(dependency):
-            value = value_at(values, prefix + path)
+            value = dotted_value(values, prefix + path)
             if isinstance(value, bool):
                 return value
             if value is not None and not isinstance(value, dict):
@@ -149,7 +149,7 @@ def _import_values(instance: Instance, coalescer: Coalescer) -> None:
     for dependency in instance.dependencies:
         dependency["ImportValues"] = import_paths(dependency)
         for entry in dependency["ImportValues"]:
-            table = value_at(defaults, f"{dependency['Name']}.{entry['child']}")
+            table = dotted_value(defaults, f"{dependency['Name']}.{entry['child']}")
             if isinstance(table, dict):
                 coalescer.fill(imported, _nest(table, entry["parent"], instance.chart))
     if imported:

@@ -55,8 +55,8 @@ def layer(tables: Sequence[Table]) -> Table:
     return layered
 
 
-def value_at(table: Table, path: str) -> Any:
-    """Return the value at a dotted path, or None."""
+def dotted_value(table: Table, path: str) -> Any:
+    """Return the value at a path such as `db.enabled`, also through typed maps, or None."""
     node: Any = table
     for key in path.split("."):
         if not isinstance(node, dict) or key not in node:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from pykustomize.base.pointers import read_pointer, write_pointer
+from pykustomize.base.field_paths import read_pointer, write_pointer
 from pykustomize.errors import InputError, ResourceError
 from pykustomize.kube.growth import Growth
 from pykustomize.kube.nodes import describe, is_collection, parse_int64

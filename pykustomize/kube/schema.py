@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from pykustomize.base.pointers import read_pointer
+from pykustomize.base.field_paths import read_pointer
 from pykustomize.kube import openapi
 from pykustomize.kube.openapi import Api, Definition, KindKey
 from pykustomize.kube.schema_comments import SchemaComments

@@ -62,6 +62,10 @@ class Loader:
         # A folder given to `--source` has a remote base's bounds, but its files keep their names.
         self._is_stand_in = is_stand_in
 
+    @property
+    def is_download(self) -> bool:
+        return self.location is not None and not self._is_stand_in
+
     def path_of(self, reference: str) -> str:
         return _path_from(self.root, reference)
 
@@ -72,12 +76,7 @@ class Loader:
         path = self.path_of(reference)
         if len(originals := self.workspace.copies.get(path, ())) == 1:
             return originals[0].name
-        if (
-            self.location
-            and self.checkout
-            and not self._is_stand_in
-            and is_within(path, self.checkout)
-        ):
+        if self.checkout and self.is_download and is_within(path, self.checkout):
             return f"{self.display_repository()}//{path_below(path, self.checkout)}"
         return display_path(path)
 

@@ -10,7 +10,7 @@ from pykustomize.gitops.argo.sources import Application
 from pykustomize.gitops.inventory import CRD
 from pykustomize.gitops.namespaces import DefaultNamespace
 from pykustomize.gitops.placeholders import is_encrypted
-from pykustomize.gitops.ways import SYNC_OPTIONS, argo_way
+from pykustomize.gitops.ways import SYNC_OPTIONS, argo_way, words_in
 from pykustomize.kube.fields import set_strings
 from pykustomize.kube.resource import Resource
 from pykustomize.kube.resource_set import ResourceSet
@@ -21,6 +21,7 @@ from pykustomize.kustomize.generators.placement import created_namespace
 from pykustomize.kustomize.observer import Chore
 from pykustomize.kustomize.transformers.base import Transformer
 
+_ARGO_HOOK, _HELM_HOOK = "argocd.argoproj.io/hook", "helm.sh/hook"
 _HELM_HOOKS_THAT_RUN = {
     "crd-install",
     *(f"{when}-{event}" for when in ("pre", "post") for event in ("install", "upgrade", "delete")),
@@ -65,16 +66,11 @@ def _kind(resource: Resource) -> GroupKind:
 
 def _is_applied(resource: Resource) -> bool:
     """Hooks count, except `Skip` and the Helm hooks that Argo CD never runs, such as tests."""
-    annotations = resource.annotations
-    if "argocd.argoproj.io/hook" in annotations:
-        return _words(annotations["argocd.argoproj.io/hook"]) != {"Skip"}
-    if "helm.sh/hook" in annotations:
-        return not _words(annotations["helm.sh/hook"]).isdisjoint(_HELM_HOOKS_THAT_RUN)
+    if _ARGO_HOOK in resource.annotations:
+        return words_in(resource, _ARGO_HOOK) != {"Skip"}
+    if _HELM_HOOK in resource.annotations:
+        return not words_in(resource, _HELM_HOOK).isdisjoint(_HELM_HOOKS_THAT_RUN)
     return True
-
-
-def _words(text: str) -> set[str]:
-    return {word.strip() for word in text.split(",")}
 
 
 class _NullPruning(Transformer):

@@ -100,7 +100,8 @@ def open_repository(
     pin = ref if is_tag or versions or location.names_commit else ""
     source = local_repository(url, following, pin, location.ref, path)
     if source is None:
-        source = downloaded_repository(location, versions, TagFilter(prefix=tag_prefix), following)
+        tags = TagFilter(prefix=tag_prefix)
+        source = downloaded_repository(location, following, pin, versions, tags)
     return following.open(source)
 
 

@@ -147,7 +147,7 @@ class GoStyle(Style):
 
     def _run(self, templates: TemplateSet, template: str, row: Row, place: Place) -> str:
         try:
-            text = templates.execute_text(template, row)
+            text = templates.execute_unnamed(template, row)
         except BuildError as error:
             raise error_in_template(error, place, template) from None
         self.spend(len(text) + _NODE_CHARACTERS)

@@ -115,7 +115,7 @@ def files_in(top: Loader, path: str, is_excluded: PathTest = lambda path: False)
 
 
 def common_folder(files: Mapping[str, list[Original]]) -> str | None:
-    """Return the real folder in which each file has the path that it has in the artifact."""
+    """Return the local folder in which each file has the path that it has in the artifact."""
     if not files or any(len(originals) != 1 for originals in files.values()):
         return None
     folder, *others = {
@@ -124,7 +124,7 @@ def common_folder(files: Mapping[str, list[Original]]) -> str | None:
     }
     top = next(iter(files.values()))[0].top
     is_common = not others and top.files.is_folder(folder) and is_within(folder, top.root)
-    return folder if is_common else None
+    return folder if is_common and not top.is_download else None
 
 
 def content_of(originals: Sequence[Original]) -> bytes:

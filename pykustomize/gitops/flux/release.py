@@ -14,6 +14,7 @@ from pykustomize.gitops.flux.values import ValuesReference, release_values
 from pykustomize.gitops.flux.versions import PackedChart
 from pykustomize.gitops.following import Deployment, Following
 from pykustomize.gitops.specs import namespace_of, read_spec
+from pykustomize.gitops.ways import words_in
 from pykustomize.kube.resource import Resource
 from pykustomize.kustomize.generators.chart_entry import NamespaceMetadata, PlannedRelease
 from pykustomize.kustomize.generators.placement import created_namespace
@@ -48,11 +49,11 @@ class _Test(Record):
 
     def leaves_out(self, resource: Resource) -> bool:
         """Filters name the tests to run, or those to leave out."""
-        events = {each.strip().lower() for each in resource.annotations.get(_HOOK, "").split(",")}
+        events = set(map(str.lower, words_in(resource, _HOOK)))
         wanted = {each.name for each in self.filters if not each.exclude}
         unwanted = {each.name for each in self.filters if each.exclude}
         is_run = resource.id.name not in unwanted and (not wanted or resource.id.name in wanted)
-        return events <= {"test", "test-success"} and not is_run
+        return bool(events) and events <= {"test", "test-success"} and not is_run
 
 
 class _PostRenderer(Record):

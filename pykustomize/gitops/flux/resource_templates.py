@@ -126,7 +126,7 @@ class Templates:
 
     def _run(self, template: str, inputs: Inputs) -> str:
         self._inputs = inputs
-        output = self._templates.execute_text(template, None)
+        output = self._templates.execute_unnamed(template, None)
         self._budget.spend(len(output))
         return output
 

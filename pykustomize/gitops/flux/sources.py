@@ -182,11 +182,17 @@ def _files_of(
         versions = "" if ref.commit or ref.name else ref.semver
         name = ref.commit or ref.name or ref.tag or ref.branch or "master"
         location = GitLocation(url, name, submodules=spec.recurse_submodules)
-        return downloaded_repository(location, versions, ref.tags, following), tree
+        return downloaded_repository(location, following, ref.pin, versions, ref.tags), tree
     if kind == "OCIRepository":
         media_type = spec.layer_selector.media_type
         files = following.workspace.downloads.oci_artifact(
-            url, ref.tag, ref.semver, ref.digest, media_type, spec.insecure, ref.tags
+            url,
+            ref.tag,
+            ref.semver,
+            ref.digest,
+            media_type,
+            plain_http=spec.insecure,
+            only=ref.tags,
         )
         following.has_downloaded = True
         source = following.made_up_source(url)
@@ -254,7 +260,7 @@ def _open_artifact(
         raise InputError(f"no source has the alias {alias}")
 
     files = copied_files(artifact, cache(open_alias))
-    if (folder := common_folder(files)) and not following.is_download(folder):
+    if folder := common_folder(files):
         source = local_source(folder)
     else:
         source = following.made_up_source(f"ExternalArtifact {artifact.name}")

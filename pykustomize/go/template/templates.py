@@ -94,7 +94,7 @@ class TemplateSet(Runner):
     def execute(self, name: str, data: Any) -> str:
         return self._execute(name, self._find(name), data)
 
-    def execute_text(self, source: str, data: Any) -> str:
+    def execute_unnamed(self, source: str, data: Any) -> str:
         """Like `parse` and `execute`, for a template with no name. It is parsed only once."""
         if source not in self._names_by_text:
             name = f"template {len(self._names_by_text)}"

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pykustomize import limits
-from pykustomize.base.pointers import read_pointer
+from pykustomize.base.field_paths import read_pointer
 from pykustomize.errors import ChartError, LimitError
 from pykustomize.helm.schema.dialects import LATEST, SchemaDialect, standard_dialect
 from pykustomize.helm.schema.index import (

@@ -256,6 +256,16 @@ def test_a_mirror_at_the_base_commit_is_this_repository(repository, tmp_path):
     assert fields(online_diff(tmp_path)) == {"data.k": (1, 2)}
 
 
+def test_a_mirror_that_is_pinned_to_a_tag_gets_a_warning(repository, tmp_path):
+    mirror = Path("../mirror").resolve()
+    [(name, text)] = from_source(mirror.as_uri()).items()
+    repository.commit({name: text.replace("branch: main", "tag: v1")} | app(1))
+    repository.git("tag", "v1")
+    repository.git("clone", "--quiet", "--bare", ".", str(mirror))
+    write(app(2))
+    assert "at v1, so the cluster may get other files" in online_diff(tmp_path).warnings[0]
+
+
 def test_a_path_that_only_another_branch_has_is_read_there(repository, tmp_path):
     repository.commit({"README.md": ""})
     repository.git("switch", "--quiet", "--create", "team")
