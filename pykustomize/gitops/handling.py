@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pykustomize.base.trees import node_at
+from pykustomize.base.field_paths import read_pointer
+from pykustomize.base.trees import items_at, node_at
 from pykustomize.gitops.ways import (
     argo_way,
     own_sync_options,
@@ -43,6 +45,8 @@ class Handling(NamedTuple):
     remade: str = ""
     """Why it is deleted and made anew for any update."""
     is_updated: bool = True
+    left_alone: Sequence[Sequence[str]] = ()
+    """The paths of the fields that an update does not touch."""
     way: Apply | None = None
 
 
@@ -168,6 +172,7 @@ def _by_application(resource: Resource, owner: Resource) -> Handling:
         "gives it the sync options Prune=false,Delete=false",
         forced=forced or _reason(is_rbac, "Argo CD does so for RBAC"),
         remade=_remade_by_argo(resource, options),
+        left_alone=_ignored_fields(resource, owner),
     )
 
 
@@ -195,6 +200,20 @@ _BY_KIND: dict[str, Callable[[Resource, Resource], Handling]] = {
 }
 
 
+def _ignored_fields(resource: Resource, owner: Resource) -> list[list[str]]:
+    """Of jq's expressions, only plain paths are read."""
+    if "RespectIgnoreDifferences=true" not in sync_options_of(owner):
+        return []
+    paths: list[list[str]] = []
+    for _, rule in items_at(owner.body, "spec", "ignoreDifferences"):
+        given = {key: text_at(rule, key) for key in ("group", "kind", "name", "namespace")}
+        patterns = given | {key: given[key] or "*" for key in ("name", "namespace")}
+        if all(fnmatchcase(getattr(resource.id, key), each) for key, each in patterns.items()):
+            paths += map(read_pointer, _texts(rule.get("jsonPointers")))
+            paths += (each.split(".")[1:] for each in _texts(rule.get("jqPathExpressions")))
+    return [path for path in paths if path]
+
+
 def _forced_by_argo(resource: Resource, sync_options: set[str]) -> str:
     """`Force` counts only on the object, and kubectl refuses it with a server-side apply."""
     way = argo_way(resource, sync_options)
@@ -204,9 +223,8 @@ def _forced_by_argo(resource: Resource, sync_options: set[str]) -> str:
 
 
 def _remade_by_argo(resource: Resource, sync_options: set[str]) -> str:
-    policies = words_in(resource, f"{_ARGO_HOOK}-delete-policy") | words_in(
-        resource, _HELM_HOOK_POLICY
-    )
+    policies = words_in(resource, f"{_ARGO_HOOK}-delete-policy")
+    policies |= words_in(resource, _HELM_HOOK_POLICY)
     if _is_argo_hook(resource) and (not policies or policies - {"HookFailed", "hook-failed"}):
         return "it is a hook"
     is_replaced = argo_way(resource, sync_options) is None
@@ -220,8 +238,7 @@ def _is_argo_hook(resource: Resource) -> bool:
 
 
 def _has_finalizer(owner: Resource) -> bool:
-    finalizers = node_at(owner.body, ("metadata", "finalizers"))
-    names = map(text_of, finalizers if type(finalizers) is list else ())
+    names = _texts(node_at(owner.body, ("metadata", "finalizers")))
     return any(name.partition("/")[0] == _ARGO_FINALIZER for name in names)
 
 
@@ -238,6 +255,10 @@ def _mark(resource: Resource, key: str, value: str) -> str:
     """Flux takes a label as it does an annotation, in any letter case."""
     marks = (resource.labels.get(key, ""), resource.annotations.get(key, ""))
     return _reason(value.lower() in map(str.lower, marks), f"it has {key}: {value}")
+
+
+def _texts(node: Any) -> list[str]:
+    return [text_of(each) for each in node] if type(node) is list else []
 
 
 def _spec(owner: Resource, *path: str) -> Any:

@@ -262,11 +262,8 @@ def _service(update: Update) -> Iterator[Fault]:
 
 
 def _claim(update: Update) -> Iterator[Fault]:
-    source = (
-        "dataSourceRef"
-        if "dataSourceRef" in mapping_at(update.new_manifest, "spec")
-        else "dataSource"
-    )
+    stated = [*mapping_at(update.new_manifest, "spec"), *mapping_at(update.old_manifest, "spec")]
+    source = next((key for key in stated if key.startswith("dataSource")), "dataSource")
     for path in islice(update.changes("spec.dataSourceRef"), 1):
         yield update.fault(("spec", source, *path[2:]))
     size = _path("spec.resources.requests.storage")

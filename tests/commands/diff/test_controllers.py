@@ -218,7 +218,7 @@ def test_a_release_that_moves_unsafely_may_take_its_unchanged_claim(applied):
     diff = applied(old, new, {"releases/app.yaml": release()})
     assert of("HelmRelease", diff) == "deletes-data moved"
     message = diff.to_text().splitlines()[1]
-    assert f"may be deleted with {CLAIM} by Kustomization flux-system/old" in message
+    assert f"before Kustomization flux-system/new takes it over, with {CLAIM}" in message
     assert f"first merge a change that only annotates it with {FLUX}/prune: disabled" in message
 
 
@@ -226,6 +226,52 @@ def test_a_release_that_uninstalls_after_a_failure_loses_its_claim(applied):
     owner = release(upgrade={"remediation": {"strategy": "uninstall", "retries": 3}})
     diff = applied(*((owner, claim() + job(n)) for n in (1, 2)))
     assert of("Job", diff) == "deletes-data recreated"
+    diff = applied(*((owner, claim() + job(n, {"helm.sh/hook": "pre-upgrade"})) for n in (1, 2)))
+    assert of("Job", diff) == "recreated"
+
+
+@pytest.mark.parametrize(
+    "rule, sync_options, expected",
+    [
+        ({"jsonPointers": ["/spec/resources"]}, ["RespectIgnoreDifferences=true"], ""),
+        ({"jqPathExpressions": [".spec.resources"]}, ["RespectIgnoreDifferences=true"], ""),
+        ({"jsonPointers": ["/spec"], "name": "b"}, ["RespectIgnoreDifferences=true"], "refused"),
+        ({"jsonPointers": ["/spec/resources"]}, [], "refused"),
+    ],
+)
+def test_a_field_that_argo_cd_leaves_alone(applied, rule, sync_options, expected):
+    rules = [rule | {"kind": "PersistentVolumeClaim"}]
+    spec = argo_spec(syncOptions=sync_options) | {"ignoreDifferences": rules}
+    owner = manifest("argoproj.io/v1alpha1", "Application", "a", {"namespace": "argocd"}, spec=spec)
+    assert of(CLAIM, applied((owner, claim()), (owner, claim("1Gi")))) == expected
+
+
+def test_a_workload_that_is_made_anew_restarts(applied):
+    old, new = (workload(kind="StatefulSet", serviceName=name) for name in "ab")
+    diff = applied((flux(force=True), old), (flux(force=True), new))
+    assert of("StatefulSet", diff) == "recreated restarts"
+
+
+@pytest.mark.parametrize(
+    "annotations, if_dropped, if_owner_goes",
+    [({}, DELETED, DELETED), ({"fluxcd.controlplane.io/prune": "disabled"}, ORPHANED, ORPHANED)],
+)
+def test_a_resource_set_always_prunes(applied, annotations, if_dropped, if_owner_goes):
+    def resource_set(objects):
+        spec = {"resourcesTemplate": objects}
+        return manifest("fluxcd.controlplane.io/v1", "ResourceSet", "a", in_shop(), spec=spec), ""
+
+    old = resource_set(STAYS + claim(annotations=annotations))
+    assert of(CLAIM, applied(old, resource_set(STAYS))) == if_dropped
+    assert of(CLAIM, applied(old, ("", ""))) == if_owner_goes
+
+
+def test_a_renamed_cluster_folder_deletes_nothing(repository):
+    repository.commit({"old/kustomization.yaml": "resources: [a.yaml]", "old/a.yaml": flux()})
+    repository.commit(chart(claim(), "app"))
+    repository.git("mv", "old", "new")
+    diff = pykustomize.diff(base="HEAD", follow=True, recursive=True)
+    assert of(CLAIM, diff) == "moved"
 
 
 def test_flux_refuses_a_new_object_with_no_namespace(applied):

@@ -15,7 +15,7 @@ from pykustomize.commands.diff.effects.moves import pair_moves
 from pykustomize.commands.diff.effects.updates import Server, add_update_effects
 from pykustomize.commands.diff.hiding import State
 from pykustomize.commands.diff.objects import GroupPair, without_hash
-from pykustomize.commands.diff.results import GRAVE_EFFECTS, Change, Effect
+from pykustomize.commands.diff.results import GRAVE_EFFECTS, Change
 from pykustomize.gitops.handling import (
     handling_of,
     refuses_to_empty,
@@ -109,15 +109,14 @@ class Forecast:
 
     def _add_uninstall(self, case: Case, group: Group) -> None:
         """One refused update then costs the data of the whole release."""
-        failed = next(
-            (e for e in case.change.effects if e.effect in ("refused", "recreated")), None
-        )
-        if failed and group.owner and uninstalls_on_failure(group.owner):
+        failed = [each for each in case.change.effects if each.effect in ("refused", "recreated")]
+        is_planned = case.new and case.new.handling.remade
+        if failed and not is_planned and group.owner and uninstalls_on_failure(group.owner):
             names = [str(each.id) for each in self._old.data_below(group.owner)]
             if others := [name for name in names if name != case.change.object]:
                 message = f"the failed upgrade makes {group.owner.id} delete {few_of(others)}"
                 advice = "first set upgrade.remediation.strategy to rollback"
-                case.add(Effect("deletes-data", failed.field, message, *failed[3:5], advice))
+                case.add(failed[0]._replace(effect="deletes-data", message=message, advice=advice))
 
     def _server(self, cluster: str) -> Server:
         if cluster not in self._servers:

@@ -85,8 +85,8 @@ class _Fates:
         first = f"first merge a change that only {old.handling.protection}"
         if case.heir:
             return (
-                f"{verb} with {loss} by {case.change.owner}, before {case.heir.name} takes it "
-                f"over; to be safe, {first}, and move it once that is applied",
+                f"may be deleted before {case.heir.name} takes it over, with {loss}; "
+                f"to be safe, {first}, and move it once that is applied",
                 "",
             )
         cause = ", since its name or namespace changes" if case.new else ""

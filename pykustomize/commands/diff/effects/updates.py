@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from pykustomize.base.trees import ABSENT, KeyPath, node_at
+from pykustomize.base.trees import ABSENT, KeyPath, mapping_at, node_at, value_at
 from pykustomize.cluster.faults import Fault
 from pykustomize.commands.diff.effects.cases import Case, Standing
 from pykustomize.commands.diff.effects.data import claims_lost_at, loss_with
@@ -14,7 +14,10 @@ from pykustomize.commands.diff.results import Effect, EffectName
 from pykustomize.commands.judging import NO_NAMESPACE, Judge, Judging, crds_among
 from pykustomize.history.compare import FieldPath, differences, path_between, same
 from pykustomize.kube.fields import Tree
-from pykustomize.yaml import text_at
+from pykustomize.yaml import copy_tree, text_at
+
+_RESTART = "its pods are replaced"
+_MOST_FAULTS = 10  # of one object: naming each takes a walk through it, and `check` lists them all
 
 
 class Consequence(NamedTuple):
@@ -47,12 +50,13 @@ class Server:
             and (fault.is_about_change or not new.is_incomplete)
         ]
         if invalid := [fault for fault in faults if not fault.is_about_change]:
-            return [_refusal(fault) for fault in invalid]
+            return [_refusal(fault) for fault in invalid[:_MOST_FAULTS]]
         return list(self._of_valid_update(old, new, faults)) if old else []
 
     def _faults(self, old: Standing | None, new: Standing) -> list[Fault]:
         body = new.state.body
         if old:
+            body = _as_sent(old.state.body, body, new.handling.left_alone)
             is_same = same(old.state.body, body)
             return [] if is_same else self._judge.update_faults(old.state.body, body, self._classes)
         faults = self._judge.verdict(body).faults
@@ -64,9 +68,11 @@ class Server:
     def _of_valid_update(
         self, old: Standing, new: Standing, faults: list[Fault]
     ) -> Iterator[Consequence]:
-        before, after = old.state.body, new.state.body
+        before = old.state.body
+        after = _as_sent(before, new.state.body, new.handling.left_alone)
         # A controller may meet the new object before its own new settings.
-        forced = new.handling.remade or new.handling.forced or old.handling.forced
+        was_forced = old.handling.forced if old.owner == new.owner else ""
+        forced = new.handling.remade or new.handling.forced or was_forced
         loss = loss_with(before)
         if faults and not forced:
             yield from map(_refusal, faults)
@@ -74,6 +80,8 @@ class Server:
             path = faults[0].path if faults else ()
             cause = f"{faults[0].problem}, so it " if faults else ""
             yield Consequence("recreated", path, f"{cause}is deleted and made anew: {forced}")
+            if new.identity.kind in ("DaemonSet", "Deployment", "StatefulSet"):
+                yield Consequence("restarts", path, _RESTART)
             if loss:
                 advice = "keep it as it was, or back the data up first"
                 message = f"{cause}is deleted with {loss} before it is made anew"
@@ -83,7 +91,18 @@ class Server:
                 message = "is lowered, and whenScaled: Delete takes the last pods' claims"
                 yield Consequence("deletes-data", scaled, message, "set whenScaled: Retain first")
             if changed := self._judge.restart_cause(before, after):
-                yield Consequence("restarts", changed, "its pods are replaced")
+                yield Consequence("restarts", changed, _RESTART)
+
+
+def _as_sent(old: Tree, new: Tree, left_alone: Sequence[Sequence[str]]) -> Tree:
+    """Return the new object with the old values of the fields that its controller leaves alone."""
+    sent = copy_tree(new) if left_alone else new
+    for steps in left_alone:
+        *above, key = (int(step) if step.isdecimal() else step for step in steps)
+        holder, value = mapping_at(sent, *above), value_at(old, (*above, key))
+        if isinstance(key, str) and value is not ABSENT:
+            holder[key] = value
+    return sent
 
 
 def _refusal(fault: Fault) -> Consequence:
@@ -95,16 +114,22 @@ def add_update_effects(case: Case, server: Server) -> None:
     if case.new is None:
         return
     old = case.source or (None if case.is_leaving else case.old)
-    for consequence in server.consequences(old, case.new):
-        case.add(_effect(consequence, old.state if old else State(), case.new.state, case))
+    consequences = server.consequences(old, case.new)
+    was, now = old.state if old else State(), case.new.state
+    changes = (
+        [each.path for each in differences(was.body, now.body)] if old and consequences else []
+    )
+    case.add(*(_effect(each, was, now, changes, case) for each in consequences))
 
 
-def _effect(consequence: Consequence, old: State, new: State, case: Case) -> Effect:
+def _effect(
+    consequence: Consequence, old: State, new: State, changes: list[FieldPath], case: Case
+) -> Effect:
+    """Take the line from the change that is nearest to the field that the server blames."""
     effect, keys, message, advice = consequence
     path = changed = path_between(old.body, new.body, keys)
-    if path and old.body is not ABSENT:
-        paths = [each.path for each in differences(old.body, new.body)]
-        nearest = max(paths, key=lambda each: _shared_length(each, path), default=path)
+    if path and changes:
+        nearest = max(changes, key=lambda each: _shared_length(each, path))
         shared = _shared_length(nearest, path)
         if shared == len(path):
             changed = nearest
