@@ -8,7 +8,8 @@ UNSET_VARIABLE = Rule(
     """
     With `--follow`, an object uses `${NAME}`, and its Flux Kustomization sets no such variable.
     Flux 2.9 refuses that, and earlier versions put in nothing. Set it, or write `$${NAME}` for the
-    text itself. It is no finding if a ConfigMap or a Secret under `substituteFrom` is not at hand.
+    text itself. It is no finding if a ConfigMap or a Secret under `substituteFrom` is not at hand,
+    and only a hint in Flux's own CRD.
 
     Or an ApplicationSet's template prints a parameter that a row of its generators lacks. The
     Application gets `{{tier}}` as it stands or, with `goTemplate`, `<no value>`.

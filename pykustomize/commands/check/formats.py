@@ -111,7 +111,8 @@ class _Repository:
 
 def as_github_commands(annotations: Sequence[Annotation], omissions: Sequence[str]) -> str:
     """Return the workflow commands that annotate the lines of a pull request."""
-    commands = [_command("notice", each, title="not checked") for each in omissions]
+    # As one notice, since GitHub shows only ten.
+    commands = [_command("notice", "\n".join(omissions), title="not checked")] if omissions else []
     for level, rule, message, file, line in annotations:
         name = "notice" if level == "note" else level
         commands.append(_command(name, message, file=file, line=str(line), title=rule))

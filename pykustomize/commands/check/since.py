@@ -6,6 +6,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -53,7 +54,7 @@ def new_candidates(run: Run, choice: Choice) -> list[Candidate]:
     found = _compare(run, sides, reached, choice, is_all)
     names = [pair.name for pair in reached]
     if found.needs_other_roots:
-        others = [RootPair(root, root) for root in run.aside().roots() if root.name not in names]
+        others = [pair for pair in _every_root(run, sides) if pair.name not in names]
         found = _compare(run, sides, reached + others, choice, True) if others else found
     run.adopt(found.run, names)
     if not names:
@@ -65,6 +66,17 @@ def new_candidates(run: Run, choice: Choice) -> list[Candidate]:
         count = counted(found.old_count, "finding")
         run.warn(Omission(f"left out {count} that the merge base has too"))
     return found.fresh
+
+
+def _every_root(run: Run, sides: Sides) -> list[RootPair]:
+    """A root of the merge base may since have become a base, with no change of its own."""
+    pairs = {root.name: RootPair(root, root) for root in run.aside().roots()}
+    if run.keywords["recursive"]:
+        before = run.aside()
+        # The search fails if a folder is new.
+        with sides.old.opened(run.session) as before.session, suppress(InputError):
+            pairs = {root.name: RootPair(root, None) for root in before.roots()} | pairs
+    return list(pairs.values())
 
 
 def _moved_from(root: Root, sides: Sides) -> Root | None:
@@ -103,13 +115,11 @@ def _compare(
     failed = {name for name, _ in before.failures} - {name for name, _ in now.failures}
     for name in sorted(failed) if fresh else ():
         now.warn(f"{name} fails at {sides.old.name}, so old findings may count as new")
-    # A file that is new only to these roots may have had its findings in another.
-    newly_listed = is_read - was_read - _changed(sides)
-    may_be_cleared = any(
-        each.unless_used or each.unless_read or absolute_path(each.finding.file) in newly_listed
-        for each in fresh
+    changed = _changed(sides)
+    needs_others = not is_all and (
+        any(_may_be_cleared(each, is_read - was_read, changed) for each in fresh)
+        or _bears_on_other_roots(old, new, choice, changed)
     )
-    needs_others = not is_all and (may_be_cleared or _bears_on_other_roots(old, new, choice))
     kept = [each for earlier, each in partners if each and earlier]
     return _Comparison(fresh, len(list(one_for_each_cause(kept))), needs_others, now)
 
@@ -120,7 +130,17 @@ def _targets(
     return [NamedTarget(root.name, root.target, side, earlier) for root in roots if root]
 
 
-def _bears_on_other_roots(old: Survey, new: Survey, choice: Choice) -> bool:
+def _may_be_cleared(candidate: Candidate, newly_read: set[str], changed: set[str]) -> bool:
+    """Another root may use the setting or the file, or have had the same finding before.
+
+    That takes an unchanged file, since all roots that read a changed one are reached.
+    """
+    path = absolute_path(candidate.finding.file)
+    is_shared = candidate.unless_used or candidate.unless_read or path in newly_read
+    return bool(is_shared) and path not in changed
+
+
+def _bears_on_other_roots(old: Survey, new: Survey, choice: Choice, changed: set[str]) -> bool:
     """Say whether the change can cause a finding that only another root helps to show."""
     before, after = old.examinations, new.examinations
     old_ids, new_ids = (
@@ -129,7 +149,7 @@ def _bears_on_other_roots(old: Survey, new: Survey, choice: Choice) -> bool:
     return (
         united(each.crds for each in before) != united(each.crds for each in after)
         or not set(_unchecked(after)) <= set(_unchecked(before))
-        or _count_of_used(after) < _count_of_used(before)
+        or any(absolute_path(str(file)) not in changed for file, *_ in _used(before) - _used(after))
         or (new.is_one_cluster and not new_ids <= old_ids)
         or (UNLISTED_FILE in choice.rules and not old.files_read() <= new.files_read())
     )
@@ -140,8 +160,8 @@ def _unchecked(examinations: list[Examination]) -> Iterator[str]:
     return (repr(body) for body, verdict in unsettled if not verdict.is_whole)
 
 
-def _count_of_used(examinations: list[Examination]) -> int:
-    return sum(len(each.used_settings) for each in examinations)
+def _used(examinations: list[Examination]) -> set[tuple[object, ...]]:
+    return set().union(*(each.used_settings for each in examinations))
 
 
 def _key(*fields: str, is_exact: bool = False) -> Callable[[Candidate], Hashable]:

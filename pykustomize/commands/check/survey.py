@@ -32,7 +32,8 @@ class Examination(NamedTuple):
 
     name: str
     candidates: list[Candidate]
-    used_settings: set[Hashable]
+    used_settings: set[tuple[object, ...]]
+    """The `key` of each one's place, which starts with its file."""
     objects: list[tuple[ResourceId, Place]]
     scopes: dict[GroupKind, bool]
     folder: str

@@ -119,6 +119,8 @@ class PostBuildVariables:
             f"{variable} is not set, so it is {effect}",
             f"set it, or write ${variable} for the text itself",
             path,
+            # The upgrade to Flux 2.9 replaces its own CRD with one that opts out.
+            is_hint=user.id.name == "kustomizations.kustomize.toolkit.fluxcd.io",
         )
         self._report.add(mistake)
         if not is_ignored(UNSET_VARIABLE, place):

@@ -82,3 +82,13 @@ def test_a_line_that_goes_into_many_objects_gives_one_finding():
     text = "resources: [a.yaml]\nlabels: [{pairs: {team: a b}}]"
     [finding] = pykustomize.check(files=files | {"kustomization.yaml": text})
     assert finding.line == 2 and finding.message.endswith("(and likewise for 1 other)")
+
+
+def test_a_variable_in_the_crd_of_an_older_flux_is_a_hint():
+    name, api = "kustomizations.kustomize.toolkit.fluxcd.io", "apiextensions.k8s.io/v1"
+    files = {
+        "cluster/a.yaml": kustomization("apps", postBuild={"substitute": {"A": "a"}}),
+        "apps/a.yaml": obj("CustomResourceDefinition", name, api=api, rest="spec: {a: '${var}'}"),
+    }
+    found = pykustomize.check("cluster", files=files, follow=True, select=["unset-variable"])
+    assert [each.is_hint for each in found] == [True]

@@ -87,6 +87,8 @@ def test_only_what_the_change_reaches_is_built(repository, monkeypatch):
     built, build = set(), building.build
     monkeypatch.setattr(building, "build", lambda *given: built.add(given[1]) or build(*given))
     assert rules(since(recursive=True)) == ["wrong-namespace"]
+    write(root("a", SERVICE, "images: [{name: web}]"))
+    assert rules(since(recursive=True)) == ["unused-image"]
     assert built == {os.path.join(".", "a")}
 
 
@@ -152,10 +154,10 @@ def test_a_root_that_moved_keeps_its_old_findings(repository, name, target, flag
     assert len(since(target, **flags)) == 1
 
 
-def test_a_new_overlay_is_not_blamed_for_its_base(repository):
-    overlay = "resources: [../base]"
-    repository.commit(root("base", SERVICE + client("old")) | {f"one/{K}": overlay})
-    write({f"two/{K}": overlay})
+@pytest.mark.parametrize("other", ["resources: [../base]", "resources: []"])
+def test_a_new_overlay_is_not_blamed_for_its_base(repository, other):
+    repository.commit(root("base", SERVICE + client("old")) | {f"one/{K}": other})
+    write({f"two/{K}": "resources: [../base]"})
     warnings = []
     assert since(recursive=True, on_warning=warnings.append) == []
     assert warnings[-1] == "left out 1 finding that the merge base has too"
