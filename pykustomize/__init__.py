@@ -16,7 +16,7 @@ from pykustomize.errors import (
 
 if TYPE_CHECKING:
     from pykustomize.api import build, check, diff, explain
-    from pykustomize.base.reports import Finding
+    from pykustomize.base.findings import Finding
     from pykustomize.builder import Builder
     from pykustomize.chart_api import Chart, RenderedChart, load_chart, render_chart
     from pykustomize.commands.diff.results import (
@@ -80,7 +80,7 @@ _MODULES_OF_NAMES = {
     "FieldChange": "commands.diff.results",
     "Move": "commands.diff.results",
     "FieldHistory": "history.results",
-    "Finding": "base.reports",
+    "Finding": "base.findings",
     "Release": "commands.releases",
     "RenderedChart": "chart_api",
     "Result": "result",

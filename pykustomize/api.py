@@ -18,7 +18,7 @@ from pykustomize.options import (
 from pykustomize.result import Result
 
 if TYPE_CHECKING:
-    from pykustomize.base.reports import Finding
+    from pykustomize.base.findings import Finding
     from pykustomize.commands.diff.results import Diff
     from pykustomize.history.results import FieldHistory
 

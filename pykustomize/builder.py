@@ -17,7 +17,7 @@ from pykustomize.options import BuildOptions, FilePath, checked_options
 from pykustomize.result import Result
 
 if TYPE_CHECKING:
-    from pykustomize.base.reports import Finding
+    from pykustomize.base.findings import Finding
     from pykustomize.commands.diff.results import Diff
     from pykustomize.commands.explain.keeping import Kept
     from pykustomize.history.results import FieldHistory

@@ -1,7 +1,6 @@
 """What a build reports beside its resources."""
 
 import re
-import typing
 from collections.abc import Callable, Iterable
 
 from pykustomize.base.places import Place
@@ -11,32 +10,6 @@ from pykustomize.yaml import KeyPath
 
 _SUBJECTS_SHOWN = 8
 _IGNORE_COMMENT = r"#\s*pykustomize:\s*ignore\[([^]]*)\]"
-
-
-class Finding(typing.NamedTuple):
-    """A likely mistake in a build that succeeded.
-
-    Read the fields by name, since later versions may add more.
-
-    Attributes:
-        rule: The name of the rule that found it, such as `wrong-namespace`.
-        object: The resource, release or patch that it is about.
-        field: The path of the field, if it is about one.
-        file: The file to change.
-        line: The line to change, or None where that is not known.
-        message: What happened.
-        advice: What to do about it.
-        is_hint: Whether it is often meant, and so is reported only on request.
-    """
-
-    rule: str
-    object: str
-    field: str
-    file: str
-    line: int | None
-    message: str
-    advice: str
-    is_hint: bool = False
 
 
 class Rule(NamedTuple):
@@ -77,18 +50,6 @@ class Mistake(NamedTuple):
 
     def as_warning(self) -> str:
         return f"{self.place}: {self.message}; {self.advice} [{self.rule.name}]"
-
-    def as_finding(self, field: str = "") -> Finding:
-        return Finding(
-            rule=self.rule.name,
-            object=self.subject,
-            field=field,
-            file=self.place.file,
-            line=self.place.line,
-            message=self.message,
-            advice=self.advice,
-            is_hint=self.is_hint or self.rule.is_hint,
-        )
 
 
 def is_ignored(rule: Rule, place: Place) -> bool:

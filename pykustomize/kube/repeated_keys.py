@@ -83,7 +83,7 @@ def repeats_in_copy(repeats: Sequence[Repeat], patch: Tree, copy: Tree) -> list[
     if not repeats:
         return []
     copies = dict(zip(map(id, _mappings(patch)), _mappings(copy), strict=True))
-    return [r._replace(mapping=copies[id(r.mapping)]) for r in repeats if id(r.mapping) in copies]
+    return [r.replace(mapping=copies[id(r.mapping)]) for r in repeats if id(r.mapping) in copies]
 
 
 def settle_after_merge(repeats: Sequence[Repeat], merged: Tree) -> None:

@@ -18,7 +18,6 @@ from pykustomize.kube.origin import Origin
 from pykustomize.kube.resource import Resource, ResourceId
 from pykustomize.kube.resource_set import ResourceSet
 from pykustomize.kustomize.context import Context
-from pykustomize.kustomize.generators.base import absorb
 from pykustomize.kustomize.layers import FileUse, Layer, ListedChart, TransformerStep
 from pykustomize.kustomize.observer import Actor, Chore
 from pykustomize.kustomize.steps import Generation, own_transformers
@@ -81,7 +80,8 @@ class Accumulation:
         for source in layer.sources:
             self.add_source(source)
         self._configure(layer, context)
-        self._generate(layer, context)
+        if layer.generators:
+            self._generate(layer, context)
         self._pinned += layer.pinned_releases
         for component in layer.components:
             self.add_layer(component)
@@ -98,6 +98,8 @@ class Accumulation:
         context.observer.step(None)
 
     def _generate(self, layer: Layer, context: Context) -> None:
+        from pykustomize.kustomize.generators.base import absorb
+
         charts_to_come = sum(isinstance(step, ListedChart) for step in layer.generators)
         for step in layer.generators:
             if isinstance(step, ListedChart):
@@ -111,6 +113,7 @@ class Accumulation:
                     absorb(self.resources, resource, charts_follow=charts_to_come > 0)
 
     def add_release(self, release: PlannedRelease, origin: Origin | None, context: Context) -> None:
+        from pykustomize.kustomize.generators.base import absorb
         from pykustomize.kustomize.generators.chart import generate_release
 
         placing = Chore("release namespace", release.namespace_place or release.spec.place)

@@ -1,6 +1,6 @@
 """The part of reading that is not syntax: aliases, merge keys, repeated keys and limits."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from pykustomize import limits
 from pykustomize.errors import InputError, LimitError
@@ -20,14 +20,20 @@ class Unsupported(Exception):
     """The fast reader does not fully understand a document, which may or may not be valid."""
 
 
-class Repeat(NamedTuple):
+class Repeat:
     """A key that `mapping` has more than once. The mapping holds the last value."""
 
-    key: str
-    line: int
-    mapping: dict[str, Any]
-    earlier_value: Any
-    value: Any
+    def __init__(
+        self, key: str, line: int, mapping: dict[str, Any], earlier_value: Any, value: Any
+    ) -> None:
+        self.key = key
+        self.line = line
+        self.mapping = mapping
+        self.earlier_value = earlier_value
+        self.value = value
+
+    def replace(self, **fields: Any) -> "Repeat":
+        return Repeat(**vars(self) | fields)
 
     @property
     def message(self) -> str:

@@ -151,7 +151,7 @@ class Reader:
         except RecursionError:  # A deeply nested template may have left little stack.
             raise too_deep()._at(self._file, first_line) from None
         if repeats := self._builder.repeats:
-            repeats = [each._replace(line=first_line + each.line - 1) for each in repeats]
+            repeats = [each.replace(line=first_line + each.line - 1) for each in repeats]
         return Document(value, first_line + first_row, repeats)
 
     def _value_and_row(self, text: str, on_slow_work: OnWork | None) -> tuple[Any, int]:

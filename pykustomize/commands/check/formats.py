@@ -8,7 +8,8 @@ from textwrap import dedent
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
-from pykustomize.base.reports import Finding, Rule
+from pykustomize.base.findings import Finding
+from pykustomize.base.reports import Rule
 from pykustomize.base.wording import harmless, harmless_lines
 from pykustomize.commands.check.rules import BUILD_FAILED
 from pykustomize.commands.running import Run

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 
 from pykustomize.base.field_paths import spelled
+from pykustomize.base.findings import finding_of
 from pykustomize.base.lazy import lazy
 from pykustomize.base.places import Place
 from pykustomize.base.reports import Mistake, is_ignored
@@ -56,7 +57,7 @@ class Lines:
         if mistake.is_silenced or any(is_ignored(mistake.rule, each) for each in silencers):
             return None
         setting = places[0].key if mistake.rule.spares_used_settings else None
-        finding = self._at_own_line(mistake, places).as_finding(self._field_of(mistake))
+        finding = finding_of(self._at_own_line(mistake, places), self._field_of(mistake))
         return Candidate(finding, mistake.unless_read, setting, cause or setting)
 
     def as_written(self, place: Place) -> Place:

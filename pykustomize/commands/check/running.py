@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from pykustomize.base.reports import Finding, Omission
+from pykustomize.base.findings import Finding
+from pykustomize.base.reports import Omission
 from pykustomize.base.wording import counted, few_of
 from pykustomize.commands.check.examining import Choice, NamedTarget
 from pykustomize.commands.check.rules import BUILD_FAILED, RULES

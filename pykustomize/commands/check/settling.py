@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
+from pykustomize.base.findings import finding_of
 from pykustomize.base.reports import Omission
 from pykustomize.base.wording import counted
 from pykustomize.commands.check.examining import Choice, NamedTarget, examine, local_folder
@@ -42,7 +43,7 @@ def survey_of(
 def candidates_in(survey: Survey, choice: Choice) -> list[Candidate]:
     """Return what each build shows and no other clears, and what shows only across them."""
     across = (each for finder in finders_of(choice.rules) for each in finder.across(survey))
-    together = (Candidate(each.as_finding()) for each in across if choice.includes(each))
+    together = (Candidate(finding_of(each)) for each in across if choice.includes(each))
     return list({each.finding: each for each in (*survey.not_cleared(), *together)}.values())
 
 

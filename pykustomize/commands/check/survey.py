@@ -6,8 +6,8 @@ import os
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
+from pykustomize.base.findings import Finding
 from pykustomize.base.places import Place
-from pykustomize.base.reports import Finding
 from pykustomize.base.wording import counted
 from pykustomize.commands.check.patched_later import LaterPatch
 from pykustomize.commands.judging import CrdTexts, Unsettled

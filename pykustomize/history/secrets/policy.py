@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from pykustomize.base.findings import Finding
 from pykustomize.base.lazy import lazy
-from pykustomize.base.reports import Finding
 from pykustomize.base.trees import ABSENT, KeyPath, is_leaf, walk
 from pykustomize.history.masking import (
     MASK,
