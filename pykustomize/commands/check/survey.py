@@ -82,8 +82,8 @@ class Survey(NamedTuple):
 def one_for_each_cause(candidates: Iterable[Candidate]) -> Iterator[Finding]:
     by_cause: dict[Hashable, dict[str, Finding]] = {}
     for finding, _, _, cause in candidates:
-        # A line in a base may go into many objects.
-        alike = finding._replace(object="") if finding.line else finding
+        # One line may set a field of many objects.
+        alike = finding._replace(object="") if finding.line and finding.field else finding
         by_cause.setdefault(cause or alike, {}).setdefault(finding.object, finding)
     for first, *others in map(dict.values, by_cause.values()):
         if others:
