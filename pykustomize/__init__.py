@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from pykustomize.options import BuildOptions
     from pykustomize.result import Result
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "BuildError",
