@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -16,10 +16,11 @@ from pykustomize.commands.check.examining import Choice, NamedTarget
 from pykustomize.commands.check.rules.unlisted_file import UNLISTED_FILE
 from pykustomize.commands.check.settling import candidates_in, survey_of
 from pykustomize.commands.check.survey import Candidate, Examination, Survey, one_for_each_cause
+from pykustomize.commands.diff.reach import Reach
 from pykustomize.commands.diff.sides import RootPair, Side, Sides, sides_of
-from pykustomize.commands.judging import united
+from pykustomize.commands.judging import kind_of, united
 from pykustomize.commands.running import Run
-from pykustomize.errors import InputError
+from pykustomize.errors import BuildError, InputError
 from pykustomize.history.matching import paired
 from pykustomize.kustomize.batch.roots import Root
 from pykustomize.options import option_name
@@ -34,6 +35,8 @@ class _Comparison(NamedTuple):
     fresh: list[Candidate]
     old_count: int
     needs_other_roots: bool
+    unchecked_kinds: set[str]
+    """Those of the changed objects for which these roots have no CRD."""
     run: Run
     """It has the warnings and the failures of the new side."""
 
@@ -53,9 +56,8 @@ def new_candidates(run: Run, choice: Choice) -> list[Candidate]:
     is_all = not asked["recursive"] and len(reached) >= max(len(asked["targets"]), 1)
     found = _compare(run, sides, reached, choice, is_all)
     names = [pair.name for pair in reached]
-    if found.needs_other_roots:
-        others = [pair for pair in _every_root(run, sides) if pair.name not in names]
-        found = _compare(run, sides, reached + others, choice, True) if others else found
+    if others := [pair for pair in _roots_with_a_say(run, sides, found) if pair.name not in names]:
+        found = _compare(run, sides, reached + others, choice, True)
     run.adopt(found.run, names)
     if not names:
         run.warn(Omission("the change reaches no root, so none is checked"))
@@ -66,6 +68,30 @@ def new_candidates(run: Run, choice: Choice) -> list[Candidate]:
         count = counted(found.old_count, "finding")
         run.warn(Omission(f"left out {count} that the merge base has too"))
     return found.fresh
+
+
+def _roots_with_a_say(run: Run, sides: Sides, found: _Comparison) -> list[RootPair]:
+    if found.needs_other_roots:
+        return _every_root(run, sides)
+    files = _files_that_may_define(found.unchecked_kinds, run, sides)
+    if not files:
+        return []
+    reach = Reach(run.session, files)
+    return [RootPair(root, root) for root in run.aside().roots() if reach.includes(root.target)]
+
+
+def _files_that_may_define(kinds: set[str], run: Run, sides: Sides) -> set[str]:
+    """Search the repository's text for CRDs, which is far quicker than to build every root."""
+    if not (kinds and sides.old.commit):
+        return set()
+    files, found = run.session.new_loader().files, set()
+    names = re.compile(rf"\b({'|'.join(map(re.escape, kinds))})\b".encode())
+    for path in files.walk(sides.old.commit.top, lambda folder: not folder.endswith(".git")):
+        with suppress(BuildError):
+            text = files.read_bytes(path) if path.endswith((".yaml", ".yml", ".json")) else b""
+            if b"CustomResourceDefinition" in text and names.search(text):
+                found.add(path)
+    return found
 
 
 def _every_root(run: Run, sides: Sides) -> list[RootPair]:
@@ -104,7 +130,7 @@ def _compare(
         names = {each.finding.rule for each in candidates}
         choice = choice._replace(rules=[rule for rule in choice.rules if rule.name in names])
     if not choice.rules:
-        return _Comparison([], 0, False, now)
+        return _Comparison([], 0, False, set(), now)
     old = survey_of(
         before, _targets([pair.old for pair in pairs], sides.old), choice, new.unchanged
     )
@@ -121,7 +147,8 @@ def _compare(
         or _bears_on_other_roots(old, new, choice, changed)
     )
     kept = [each for earlier, each in partners if each and earlier]
-    return _Comparison(fresh, len(list(one_for_each_cause(kept))), needs_others, now)
+    kinds = set() if is_all else {kind for kind, _ in _unchecked(new) - _unchecked(old)}
+    return _Comparison(fresh, len(list(one_for_each_cause(kept))), needs_others, kinds, now)
 
 
 def _targets(
@@ -148,16 +175,16 @@ def _bears_on_other_roots(old: Survey, new: Survey, choice: Choice, changed: set
     )
     return (
         united(each.crds for each in before) != united(each.crds for each in after)
-        or not set(_unchecked(after)) <= set(_unchecked(before))
         or any(absolute_path(str(file)) not in changed for file, *_ in _used(before) - _used(after))
         or (new.is_one_cluster and not new_ids <= old_ids)
         or (UNLISTED_FILE in choice.rules and not old.files_read() <= new.files_read())
     )
 
 
-def _unchecked(examinations: list[Examination]) -> Iterator[str]:
-    unsettled = (one for each in examinations for one in each.unsettled)
-    return (repr(body) for body, verdict in unsettled if not verdict.is_whole)
+def _unchecked(survey: Survey) -> set[tuple[str, str]]:
+    """Return the kind and the content of each object that was not wholly checked."""
+    unsettled = (one for each in survey.examinations for one in each.unsettled)
+    return {(kind_of(body)[1], repr(body)) for body, verdict in unsettled if not verdict.is_whole}
 
 
 def _used(examinations: list[Examination]) -> set[tuple[object, ...]]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pykustomize.base.trees import KeyPath
+from pykustomize.base.tuples import NamedTuple
 from pykustomize.base.wording import few_of
 from pykustomize.kube.fields import Tree, is_scalar
 from pykustomize.kube.merge import ListMerge
@@ -27,10 +28,16 @@ _VALUES_IN_A_COPY = 20
 _KEYS_OF_A_REFERENCE = {"name", "namespace", "kind", "apiGroup", "apiVersion", "group"}
 
 
+class Loss(NamedTuple):
+    message: str
+    advice: str
+    may_be_meant: bool
+
+
 def describe_losses(
     merge: ListMerge, path: KeyPath, id_: ResourceId, schema: Schema
-) -> tuple[str, str] | None:
-    """Return a message and advice, or None if the patch drops nothing that it seems to keep."""
+) -> Loss | None:
+    """Return None if the patch drops nothing that it seems to keep."""
     field = str(path[-1])
     lost = list(_lost_in_list(field, merge.old, merge.new)) if merge.new else []
     if not lost or _only_removes_items(merge) or _is_restated(merge):
@@ -41,7 +48,11 @@ def describe_losses(
         advice = f"add Kubernetes' own definitions to that file, {advice}"
     else:
         cause = f"kustomize knows no merge key for it in a {id_.kind}"
-    return f"the patch replaces all of {field}, as {cause}, and drops {few_of(lost)}", advice
+    message = f"the patch replaces all of {field}, as {cause}, and drops {few_of(lost)}"
+    # A list that no kind merges, given with all new names, is most often meant as a new list.
+    names = _by_name(field, merge.old).keys()
+    is_new_list = bool(names) and names.isdisjoint(_by_name(field, merge.new))
+    return Loss(message, advice, may_be_meant=is_new_list and field not in _USUAL_KEYS)
 
 
 def _lost_in_list(field: str, old: list[Any], new: list[Any]) -> Iterator[str]:

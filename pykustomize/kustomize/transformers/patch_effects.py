@@ -41,6 +41,7 @@ class _Fault(NamedTuple):
     advice: str
     rule: Rule = IGNORED_PATCH
     is_warning: bool = True
+    is_hint: bool = False
 
 
 class _Items:
@@ -80,9 +81,11 @@ class PatchReview:
     def report_on(self, patch: Tree, place: Place) -> None:
         report, subject = self._context.report, str(self._target.id)
         faults = [*self._mapping(patch, self._target.body, ()), *self._renaming(patch)]
-        for path, message, advice, rule, is_warning in faults:
+        for path, message, advice, rule, is_warning, is_hint in faults:
             field = path_by_names(patch, path)
-            mistake = Mistake(rule, subject, place.child(*path), message, advice, field)
+            mistake = Mistake(
+                rule, subject, place.child(*path), message, advice, field, is_hint=is_hint
+            )
             report.add(mistake, warn=is_warning)
         report.used_settings += (place.child(*path) for path in self._deletions)
 
@@ -148,7 +151,9 @@ class PatchReview:
             from pykustomize.kustomize.transformers.lost_fields import describe_losses
 
             if loss := describe_losses(merge, path, self._target.id, self._context.schema):
-                yield _Fault(path, *loss, LOST_FIELDS)
+                yield _Fault(
+                    path, loss.message, loss.advice, LOST_FIELDS, is_hint=loss.may_be_meant
+                )
 
     def _item(self, item: Tree, items: _Items, path: KeyPath) -> Iterator[_Fault]:
         directive, identity = text_at(item, DIRECTIVE), items.identity_of(item)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import pykustomize
-from tests.commands.check.trees import check, rules
+from tests.commands.check.trees import check, patched, rules
 from tests.gitops.support import kustomization
 from tests.support import obj
 
@@ -92,3 +92,16 @@ def test_a_variable_in_the_crd_of_an_older_flux_is_a_hint():
     }
     found = pykustomize.check("cluster", files=files, follow=True, select=["unset-variable"])
     assert [each.is_hint for each in found] == [True]
+
+
+@pytest.mark.parametrize(
+    ("field", "name", "is_hint"),
+    [("pipelines", "new", True), ("pipelines", "old", False), ("env", "new", False)],
+)
+def test_a_list_that_is_given_anew_is_a_hint(field, name, is_hint):
+    def forwarder(items):
+        return obj("Forwarder", "f", api="a.b/v1", rest=f"spec: {{{field}: [{items}]}}")
+
+    old, patch = "{name: old, to: a}, {name: other, to: a}", f"{{name: {name}, to: b}}"
+    findings = patched(forwarder(old), forwarder(patch), select=["lost-fields"])
+    assert [each.is_hint for each in findings] == [is_hint]

@@ -241,7 +241,8 @@ def test_a_delete_that_suits_only_some_targets():
 )
 def test_a_list_of_a_custom_resource(old, new, lost):
     resource, patch = (obj("A", "a", api="a.b/v1", rest=f"spec: {{{s}}}") for s in (old, new))
-    found = [(f.rule, f.message.rpartition("drops ")[2]) for f in patched(resource, patch)]
+    findings = patched(resource, patch, select=["lost-fields"])
+    found = [(f.rule, f.message.rpartition("drops ")[2]) for f in findings]
     assert found == ([("lost-fields", lost)] if lost else [])
 
 

@@ -177,3 +177,14 @@ def test_a_changed_crd_is_held_against_a_root_that_did_not_change(repository):
     repository.commit(root("crds", CRD) | root("shop", till))
     write(root("crds", CRD.replace("integer", "string")))
     assert [finding.file for finding in since(recursive=True)] == ["shop/a.yaml"]
+
+
+def test_only_the_roots_that_may_hold_a_crd_are_searched_for_it(repository, monkeypatch):
+    repository.commit(root("crds", CRD) | root("other", SERVICE) | root("app", SERVICE))
+    built, build = set(), building.build
+    monkeypatch.setattr(building, "build", lambda *given: built.add(given[1]) or build(*given))
+    write(root("app", obj("Scale", "s", api="shop.example/v1")))
+    assert since(recursive=True) == [] and set(map(os.path.basename, built)) == {"app"}
+    write(root("app", obj("Till", "t", api="shop.example/v1", rest="size: large")))
+    assert rules(since(recursive=True)) == ["invalid-object"]
+    assert set(map(os.path.basename, built)) == {"app", "crds"}
