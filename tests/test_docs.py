@@ -1,7 +1,6 @@
 """The examples in the docs run, and the docs agree with the product."""
 
 import doctest
-import os
 import re
 import shlex
 import shutil
@@ -49,10 +48,16 @@ def test_the_python_examples_give_what_is_shown(page, empty_folder):
     assert doctest.DocTestRunner().run(examples).failed == 0
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not os.path.exists(page.parent / target)] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), f"{path}#{anchor}"
 
 
 def test_ci_runs_the_readmes_test_command():

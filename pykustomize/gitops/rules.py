@@ -11,11 +11,10 @@ UNSET_VARIABLE = Rule(
     text itself. It is no finding if a ConfigMap or a Secret under `substituteFrom` is not at hand,
     and only a hint in Flux's own CRD.
 
-    Or an ApplicationSet's template prints a parameter that a row of its generators lacks. The
-    Application gets `{{tier}}` as it stands or, with `goTemplate`, `<no value>`.
-
-    Correct the name, or give the parameter in every row. In Helm values, patches and a plugin's
-    inputs, a tag is taken to be meant for another program unless another row has its key, or it
-    starts as a generator's keys do, such as `values.`.
+    The rule also finds a parameter that an ApplicationSet's template prints, and that a row of its
+    generators lacks. The Application gets `{{tier}}` as it stands or, with `goTemplate`,
+    `<no value>`. Correct the name, or give the parameter in every row. In Helm values, patches and
+    a plugin's inputs, a tag is taken to be meant for another program unless another row has its
+    key, or it starts as a generator's keys do, such as `values.`.
     """,
 )

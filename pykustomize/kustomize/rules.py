@@ -6,25 +6,24 @@ IGNORED_PATCH = Rule(
     "ignored-patch",
     "Part of a merge patch has no effect, or its directive reaches the output",
     """
-    Part of a merge patch has no effect, or its directive is printed as a field.
-
     ```yaml
     ports:
     - {port: 80, targetPort: 9000}  # dropped, since the Service's port says `protocol: TCP`
     ```
 
-    - A port with no `protocol` beside ports with one, or the reverse. Give it on every port.
-    - `$patch: replace` on a list's item or on the whole object. Set the unwanted fields to null.
-    - An item without its merge key, such as a mount with no `mountPath`. Give the key.
-    - An item or a key twice. Give it once.
-    - `$patch: delete` for an item that no target has. Correct it, or take it out.
-    - `{}` or `[]`, which empties nothing. Write null, or `$patch: replace` inside.
-    - A null label or annotation under a `target`, which becomes the text `null`. Take out the
-      `target`.
-    - A new namespace, or nothing but a new name or kind. Use `allowNameChange` or
-      `allowKindChange`, or a JSON patch.
-    - `$retainKeys`, `$setElementOrder`, `$deleteFromPrimitiveList`, or `$patch` in a list that does
-      not merge. Use a JSON patch.
+    - A port with no `protocol` does not merge beside ports that have one, nor the reverse. Give the
+      protocol on every port.
+    - An item is lost if it lacks its merge key, such as a mount's `mountPath`. Give the key, and
+      give each item and key only once.
+    - `$patch: replace` does nothing on a list's item or on the whole object. Set the unwanted
+      fields to null.
+    - `$patch: delete` does nothing for an item that no target has. Correct it, or take it out.
+    - `{}` and `[]` empty nothing. Write null, or put `$patch: replace` inside.
+    - Under a `target`, a null label or annotation becomes the text `null`. Take out the `target`.
+    - A patch cannot set a new namespace, name or kind by itself. Use a JSON patch or, for the last
+      two, `allowNameChange` or `allowKindChange`.
+    - `$retainKeys`, `$setElementOrder` and `$deleteFromPrimitiveList` are printed as fields, as is
+      `$patch` in a list that does not merge. Use a JSON patch.
     """,
     spares_used_settings=True,
 )
@@ -33,26 +32,22 @@ LOST_FIELDS = Rule(
     "lost-fields",
     "A patch replaces a list of named items, and drops their other fields",
     """
-    kustomize merges a list by name only where its schema says so. In a custom resource it replaces
-    the list. So it does in every kind once any kustomization of the build names an `openapi` file
-    that lacks Kubernetes' own definitions.
+    kustomize merges a list by name only where its schema says so. It replaces the lists of a custom
+    resource, and those of every kind once the build names an `openapi` file that lacks Kubernetes'
+    own definitions.
 
     ```yaml
-    kind: Rollout
-    spec:
-      template:
-        spec:
-          containers:
-          - name: web  # loses its image and its ports
-            env: [{name: MODE, value: live}]
+    containers:  # of a Rollout
+    - name: web  # loses its image and its ports
+      env: [{name: MODE, value: live}]
     ```
 
-    Repeat the fields in the patch, use a JSON patch, or give the merge keys in an `openapi` file. A
-    patch is taken to leave things out by choice in these cases:
+    Repeat the fields in the patch, use a JSON patch, or give the merge keys in an `openapi` file.
 
-    - It repeats some of the items exactly, and has no others.
-    - It repeats most of the list's values, and those are 20 or more, or it changes none.
-    - It puts new references in place of the old, as in `parentRefs` or `subjects`.
+    A patch is taken to leave things out by choice if it only repeats some of the items exactly, or
+    puts new references in place of the old, as in `parentRefs`. So is one that repeats most of the
+    list's values, if those are 20 or more or it changes none. All new names, in a list that no kind
+    merges, give only a hint.
     """,
 )
 
@@ -60,27 +55,23 @@ OVERREACH = Rule(
     "overreach",
     "Labels, a namespace or a delete patch change more than was meant",
     """
-    A step changes more than it was meant to.
-
     ```yaml
     patches:
     - target: {kind: ConfigMap}  # deletes every ConfigMap, not only b
       patch: '{$patch: delete, apiVersion: v1, kind: ConfigMap, metadata: {name: b}}'
     ```
 
-    - Labels go into a NetworkPolicy's peer that selects pods from elsewhere. Write the peer with
-      `matchExpressions`, or use `includeTemplates` without `includeSelectors`.
+    - If a delete patch names one object and its target selects more, all of them go. Name the
+      object in the target. A dummy name, or a target with a label selector, is taken as meant.
+    - `$patch: delete` empties a list if its item lacks the merge key. Beside a key, or as an item
+      of its own, it removes the whole mapping or list. Put it in an item that has its key, or set
+      the unwanted key to null.
+    - Labels also go into a NetworkPolicy's peer that selects pods from elsewhere. Write the peer
+      with `matchExpressions`, or use `includeTemplates` without `includeSelectors`.
     - `namespace` moves a subject named `default` out of a namespace that the build has nothing in.
       Use a NamespaceTransformer with `setRoleBindingSubjects: none`.
     - `namespace` moves the binding of `extension-apiserver-authentication-reader` out of
       `kube-system`. Use a NamespaceTransformer with `unsetOnly: true`.
-    - A delete patch names one object, and its target selects more. Name the object in the target.
-    - A list's item has `$patch: delete` but not its merge key, which empties the list. Give the
-      key.
-    - `$patch: delete` stands beside a key, or as an item of its own, and removes the whole mapping
-      or list. Set the key to null, or put the directive in the item.
-
-    A delete patch with a dummy name, or a target with a label selector, is taken as meant.
     """,
 )
 
@@ -88,8 +79,6 @@ UNUSED_PATCH = Rule(
     "unused-patch",
     "A patch's target selects nothing",
     """
-    A patch's target selects nothing.
-
     ```yaml
     namePrefix: prod-
     patches:
@@ -117,7 +106,12 @@ SPLIT_RELEASE = Rule(
     ```
 
     Take `namespace` out of the chart's entry. Or move the release with
-    [`helmChartOverrides`](overrides.md), which kustomize does not have.
+    [`helmChartOverrides`](overrides.md), which kustomize does not have. A kustomization that itself
+    gives the two different namespaces is no finding.
+
+    Under [Argo CD](argo-cd.md#namespaces), it also finds a chart that is rendered for one
+    namespace, while objects of it go to the destination's. Give the chart the destination's
+    namespace.
     """,
 )
 
@@ -125,8 +119,8 @@ FLOAT_TEXT = Rule(
     "float-text",
     "A whole number is printed into text as 2.0260314e+07",
     """
-    A whole number is printed into text as `2.0260314e+07`. Helm reads each number in the values as
-    a float, and templates print those from a million up with an exponent.
+    Helm reads each number in the values as a float, and templates print those from a million up
+    with an exponent.
 
     ```yaml
     valuesInline: {tag: 20260314}  # gives the image web:2.0260314e+07
@@ -160,8 +154,8 @@ ENV_FILE_TEXT = Rule(
     "env-file-text",
     "An env file's quotes, spaces or comment become part of a value",
     """
-    kustomize takes all that follows `=` as the value: quotes, white space at either end, a ` #
-    comment`, and the lines after a lone CR.
+    kustomize takes all that follows `=` as the value: quotes, white space at either end, a
+    ` # comment`, and the lines after a lone CR.
 
     ```text
     USER="shop"
@@ -171,30 +165,29 @@ ENV_FILE_TEXT = Rule(
     text is meant, put the ignore comment on the line above, or on the file's entry under `envs`.
     """,
 )
+
 UNUSED_VALUE = Rule(
     "unused-value",
     "A value is set that the chart cannot read",
     """
-    A key is set that the chart cannot read. Helm passes over it in silence.
-
     ```yaml
     valuesInline: {replicaCont: 5}  # the chart reads replicaCount
     ```
 
-    Correct the key, or remove it. The finding names the topmost such key, and the nearest one that
-    the chart has. Like the next two rules, it looks at entries, values files and overrides, and
-    with `--follow` at HelmReleases and Applications. It also reports an Application's `values`
-    beside a `valuesObject`, which makes Argo CD ignore them all.
+    Helm passes over such a key in silence. Correct it, or remove it. Like the next two rules, this
+    one looks at entries, values files and overrides, and with `--follow` at HelmReleases and
+    Applications. It also reports an Application's `values` beside a `valuesObject`, which makes
+    Argo CD ignore them all.
 
     The rule follows every branch of the templates, and then renders again without the key, so it
-    never reports one that changes the output. These are no findings:
+    never reports one that changes the output. It passes over a key that:
 
-    - A key under a feature that is off, or inside a mapping that is printed whole, such as
-      `resources`. So a chart that prints all of its values, as istiod does, gets no findings.
-    - A key that is read by a subchart, a `condition`, `tags` or `import-values`, or through `tpl`.
-    - A key that holds a YAML anchor, or that an alias also puts where it is read.
-    - A key of the chart's own values.yaml, unless you changed it and no template names it.
-    - A key in a shared values file, if any release in the run reads it.
+    - is under a feature that is off, or in a mapping that is printed whole, as istiod prints all of
+      its values;
+    - is read by a subchart, a `condition`, `tags` or `import-values`, or through `tpl`;
+    - holds a YAML anchor, or is also put by an alias where it is read;
+    - is in the chart's own values.yaml, unless you changed it and no template names it;
+    - is in a shared values file, and is read by any release of the run.
     """,
     spares_used_settings=True,
 )

@@ -23,21 +23,20 @@ BROKEN_LINK = Rule(
     "broken-link",
     "Objects are accepted, but cannot work together",
     """
-    Both ends must be at hand, so pods or Services that come from elsewhere are no finding.
-
     ```yaml
     kind: Service
     spec:
       selector: {app: tills}  # the Deployment's pods have app: till
     ```
 
-    - A Service selects no pods, though a workload beside it nearly matches.
-    - An Ingress, a route or a named `targetPort` names a port that its target lacks.
-    - With `--follow`, a `dependsOn` names nothing or goes in a circle.
-    - With `--follow`, an Application's project is missing, where the tree defines projects.
+    It finds a Service that selects no pods though a workload beside it nearly matches, and an
+    Ingress, a route or a named `targetPort` whose target lacks the port. With `--follow`, it also
+    finds a `dependsOn` that names nothing or goes in a circle, and an Application whose project is
+    missing where the tree defines projects.
 
-    Nothing counts as missing while a followed object that may deploy it was not built. Unless the
-    cluster deploys the folder that you named, neither does what is elsewhere in the repository.
+    Both ends must be at hand, so pods or Services that come from elsewhere are no finding. Nothing
+    counts as missing while a followed object that may deploy it was not built. Unless the cluster
+    deploys the folder that you named, neither does what is elsewhere in the repository.
     """,
     needs_whole_build=True,
 )

@@ -26,10 +26,6 @@ DANGLING_REFERENCE = Rule(
     "dangling-reference",
     "A reference keeps a name that the build changed, or left out",
     """
-    A reference keeps a name that the build changed by a hash, a prefix or a suffix. Or it names an
-    object that is in a file that nothing lists. An object that simply comes from elsewhere is no
-    finding.
-
     ```yaml
     kind: HelmRelease
     spec:
@@ -37,13 +33,14 @@ DANGLING_REFERENCE = Rule(
       - {kind: ConfigMap, name: settings}  # the generator made settings-4h2mbtbbt6
     ```
 
-    - kustomize does not know the field, or a replacement copied the name before it changed. List
-      the field as a `nameReference` in a file under `configurations`, or set
-      `disableNameSuffixHash`.
-    - The generator and its user are in different namespaces. Give both the same one. A Flux object
+    - If kustomize does not know the field, or a replacement copied the name before a hash, a prefix
+      or a suffix changed it, list the field as a `nameReference` in a file under `configurations`.
+      Or set `disableNameSuffixHash`.
+    - If a generator and its user are in different namespaces, give both the same one. A Flux object
       with none is taken to get it from a `targetNamespace`.
-    - A Service's name stands in a URL. Put the new name in with a replacement.
-    - The file is not listed. Add it to `resources`.
+    - If a Service's name stands in a URL, put the new name in with a replacement.
+    - If the object is in a file that nothing lists, add that to `resources`. An object that simply
+      comes from elsewhere is no finding.
 
     A reference is told by its shape, in any kind: a `kind` beside a `name`, or a key that ends in a
     kind, such as `secretRef`, `backendRefs`, `existingSecret` or `serviceName`. A flag or a

@@ -36,18 +36,16 @@ INEFFECTIVE_NULL = Rule(
     "ineffective-null",
     "A null leaves a chart's default standing",
     """
-    A null leaves the chart's default standing.
-
     ```yaml
     valuesInline: {resources: {limits: null}}
     ```
 
-    - In or beside `valuesInline`, where kustomize drops it before Helm sees it. Put it in a file
-      under `additionalValuesFiles`, or use `valuesMerge: replace`. As with `altered-value`, this
-      is only a hint where the null does reach the chart.
-    - In a parent chart's values.yaml, for a subchart's default. Helm 4.2.0 heeds it only in a
-      values file that it is given. Repeat it in a values file of your own.
-    - Under `global`, where a subchart has the same default. Give the key an empty value.
+    - kustomize drops a null in or beside `valuesInline` before Helm sees it. Put it in a file under
+      `additionalValuesFiles`, or use `valuesMerge: replace`. As with `altered-value`, this is only
+      a hint where the null does reach the chart.
+    - Helm 4.2.0 does not heed a null for a subchart's default in the parent's values.yaml. Repeat
+      it in a values file of your own.
+    - A null under `global` does not remove a subchart's own default. Give the key an empty value.
     """,
 )
 

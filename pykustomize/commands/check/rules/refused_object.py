@@ -29,9 +29,8 @@ INVALID_OBJECT = Rule(
     "invalid-object",
     "The API server would refuse an object",
     """
-    An object has an unknown field, a wrong type, a missing field, a value that is not allowed or
-    fields that conflict, or a custom resource fails its CRD. [Validation](validation.md) says what
-    is checked.
+    It has an unknown field, a wrong type, a missing field, a value that is not allowed or fields
+    that conflict, or it fails its CRD. [Validation](validation.md) says what is checked.
 
     ```yaml
     resources:
@@ -46,7 +45,7 @@ BROKEN_OBJECT = Rule(
     "broken-object",
     "A patch leaves an object that the API server would refuse",
     """
-    The same as `invalid-object`, where a patch made it so and no later step mends it.
+    This is `invalid-object`, where a patch made it so and no later step mends it.
 
     ```yaml
     volumes:
@@ -63,14 +62,13 @@ REMOVED_API = Rule(
     "removed-api",
     "An `apiVersion` is no longer served",
     """
-    This version of Kubernetes, or the CRD at hand, no longer serves an `apiVersion`.
-
     ```yaml
     apiVersion: policy/v1beta1
     kind: PodDisruptionBudget
     ```
 
-    Use the successor that is named, or give your cluster's version with `--kube-version`.
+    This version of Kubernetes, or the CRD at hand, has dropped it. Use the successor that is named,
+    or give your cluster's version with `--kube-version`.
     """,
     needs_whole_build=True,
 )

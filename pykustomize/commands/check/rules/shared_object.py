@@ -17,8 +17,7 @@ SHARED_OBJECT = Rule(
     "shared-object",
     "Several installs make the same object",
     """
-    Several of the named folders, or several followed apps of one cluster, make the same object, so
-    they would fight over it.
+    Named folders, or followed apps of one cluster, would fight over it.
 
     ```yaml
     # tenants/a and tenants/b

@@ -20,8 +20,6 @@ UNUSED_IMAGE = Rule(
     "unused-image",
     "An entry of `images` matches nothing",
     """
-    An entry of `images` matches no container's image.
-
     ```yaml
     images:
     - {name: web, newTag: v9}  # the containers say registry.example/web

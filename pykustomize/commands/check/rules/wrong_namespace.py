@@ -13,8 +13,6 @@ WRONG_NAMESPACE = Rule(
     "wrong-namespace",
     "A reference names a namespace that its object is not in",
     """
-    A reference names a namespace, and the build has its object only in another.
-
     ```yaml
     kind: HTTPRoute
     spec:
@@ -25,14 +23,15 @@ WRONG_NAMESPACE = Rule(
 
     Correct the namespace or leave it out, or copy it in with a replacement if overlays change it.
 
-    It reads the references of `dangling-reference`, any `name` beside a `namespace`,
+    The rule reads the references of `dangling-reference`, any `name` beside a `namespace`,
     `NAMESPACE/NAME` as in Istio's `gateways`, subjects, cert-manager's `inject-ca-from`
-    annotations, and DNS names, also in Secrets. A DNS name is `NAME.NAMESPACE.svc` anywhere in a
-    text, but for lines that start with `#`. `NAME.NAMESPACE` alone counts where it stands as a
-    host, and only for `default` and the namespaces in the build. These are no findings: an object
-    that the build does not have at all, Argo CD's destinations and list elements, an ExternalName
-    Service that points to its namesake outside the build, and a ServiceAccount of an unknown
-    namespace whose namesake in the build has its own binding.
+    annotations, and DNS names, also in Secrets. `NAME.NAMESPACE.svc` counts anywhere but in a line
+    that starts with `#`. `NAME.NAMESPACE` counts as a host, for `default` and the build's own
+    namespaces.
+
+    It passes over an object that the build does not have at all, Argo CD's destinations and list
+    elements, an ExternalName Service that points to its namesake outside the build, and a
+    ServiceAccount of an unknown namespace whose namesake in the build has its own binding.
     """,
 )
 
