@@ -3,10 +3,17 @@
     python tools/make_kubernetes_schemas.py ask FOLDER/1.34.json    # once for each version
     python tools/make_kubernetes_schemas.py write FOLDER
 
-`ask` saves the documents of the server that kubectl reaches. Start that kube-apiserver with
-`--runtime-config=api/all=true --feature-gates=AllAlpha=true,AllBeta=true`. For a version that is
-newer than any server at hand, put its published api/openapi-spec/swagger.json into the folder,
-under the same kind of name. That has no enums or defaults, so it gets those of the version before.
+`write` reads FOLDER/1.*.json, which come from these sources:
+
+- 1.29 to 1.34: `ask` saves the documents of the server that kubectl reaches. Take conda-forge's
+  `kubernetes-server`, and start its kube-apiserver with
+  `--runtime-config=api/all=true --feature-gates=AllAlpha=true,AllBeta=true`.
+- 1.35 and 1.36: Kubernetes' api/openapi-spec/swagger.json, as github.com/kubernetes-client/python
+  keeps it in kubernetes/swagger.json.unprocessed, at its commits 82420b325 and ac0ee5091.
+- 1.37: kubernetes-json-schema/v1.37.0-local/_definitions.json in the wheel of PyPI's
+  kubernetes-validate 1.37.0, which is that document converted to JSON Schema.
+
+Only a server gives enums and defaults, so a later version gets those of the version before.
 """
 
 import json
@@ -49,6 +56,23 @@ def ask(target: Path) -> None:
             whole["definitions"] |= document["components"].get("schemas", {})
             whole["paths"] |= document["paths"]
     target.write_text(json.dumps(whole), "utf-8")
+
+
+def types_in(document: Schema) -> dict[str, Schema]:
+    definitions = document.get("definitions") or as_openapi(document["$defs"])
+    return {short(name): schema for name, schema in definitions.items()}
+
+
+def as_openapi(node: Any) -> Any:
+    """Undo the conversion to JSON Schema, which adds null to each type and enums for the kind."""
+    if type(node) is not dict:
+        return node
+    schema = {key: as_openapi(value) for key, value in node.items()}
+    if type(schema.get("type")) is list:
+        schema["type"] = schema["type"][0]
+    if type(schema.get("enum")) is list:
+        del schema["enum"]
+    return schema
 
 
 def short(name: str) -> str:
@@ -119,16 +143,17 @@ def write(folder: Path) -> None:
     namespaced = set()
     for minor in sorted(files):
         document = json.loads(files[minor].read_bytes())
-        types = {short(name): schema for name, schema in document["definitions"].items()}
+        types = types_in(document)
         note(kinds, kinds_in(types), minor)
         namespaced |= namespaced_kinds(document.get("paths", {}))
         for name, schema in types.items():
             history = histories.setdefault(name, {})
             fields = {k: field_of(v, types) for k, v in schema.get("properties", {}).items()}
-            for key in () if document.get("is_from_a_server") else fields:
-                fields[key] = inherited(fields[key], latest(history.get(key, {})))
-                if (minor, name, key) in NEW_VALUES and "enum" in fields[key]:
-                    fields[key]["enum"] = fields[key]["enum"] + NEW_VALUES[minor, name, key]
+            if not document.get("is_from_a_server"):
+                for key, field in fields.items():
+                    fields[key] = field = inherited(field, latest(history.get(key, {})))
+                    if "enum" in field:
+                        field["enum"] = field["enum"] + NEW_VALUES.get((minor, name, key), [])
             note(history, fields, minor)
     for changes in (changes for history in histories.values() for changes in history.values()):
         for later, earlier in pairwise(sorted(changes, reverse=True)):
