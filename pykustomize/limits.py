@@ -84,6 +84,8 @@ SCHEMA_PATTERN_STEPS = 5_000_000
 CRD_STEPS = 1_000_000
 CEL_DEPTH = 60
 CEL_CHARACTERS = 20_000
+# The reasons that are given for refusing one object.
+FAULTS_PER_OBJECT = 50
 
 # Downloads. A file or an index is bounded by FILE_BYTES, and a chart by ARCHIVE_BYTES.
 MANIFEST_BYTES = 4 * MIB

@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from pykustomize import limits
-from pykustomize.base.trees import ABSENT, KeyPath
+from pykustomize.base.trees import ABSENT, KeyPath, mapping_at
 from pykustomize.cluster.cel.rules import RuleRun
 from pykustomize.cluster.custom_definitions import EMBEDDED, Definition
 from pykustomize.cluster.custom_values import choice_faults, value_faults
 from pykustomize.cluster.faults import Fault, Verdict
+from pykustomize.cluster.rules import embedded_metadata_faults
 from pykustomize.cluster.structure import (
     INT_OR_STRING,
     KEEPS_UNKNOWN,
@@ -25,7 +26,7 @@ _ANY_MAPPING = {"type": "object", KEEPS_UNKNOWN: True}
 
 
 def judge_custom(definition: Definition, body: Tree, old: Tree | None = None) -> Verdict:
-    """Judge all of a plain tree but its metadata. `old` is the object that it replaces."""
+    """Judge all of a plain tree but its own metadata. `old` is the object that it replaces."""
     version = body["apiVersion"].rpartition("/")[2]
     schema = definition.schema(version)
     if schema is None:
@@ -68,6 +69,7 @@ class _CustomReading(Reading):
         if schema.get(EMBEDDED):
             required = [*schema.get("required", ()), "apiVersion", "kind"]
             schema = _as_resource(schema) | {"required": list(dict.fromkeys(required))}
+            self._add(embedded_metadata_faults(mapping_at(value, "metadata"), (*path, "metadata")))
         unread_before = len(self.unread)
         value = super().read(value, schema, path)
         unread = self.unread[unread_before:]

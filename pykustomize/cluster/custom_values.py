@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from ipaddress import IPv6Address
 from typing import Any
 
 from pykustomize.base.trees import KeyPath
 from pykustomize.base.wording import counted, few_of
 from pykustomize.cluster.cel.functions import call
-from pykustomize.cluster.cel.values import equal
+from pykustomize.cluster.cel.values import holds
 from pykustomize.cluster.faults import Fault
+from pykustomize.cluster.rules.forms import read_address
 from pykustomize.cluster.structure import Schema, not_among
 from pykustomize.go.re2 import compile_regex
 from pykustomize.go.steps import spend
@@ -33,13 +33,6 @@ def _like(pattern: str) -> Callable[[str], object]:
     return lambda text: re.fullmatch(pattern, text, re.ASCII | re.IGNORECASE | re.DOTALL)
 
 
-def _is_ipv6(text: str) -> bool:
-    try:
-        return IPv6Address(text).scope_id is None
-    except ValueError:
-        return False
-
-
 # The server's own readers are lax in odd ways, so these refuse only what it surely does.
 _FORMATS: dict[str, tuple[Callable[[str], object], str]] = {
     "byte": (_like(rf"({_BASE64}{{4}})*{_BASE64}{{2}}(==|{_BASE64}=|{_BASE64}{{2}})"), "base64"),
@@ -47,19 +40,19 @@ _FORMATS: dict[str, tuple[Callable[[str], object], str]] = {
     "datetime": (_like(f"{_DATE}t{_TIME}(t.*)?"), "a time such as 2030-01-31T12:00:00Z"),
     "duration": (_like(r"[+-]?0|.*[\d.]\s*[a-z\xb5\u03bc].*"), "a duration such as 90s or 1h30m"),
     "ipv4": (_like(f"([0-9a-f:]*:)?{_IPV4}"), "an IPv4 address"),
-    "ipv6": (_is_ipv6, "an IPv6 address"),
+    "ipv6": (lambda text: ":" in text and read_address(text), "an IPv6 address"),
     "cidr": (_like(rf"({_IPV4}|[0-9a-f]*:[0-9a-f:.]*)/\d+"), "a range such as 10.0.0.0/8"),
     "uri": (lambda text: call("isURL", [text]), "a URL"),
     "email": (_like(".+@.+"), "an email address"),
     "hostname": (_like(r"[^\s/:@_*]{1,255}"), "a host name"),
-    "mac": (_like(r"[0-9a-f]{2,4}([:.-]?[0-9a-f]{2,4}){2,19}"), "a MAC address"),
+    "mac": (_like(r"[0-9a-f]{2,4}([:.-][0-9a-f]{2,4}){2,19}|[0-9a-f]{6,80}"), "a MAC address"),
     "uuid": (_like(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}"), "a UUID"),
 }
 
 
 def value_faults(value: Any, schema: Schema, path: KeyPath) -> Iterator[Fault]:
     """Look at the value itself, and not at the fields or items in it."""
-    if schema.get("enum") and not any(equal(value, each) for each in schema["enum"]):
+    if schema.get("enum") and not holds(schema["enum"], value):
         yield not_among(value, schema["enum"], path)
     problems = _size_problems if type(value) in _SIZES else _number_problems
     yield from (Fault(path, problem) for problem in problems(value, schema))
@@ -81,13 +74,16 @@ def _size_problems(value: Any, schema: Schema) -> Iterator[str]:
 def _number_problems(value: Any, schema: Schema) -> Iterator[str]:
     if type(value) not in (int, float):
         return
-    for key, sign, loose, strict in (
-        ("Minimum", -1, "at least", "more than"),
-        ("Maximum", 1, "at most", "less than"),
-    ):
-        bound, is_strict = schema.get(key.lower()), schema.get(f"exclusive{key}")
-        if bound is not None and (value * sign > bound * sign or (is_strict and value == bound)):
-            yield f"must be {strict if is_strict else loose} {bound}"
+    if "minimum" in schema:
+        if schema.get("exclusiveMinimum") and value <= schema["minimum"]:
+            yield f"must be more than {schema['minimum']}"
+        elif value < schema["minimum"]:
+            yield f"must be at least {schema['minimum']}"
+    if "maximum" in schema:
+        if schema.get("exclusiveMaximum") and value >= schema["maximum"]:
+            yield f"must be less than {schema['maximum']}"
+        elif value > schema["maximum"]:
+            yield f"must be at most {schema['maximum']}"
     factor = schema.get("multipleOf")
     if type(value) is int and type(factor) is int and factor and value % factor:
         yield f"must be a multiple of {factor}"
@@ -153,7 +149,7 @@ def _all_faults(value: Any, schema: Schema, path: KeyPath) -> Iterator[Fault]:
     spend(1)
     if value is None:
         return
-    if schema.get("type") == {str: "integer", int: "string"}.get(type(value), ""):
+    if (type(value), schema.get("type")) in ((str, "integer"), (int, "string")):
         yield Fault(path, "has the wrong type")
     yield from value_faults(value, schema, path)
     yield from choice_faults(value, schema, path)

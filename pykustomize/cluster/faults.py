@@ -11,7 +11,8 @@ from pykustomize.yaml import shown_key, text_at
 Apply = Literal["server-side", "client-side"]
 
 # Variables, our placeholders, SOPS values, and the markers of Argo CD's Vault plugin.
-_FILLED_LATER = re.compile(r"\$\{.*\}|\$\(.*\)|(?i:PLACEHOLDER_)|ENC\[|<path:.*>")
+_FILLED_LATER = re.compile(r"\$[{(]|(?i:PLACEHOLDER_)|ENC\[|<path:")
+UNKNOWN_FIELD = "is not a known field"
 
 
 class Fault(NamedTuple):
@@ -58,9 +59,19 @@ def is_filled_later(node: Any) -> bool:
 
 def rests_on_later_text(fault: Fault, body: Any) -> bool:
     """Say whether the fault may go away once variables and the like are filled in."""
-    for path in (fault.path, *fault.others):
-        for length, step in enumerate(path, 1):
-            if is_filled_later(step) or is_filled_later(node_at(body, path[:length])):
-                return True
+    if fault.problem == UNKNOWN_FIELD:  # whatever its value
+        return any(map(is_filled_later, fault.path))
     below_others = (entry for path in fault.others for entry in walk(node_at(body, path), path))
-    return any(is_filled_later(node) or is_filled_later(path[-1]) for path, node in below_others)
+    return any(_leads_to_later_text(body, path) for path in (fault.path, *fault.others)) or any(
+        is_filled_later(node) or is_filled_later(path[-1]) for path, node in below_others
+    )
+
+
+def _leads_to_later_text(node: Any, path: KeyPath) -> bool:
+    for step in path:
+        # A key that is filled in later may become the one that is missing.
+        keys = node if type(node) is dict and step not in node else ()
+        node = node_at(node, (step,))
+        if any(map(is_filled_later, (step, node, *keys))):
+            return True
+    return False

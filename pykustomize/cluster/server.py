@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
+from itertools import islice
 
-from pykustomize.base.trees import KeyPath
+from pykustomize import limits
+from pykustomize.base.trees import KeyPath, map_texts, mapping_at
 from pykustomize.cluster import builtin
 from pykustomize.cluster.custom_definitions import Definition, our_definitions
 from pykustomize.cluster.faults import Fault, Verdict, rests_on_later_text
@@ -53,10 +55,14 @@ class Cluster:
     def judge(self, body: Tree, old: Tree | None = None) -> Verdict:
         """Return why the server would not create an object, and whether we could see all of it."""
         plain = to_plain(body)
-        if text_at(plain, "sops", "mac"):
+        if mapping_at(plain, "sops"):
             del plain["sops"]
+        if text_at(plain, "metadata", "annotations", "avp.kubernetes.io/path"):
+            # With this annotation, the Vault plugin's markers are only `<key>`.
+            plain = map_texts(plain, lambda text: text.replace("<", "<path:"))
         faults, is_whole = self._judge(plain, old)
-        faults = [fault for fault in faults if not rests_on_later_text(fault, plain)]
+        sure = (fault for fault in faults if not rests_on_later_text(fault, plain))
+        faults = list(islice(sure, limits.FAULTS_PER_OBJECT))
         if len(json.dumps(plain, separators=(",", ":"), ensure_ascii=False)) > ANNOTATION_BYTES:
             problem = "is over 256 KiB"
             faults.append(Fault((), problem, "apply it server-side", only="client-side"))

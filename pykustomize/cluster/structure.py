@@ -11,9 +11,10 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
+from pykustomize import limits
 from pykustomize.base.trees import KeyPath
 from pykustomize.base.wording import few_of, nearest
-from pykustomize.cluster.faults import Fault
+from pykustomize.cluster.faults import UNKNOWN_FIELD, Fault
 from pykustomize.cluster.quantities import read_quantity
 from pykustomize.go.durations import read_duration
 
@@ -141,8 +142,10 @@ class Reading:
                 result[key] = self.read(value, others, (*path, key))
             elif others or schema.get(KEEPS_UNKNOWN):
                 result[key] = value
-            else:
+            elif len(self.faults) < limits.FAULTS_PER_OBJECT:
                 self.unknown(key, path)
+            else:  # The search for advice is slow.
+                self.faults.append(Fault((*path, key), UNKNOWN_FIELD))
         return result
 
     def read_list(self, items: list[Any], schema: Schema, path: KeyPath) -> list[Any]:
@@ -183,7 +186,7 @@ class Reading:
             meant, advice = (*path, alike[0]), f"did you mean {alike[0]}?"
         else:
             advice = f"the fields here are {few_of(sorted(fields), 8)}" if fields else "remove it"
-        self.faults.append(Fault((*path, key), "is not a known field", advice))
+        self.faults.append(Fault((*path, key), UNKNOWN_FIELD, advice))
         if meant:
             self.unread.append(meant)
 

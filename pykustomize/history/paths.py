@@ -56,9 +56,7 @@ class Found(NamedTuple):
         """Follow keys, indexes and conditions as far as there are fields, present or gone."""
         found = self
         for step in path:
-            below = (
-                found.items()[step : step + 1] if isinstance(step, int) else _matches(found, step)
-            )
+            below = found.items(only=step) if isinstance(step, int) else _matches(found, step)
             if not below:
                 break
             found = below[0]
@@ -80,17 +78,18 @@ class Found(NamedTuple):
             return {key: key for key in self.field.keys}
         return self.hider.keys({key: each.last_value for key, each in self.field.keys.items()})
 
-    def items(self, by_index: bool = False) -> list[Found]:
-        """Return its items, and then those that are gone."""
+    def items(self, by_index: bool = False, only: int | None = None) -> list[Found]:
+        """Return its items, and then those that are gone. `only` picks one of them."""
         present, gone = self.field.items, self.field.gone_items
         if not (present or gone):
             return []
         names = match_items([], [item.value for item in present], self.shape)
         names += (match_items([], [item.last_value], self.shape)[0] for item in gone)
         indexes = [*range(len(present)), *(item.edits[-1].path[-1] for item in gone)]
+        rows = list(zip(present + gone, indexes, names, strict=True))
         return [
             self._child(item, index, (not by_index and self._name(item, name)) or str(index), index)
-            for item, index, name in zip(present + gone, indexes, names, strict=True)
+            for item, index, name in (rows if only is None else rows[only : only + 1])
         ]
 
     def _name(self, item: Field, name: Item) -> str:

@@ -92,7 +92,7 @@ class Substituted(Copy):
         self._step = step
 
     def blame(self, edit: Edit) -> Blame:
-        name, used = step_name(self._step), self._used(edit)
+        name, used = step_name(self._step), self.used_in(edit)
         if not used:
             return Blame(self._step.place, name)
         by = f"{name} " + ", ".join(f"${{{variable}}}" for variable in used)
@@ -101,9 +101,9 @@ class Substituted(Copy):
     def copies_secret(self, edit: Edit) -> bool:
         """A field that is new came from a variable in a key, or above it, which may be any."""
         variables = self._step.variables
-        used = self._used(edit) if isinstance(edit.old, str) else variables
+        used = self.used_in(edit) if isinstance(edit.old, str) else variables
         return any(is_secret_setting(self._past, variables[name]) for name in used)
 
-    def _used(self, edit: Edit) -> list[str]:
+    def used_in(self, edit: Edit) -> list[str]:
         named = re.findall(r"\$\{[#!]?(\w+)", str(edit.old))
         return [name for name in dict.fromkeys(named) if name in self._step.variables]

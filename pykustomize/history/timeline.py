@@ -122,8 +122,10 @@ class _Comparison:
             mapping = new if type(new) is dict else {}
             for key in field.keys | mapping:
                 inner = field.keys.get(key) or field.keys.setdefault(key, Field())
-                value, below = mapping.get(key, ABSENT), shape_below(shape, key)
-                self.update(inner, value, (*old_path, key), (*path, key), below)
+                if (value := mapping.get(key, ABSENT)) is not inner.value:
+                    # Shapes only serve to pair the items of two lists.
+                    below = None if inner.value is ABSENT else shape_below(shape, key)
+                    self.update(inner, value, (*old_path, key), (*path, key), below)
         if list in kinds:
             self._update_items(field, old, old_path, path, shape)
 

@@ -260,3 +260,13 @@ spec:
 apiVersion: v1
 kind: Namespace
 metadata: {name: shop, labels: {pod-security.kubernetes.io/enforce-version: v1.29}}
+---
+apiVersion: storage.k8s.io/v1
+kind: CSIDriver
+metadata: {name: disks.example.com}
+spec: {tokenRequests: [{audience: a, expirationSeconds: 600}, {audience: b}]}
+---
+apiVersion: networking.k8s.io/v1
+kind: IngressClass
+metadata: {name: web}
+spec: {controller: example.com/web, parameters: {apiGroup: example.com, kind: Web, name: A_}}

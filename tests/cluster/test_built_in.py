@@ -11,6 +11,7 @@ from pykustomize.cluster.builtin import _data, known_minors, schemas_of_version
 from pykustomize.cluster.rules.tables import RULES
 from pykustomize.cluster.server import Cluster
 from pykustomize.errors import InputError
+from tests.cluster.crds import tree
 from tests.support import TESTDATA
 
 FOLDER = TESTDATA / "cluster"
@@ -65,11 +66,43 @@ def test_a_change(line):
         ("@/resources/limits/memory", "<path:secret#memory>"),
         ("@/imagePullPolicy", "'ENC[AES256_GCM,data:a,type:str]'"),
         ("^/volumes/0/name", "PLACEHOLDER_NAME"),
+        ("spec/template/metadata/labels", "{'${KEY}': web}"),
         ("sops", "{mac: a}"),
+        ("sops", "{version: 3.8.1}"),
     ],
 )
 def test_what_is_filled_in_later_is_not_judged(field, value):
     assert said(changed("Deployment", field, value)) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "kind: Service, spec: {type: '${TYPE}', externalName: a}",
+        "kind: Service, spec: {type: '${TYPE}', ports: [{port: 1}], healthCheckNodePort: 30000}",
+        "kind: Secret, type: kubernetes.io/tls, data: '${DATA}'",
+        "kind: Secret, type: kubernetes.io/ssh-auth, stringData: {'${KEY}': a}",
+    ],
+)
+def test_a_variable_may_decide_which_fields_are_needed(text):
+    assert said(tree(f"{{apiVersion: v1, metadata: {{name: a}}, {text}}}")) == []
+
+
+def test_the_vault_plugins_short_markers_need_its_annotation():
+    body = tree("{apiVersion: v1, kind: Secret, metadata: {name: a}, data: {a: <password>}}")
+    assert said(body) == ["data.a must be base64; "]
+    body["metadata"]["annotations"] = {"avp.kubernetes.io/path": "shop"}
+    assert said(body) == []
+
+
+def test_an_unknown_field_is_wrong_whatever_it_gets():
+    assert said(changed("Deployment", "spec/replica", "${COUNT}")) != []
+
+
+def test_an_object_gets_only_so_many_faults():
+    body = changed("Deployment", "spec/replicas", "1")
+    body["spec"] |= {f"field{number}": 1 for number in range(5000)}
+    assert len(said(body)) == 50
 
 
 def test_a_variable_hides_no_other_fault():

@@ -59,6 +59,7 @@ def test_expression(expected, rule):
         "self.name.unheardOf() && self.absent == 'a'",
         "self.name ==",
         "'open",
+        "[1].filter(1, a, true) == []",
         "self.name.matches('(')",
         "9223372036854775807 + 1 < 0",
         pytest.param("(" * 5000 + "false" + ")" * 5000, id="nested"),

@@ -100,6 +100,19 @@ CASES = [
     ("{type: string, format: duration}", "'3'", "spec must be a duration such as 90s or 1h30m"),
     ("{type: string, format: cidr}", "10.0.0.1", "spec must be a range such as 10.0.0.0/8"),
     ("{type: string, format: uri}", "a.example", "spec must be a URL"),
+    ("{type: string, format: mac}", "a" * 70 + "!", "spec must be a MAC address"),
+    ("{type: string, format: mac}", "0a:1b:2c:3d:4e:5f", None),
+    (EMBEDDED, "{apiVersion: v1, kind: A, metadata: {name: A_b}}", None),
+    (
+        EMBEDDED,
+        "{apiVersion: v1, kind: A, metadata: {label: {}}}",
+        "spec.metadata.label is not a known field",
+    ),
+    (
+        EMBEDDED,
+        "{apiVersion: v1, kind: A, metadata: {name: a/b}}",
+        "spec.metadata.name must not be '.' or '..', or hold '/' or '%'",
+    ),
     ("{type: string, format: unheard-of}", "a", None),
     ("{type: string, pattern: '^(a+)+$'}", "a" * 50 + "b", "spec must match ^(a+)+$"),
 ]

@@ -238,6 +238,12 @@ def test_other_values_are_shown_beside_a_secret(into_secret):
     assert (changes["data.copy"], changes["data.open"]) == ((MASK, MASK), ("side-1", "side-2"))
 
 
+def test_a_key_that_a_template_makes_of_a_secret_is_hidden():
+    text = template(INTO_SECRET[0], "a") + config("keys", **{"{{ sha1sum .Values.word }}": "a"})
+    old, new = (charted(text, values=f"word: hunter{n}\nopen: a") for n in (1, 2))
+    assert {f"data.{MASK} 1", f"data.{MASK} 2"} <= fields(compare(old, new)).keys()
+
+
 def test_a_name_and_a_port_that_go_into_a_secret_are_shown():
     text = template("{{ print .Values.open .Values.port | b64enc }}", "'{{ .Values.port }}'")
     text += obj("Service", "{{ .Values.open }}")

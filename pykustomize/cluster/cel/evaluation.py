@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from pykustomize.cluster.cel.functions import TYPE_NAMES, call
@@ -130,10 +130,10 @@ def _loop(name: str, items: Any, arguments: tuple[Node, ...], scope: Scope) -> A
     return [evaluate(body, turn) for turn in chosen]
 
 
-def _turns(items: Any, variables: Iterable[Node], scope: Scope) -> Iterator[Scope]:
+def _turns(items: Any, variables: Sequence[Node], scope: Scope) -> Iterator[Scope]:
     """One variable takes a list's items or a map's keys. Of two, the first is the index or key."""
-    names = [each.value for each in variables if each.kind == "name"]
-    if not names or not isinstance(items, list | dict):
+    names = [each.value for each in variables]
+    if any(each.kind != "name" for each in variables) or not isinstance(items, list | dict):
         raise UnsupportedError
     if len(names) == 1:
         return ({**scope, names[0]: item} for item in items)

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
+from pykustomize import limits
 from pykustomize.base.trees import KeyPath
+from pykustomize.cluster.builtin import minor_of, schemas_of_version
 from pykustomize.cluster.faults import Fault
 
 # Importing these registers their rules.
@@ -16,7 +20,7 @@ from pykustomize.cluster.rules import (  # noqa: F401
     volumes,
     workloads,
 )
-from pykustomize.cluster.rules.metadata import metadata_faults
+from pykustomize.cluster.rules.metadata import inner_metadata_faults, metadata_faults
 from pykustomize.cluster.rules.tables import RULES, Part
 from pykustomize.cluster.structure import Reading, Schema
 from pykustomize.kube.fields import Tree
@@ -52,13 +56,25 @@ def faults_by_rules(body: Tree, schema: Schema, minor: int, is_namespaced: bool)
     for name, mapping, path in reading.typed:
         part = Part(mapping, path, whole, minor)
         for rule in RULES.get(name, ()):
-            found += rule(part)
+            found += islice(rule(part), limits.FAULTS_PER_OBJECT)
         for field, first in _FIRST_CHECKED.get(name, {}).items():
             if minor < first and field.partition(".")[0] in mapping:
                 unchecked.append(part.at(field))
-    return reading.faults + [fault for fault in found if not _touches(fault, unchecked)]
+    return reading.faults + _outside(set(unchecked), found)
 
 
-def _touches(fault: Fault, places: list[KeyPath]) -> bool:
-    paths = (fault.path, *fault.others)
-    return any(path[: len(place)] == place for path in paths for place in places)
+def embedded_metadata_faults(metadata: Tree, path: KeyPath) -> list[Fault]:
+    """Read and judge the metadata of an object within a custom resource."""
+    reading, minor = Reading(), minor_of(None)
+    fields = reading.read(metadata, schemas_of_version(minor).of_type("meta.v1.ObjectMeta"), path)
+    part = Part(fields, path, fields, minor)
+    return reading.faults + _outside(set(reading.unread), list(inner_metadata_faults(part)))
+
+
+def _outside(places: set[KeyPath], faults: list[Fault]) -> list[Fault]:
+    """Return the faults that involve no field at or below one of some places."""
+
+    def is_within(path: KeyPath) -> bool:
+        return any(path[:length] in places for length in range(len(path) + 1))
+
+    return [each for each in faults if not any(map(is_within, (each.path, *each.others)))]

@@ -92,8 +92,9 @@ def _subject(subject: Part) -> Faults:
 
 @rule("LimitRangeItem")
 def _limits_are_in_order(item: Part) -> Faults:
-    for field in _IN_ORDER if item["type"] in ("Container", "Pod") else ():
-        yield from item.check(field, Keys(RESOURCE), given="type")
+    if item["type"] in ("Container", "Pod"):
+        for field in _IN_ORDER:
+            yield from item.check(field, Keys(RESOURCE), given="type")
     for lower, upper in combinations(_IN_ORDER, 2):
         for name, amount in (item[lower] or {}).items():
             least, most = read_quantity(amount), read_quantity((item[upper] or {}).get(name))

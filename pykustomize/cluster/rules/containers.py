@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from pykustomize.cluster.faults import Fault
 from pykustomize.cluster.quantities import read_quantity
 from pykustomize.cluster.rules import forms
 from pykustomize.cluster.rules.tables import (
@@ -39,6 +40,7 @@ _DIVISORS = {
     "cpu": "1m 1",
     "other": "1 1k 1M 1G 1T 1P 1E 1Ki 1Mi 1Gi 1Ti 1Pi 1Ei",
 }
+_ONCE = forms.either(forms.exactly(1), forms.exactly(0))  # 0 stands for the default
 _PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 
 required(
@@ -93,14 +95,7 @@ fields(
         "terminationGracePeriodSeconds": forms.POSITIVE,
     },
 )
-fields(
-    "Container",
-    {
-        "livenessProbe.successThreshold startupProbe.successThreshold": forms.either(
-            forms.exactly(1), forms.exactly(0)
-        )
-    },
-)
+fields("Container", {"livenessProbe.successThreshold startupProbe.successThreshold": _ONCE})
 fields(
     "ResourceRequirements",
     {"limits requests": [Keys(RESOURCE), Keys(forms.QUALIFIED_NAME), forms.AMOUNT]},
@@ -138,9 +133,8 @@ def _variable_name(variable: Part) -> Faults:
 def _field_path(selector: Part) -> Faults:
     one_key = re.fullmatch(r"metadata\.(labels|annotations)\['(.*)'\]", selector["fieldPath"] or "")
     if one_key is None:
-        yield from selector.check(
-            "fieldPath", _IN_VARIABLES if "env" in selector.path else _IN_FILES
-        )
+        form = _IN_VARIABLES if "env" in selector.path else _IN_FILES
+        yield from selector.check("fieldPath", form)
     elif not forms.ANY_CASE_QUALIFIED_NAME.fits(one_key[2]):
         yield selector.fault("fieldPath", f"names a key that {forms.QUALIFIED_NAME.problem}")
 
@@ -203,9 +197,9 @@ def _role_in_the_pod(container: Part) -> Faults:
 
 @rule("Container")
 def _mount_modes(container: Part) -> Faults:
-    privileged = container.at("securityContext.privileged")
     for mount in container.parts("volumeMounts"):
         is_shared = mount["mountPropagation"] == "Bidirectional"
         if is_shared and not container["securityContext.privileged"]:
-            fault = mount.fault("mountPropagation", "can be Bidirectional only if privileged")
-            yield fault._replace(others=(privileged,))
+            problem = "can be Bidirectional only if privileged"
+            others = (container.at("securityContext.privileged"),)
+            yield Fault(mount.at("mountPropagation"), problem, others=others)

@@ -6,7 +6,7 @@ import base64
 import json
 
 from pykustomize.base.trees import KeyPath
-from pykustomize.cluster.faults import is_filled_later
+from pykustomize.cluster.faults import Fault, is_filled_later
 from pykustomize.cluster.rules import forms
 from pykustomize.cluster.rules.tables import Faults, Keys, Part, fields, rule
 from pykustomize.limits import MIB
@@ -55,8 +55,9 @@ def _secret(secret: Part) -> Faults:
     contents = _contents(secret, "stringData", "data")
     yield from _size_faults(secret, contents)
     for keys in _NEEDED_KEYS.get(secret["type"], ()):
-        if contents.keys().isdisjoint(keys) and not any(map(is_filled_later, contents)):
-            yield secret.fault("type", f"needs the key {' or '.join(keys)}")
+        if contents.keys().isdisjoint(keys):
+            missing = tuple((field, keys[0]) for field in ("data", "stringData"))
+            yield Fault(("type",), f"needs the key {' or '.join(keys)}", others=missing)
         elif keys[0].startswith(".docker") and keys[0] in contents:
             path, content = contents[keys[0]]
             if not _may_be_json_object(content.decode(errors="replace")):

@@ -17,6 +17,7 @@ from pykustomize.cluster.rules.tables import (
     rule,
     unique,
 )
+from pykustomize.cluster.structure import INT_OR_STRING, KEEPS_UNKNOWN
 
 _WEBHOOKS = "admissionregistration.MutatingWebhook admissionregistration.ValidatingWebhook"
 _RULES = "admissionregistration.RuleWithOperations admissionregistration.NamedRuleWithOperations"
@@ -161,8 +162,8 @@ def _wildcard_stands_alone(entry: Part) -> Faults:
 
 def _name_is_made_of(whole: Part, first: str, second: str) -> Faults:
     if whole["metadata.name"] != f"{whole[first] or ''}.{whole[second] or ''}":
-        fault = whole.fault("metadata.name", f"must be {first}, a dot and {second}")
-        yield fault._replace(others=(whole.at(first), whole.at(second)))
+        problem = f"must be {first}, a dot and {second}"
+        yield whole.fault("metadata.name", problem, given=f"{first} {second}")
 
 
 @rule("apiregistration.APIService")
@@ -191,14 +192,11 @@ def _definition(crd: Part) -> Faults:
 def _is_structural(schema: Part) -> Faults:
     """Schemas in `anyOf` and the like only add conditions, so they need no type."""
     kind = schema["type"]
-    if kind in ("object", "string") or not {"allOf", "anyOf", "oneOf", "not"}.isdisjoint(
-        schema.path
-    ):
+    is_in_a_choice = any(step in ("allOf", "anyOf", "oneOf", "not") for step in schema.path)
+    if kind in ("object", "string") or is_in_a_choice:
         return
     yield from schema.check("type", _TYPES)
     if kind == "array":
         yield from schema.needs("items", "type")
-    elif not (
-        schema["x-kubernetes-int-or-string"] or schema["x-kubernetes-preserve-unknown-fields"]
-    ):
+    elif not (schema[INT_OR_STRING] or schema[KEEPS_UNKNOWN]):
         yield from schema.check("type", REQUIRED)

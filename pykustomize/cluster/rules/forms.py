@@ -136,6 +136,10 @@ IP_ADDRESS = Form(read_address, "must be an IP address")
 CIDR = Form(read_network, "must be a range of addresses such as 10.0.0.0/8")
 
 
+def service_name(minor: int) -> Form:
+    return DNS_LABEL if minor >= 36 else DNS_LABEL_FROM_A_LETTER
+
+
 def dns_name_after(change: Callable[[str], str]) -> Form:
     return DNS_NAME._replace(fits=lambda name: DNS_NAME.fits(change(name)))
 

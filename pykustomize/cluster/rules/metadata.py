@@ -58,11 +58,22 @@ def metadata_faults(whole: Part, is_namespaced: bool) -> Faults:
         yield from metadata.check("generateName", forms.NAME_PREFIX)
     if is_namespaced:
         yield from metadata.check("namespace", forms.DNS_LABEL)
+    yield from _faults_beyond_names(metadata)
+    if group_of(whole["apiVersion"]) in _WITH_STRICT_FINALIZERS:
+        yield from metadata.check("finalizers", _FINALIZER)
+
+
+def inner_metadata_faults(metadata: Part) -> Faults:
+    """An object within another needs no name, and may have nearly any."""
+    yield from metadata.check("name", forms.PATH_SEGMENT)
+    yield from metadata.check("namespace", forms.DNS_LABEL)
+    yield from _faults_beyond_names(metadata)
+
+
+def _faults_beyond_names(metadata: Part) -> Faults:
     yield from metadata.check("labels", *LABELS)
     yield from metadata.check("annotations", Keys(forms.ANY_CASE_QUALIFIED_NAME))
     yield from metadata.check("finalizers", forms.QUALIFIED_NAME)
-    if group_of(whole["apiVersion"]) in _WITH_STRICT_FINALIZERS:
-        yield from metadata.check("finalizers", _FINALIZER)
     if _byte_size(metadata["annotations"] or {}) > ANNOTATION_BYTES:
         yield metadata.fault("annotations", "must not be over 256 KiB in all")
     for owner in metadata.parts("ownerReferences"):
@@ -77,7 +88,7 @@ def _name_form(whole: Part) -> forms.Form:
         is_free = group_of(api_version).endswith(".openshift.io")
         return forms.PATH_SEGMENT if is_free else forms.DNS_NAME
     if kind == "Service":
-        return forms.DNS_LABEL if whole.minor >= 36 else forms.DNS_LABEL_FROM_A_LETTER
+        return forms.service_name(whole.minor)
     if kind == "Job" and not whole["spec.manualSelector"]:
         return forms.DNS_NAME._replace(longest=63)
     return _NAMES.get(kind, forms.DNS_NAME)

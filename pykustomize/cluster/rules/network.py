@@ -11,12 +11,12 @@ from pykustomize.cluster.rules.tables import (
     REQUIRED,
     Faults,
     Part,
-    Presence,
     at_most,
     exactly_one,
     fields,
     only_with,
     required,
+    required_unless,
     rule,
     unique,
 )
@@ -34,6 +34,8 @@ _REACHABLE = forms.Form(
     ),
     "must be an IP address that is not unspecified, loopback or link-local",
 )
+_UP_TO_A_DAY = forms.between(1, 86400)
+_CLASS_PARAMETERS = "networking.IngressClassParametersReference"
 _EXPOSED = ("NodePort", "LoadBalancer")
 
 required(
@@ -45,7 +47,6 @@ required(
         "discovery.EndpointSlice": "addressType",
         "networking.HTTPIngressPath": "pathType backend",
         "networking.HTTPIngressRuleValue": "paths",
-        "networking.IngressClassParametersReference": "kind name",
         "networking.IngressClassSpec": "controller",
         "networking.IngressServiceBackend": "name port",
         "networking.IPBlock": "cidr",
@@ -86,10 +87,16 @@ fields("networking.IngressRule", {"host": [forms.HOST, _NOT_AN_ADDRESS]})
 fields("networking.IngressTLS", {"hosts": forms.HOST, "secretName": forms.DNS_NAME})
 fields("networking.ServiceBackendPort", {"name": forms.PORT_NAME, "number": forms.PORT_OR_ZERO})
 fields("networking.IngressBackend", {"resource.kind resource.name": forms.PATH_SEGMENT})
-fields("networking.IngressClassParametersReference", {"scope": forms.among("Cluster Namespace")})
-only_with(
-    "networking.IngressClassParametersReference", "namespace", "scope", "Namespace", is_needed=True
+fields(
+    _CLASS_PARAMETERS,
+    {
+        "apiGroup": [NOT_EMPTY, forms.DNS_NAME],
+        "kind name": [REQUIRED, forms.PATH_SEGMENT],
+        "namespace": forms.DNS_LABEL,
+        "scope": [NOT_EMPTY, forms.among("Cluster Namespace")],
+    },
 )
+only_with(_CLASS_PARAMETERS, "namespace", "scope", "Namespace", is_needed=True)
 fields(
     "networking.IngressClassSpec",
     {"controller": forms.DOMAIN_AND_PATH},
@@ -112,24 +119,19 @@ def _service_type(spec: Part) -> Faults:
         yield from spec.check("externalName", REQUIRED, name, given="type")
         for field in ("clusterIP", "ipFamilies", "ipFamilyPolicy"):
             yield from spec.forbids(field, "type")
-    elif not is_headless and not spec.has("ports"):
-        yield spec.fault("ports", "is required, unless clusterIP is None", given="clusterIP")
+    elif not is_headless:
+        yield from spec.check("ports", required_unless("clusterIP is None"), given="clusterIP type")
     if is_headless and kind in _EXPOSED:
         advice = "remove clusterIP, as with `clusterIP: null` in a patch"
-        yield spec.fault(
-            "type", f"cannot be {kind} in a headless service", advice, given="clusterIP"
-        )
+        problem = f"cannot be {kind} in a headless service"
+        yield spec.fault("type", problem, advice, given="clusterIP")
     if kind not in _EXPOSED and not spec.has("externalIPs"):
         yield from spec.forbids("externalTrafficPolicy", "type")
-    if spec["healthCheckNodePort"] and (kind, spec["externalTrafficPolicy"]) != (
-        "LoadBalancer",
-        "Local",
-    ):
-        yield from spec.forbids("healthCheckNodePort", "externalTrafficPolicy")
+    is_checked = kind == "LoadBalancer" and spec["externalTrafficPolicy"] == "Local"
+    if spec["healthCheckNodePort"] and not is_checked:
+        yield from spec.forbids("healthCheckNodePort", "externalTrafficPolicy type")
     if spec["sessionAffinity"] == "ClientIP":
-        yield from spec.check(
-            "sessionAffinityConfig.clientIP.timeoutSeconds", forms.between(1, 86400)
-        )
+        yield from spec.check("sessionAffinityConfig.clientIP.timeoutSeconds", _UP_TO_A_DAY)
     if spec.has("clusterIPs") and spec["clusterIPs"][0] != spec["clusterIP"]:
         yield spec.fault("clusterIPs", "must start with clusterIP", given="clusterIP")
 
@@ -175,8 +177,7 @@ def _addresses_are_of_the_type(endpoints: Part) -> Faults:
 @rule("networking.IngressSpec")
 def _has_a_backend(spec: Part) -> Faults:
     if not spec.has("defaultBackend"):
-        needed = Presence(REQUIRED.refused, "is required, unless there is a defaultBackend")
-        yield from spec.check("rules", needed)
+        yield from spec.check("rules", required_unless("there is a defaultBackend"))
 
 
 @rule("networking.Ingress")
@@ -197,9 +198,7 @@ def _ingress_path(path: Part) -> Faults:
 
 @rule("networking.IngressServiceBackend")
 def _backend(service: Part) -> Faults:
-    yield from service.check(
-        "name", forms.DNS_LABEL if service.minor >= 36 else forms.DNS_LABEL_FROM_A_LETTER
-    )
+    yield from service.check("name", forms.service_name(service.minor))
     port = service.part("port")
     if service.has("port"):
         # A number of 0 is no number.

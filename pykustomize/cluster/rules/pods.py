@@ -10,15 +10,14 @@ from pykustomize.cluster.rules.containers import ID, RESOURCE
 from pykustomize.cluster.rules.metadata import LABELS
 from pykustomize.cluster.rules.tables import (
     NOT_EMPTY,
-    REQUIRED,
     Faults,
     Keys,
     Part,
-    Presence,
     at_most,
     fields,
     repeats,
     required,
+    required_unless,
     rule,
     unique,
 )
@@ -27,6 +26,7 @@ _SYSCTL_WORD = "[a-z0-9]([-_a-z0-9]*[a-z0-9])?"
 _SEARCH_DOMAIN = forms.matching(
     rf"\.|_?{_SYSCTL_WORD}(\._?{_SYSCTL_WORD})*\.?", "must be a lower-case domain name", 254
 )
+_UNLESS_EXISTS = required_unless("the operator is Exists")
 
 required(
     {
@@ -107,10 +107,9 @@ def _host_ports(pod: Part) -> Faults:
     for port in (port for each in pod.parts("containers") for port in each.parts("ports")):
         number = port["hostPort"]
         if pod["hostNetwork"] and number and number != port["containerPort"]:
+            problem = "must equal containerPort with hostNetwork"
             others = (port.at("containerPort"), pod.at("hostNetwork"))
-            yield Fault(
-                port.at("hostPort"), "must equal containerPort with hostNetwork", "", others
-            )
+            yield Fault(port.at("hostPort"), problem, others=others)
         key = number, port["protocol"] or "TCP", port["hostIP"] or ""
         if number and (earlier := taken.setdefault(key, port)) is not port:
             yield Fault(port.at("hostPort"), "is taken already", "", (earlier.at("hostPort"),))
@@ -135,12 +134,11 @@ def _settings_agree(pod: Part) -> Faults:
 
 @rule("SleepAction")
 def _sleep_ends_in_time(sleep: Part) -> Faults:
-    pod_path = sleep.path[: -len(("containers", 0, "lifecycle", "preStop", "sleep"))]
+    pod_path = sleep.path[:-5]  # without containers.0.lifecycle.preStop.sleep
     at = (*pod_path, "terminationGracePeriodSeconds")
     grace = value_at(sleep.whole, at, 30)
     if (sleep["seconds"] or 0) > max(grace, 1):
-        problem = "is over the pod's grace period"
-        yield Fault(sleep.at("seconds"), problem, "", (at,))
+        yield Fault(sleep.at("seconds"), "is over the pod's grace period", others=(at,))
 
 
 @rule("PodSpec")
@@ -163,8 +161,7 @@ def _toleration(toleration: Part) -> Faults:
     if toleration["operator"] == "Exists":
         yield from toleration.forbids("value", "operator")
     elif toleration["operator"] not in ("Gt", "Lt"):
-        no_key = Presence(REQUIRED.refused, "is required, unless the operator is Exists")
-        yield from toleration.check("key", no_key, given="operator")
+        yield from toleration.check("key", _UNLESS_EXISTS, given="operator")
         yield from toleration.check("value", forms.LABEL_VALUE)
     if toleration["effect"] != "NoExecute":
         yield from toleration.forbids("tolerationSeconds", "effect")

@@ -57,8 +57,9 @@ class Part:
         ]
 
     def fault(self, field: Field, problem: str, advice: str = "", *, given: Field = "") -> Fault:
-        """`given` is the other field that makes this one wrong."""
-        return Fault(self.at(field), problem, advice, (self.at(given),) if given else ())
+        """`given` is the other field that makes this one wrong, or several with spaces between."""
+        others = given.split() if isinstance(given, str) else [given]
+        return Fault(self.at(field), problem, advice, tuple(map(self.at, others)))
 
     def check(self, field: str, *checks: Check, given: Field = "") -> list[Fault]:
         value = self[field]
@@ -74,21 +75,21 @@ class Part:
     def forbids(self, field: str, given: str) -> Faults:
         if self.has(field):
             advice = f"remove it, as with `{_steps(field)[-1]}: null` in a patch"
-            yield self.fault(field, f"is not allowed with this {given}", advice, given=given)
+            problem = f"is not allowed with this {' and '.join(given.split())}"
+            yield self.fault(field, problem, advice, given=given)
 
     def at_most_one(self, fields: Iterable[str]) -> Faults:
         given = [field for field in fields if self.has(field)]
         if len(given) > 1:
             first, second = sorted(given)[:2]
+            problem = f"has both {first} and {second}"
             advice = "remove one, as by setting it to null in a patch"
-            others = (self.at(first), self.at(second))
-            yield Fault(self.path, f"has both {first} and {second}", advice, others)
+            yield self.fault("", problem, advice, given=f"{first} {second}")
 
     def exactly_one(self, fields: list[str]) -> Faults:
         yield from self.at_most_one(fields)
         if not any(map(self.has, fields)):
-            others = tuple(map(self.at, fields))
-            yield Fault(self.path, f"needs one of {few_of(fields, 6)}", "", others)
+            yield self.fault("", f"needs one of {few_of(fields, 6)}", given=" ".join(fields))
 
 
 class Presence(NamedTuple):
@@ -113,6 +114,10 @@ Of several checks, that of presence comes first."""
 REQUIRED = Presence((None, "", []), "is required")
 NOT_EMPTY = Presence(("",), "must not be empty")
 NO_REPEATS = Whole(Form(lambda items: len(set(items)) == len(items), "must not repeat an item"))
+
+
+def required_unless(condition: str) -> Presence:
+    return Presence(REQUIRED.refused, f"is required, unless {condition}")
 
 
 def at_most(count: int) -> Whole:

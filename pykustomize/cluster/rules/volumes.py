@@ -102,6 +102,8 @@ fields(
         "volumeLifecycleModes": forms.among("Persistent Ephemeral"),
     },
 )
+fields("storage.TokenRequest", {"expirationSeconds": forms.between(600, 2**32)})
+unique("storage.CSIDriverSpec", "tokenRequests", "audience")
 exactly_one("DownwardAPIVolumeFile", "fieldRef resourceFieldRef")
 at_most_one("VolumeProjection", "configMap secret downwardAPI serviceAccountToken")
 

@@ -26,6 +26,7 @@ from pykustomize.cluster.rules.tables import (
 _APPS = "apps.DeploymentSpec apps.StatefulSetSpec apps.DaemonSetSpec apps.ReplicaSetSpec"
 _METRIC_SOURCES = ("Resource", "ContainerResource", "Pods", "Object", "External")
 _SOME_PODS: list[Check] = [NOT_EMPTY, forms.COUNT_OR_PERCENT, forms.AT_MOST_ALL]
+_POD_LABELS = "template.metadata.labels"
 _KEEPING = forms.among("Retain Delete")
 
 required(
@@ -144,20 +145,18 @@ for _source in _METRIC_SOURCES:
 def _selects_its_pods(spec: Part) -> Faults:
     if spec.has("selector") and not any(spec["selector"].values()):
         yield spec.fault("selector", "must not be empty", "give it matchLabels")
-    yield from _selector_faults(
-        spec, "selector.matchLabels", spec["template.metadata.labels"] or {}
-    )
+    yield from _selector_faults(spec, "selector.matchLabels")
     if spec.has(deadline := "template.spec.activeDeadlineSeconds"):
         yield spec.fault(deadline, "is allowed only in a Job or a Pod")
 
 
 @rule("ReplicationControllerSpec")
 def _controller_selects_its_pods(spec: Part) -> Faults:
-    return _selector_faults(spec, "selector", spec["template.metadata.labels"] or {})
+    return _selector_faults(spec, "selector")
 
 
-def _selector_faults(spec: Part, field: str, labels: dict[str, str]) -> Faults:
-    in_pods = spec.at("template.metadata.labels")
+def _selector_faults(spec: Part, field: str) -> Faults:
+    labels, in_pods = spec[_POD_LABELS] or {}, spec.at(_POD_LABELS)
     for key, value in (spec[field] or {}).items():
         if labels.get(key) != value:
             problem = "differs from the selector" if key in labels else "is in the selector only"
@@ -205,25 +204,25 @@ def _service_name(spec: Part) -> Faults:
 
 @rule("batch.JobSpec")
 def _job(spec: Part) -> Faults:
-    labels = spec["template.metadata.labels"] or {}
-    if spec.path != ("spec",):
+    is_in_cron_job = spec.path != ("spec",)
+    if is_in_cron_job:
         if spec.has("selector") or spec["manualSelector"]:
             field = "selector" if spec.has("selector") else "manualSelector"
             yield spec.fault(field, "cannot be given in a CronJob", "remove it")
     elif spec["manualSelector"]:
         yield from spec.needs("selector", "manualSelector")
-        yield from _selector_faults(spec, "selector.matchLabels", labels)
+        yield from _selector_faults(spec, "selector.matchLabels")
     else:
-        yield from _generated_selector(spec, labels)
+        yield from _generated_selector(spec)
     if spec["completionMode"] == "Indexed" and spec.has("parallelism"):
         yield from spec.needs("completions", "completionMode")
     if spec["template.spec.restartPolicy"] == "OnFailure":
         yield from spec.forbids("podFailurePolicy", "template.spec.restartPolicy")
 
 
-def _generated_selector(spec: Part, labels: dict[str, str]) -> Faults:
+def _generated_selector(spec: Part) -> Faults:
     """The server labels a job's pods with its name and uid, and a selector must fit those."""
-    name = spec.whole.get("metadata", {}).get("name")
+    name, labels = spec.whole.get("metadata", {}).get("name"), spec[_POD_LABELS] or {}
     generated = {"job-name": name, "batch.kubernetes.io/job-name": name}
     for key, value in (spec["selector.matchLabels"] or {}).items():
         if generated.get(key) != value:

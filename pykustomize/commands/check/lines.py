@@ -24,13 +24,19 @@ from pykustomize.sources.urls import display_url, is_http_url
 
 
 class EarlierField(FieldPlace):
-    """A field whose mistake was there at a `time`. Later steps that changed it are not to blame."""
+    """A field whose mistake was there at a `time`. Later steps that changed it are not to blame.
 
-    __slots__ = ("time",)
+    `value` is the place of the chart's value that is at fault, where that is known.
+    """
 
-    def __init__(self, resource: Resource, path: KeyPath, time: int) -> None:
+    __slots__ = ("time", "value")
+
+    def __init__(
+        self, resource: Resource, path: KeyPath, time: int, value: Place | None = None
+    ) -> None:
         super().__init__(resource, *path)
         self.time = time
+        self.value = value
 
 
 class Lines:
@@ -49,6 +55,8 @@ class Lines:
             if isinstance(place, EarlierField):
                 edits = [each for each in edits if each.version.time <= place.time] or edits
             blames = [self._recorder.blame(each) for each in reversed(edits)]
+            if isinstance(place, EarlierField) and place.value:
+                blames.insert(0, Blame(self.as_written(place.value), "value"))
             places = [*_places_in(blames[0]), self._build.home_of(place.resource)]
             silencers = [*places, *(each for blame in blames[1:] for each in _places_in(blame))]
             cause = self._template_line(blames[0], mistake)

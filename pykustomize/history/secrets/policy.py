@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from pykustomize.base.findings import Finding
 from pykustomize.base.lazy import lazy
-from pykustomize.base.trees import ABSENT, KeyPath, is_leaf, walk
+from pykustomize.base.trees import ABSENT, KeyPath, is_leaf, value_at, walk
 from pykustomize.history.masking import (
     MASK,
     Span,
@@ -34,7 +35,9 @@ if TYPE_CHECKING:
 _END_OF_KEY = re.compile(f"-----END {looks.KEY_MARK}")
 _BASE64_DIGITS = re.compile(r"[A-Za-z0-9+/]+[\"']?")
 _NO_VALUES = ("", "=", "PQ==")  # A line that ends in "==" has the value "=", here also in base64.
-_LINE_OF_A_KEY = re.compile(r"(?=[A-Za-z+/]*\d)(?=[a-z0-9+/]*[A-Z])[A-Za-z0-9+/]{60,}")
+_LINE_OF_A_KEY = re.compile(
+    r"(?<![A-Za-z0-9+/])(?=[A-Za-z+/]*\d)(?=[a-z0-9+/]*[A-Z])[A-Za-z0-9+/]{60,}"
+)
 
 
 class Secrets:
@@ -67,10 +70,12 @@ class Secrets:
         return covered(text, [*spans, *copies])
 
     def in_finding(self, finding: Finding) -> Finding:
-        field, message, advice = map(
-            self.in_message, (finding.field, finding.message, finding.advice)
+        return finding._replace(
+            object=self.in_message(finding.object),
+            field=self.in_message(finding.field),
+            message=self.in_message(finding.message),
+            advice=self.in_message(finding.advice),
         )
-        return finding._replace(field=field, message=message, advice=advice)
 
     @lazy
     def _data(self) -> TextSearch:
@@ -78,7 +83,12 @@ class Secrets:
         data = {text for text in data_of_secrets(self._resources) if not is_harmless(text)}
         parts = (text[start:end] for text in data for start, end in spans_in(text))
         passwords = (each for part in parts for each in (part, part.partition(":")[2]))
-        ids = (each.id for each in self._resources)
+        ids = (
+            each.id
+            for built, recorder in self._builds
+            for each in built.resources
+            if not _is_named_after_secret(each, recorder)
+        )
         return search_for_copies([*data, *filter(is_distinctive, passwords)], ids)
 
     def _releases_set_by(self, resource: Resource) -> Iterator[TracedRelease]:
@@ -115,6 +125,16 @@ class Secrets:
 
 
 _Releases = dict[Resource, list["TracedRelease"]]
+
+
+def _is_named_after_secret(resource: Resource, recorder: Recorder) -> bool:
+    """Say whether a copy, such as a Flux variable, put a secret into a resource's name."""
+    name = ("metadata", "name")
+    was_renamed = any(
+        isinstance(new.cause, Copy) and value_at(old.body, name) != value_at(new.body, name)
+        for old, new in pairwise(recorder.versions.get(resource, ()))
+    )
+    return was_renamed and recorder.fields(resource).nearest(name).holds_secret()
 
 
 def _chain(resource: Resource, owners: dict[Resource, Resource]) -> Iterable[Resource]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pykustomize.base.lazy import lazy
-from pykustomize.base.trees import ABSENT, KeyPath
+from pykustomize.base.trees import ABSENT, KeyPath, walk
 from pykustomize.helm.finished import charts_in
 from pykustomize.helm.templates import LineSource
 from pykustomize.history.masking import TextSearch, from_base64, search_for_copies
@@ -17,7 +17,7 @@ from pykustomize.kube.resource import ResourceId
 from pykustomize.yaml import text_of
 
 if TYPE_CHECKING:
-    from pykustomize.history.charts import TracedRelease
+    from pykustomize.history.charts import Printed, TracedRelease
 
 _WORD = re.compile(r"[^\W_]+")
 _PORT = re.compile(r"(?:\bp|P)orts?\b")
@@ -59,7 +59,18 @@ class SecretValues:
     @lazy
     def copies(self) -> TextSearch:
         """Finds those that cannot stand somewhere by chance."""
-        return search_for_copies(filter(is_distinctive, self._texts), self._ids)
+        texts = [*self._texts, *self._keys_made_of_secrets()]
+        return search_for_copies(filter(is_distinctive, texts), self._ids)
+
+    def _keys_made_of_secrets(self) -> Iterator[str]:
+        if not self.exist:
+            return
+        for printed in self._templated:
+            for path, _ in walk(printed.body):
+                if path and isinstance(path[-1], str) and not self._has_public_words(path[-1]):
+                    lines = printed.line_sources(path, whole=False)
+                    if any(key in self._secrets for line in lines for key in line.values):
+                        yield path[-1]
 
     @lazy
     def are_known(self) -> bool:
@@ -117,6 +128,10 @@ class SecretValues:
         """A Secret's URL also holds the name of a Service, which is in plain view anyway."""
         return _may_be_secret(key, value) and f"-{text_of(value)}-" not in self._names
 
+    @property
+    def _templated(self) -> list[Printed]:
+        return [each for each in self._release.objects if not each.manifest.is_crd_file]
+
     @lazy
     def _ids(self) -> list[ResourceId]:
         return [ResourceId.of(each.body) for each in self._release.objects]
@@ -137,8 +152,8 @@ class SecretValues:
     def _data(self) -> list[_Datum]:
         return [
             _Datum(str(path[-1]), text_of(spot.node), printed.line_sources(path))
-            for printed in self._release.objects
-            if "Secret" in printed.manifest.text and not printed.manifest.is_crd_file
+            for printed in self._templated
+            if "Secret" in printed.manifest.text
             for path, spot in Spot(printed.body).leaves()
             if spot.is_data and _is_set(spot.node)
         ]

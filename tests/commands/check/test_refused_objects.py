@@ -5,7 +5,7 @@ import json
 import pytest
 
 import pykustomize
-from tests.gitops.support import kustomization, release
+from tests.gitops.support import kustomization, release, secret
 from tests.support import chart, obj, write
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
@@ -90,6 +90,46 @@ def test_of_two_values_that_conflict_the_users_is_blamed(value):
     files = chart(pod, values="request: 1Mi\nlimit: 1Gi")
     files["kustomization.yaml"] = f"helmCharts:\n- name: app\n  valuesInline:\n    {value}"
     assert places(check(files)) == ["invalid-object kustomization.yaml:4"]
+
+
+@pytest.mark.parametrize(
+    ("values", "line"),
+    [
+        ("env:\n  A: a\n  B: b", 6),
+        ("resources:\n  requests: {cpu: 1}\n  limit:\n    cpu: 1", 8),
+        ("resources:\n  limits:\n    cpu: 1\n    memory: 1MB", 9),
+        ("first: a\nsecond: B_", 7),
+        ("first: A_\nsecond: b", 6),
+    ],
+)
+def test_the_line_is_that_of_the_value_at_fault(values, line):
+    pod = """spec:
+  containers:
+  - name: "{{ .Values.first }}-{{ .Values.second }}"
+    image: a
+    env:
+      {{- toYaml .Values.env | nindent 6 }}
+    resources:
+      {{- toYaml .Values.resources | nindent 6 }}"""
+    files = chart(obj("Pod", "a", rest=pod), values="first: x\nsecond: x")
+    files["kustomization.yaml"] = "helmCharts: [{name: app, valuesFile: v.yaml}]"
+    assert places(check(files | {"v.yaml": "\n" * 5 + values})) == [f"invalid-object v.yaml:{line}"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "place"),
+    [("a" * 30, "kustomization.yaml:3"), ("B", "charts/app/templates/all.yaml:5")],
+)
+def test_a_release_name_is_blamed_if_a_short_one_would_do(suffix, place):
+    files = chart(service("{{ .Release.Name }}-" + suffix))
+    files["kustomization.yaml"] = f"helmCharts:\n- name: app\n  releaseName: {'r' * 40}"
+    assert places(check(files)) == [f"invalid-object {place}"]
+
+
+def test_a_json_patch_names_an_unknown_field_in_its_path():
+    files = root(".", service(), "patches: [{path: p.yaml, target: {kind: Service}}]")
+    files["p.yaml"] = "- op: add\n  path: /spec/typ\n  value: NodePort"
+    assert places(check(files)) == ["broken-object p.yaml:2"]
 
 
 def test_the_config_of_a_transformer_is_no_object():
@@ -213,6 +253,21 @@ def test_flux_needs_a_namespace_for_what_has_one():
     [finding] = check(files | root("cluster", flux()), "cluster", follow=True)
     assert (finding.object, finding.file) == ("Service web", "app/a.yaml")
     assert check(root("cluster", flux(targetNamespace="a")), "cluster", follow=True) == []
+
+
+@pytest.mark.parametrize(("variable", "file"), [("NAME", "cluster/a.yaml"), ("A", "app/a.yaml")])
+def test_a_variable_is_blamed_only_if_it_is_set(variable, file):
+    owner = flux(targetNamespace="a", postBuild={"substitute": {variable: "B_"}})
+    files = root("app", service("${NAME:=A_}")) | root("cluster", owner)
+    assert [each.file for each in check(files, "cluster", follow=True)] == [file]
+
+
+def test_a_name_that_is_made_of_a_secret_is_hidden():
+    postbuild = {"substituteFrom": [{"kind": "Secret", "name": "words"}]}
+    owner = flux(targetNamespace="a", postBuild=postbuild) + secret("words", WORD="hunter2_X9")
+    files = root("app", service("web-${WORD}")) | root("cluster", owner)
+    [finding] = check(files, "cluster", follow=True)
+    assert finding.object == "Service a/web-(hidden)"
 
 
 def test_a_release_whose_values_are_not_at_hand_gives_only_hints():

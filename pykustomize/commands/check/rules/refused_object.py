@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pykustomize.base.reports import Rule
-from pykustomize.base.trees import ABSENT, KeyPath, is_leaf, value_at
 from pykustomize.cluster.builtin import is_built_in
 from pykustomize.cluster.faults import Fault
+from pykustomize.commands.check.fault_history import FaultHistory
 from pykustomize.commands.check.finder import Finder
-from pykustomize.commands.check.finished_build import FinishedBuild, Patching
-from pykustomize.commands.check.lines import EarlierField
+from pykustomize.commands.check.finished_build import FinishedBuild
 from pykustomize.commands.judging import NO_NAMESPACE, Judge, Unsettled, crds_among
 from pykustomize.gitops.ways import way_of_applying
-from pykustomize.history.causes import is_patch
-from pykustomize.history.versions import Version
 from pykustomize.kube.fields import Tree
 from pykustomize.kube.resource import Resource
 from pykustomize.yaml import text_at
@@ -90,21 +84,17 @@ class RefusedObject(Finder):
             self._lacking_values.update(resources)
 
     def finished(self, build: FinishedBuild) -> None:
-        parts = {resource: part for part in build.parts for resource in part.resources}
-        clusters: dict[str, list[Resource]] = defaultdict(list)
-        for resource in build.resources:
-            # A folder of transformers' configs builds too, but goes to no cluster.
-            if text_at(resource.body, "apiVersion") != "builtin":
-                clusters[parts[resource].cluster if resource in parts else ""].append(resource)
-        for resources in clusters.values():
+        owners = {resource: part.owner for part in build.parts for resource in part.resources}
+        for resources in build.clusters.values():
             crds = crds_among([*(resource.body for resource in resources), *self._crd_files])
             self.crds |= crds
             judge = Judge(build.judging, crds)
             for resource in resources:
-                owner = parts[resource].owner if resource in parts else None
-                self._judge(_History(build, judge, resource), owner)
+                # A folder of transformers' configs builds too, but goes to no cluster.
+                if text_at(resource.body, "apiVersion") != "builtin":
+                    self._judge(FaultHistory(build.recorder, judge, resource), owners.get(resource))
 
-    def _judge(self, history: _History, owner: Resource | None) -> None:
+    def _judge(self, history: FaultHistory, owner: Resource | None) -> None:
         judge, resource, body = history.judge, history.resource, history.resource.body
         verdict = judge.verdict(body)
         is_defined = judge.has_crd_of(body) or is_built_in(text_at(body, "apiVersion"))
@@ -118,79 +108,16 @@ class RefusedObject(Finder):
             fault = NO_NAMESPACE
             self.report_field(resource, fault.path, fault.message(body), fault.advice)
 
-    def _report(self, history: _History, fault: Fault, is_hint: bool) -> None:
-        resource, advice = history.resource, fault.advice or "correct it"
-        message = fault.message(resource.body)
+    def _report(self, history: FaultHistory, fault: Fault, is_hint: bool) -> None:
+        resource, origin = history.resource, history.origin_of(fault)
+        message, advice = fault.message(resource.body), fault.advice or "correct it"
         if fault.only:
             message += f", which {fault.only} apply refuses"
-        earlier, cause, as_caused = history.cause_of(fault)
-        if earlier and is_patch(cause.cause) and not fault.is_removed_api:
-            patching = Patching(earlier.body, cause)
-            places = {path: patching.place_of(path) for path in (*as_caused.others, as_caused.path)}
-            # The patch's line that comes nearest to one of the fields.
-            place = places[min(places, key=lambda path: len(path) - len(places[path].path))]
-            message, more = f"after this patch, {message}", {"rule": BROKEN_OBJECT}
-            self.report(
-                str(resource.id), place, message, advice, fault.path, is_hint=is_hint, **more
-            )
+        if origin.is_patch and not fault.is_removed_api:
+            rule, message = BROKEN_OBJECT, f"after this patch, {message}"
+            place, path = origin.place_in_patch(), fault.path
         else:
             rule = REMOVED_API if fault.is_removed_api else INVALID_OBJECT
-            path = history.field_to_change(fault, cause)
-            place = EarlierField(resource, path, cause.time)
-            self.report(str(resource.id), place, message, advice, path, rule=rule, is_hint=is_hint)
-
-
-class _History:
-    """Looks back through a resource's versions, which only a fault makes worth the time."""
-
-    def __init__(self, build: FinishedBuild, judge: Judge, resource: Resource) -> None:
-        self.judge = judge
-        self.resource = resource
-        self._recorder = build.recorder
-        self._faults: dict[int, dict[str, Fault]] = {}
-
-    def cause_of(self, fault: Fault) -> tuple[Version | None, Version, Fault]:
-        """Return the version that brought a fault, after the one before it, and the fault there.
-
-        A step that replaces a bad value with another brings the fault anew. One that adds to it,
-        as a prefix does, does not.
-        """
-        message = fault.message(self.resource.body)
-        versions = list(self._versions_from_last())
-        for version, earlier in pairwise(versions):
-            before = self._faults_in(earlier).get(message)
-            if before is None or _is_replaced(
-                value_at(earlier.body, before.path), value_at(version.body, fault.path)
-            ):
-                return earlier, version, fault
-            fault = before
-        return None, versions[-1], fault
-
-    def _versions_from_last(self) -> Iterator[Version]:
-        self._recorder.fields(self.resource)  # which records the last
-        versions = reversed(self._recorder.versions[self.resource])
-        return (version for version in versions if version.body is not ABSENT)
-
-    def _faults_in(self, version: Version) -> dict[str, Fault]:
-        if id(version) not in self._faults:
-            faults = self.judge.verdict(version.body).faults
-            self._faults[id(version)] = {each.message(version.body): each for each in faults}
-        return self._faults[id(version)]
-
-    def field_to_change(self, fault: Fault, cause: Version) -> KeyPath:
-        """Of fields that conflict, take one that the step set, and from the user's own value."""
-        fields = self._recorder.fields(self.resource)
-
-        def rank(path: KeyPath) -> tuple[bool, bool]:
-            edits = [edit for edit in fields.nearest(path).edits if edit.version is cause]
-            values = (self._recorder.blame(edits[0]).values or ()) if edits else ()
-            return bool(edits), any(not value.is_default for value in values)
-
-        present = (path for path in fault.others if value_at(fields.value, path) is not ABSENT)
-        return max((fault.path, *present), key=rank)
-
-
-def _is_replaced(old: object, new: object) -> bool:
-    if isinstance(old, str) and isinstance(new, str):
-        return old not in new
-    return is_leaf(new) and old != new
+            place = history.field_to_change(fault, origin)
+            path = place.steps
+        self.report(str(resource.id), place, message, advice, path, rule=rule, is_hint=is_hint)
