@@ -100,6 +100,7 @@ def _examine(
         folders_in_doubt=_components(build) if built.failures else set(),
         crds=as_texts(crds if judging.has_many_roots else {}),
         unsettled=[each for finder in finders for each in finder.unsettled],
+        unread_charts={name for finder in finders for name in finder.unread_charts},
         later_patches=set(() if session.options["follow"] else later_patches(built.resources)),
     )
     return examination, _remarks(built, session)

@@ -37,6 +37,7 @@ class Finder(Observer):
         """As in `Report`."""
         self.crds: dict[GroupKind, Tree] = {}
         self.unsettled: list[Unsettled] = []
+        self.unread_charts: set[str] = set()
         """As in `Examination`."""
 
     def report(

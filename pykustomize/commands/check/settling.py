@@ -8,7 +8,7 @@ from functools import partial
 
 from pykustomize.base.findings import finding_of
 from pykustomize.base.reports import Omission
-from pykustomize.base.wording import counted
+from pykustomize.base.wording import counted, few_of
 from pykustomize.commands.check.examining import Choice, NamedTarget, examine, local_folder
 from pykustomize.commands.check.rules import finders_of
 from pykustomize.commands.check.rules.broken_link import BROKEN_LINK
@@ -30,6 +30,9 @@ def survey_of(
     by_name |= {each.name: each for _, each in run.on_each(due, partial(examine, choice, judging))}
     done = [(target, by_name[target.name]) for target in targets if target.name in by_name]
     examinations = _doubting_the_patched(run, _settled(run, done, choice, judging), choice)
+    if charts := sorted({name for each in examinations for name in each.unread_charts}):
+        cause = "a template does not parse, or has too many branches"
+        run.warn(Omission(f"the values of {few_of(charts)} are not checked: {cause}"))
     examined = {each.name for each in examinations}
     failed = (local_folder(run.session, t.target) for t in targets if t.name not in examined)
     return Survey(

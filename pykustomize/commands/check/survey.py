@@ -46,6 +46,8 @@ class Examination(NamedTuple):
     crds: CrdTexts
     """Those that it has. They are kept only in a run of several roots."""
     unsettled: list[Unsettled]
+    unread_charts: set[str]
+    """The names of those whose templates could not be followed, in search of unused values."""
     later_patches: set[LaterPatch]
     """Those of its Flux and Argo CD objects, if they were not followed."""
     is_unchanged: bool = False

@@ -136,6 +136,15 @@ tags: {back: true, front: true}"""
     assert unused("", values, files) == ["store.sise", "db", "global.zome", "tags.front"]
 
 
+def test_a_chart_that_cannot_be_followed_is_named():
+    dependency = "dependencies: [{name: db, version: 1.0.0, condition: db.enabled}]"
+    files = chart_files("db", {"templates/a.yaml": "{{ if }}"})
+    files["Chart.yaml"] = f"apiVersion: v2\nname: app\nversion: 1.0.0\n{dependency}"
+    values, warnings = "db: {enabled: false}\nsise: 1", []
+    assert check_release(values, files, "unused-value", on_warning=warnings.append) == []
+    assert ["the values of app are not checked" in each for each in warnings] == [True]
+
+
 @pytest.mark.parametrize(
     ("values", "ending"),
     [

@@ -22,6 +22,8 @@ class UnusedValue(Finder):
 
         keys = DeadKeys(release, draws)
         dead = keys.find()
+        if release.user_values and not keys.can_tell:
+            self.unread_charts.add(release.chart.name)
         for layer, path in dead:
             # After a typo such as `password:secret`, the key holds a value too.
             shown = (*path[:-1], yaml.shown_key(str(path[-1])))

@@ -41,6 +41,10 @@ class DeadKeys:
         dead = self._without_effect(list(dict.fromkeys(path for _, path in suspects)))
         return [(layer, path) for layer, path in suspects if path in dead]
 
+    @property
+    def can_tell(self) -> bool:
+        return self._top is not None
+
     def nearest(self, path: KeyPath) -> str | None:
         """Return a key that was likely meant: one spelt alike, or this one in another place."""
         nearest = (
