@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pykustomize.base.trees import KeyPath, node_at, walk
-from pykustomize.cluster.structure import Schema
+from pykustomize.cluster.structure import ApiSchema
 
 TEXTS = [
     *("", " ", "x", "X", "a b", "a_b", "-a", "a-", "a.b", "a/b", "/a", "../a", "*", "1", "0", "-1"),
@@ -83,7 +83,7 @@ def _paths(body: Any) -> list[KeyPath]:
     return [path for path, _ in walk(body) if path and path[0] not in ("apiVersion", "kind")]
 
 
-def realistic(chance: random.Random, body: Any, schema: Schema) -> KeyPath:
+def realistic(chance: random.Random, body: Any, schema: ApiSchema) -> KeyPath:
     paths = _paths(body)
     while True:
         mistake = chance.choice(MISTAKES)
@@ -92,7 +92,7 @@ def realistic(chance: random.Random, body: Any, schema: Schema) -> KeyPath:
                 return path
 
 
-def at_random(chance: random.Random, body: Any, schema: Schema) -> KeyPath:
+def at_random(chance: random.Random, body: Any, schema: ApiSchema) -> KeyPath:
     """Drop any key, or put any text or number anywhere."""
     path = chance.choice(_paths(body))
     parent, roll = node_at(body, path[:-1]), chance.random()
@@ -106,7 +106,7 @@ def at_random(chance: random.Random, body: Any, schema: Schema) -> KeyPath:
     return path
 
 
-def added(chance: random.Random, body: Any, schema: Schema) -> KeyPath:
+def added(chance: random.Random, body: Any, schema: ApiSchema) -> KeyPath:
     """Add a field that the schema knows, so that fields which no seed has are tried too."""
     path: KeyPath = ()
     while True:
@@ -128,11 +128,11 @@ def added(chance: random.Random, body: Any, schema: Schema) -> KeyPath:
             return (*path, key)
 
 
-def _item(schema: Schema) -> Schema:
+def _item(schema: ApiSchema) -> ApiSchema:
     return schema.get("items", schema)
 
 
-def _example(chance: random.Random, schema: Schema, depth: int) -> Any:
+def _example(chance: random.Random, schema: ApiSchema, depth: int) -> Any:
     kind, is_odd = schema.get("type"), chance.random() < 0.25
     if "properties" in schema:
         fields = schema["properties"] if depth < 5 else {}

@@ -20,7 +20,7 @@ from compare_with_server import OF_THE_CLUSTER, print_ranked, set_up, sort_of, w
 
 from pykustomize.base.trees import leaf_paths, node_at
 from pykustomize.cluster.server import Cluster
-from pykustomize.cluster.updates.stored import differences
+from pykustomize.cluster.updates.stored import changed_paths
 
 BATCH = 200
 DRY_RUN = "--dry-run=server"
@@ -117,7 +117,7 @@ def main() -> None:
             theirs = "" if name in taken else _error_about(name, errors)
             if old == new or OF_THE_CLUSTER.search(theirs) or "can be resized" in theirs:
                 continue
-            ours, path = our_word(cluster, old, new, way), next(differences(old, new, ()))
+            ours, path = our_word(cluster, old, new, way), next(changed_paths(old, new, ()))
             change = f"{old['kind']} {path}: {node_at(old, path)!r} to {node_at(new, path)!r}"
             tally.update(["updates", "refused" if theirs else "accepted"])
             if bool(ours) != bool(theirs):

@@ -14,7 +14,7 @@ from typing import Any
 
 from pykustomize.base.wording import nearest
 from pykustomize.cluster.faults import Fault
-from pykustomize.cluster.structure import Schema
+from pykustomize.cluster.structure import ApiSchema
 from pykustomize.errors import InputError
 
 _VERSION = re.compile(r"\s*v?1\.(\d{1,4})(?!\d)", re.ASCII)
@@ -111,22 +111,22 @@ def stable_apis(version: str) -> list[str]:
     return sorted({name for api, kind in stable for name in (api, f"{api}/{kind}")})
 
 
-class Schemas:
+class ApiSchemas:
     """The schemas of one version. Each is put together when it is first asked for."""
 
     def __init__(self, minor: int) -> None:
         self.minor = minor
-        self._types: dict[str, Schema] = {}
+        self._types: dict[str, ApiSchema] = {}
 
-    def of_kind(self, api_version: str, kind: str) -> Schema | None:
+    def of_kind(self, api_version: str, kind: str) -> ApiSchema | None:
         name = _as_of(_data()["kinds"].get(f"{api_version} {kind}", {}), self.minor)
         return self.of_type(name) if name else None
 
-    def of_type(self, name: str) -> Schema:
+    def of_type(self, name: str) -> ApiSchema:
         """`name` is such as `apps.v1.Deployment`. Its `x-type` is then `apps.Deployment`."""
         if name not in self._types:
             group, _, title = name.split(".")
-            fields: Schema = {}
+            fields: ApiSchema = {}
             x_type = title if group in ("core", "meta") else f"{group}.{title}"
             self._types[name] = {"type": "object", "x-type": x_type, "properties": fields}
             for key, history in _data()["types"][name].items():
@@ -134,7 +134,7 @@ class Schemas:
                     fields[key] = self._linked(field)
         return self._types[name]
 
-    def _linked(self, field: Schema) -> Schema:
+    def _linked(self, field: ApiSchema) -> ApiSchema:
         if "$ref" in field:
             return self.of_type(field["$ref"])
         inner = ("items", "additionalProperties")
@@ -178,4 +178,4 @@ def _preference(candidate: str, written: str) -> tuple[bool, bool, bool, str]:
     return is_same_group, "alpha" not in candidate, "beta" not in candidate, candidate
 
 
-schemas_of_version = cache(Schemas)
+schemas_of_version = cache(ApiSchemas)

@@ -7,15 +7,15 @@ from typing import Any
 from pykustomize import limits
 from pykustomize.base.trees import ABSENT, KeyPath, mapping_at
 from pykustomize.cluster.cel.rules import RuleRun
-from pykustomize.cluster.custom_definitions import EMBEDDED, Definition
+from pykustomize.cluster.custom_definitions import EMBEDDED, Crd
 from pykustomize.cluster.custom_values import choice_faults, value_faults
 from pykustomize.cluster.faults import Fault, Verdict
 from pykustomize.cluster.rules import embedded_metadata_faults
 from pykustomize.cluster.structure import (
     INT_OR_STRING,
     KEEPS_UNKNOWN,
-    Reading,
-    Schema,
+    ApiSchema,
+    SchemaReading,
     field_schema,
 )
 from pykustomize.errors import LimitError
@@ -25,7 +25,7 @@ from pykustomize.kube.fields import Tree
 _ANY_MAPPING = {"type": "object", KEEPS_UNKNOWN: True}
 
 
-def judge_custom(definition: Definition, body: Tree, old: Tree | None = None) -> Verdict:
+def judge_custom(definition: Crd, body: Tree, old: Tree | None = None) -> Verdict:
     """Judge all of a plain tree but its own metadata. `old` is the object that it replaces."""
     version = body["apiVersion"].rpartition("/")[2]
     schema = definition.schema(version)
@@ -48,7 +48,7 @@ def judge_custom(definition: Definition, body: Tree, old: Tree | None = None) ->
     return Verdict(reading.faults + rules.faults, is_whole=not rules.unchecked)
 
 
-def _as_resource(schema: Schema) -> Schema:
+def _as_resource(schema: ApiSchema) -> ApiSchema:
     """An object has these three fields whether or not its schema lists them."""
     fields = {"apiVersion": {"type": "string"}, "kind": {"type": "string"}}
     fields |= schema.get("properties", {})
@@ -56,10 +56,10 @@ def _as_resource(schema: Schema) -> Schema:
     return schema | {"properties": fields | {"metadata": metadata}}
 
 
-class _CustomReading(Reading):
+class _CustomReading(SchemaReading):
     formats = {}  # noqa: RUF012
 
-    def read(self, value: Any, schema: Schema, path: KeyPath) -> Any:
+    def read(self, value: Any, schema: ApiSchema, path: KeyPath) -> Any:
         spend(1)
         if value is None and schema.get("nullable"):
             return None
@@ -74,9 +74,8 @@ class _CustomReading(Reading):
         value = super().read(value, schema, path)
         unread = self.unread[unread_before:]
         if path not in unread:
-            self._add(
-                [each for each in value_faults(value, schema, path) if each.path not in unread]
-            )
+            faults = value_faults(value, schema, path)
+            self._add([each for each in faults if each.path not in unread])
         if not unread:
             self._add(list(choice_faults(value, schema, path)))
         return value
@@ -86,13 +85,13 @@ class _CustomReading(Reading):
         self.faults += faults
         self.unread += [fault.path for fault in faults]
 
-    def mistyped(self, value: Any, schema: Schema, kind: str, path: KeyPath) -> Any:
+    def mistyped(self, value: Any, schema: ApiSchema, kind: str, path: KeyPath) -> Any:
         if value is not None:
             return super().mistyped(value, schema, kind, path)
         self._add([Fault(path, "must not be null", "remove it")])
         return None
 
-    def read_mapping(self, mapping: dict[str, Any], schema: Schema, path: KeyPath) -> Any:
+    def read_mapping(self, mapping: dict[str, Any], schema: ApiSchema, path: KeyPath) -> Any:
         stated = {
             key: value
             for key, value in mapping.items()
@@ -104,12 +103,12 @@ class _CustomReading(Reading):
                 stated[key] = None if is_null_kept else field["default"]
         return super().read_mapping(stated, schema, path)
 
-    def read_list(self, items: list[Any], schema: Schema, path: KeyPath) -> list[Any]:
+    def read_list(self, items: list[Any], schema: ApiSchema, path: KeyPath) -> list[Any]:
         if schema.get(KEEPS_UNKNOWN):
             schema = schema | {"items": schema.get("items", {}) | {KEEPS_UNKNOWN: True}}
         return super().read_list(items, schema, path)
 
-    def check_repeats(self, items: list[Any], schema: Schema, path: KeyPath) -> None:
+    def check_repeats(self, items: list[Any], schema: ApiSchema, path: KeyPath) -> None:
         """Here any way of applying minds them."""
         start = len(self.faults)
         if not any(each[: len(path)] == path for each in self.unread):
@@ -120,6 +119,6 @@ class _CustomReading(Reading):
         """`value_faults` does that, with no exception for empty text."""
 
 
-def _keeps_null(field: Schema) -> bool:
+def _keeps_null(field: ApiSchema) -> bool:
     """The server drops a null field that it knows, unless that may be null or has a default."""
     return not field or field.get("nullable", False) or "default" in field

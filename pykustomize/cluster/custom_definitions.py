@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pykustomize.base.trees import items_at, node_at
-from pykustomize.cluster.structure import INT_OR_STRING, KEEPS_UNKNOWN, Schema
+from pykustomize.cluster.structure import INT_OR_STRING, KEEPS_UNKNOWN, ApiSchema
 from pykustomize.kube.fields import Tree
 from pykustomize.yaml import text_at, to_plain
 
@@ -22,7 +22,7 @@ _FLAGS = f"nullable exclusiveMinimum exclusiveMaximum {INT_OR_STRING} {KEEPS_UNK
 _TEXTS = "format pattern x-kubernetes-list-type rule message messageExpression fieldPath"
 
 
-class Definition:
+class Crd:
     def __init__(self, crd: Tree, is_ours: bool = False) -> None:
         """`is_ours` marks a CRD that comes with this package. A cluster may have an older one."""
         self.group = text_at(crd, "spec", "group")
@@ -34,7 +34,7 @@ class Definition:
             for _, version in items_at(crd, "spec", "versions")
             if to_plain(version.get("served")) is True
         }
-        self._schemas: dict[str, Schema | None] = {}
+        self._schemas: dict[str, ApiSchema | None] = {}
 
     @property
     def served(self) -> list[str]:
@@ -49,7 +49,7 @@ class Definition:
     def drops_status(self, version: str) -> bool:
         return type(node_at(self._versions.get(version), ("subresources", "status"))) is dict
 
-    def schema(self, version: str) -> Schema | None:
+    def schema(self, version: str) -> ApiSchema | None:
         """Return None if the version is not served, or its schema is missing or malformed."""
         if version not in self._schemas:
             given = node_at(self._versions.get(version), ("schema", "openAPIV3Schema"))
@@ -62,7 +62,7 @@ class Definition:
 
 
 @cache
-def our_definitions() -> dict[tuple[str, str], Definition]:
+def our_definitions() -> dict[tuple[str, str], Crd]:
     """Return Flux's and Argo CD's, by group and kind."""
     shared: list[Any] = []
 
@@ -74,11 +74,11 @@ def our_definitions() -> dict[tuple[str, str], Definition]:
 
     text = Path(__file__).with_name("custom_kinds.json").read_text("utf-8")
     crds = json.loads(text, object_hook=resolved)["crds"]
-    definitions = (Definition(crd, is_ours=True) for crd in crds)
+    definitions = (Crd(crd, is_ours=True) for crd in crds)
     return {(each.group, each.kind): each for each in definitions}
 
 
-def bare_schema(schema: Any) -> Schema:
+def bare_schema(schema: Any) -> ApiSchema:
     """Return the keywords that decide what is valid. Raises ValueError for a malformed one."""
     stated = {key: value for key, value in _of_class(schema, dict).items() if value is not None}
     return {key: _READERS[key](value) for key, value in stated.items() if key in _READERS}
@@ -98,11 +98,11 @@ def _texts(items: Any) -> list[str]:
     return [_of_class(item, str) for item in _of_class(items, list)]
 
 
-def _schemas(items: Any) -> list[Schema]:
+def _schemas(items: Any) -> list[ApiSchema]:
     return [bare_schema(item) for item in _of_class(items, list)]
 
 
-def _fields(fields: Any) -> dict[str, Schema]:
+def _fields(fields: Any) -> dict[str, ApiSchema]:
     return {name: bare_schema(field) for name, field in _of_class(fields, dict).items()}
 
 

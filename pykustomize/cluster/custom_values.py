@@ -12,7 +12,7 @@ from pykustomize.cluster.cel.functions import call
 from pykustomize.cluster.cel.values import holds
 from pykustomize.cluster.faults import Fault
 from pykustomize.cluster.rules.forms import read_address
-from pykustomize.cluster.structure import Schema, not_among
+from pykustomize.cluster.structure import ApiSchema, not_among
 from pykustomize.go.re2 import compile_regex
 from pykustomize.go.steps import spend
 
@@ -50,7 +50,7 @@ _FORMATS: dict[str, tuple[Callable[[str], object], str]] = {
 }
 
 
-def value_faults(value: Any, schema: Schema, path: KeyPath) -> Iterator[Fault]:
+def value_faults(value: Any, schema: ApiSchema, path: KeyPath) -> Iterator[Fault]:
     """Look at the value itself, and not at the fields or items in it."""
     if schema.get("enum") and not holds(schema["enum"], value):
         yield not_among(value, schema["enum"], path)
@@ -63,7 +63,7 @@ def value_faults(value: Any, schema: Schema, path: KeyPath) -> Iterator[Fault]:
         yield from (Fault((*path, key), "is required") for key in missing)
 
 
-def _size_problems(value: Any, schema: Schema) -> Iterator[str]:
+def _size_problems(value: Any, schema: ApiSchema) -> Iterator[str]:
     word, noun = _SIZES[type(value)]
     if len(value) < (least := schema.get(f"min{word}", 0)):
         yield "must not be empty" if least == 1 else f"must have at least {counted(least, noun)}"
@@ -71,7 +71,7 @@ def _size_problems(value: Any, schema: Schema) -> Iterator[str]:
         yield f"must have at most {counted(most, noun)}"
 
 
-def _number_problems(value: Any, schema: Schema) -> Iterator[str]:
+def _number_problems(value: Any, schema: ApiSchema) -> Iterator[str]:
     if type(value) not in (int, float):
         return
     if "minimum" in schema:
@@ -89,7 +89,7 @@ def _number_problems(value: Any, schema: Schema) -> Iterator[str]:
         yield f"must be a multiple of {factor}"
 
 
-def _text_problems(text: str, schema: Schema) -> Iterator[str]:
+def _text_problems(text: str, schema: ApiSchema) -> Iterator[str]:
     if (pattern := schema.get("pattern")) and not _matches(pattern, text):
         is_short = len(pattern) <= _SHOWN_PATTERN
         yield f"must match {pattern if is_short else 'the pattern in its CRD'}"
@@ -106,7 +106,7 @@ def _matches(pattern: str, text: str) -> bool:
         return True
 
 
-def choice_faults(value: Any, schema: Schema, path: KeyPath) -> Iterator[Fault]:
+def choice_faults(value: Any, schema: ApiSchema, path: KeyPath) -> Iterator[Fault]:
     """Apply `allOf`, `anyOf`, `oneOf` and `not`."""
     for part in schema.get("allOf", ()):
         yield from _all_faults(value, part, path)
@@ -123,7 +123,7 @@ def choice_faults(value: Any, schema: Schema, path: KeyPath) -> Iterator[Fault]:
             yield Fault(path, problem, others=_read_by(value, choices, path))
 
 
-def _choice_problem(value: Any, choices: list[Schema], fitting: int, how_many: str) -> str:
+def _choice_problem(value: Any, choices: list[ApiSchema], fitting: int, how_many: str) -> str:
     fields = _required_by(choices) if type(value) is dict else []
     present = [key for key in fields if key in value]
     if fitting and len(present) > 1:
@@ -133,18 +133,18 @@ def _choice_problem(value: Any, choices: list[Schema], fitting: int, how_many: s
     return f"must fit {how_many} of the forms that its CRD allows"
 
 
-def _required_by(choices: list[Schema]) -> list[str]:
+def _required_by(choices: list[ApiSchema]) -> list[str]:
     return list(dict.fromkeys(key for choice in choices for key in choice.get("required", ())))
 
 
-def _read_by(value: Any, choices: list[Schema], path: KeyPath) -> tuple[KeyPath, ...]:
+def _read_by(value: Any, choices: list[ApiSchema], path: KeyPath) -> tuple[KeyPath, ...]:
     if type(value) is not dict:
         return (path,)
     named = repr(choices)
     return tuple((*path, key) for key in value if repr(key) in named)
 
 
-def _all_faults(value: Any, schema: Schema, path: KeyPath) -> Iterator[Fault]:
+def _all_faults(value: Any, schema: ApiSchema, path: KeyPath) -> Iterator[Fault]:
     """A choice states no types or defaults, but for the two types of an int-or-string."""
     spend(1)
     if value is None:

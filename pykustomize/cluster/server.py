@@ -9,11 +9,11 @@ from itertools import islice
 from pykustomize import limits
 from pykustomize.base.trees import KeyPath, map_texts, mapping_at
 from pykustomize.cluster import builtin
-from pykustomize.cluster.custom_definitions import Definition, our_definitions
+from pykustomize.cluster.custom_definitions import Crd, our_definitions
 from pykustomize.cluster.faults import Fault, Verdict, rests_on_later_text
 from pykustomize.cluster.rules import faults_by_rules
 from pykustomize.cluster.rules.metadata import ANNOTATION_BYTES
-from pykustomize.cluster.structure import KEEPS_UNKNOWN, Schema
+from pykustomize.cluster.structure import KEEPS_UNKNOWN, ApiSchema
 from pykustomize.kube.fields import Tree
 from pykustomize.yaml import text_at, to_plain
 
@@ -23,25 +23,21 @@ class Cluster:
         """`version` is such as `1.34`, and by default the newest. Of two CRDs, the first counts."""
         self.minor = builtin.minor_of(version)
         self._schemas = builtin.schemas_of_version(self.minor)
-        self._definitions: dict[tuple[str, str], Definition] = {}
-        for definition in map(Definition, crds):
+        self._definitions: dict[tuple[str, str], Crd] = {}
+        for definition in map(Crd, crds):
             self._definitions.setdefault((definition.group, definition.kind), definition)
 
-    def definition_of(self, api_version: str, kind: str) -> Definition | None:
+    def definition_of(self, api_version: str, kind: str) -> Crd | None:
         key = builtin.group_of(api_version), kind
         if key in self._definitions or builtin.is_built_in(api_version):
             return self._definitions.get(key)
         return our_definitions().get(key)
 
-    def schema_of(self, api_version: str, kind: str) -> Schema | None:
+    def schema_of(self, api_version: str, kind: str) -> ApiSchema | None:
         """A quantity has `format: quantity`. `default` is there where OpenAPI states one."""
         if definition := self.definition_of(api_version, kind):
             return definition.schema(api_version.rpartition("/")[2])
         return self._schemas.of_kind(api_version, kind)
-
-    def knows(self, api_version: str, kind: str) -> bool:
-        """Say whether `faults` looks at more than the metadata of such an object."""
-        return self.schema_of(api_version, kind) is not None
 
     def is_namespaced(self, api_version: str, kind: str) -> bool:
         """Return False for a kind that we do not know."""
@@ -84,8 +80,8 @@ class Cluster:
             faults = updates.fresh_faults(old, self.faults(old), new, faults, is_custom)
         if not is_custom and (schema := self.schema_of(api_version, kind)):
             faults += updates.refused_changes(old, new, schema, self.minor, storage_classes)
-        unsure = [f for f in faults if f.is_about_change and rests_on_later_text(f, old)]
-        return _one_for_each_field([fault for fault in faults if fault not in unsure])
+        sure = [f for f in faults if not (f.is_about_change and rests_on_later_text(f, old))]
+        return _one_for_each_field(sure)
 
     def restart_cause(self, old: Tree, new: Tree) -> KeyPath | None:
         """Return a changed field for which a workload replaces its pods, if there is one."""
@@ -112,25 +108,28 @@ class Cluster:
             return Verdict([fault], True)
         return Verdict(self._faults_by_schema(body, self._any_object()), False)
 
-    def _any_object(self) -> Schema:
+    def _any_object(self) -> ApiSchema:
         metadata = self._schemas.of_type("meta.v1.ObjectMeta")
         return {"type": "object", KEEPS_UNKNOWN: True, "properties": {"metadata": metadata}}
 
-    def _faults_by_schema(self, body: Tree, schema: Schema) -> list[Fault]:
+    def _faults_by_schema(self, body: Tree, schema: ApiSchema) -> list[Fault]:
         api_version, kind = body["apiVersion"], body["kind"]
-        # An unknown kind is taken to have a namespace.
-        is_namespaced = self.is_namespaced(api_version, kind) or not self.knows(api_version, kind)
+        is_unknown = self.schema_of(api_version, kind) is None
+        is_namespaced = is_unknown or self.is_namespaced(api_version, kind)
         return faults_by_rules(body, schema, self.minor, is_namespaced)
 
 
-def _version_has_left(definition: Definition, api_version: str) -> Fault:
+def _version_has_left(definition: Crd, api_version: str) -> Fault:
     problem = f"{api_version} is not served by the CRD of {definition.kind}"
     advice = f"use {definition.group}/{definition.served[0]}"
     return Fault(("apiVersion",), problem, advice, is_removed_api=True)
 
 
 def _one_for_each_field(faults: list[Fault]) -> list[Fault]:
-    """What every way of applying refuses needs no word on what one of them does."""
+    """Keep the first fault of each field.
+
+    A fault of only one way of applying goes too, if its item has one that every way refuses.
+    """
     certain: dict[KeyPath, Fault] = {}
     for fault in faults:
         if not fault.only:

@@ -18,7 +18,7 @@ from pykustomize.cluster.faults import UNKNOWN_FIELD, Fault
 from pykustomize.cluster.quantities import read_quantity
 from pykustomize.go.durations import read_duration
 
-Schema = dict[str, Any]
+ApiSchema = dict[str, Any]
 
 INT_OR_STRING = "x-kubernetes-int-or-string"
 KEEPS_UNKNOWN = "x-kubernetes-preserve-unknown-fields"
@@ -60,7 +60,7 @@ def _fits_bits(bits: int) -> Callable[[Any], bool]:
     return lambda value: type(value) is not int or -(2 ** (bits - 1)) <= value < 2 ** (bits - 1)
 
 
-class Reading:
+class SchemaReading:
     """One object's reading. A CRD's dialect overrides `read`, `formats` and the like."""
 
     formats: dict[str, tuple[Callable[[Any], object], str]] = {  # noqa: RUF012
@@ -89,9 +89,10 @@ class Reading:
         """Fields of a wrong type, and those that an unknown field was meant to be."""
         self.typed: list[tuple[str, dict[str, Any], KeyPath]] = []
         """Each mapping whose schema has an `x-type`, after that name."""
-        self._around: list[tuple[Schema, KeyPath]] = []
+        self._around: list[tuple[ApiSchema, KeyPath]] = []
+        """The mappings that are being read, from the outermost in."""
 
-    def read(self, value: Any, schema: Schema, path: KeyPath) -> Any:
+    def read(self, value: Any, schema: ApiSchema, path: KeyPath) -> Any:
         """Return a copy of a plain tree in which all has the type that the schema gives it.
 
         Unknown and null fields are left out, and what has a wrong type is made empty.
@@ -118,18 +119,18 @@ class Reading:
             self.check_enum(value, schema["enum"], path)
         return value
 
-    def mistyped(self, value: Any, schema: Schema, kind: str, path: KeyPath) -> Any:
+    def mistyped(self, value: Any, schema: ApiSchema, kind: str, path: KeyPath) -> Any:
         """Go reads null, in a list or a map, as an empty value, and numbers in a list as bytes."""
         if value is None and kind == "object":
             return self.read({}, schema, path)
-        is_bytes = schema.get("format") == "byte" and type(value) is list
-        if value is not None and not (is_bytes and all(type(each) is int for each in value)):
+        is_numbers = type(value) is list and all(type(each) is int for each in value)
+        if value is not None and not (is_numbers and schema.get("format") == "byte"):
             problem = f"must be {_NOUNS[kind]}, not {_FOUND.get(type(value), 'a number')}"
             self.faults.append(Fault(path, problem, _type_advice(value, kind)))
             self.unread.append(path)
         return _CLASSES[kind][0]()
 
-    def read_mapping(self, mapping: dict[str, Any], schema: Schema, path: KeyPath) -> Any:
+    def read_mapping(self, mapping: dict[str, Any], schema: ApiSchema, path: KeyPath) -> Any:
         fields, others = schema.get("properties", {}), schema.get("additionalProperties")
         result: dict[str, Any] = {}
         if "x-type" in schema:
@@ -148,14 +149,14 @@ class Reading:
                 self.faults.append(Fault((*path, key), UNKNOWN_FIELD))
         return result
 
-    def read_list(self, items: list[Any], schema: Schema, path: KeyPath) -> list[Any]:
+    def read_list(self, items: list[Any], schema: ApiSchema, path: KeyPath) -> list[Any]:
         each = schema.get("items", {})
         result = [self.read(item, each, (*path, index)) for index, item in enumerate(items)]
         if len(result) > 1 and schema.get("x-kubernetes-list-type") in ("map", "set"):
             self.check_repeats(result, schema, path)
         return result
 
-    def check_repeats(self, items: list[Any], schema: Schema, path: KeyPath) -> None:
+    def check_repeats(self, items: list[Any], schema: ApiSchema, path: KeyPath) -> None:
         """For a built-in kind, only server-side apply minds the keys of a list."""
         keys = schema.get("x-kubernetes-list-map-keys", ())
         fields = schema.get("items", {}).get("properties", {})
@@ -211,7 +212,7 @@ class Reading:
         return None
 
 
-def field_schema(schema: Schema, key: str) -> Schema:
+def field_schema(schema: ApiSchema, key: str) -> ApiSchema:
     """Return the schema of a mapping's value, or an empty one."""
     found = schema.get("properties", {}).get(key, schema.get("additionalProperties"))
     return found if type(found) is dict else {}
@@ -224,7 +225,7 @@ def not_among(value: Any, allowed: list[Any], path: KeyPath) -> Fault:
     return Fault(path, f"must be one of {few_of(names, 8)}", advice)
 
 
-def _kind_of_untyped(schema: Schema) -> str | None:
+def _kind_of_untyped(schema: ApiSchema) -> str | None:
     if schema.get(INT_OR_STRING):
         return "quantity" if schema.get("format") == "quantity" else "int-or-string"
     return "object" if "properties" in schema else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from pykustomize.base.field_paths import read_pointer
 from pykustomize.base.places import Place
 from pykustomize.base.trees import ABSENT, value_at
 from pykustomize.history.compare import Item, match_items, shape_below, shape_of
@@ -27,7 +28,7 @@ def cause_of(actor: Actor) -> Cause:
     if isinstance(actor, MergePatch):
         return Merge(actor)
     if isinstance(actor, JsonOperation):
-        return _CopyOperation(actor) if "from" in actor.fields else _Operation(actor)
+        return _JsonCopy(actor) if "from" in actor.fields else _JsonStep(actor)
     if isinstance(actor, Image):
         return _ImageEntry(actor)
     if isinstance(actor, HashTransformer):
@@ -40,7 +41,7 @@ def cause_of(actor: Actor) -> Cause:
 
 
 def is_patch(cause: Cause) -> bool:
-    return isinstance(own_cause(cause), Merge | _Operation)
+    return isinstance(own_cause(cause), Merge | _JsonStep)
 
 
 class At(NamedTuple):
@@ -108,7 +109,7 @@ def _items_in_patch(
     }
 
 
-class _Operation(NamedTuple):
+class _JsonStep(NamedTuple):
     operation: JsonOperation
 
     def blame(self, edit: Edit) -> Blame:
@@ -120,12 +121,12 @@ class _Operation(NamedTuple):
         return Blame(place, f"patch ({fields['op']} {fields['path']})")
 
 
-class _CopyOperation(Relaying):
+class _JsonCopy(Relaying):
     """A JSON patch's `copy` or `move`."""
 
     def __init__(self, operation: JsonOperation) -> None:
-        super().__init__(_Operation(operation))
-        self._source = tuple(str(operation.fields["from"]).split("/")[1:])
+        super().__init__(_JsonStep(operation))
+        self._source = tuple(read_pointer(str(operation.fields["from"])))
 
     def copies_secret(self, edit: Edit) -> bool:
         return Spot(edit.body).at(self._source).is_secret

@@ -14,13 +14,13 @@ if TYPE_CHECKING:
     from pykustomize.go.template.chance import Chance, Draw, DrawArguments
     from pykustomize.helm import ReleaseSpec
 
-_Built = TypeVar("_Built")
+_Outcome = TypeVar("_Outcome")
 
 # Long enough to change the year, the month, the day and each part of the time.
 _LATER_NANOSECONDS = (400 * 86_400 + 3661) * 10**9 + 1_001_001
 
 
-class _Call(NamedTuple):
+class _DrawCall(NamedTuple):
     release: tuple[str, str]
     template: str
     function: str
@@ -29,15 +29,16 @@ class _Call(NamedTuple):
     """How many calls of the render had all of the above before it."""
 
 
-class _Answer(NamedTuple):
-    call: _Call
+class _Drawn(NamedTuple):
+    call: _DrawCall
     arguments: DrawArguments
     line: str
     line_above: str
     value: Any
 
 
-# What two calls may have in common, each from the most to the least.
+# A call gets the answer of its twin in the other build. The twin is the call that has the most in
+# common with it: where it stands, and then what is printed around it. The best matches come first.
 _PLACES = (
     ("call.release", "call.template", "call.actions"),
     ("call.template", "call.actions"),
@@ -60,16 +61,16 @@ _KEYS = [
 class Draws(Observer):
     """Remembers what chance gave to one build, and repeats the answers that it is `given`."""
 
-    def __init__(self, given: Mapping[_Call, _Answer] | None = None, now: Any = None) -> None:
+    def __init__(self, given: Mapping[_DrawCall, _Drawn] | None = None, now: Any = None) -> None:
         self._given = given or {}
-        self._answers: dict[_Call, _Answer] = {}
+        self._answers: dict[_DrawCall, _Drawn] = {}
         self._now = now
 
     @property
     def were_needed(self) -> bool:
         return bool(self._answers) or self._now is not None
 
-    def repeat_in(self, build: Callable[[Draws], _Built]) -> _Built:
+    def repeat_in(self, build: Callable[[Draws], _Outcome]) -> _Outcome:
         """Return what `build` gives with these answers, for the calls that its build shares.
 
         Which calls those are is known only afterwards, so it runs again if calls came or moved.
@@ -89,7 +90,7 @@ class Draws(Observer):
     def chance_for(self, spec: ReleaseSpec) -> Chance:
         from pykustomize.go.template.templates import ACTIVE_SET
 
-        release, counts = (spec.options.name, spec.options.namespace), Counter[_Call]()
+        release, counts = (spec.options.name, spec.options.namespace), Counter[_DrawCall]()
 
         def answer(
             template: str, function: str, arguments: DrawArguments, draw: Draw, _: str
@@ -100,12 +101,12 @@ class Draws(Observer):
                 self._now = self._now or draw()
                 return self._now
             site = ACTIVE_SET.get().call_site()
-            unnumbered = _Call(release, template, function, site.actions)
+            unnumbered = _DrawCall(release, template, function, site.actions)
             call = unnumbered._replace(number=counts[unnumbered])
             counts[unnumbered] += 1
             known = self._answers.get(call) or self._given.get(call)
             value = known.value if known and known.arguments == arguments else draw()
-            self._answers[call] = _Answer(call, arguments, site.line, site.line_above, value)
+            self._answers[call] = _Drawn(call, arguments, site.line, site.line_above, value)
             return value
 
         return answer

@@ -130,9 +130,9 @@ class Printed(Copy):
         """Return the source of a field's first line or, if `whole`, of each of its lines."""
         first = self.place.child(*path).line or 1
         lines = self.release.lines_of(self.manifest.text)
-        count = (
-            _length_of_entry(lines, first - 1, isinstance(path[-1], int)) if whole and path else 1
-        )
+        count = 1
+        if whole and path:
+            count = _length_of_entry(lines, first - 1, is_item=isinstance(path[-1], int))
         start = self.manifest.line_in_output(first) - 1
         return self.release.trace.get(self.manifest.name, [])[start : start + count]
 

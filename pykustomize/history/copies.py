@@ -22,7 +22,7 @@ class Past(Protocol):
     def source_of_var(self, name: str) -> Resource: ...
 
 
-class _Copy(Copy):
+class _FromResource(Copy):
     def __init__(self, past: Past) -> None:
         self._past = past
 
@@ -48,7 +48,7 @@ class _Copy(Copy):
         return f"{path} of {name}" + (f" ({place})" if place and place.line else "")
 
 
-class Replaced(_Copy):
+class Replaced(_FromResource):
     def __init__(self, past: Past, replacement: Replacement, source: Resource | None) -> None:
         super().__init__(past)
         self._replacement = replacement
@@ -65,7 +65,7 @@ class Replaced(_Copy):
         )
 
 
-class Expanded(_Copy):
+class Expanded(_FromResource):
     def __init__(self, past: Past, transformer: VariableTransformer) -> None:
         super().__init__(past)
         self._variables = transformer.variables
@@ -85,7 +85,7 @@ class Expanded(_Copy):
         return self._past.source_of_var(var.name), var.fieldref.path
 
 
-class Followed(_Copy):
+class Followed(_FromResource):
     """A reference has no line of its own, so it takes the one that renamed its referent."""
 
     def __init__(self, past: Past, referent: Resource) -> None:

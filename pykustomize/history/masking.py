@@ -35,7 +35,7 @@ def covered(text: str, spans: Iterable[Span]) -> str:
     if not hidden:
         return text
     masks = (re.sub(r"\S(?:.*\S)?", MASK, each) for each in hidden)
-    result = "".join(map(str.__add__, shown, masks)) + text[end:]
+    result = "".join(before + mask for before, mask in zip(shown, masks, strict=True)) + text[end:]
     return result if result.replace(MASK, "").strip() else MASK
 
 

@@ -7,8 +7,8 @@ from difflib import Match, SequenceMatcher
 from typing import Any, TypeVar
 
 _Thing = TypeVar("_Thing")
-_Items = Sequence[Hashable]
-_Pairs = list[tuple[int, int]]
+_Hashables = Sequence[Hashable]
+_IndexPairs = list[tuple[int, int]]
 
 _MOST_PAIRS_FOR_DIFFLIB = 2_500
 
@@ -55,7 +55,7 @@ class Alignment(SequenceMatcher):  # type: ignore[type-arg]
     As in a patience diff, long sequences are first cut at the items that they surely share.
     """
 
-    def __init__(self, old: _Items, new: _Items) -> None:
+    def __init__(self, old: _Hashables, new: _Hashables) -> None:
         super().__init__(None, (), ())
         self._old, self._new = old, new
 
@@ -71,7 +71,9 @@ class Alignment(SequenceMatcher):  # type: ignore[type-arg]
 
 
 def _equal_pairs(
-    old: _Items, new: _Items, ways_to_cut: Sequence[Callable[[_Items, _Items], _Pairs]]
+    old: _Hashables,
+    new: _Hashables,
+    ways_to_cut: Sequence[Callable[[_Hashables, _Hashables], _IndexPairs]],
 ) -> Iterator[tuple[int, int]]:
     """Yield the indexes of equal items, which rise on both sides."""
     if not (old and new):
@@ -94,7 +96,7 @@ def _equal_pairs(
         old_start, new_start = old_end + 1, new_end + 1
 
 
-def _equal_ends(old: _Items, new: _Items) -> _Pairs:
+def _equal_ends(old: _Hashables, new: _Hashables) -> _IndexPairs:
     most = min(len(old), len(new))
     head = next((n for n in range(most) if old[n] != new[n]), most)
     tail = next((n for n in range(most - head) if old[-1 - n] != new[-1 - n]), most - head)
@@ -102,12 +104,12 @@ def _equal_ends(old: _Items, new: _Items) -> _Pairs:
     return [(n, n) for n in range(head)] + ends
 
 
-def _unique_pairs(old: _Items, new: _Items) -> _Pairs:
+def _unique_pairs(old: _Hashables, new: _Hashables) -> _IndexPairs:
     in_old, in_new = Counter(old), Counter(new)
     return [(a, b) for a, b in _pairs_by_count(old, new) if in_old[old[a]] == in_new[new[b]] == 1]
 
 
-def _pairs_by_count(old: _Items, new: _Items) -> _Pairs:
+def _pairs_by_count(old: _Hashables, new: _Hashables) -> _IndexPairs:
     """Pair an item's first place on one side with its first on the other, and so on."""
     groups = _grouped(dict(enumerate(new)), lambda item: item)
     places = {item: iter(numbers) for item, numbers in groups.items()}
@@ -115,9 +117,9 @@ def _pairs_by_count(old: _Items, new: _Items) -> _Pairs:
     return [(a, b) for a, b in pairs if b is not None]
 
 
-def _longest_rising(pairs: _Pairs) -> _Pairs:
+def _longest_rising(pairs: _IndexPairs) -> _IndexPairs:
     """Of pairs whose first numbers rise, return the most whose second numbers rise too."""
-    ends: _Pairs = []  # for each length, the lowest pair that ends such a run
+    ends: _IndexPairs = []  # for each length, the lowest pair that ends such a run
     before: dict[tuple[int, int], tuple[int, int] | None] = {}
     for pair in pairs:
         length = bisect_left(ends, pair[1], key=lambda end: end[1])

@@ -174,4 +174,4 @@ def _nearest(parent: Found, step: str) -> str:
 
 def nearest_names(names: Iterable[str]) -> str:
     listed = ", ".join(names)
-    return listed and f"the nearest are {listed}"
+    return f"the nearest are {listed}" if listed else ""

@@ -84,9 +84,8 @@ class Recorder(Observer):
         )
         if before is None and may_have_changed and not self.is_gone(resource):
             self._last_looked_at[resource] = self._time
-            self._record(
-                resource, _UNRECORDED if resource in self.versions else Written(resource.place)
-            )
+            cause = _UNRECORDED if resource in self.versions else Written(resource.place)
+            self._record(resource, cause)
         versions = self.versions[resource]
         count = len(versions)
         if before is not None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from itertools import dropwhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from pykustomize.base.places import Place
 from pykustomize.base.trees import ABSENT, KeyPath, is_leaf
@@ -15,7 +16,6 @@ from pykustomize.history.masking import Span
 from pykustomize.history.secrets.spots import Spot
 from pykustomize.history.versions import Copy, Edit, Version, own_cause, was_there
 from pykustomize.kube.resource import Resource
-from pykustomize.kube.schema import Shape
 
 _LABEL = re.compile(r"""(?:- )?["']?[\w.-]+["']?\s*[:=]\s*""")
 
@@ -23,15 +23,54 @@ _LABEL = re.compile(r"""(?:- )?["']?[\w.-]+["']?\s*[:=]\s*""")
 class Field:
     """A field through time. A mapping or a list changes when it comes, goes or is reordered."""
 
-    __slots__ = ("edits", "gone_items", "items", "keys", "value")
+    __slots__ = ("_keys", "_waiting", "edits", "gone_items", "items", "value")
 
     def __init__(self) -> None:
         self.value: Any = ABSENT
         self.edits: list[Edit] = []
-        self.keys: dict[str, Field] = {}
-        """The field of each key that it has, or once had."""
         self.items: list[Field] = []
         self.gone_items: list[Field] = []
+        self._keys: dict[str, Field] = {}
+        self._waiting: list[tuple[dict[str, Any], _Position]] = []
+
+    @property
+    def keys(self) -> dict[str, Field]:
+        """The field of each key that it has, or once had. They are compared only on request."""
+        for mapping, at in self._waiting:
+            for key in self._keys | mapping:
+                inner = self._keys.get(key) or self._keys.setdefault(key, Field())
+                if (value := mapping.get(key, ABSENT)) is not inner.value:
+                    inner.update(value, at.below(key, key))
+        self._waiting.clear()
+        return self._keys
+
+    def update(self, new: Any, at: _Position) -> None:
+        """Take the value that it has in the next version."""
+        old, self.value = self.value, new
+        if new is old:
+            return
+        if _differ_at_top(old, new):
+            self.edits.append(at.edit(old, new))
+        if dict in (type(old), type(new)):
+            self._waiting.append((new if type(new) is dict else {}, at))
+        if list in (type(old), type(new)):
+            self._update_items(old, at)
+
+    def _update_items(self, old: Any, at: _Position) -> None:
+        new = self.value if type(self.value) is list else []
+        pairs = list(at.pairs(old if type(old) is list else [], new))
+        items = {}
+        for before, after, _ in pairs:
+            item = Field() if before is None else self.items[before]
+            if after is None:
+                self.gone_items.append(item)
+            else:
+                items[after] = item
+            item.update(ABSENT if after is None else new[after], at.below(before or 0, after or 0))
+        self.items = [items[index] for index in range(len(new))]
+        kept = sorted((a, b) for a, b, _ in pairs if a is not None and b is not None)
+        if kept != sorted(kept, key=lambda pair: pair[1]):
+            self.edits.append(at.edit(old, self.value))
 
     @property
     def last_value(self) -> Any:
@@ -93,8 +132,7 @@ def fields_of(versions: Iterable[Version]) -> Field:
     """Return the field that is the whole resource."""
     root = Field()
     for version in versions:
-        shape = shape_of(root.value if version.body is ABSENT else version.body)
-        _Comparison(root.value, version).update(root, version.body, (), (), shape)
+        root.update(version.body, _Position(version, root.value))
     return root
 
 
@@ -104,59 +142,31 @@ def fields_of_trees(trees: Iterable[Any]) -> Field:
     return fields_of(Version(nobody, tree, At(None, ""), time) for time, tree in enumerate(trees))
 
 
-class _Comparison:
-    def __init__(self, before: Any, version: Version) -> None:
-        self._before = before
-        self._version = version
+class _Position(NamedTuple):
+    """Where a field stands in a version, and where it stood in the body before that."""
 
-    def update(
-        self, field: Field, new: Any, old_path: KeyPath, path: KeyPath, shape: Shape | None
-    ) -> None:
-        old, field.value = field.value, new
-        if new is old:
-            return
-        kinds = type(old), type(new)
-        if _differ_at_top(old, new):
-            self._note(field, old, old_path, path)
-        if dict in kinds:
-            mapping = new if type(new) is dict else {}
-            for key in field.keys | mapping:
-                inner = field.keys.get(key) or field.keys.setdefault(key, Field())
-                if (value := mapping.get(key, ABSENT)) is not inner.value:
-                    # Shapes only serve to pair the items of two lists.
-                    below = None if inner.value is ABSENT else shape_below(shape, key)
-                    self.update(inner, value, (*old_path, key), (*path, key), below)
-        if list in kinds:
-            self._update_items(field, old, old_path, path, shape)
+    version: Version
+    before: Any
+    old_path: KeyPath = ()
+    path: KeyPath = ()
 
-    def _update_items(
-        self, field: Field, old: Any, old_path: KeyPath, path: KeyPath, shape: Shape | None
-    ) -> None:
-        new = field.value if type(field.value) is list else []
-        pairs = list(self._pairs(old if type(old) is list else [], new, shape))
-        earlier, items, below = field.items, {}, shape_below(shape, 0)
-        for before, after, _ in pairs:
-            item = Field() if before is None else earlier[before]
-            if after is None:
-                field.gone_items.append(item)
-            else:
-                items[after] = item
-            value = ABSENT if after is None else new[after]
-            self.update(item, value, (*old_path, before or 0), (*path, after or 0), below)
-        field.items = [items[index] for index in range(len(new))]
-        kept = sorted((a, b) for a, b, _ in pairs if a is not None and b is not None)
-        if kept != sorted(kept, key=lambda pair: pair[1]):
-            self._note(field, old, old_path, path)
+    def below(self, old_step: str | int, step: str | int) -> _Position:
+        return _Position(self.version, self.before, (*self.old_path, old_step), (*self.path, step))
 
-    def _pairs(self, old: list[Any], new: list[Any], shape: Shape | None) -> Iterator[Item]:
+    def edit(self, old: Any, new: Any) -> Edit:
+        if new is ABSENT:
+            return Edit(self.version, self.before, self.old_path, old, new)
+        return Edit(self.version, self.version.body, self.path, old, new)
+
+    def pairs(self, old: list[Any], new: list[Any]) -> Iterator[Item]:
         """Only a merge patch goes by keys. Other steps can rename an item where it stands."""
         if not (old and new):
             yield from (Item(index, None) for index in range(len(old)))
             yield from (Item(None, index) for index in range(len(new)))
             return
-        items = match_items(old, new, shape)
+        items = match_items(old, new, reduce(shape_below, self.path, shape_of(self.version.body)))
         renamed = set()
-        if not isinstance(own_cause(self._version.cause), Merge):
+        if not isinstance(own_cause(self.version.cause), Merge):
             gone = {item.old for item in items if item.new is None}
             renamed = gone.intersection(item.new for item in items if item.old is None)
         for item in items:
@@ -164,11 +174,6 @@ class _Comparison:
                 yield Item(item.new, item.new)
             elif item.new is not None or item.old not in renamed:
                 yield item
-
-    def _note(self, field: Field, old: Any, old_path: KeyPath, path: KeyPath) -> None:
-        version, new = self._version, field.value
-        body, path = (self._before, old_path) if new is ABSENT else (version.body, path)
-        field.edits.append(Edit(version, body, path, old, new))
 
 
 def _differ_at_top(old: Any, new: Any) -> bool:

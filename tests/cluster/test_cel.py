@@ -3,7 +3,7 @@ import random
 import pytest
 
 from pykustomize.cluster.custom import judge_custom
-from pykustomize.cluster.custom_definitions import Definition
+from pykustomize.cluster.custom_definitions import Crd
 from tests.cluster.crds import crd_with, tree, widget
 from tests.support import TESTDATA
 
@@ -37,7 +37,7 @@ EXPRESSIONS = [line.split(maxsplit=1) for line in LINES]
 
 def verdict_on(rule, **more):
     crd = crd_with(SCHEMA | {"x-kubernetes-validations": [{"rule": rule, **more}]})
-    return judge_custom(Definition(crd), widget(SELF))
+    return judge_custom(Crd(crd), widget(SELF))
 
 
 def outcome(rule):

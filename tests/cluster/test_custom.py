@@ -5,7 +5,7 @@ import pytest
 
 from pykustomize.base.trees import node_at, walk
 from pykustomize.cluster.custom import judge_custom
-from pykustomize.cluster.custom_definitions import Definition, our_definitions
+from pykustomize.cluster.custom_definitions import Crd, our_definitions
 from pykustomize.cluster.faults import rests_on_later_text
 from tests.cluster.crds import crd_with, tree, widget
 
@@ -124,25 +124,21 @@ def messages(definition, body):
 
 @pytest.mark.parametrize(("schema", "spec", "message"), CASES)
 def test_schema(schema, spec, message):
-    found = messages(Definition(crd_with(tree(schema))), widget(tree(spec)))
+    found = messages(Crd(crd_with(tree(schema))), widget(tree(spec)))
     assert found == ([message] if message else [])
 
 
 def test_a_status_that_the_server_drops_is_not_judged():
     body = widget("a") | {"status": 1}
-    assert (
-        messages(Definition(crd_with({"type": "string"}, subresources={"status": {}})), body) == []
-    )
-    assert messages(Definition(crd_with({"type": "string"})), body) == [
-        "status is not a known field"
-    ]
+    assert messages(Crd(crd_with({"type": "string"}, subresources={"status": {}})), body) == []
+    assert messages(Crd(crd_with({"type": "string"})), body) == ["status is not a known field"]
 
 
 def test_only_variables_that_a_rule_reads_excuse_it():
     schema = tree("{type: object, additionalProperties: {type: string}}")
     schema["x-kubernetes-validations"] = [{"rule": "self.a == 'x'"}]
     for spec, is_excused in ({"a": "${A}"}, True), ({"a": "y", "b": "${B}"}, False):
-        [fault] = judge_custom(Definition(crd_with(schema)), widget(spec)).faults
+        [fault] = judge_custom(Crd(crd_with(schema)), widget(spec)).faults
         assert rests_on_later_text(fault, widget(spec)) == is_excused
 
 
@@ -151,7 +147,7 @@ def test_defaults_that_multiply_run_out_of_steps(monkeypatch):
     schema = {"type": "string", "default": "a"}
     for _ in range(20):
         schema = {"type": "array", "default": [None] * 9, "items": schema}
-    assert judge_custom(Definition(crd_with(schema)), widget([None])) == ([], False)
+    assert judge_custom(Crd(crd_with(schema)), widget([None])) == ([], False)
 
 
 def test_a_malformed_crd_never_crashes():
@@ -161,7 +157,7 @@ def test_a_malformed_crd_never_crashes():
         crd = copy.deepcopy(crd_with(tree(schema)))
         path = chance.choice([path for path, _ in walk(crd) if path])
         node_at(crd, path[:-1])[path[-1]] = chance.choice([None, 0, -1.5, "(", [], [[]], {}, True])
-        wholes.add(judge_custom(Definition(crd), widget(tree(spec))).is_whole)
+        wholes.add(judge_custom(Crd(crd), widget(tree(spec))).is_whole)
     assert wholes == {True, False}
 
 

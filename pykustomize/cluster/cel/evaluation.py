@@ -6,18 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from pykustomize.cluster.cel.functions import TYPE_NAMES, call
-from pykustomize.cluster.cel.syntax import Node
+from pykustomize.cluster.cel.syntax import Expression
 from pykustomize.cluster.cel.values import Optional, RuleError, Type, UnsupportedError
 from pykustomize.go.steps import spend
 
-Scope = dict[str, Any]
+Variables = dict[str, Any]
 
 _LOOPS = {"all", "exists", "exists_one", "existsOne", "filter", "map"}
 _LOOPS |= {"transformList", "transformMap"}
 _NAMESPACES = {"format", "ip", "optional", "sets"}
 
 
-def evaluate(tree: Node, scope: Scope) -> Any:
+def evaluate(tree: Expression, scope: Variables) -> Any:
     spend(1)
     kind, name, parts, _ = tree
     match kind:
@@ -47,14 +47,14 @@ def evaluate(tree: Node, scope: Scope) -> Any:
     raise UnsupportedError
 
 
-def _truth(tree: Node, scope: Scope) -> bool:
+def _truth(tree: Expression, scope: Variables) -> bool:
     value = evaluate(tree, scope)
     if type(value) is not bool:
         raise UnsupportedError
     return value
 
 
-def _decide(tests: Iterable[tuple[Node, Scope]], decisive: bool) -> bool:
+def _decide(tests: Iterable[tuple[Expression, Variables]], decisive: bool) -> bool:
     """One decisive answer outweighs errors, even earlier ones: `error || true` is true."""
     failure: Exception | None = None
     for tree, scope in tests:
@@ -92,7 +92,9 @@ def _item(holder: Any, key: Any, is_optional: bool) -> Any:
     return holder[key]
 
 
-def _method(name: str, target: Node, arguments: tuple[Node, ...], scope: Scope) -> Any:
+def _method(
+    name: str, target: Expression, arguments: tuple[Expression, ...], scope: Variables
+) -> Any:
     if target.kind == "name" and target.value in _NAMESPACES and target.value not in scope:
         return call(f"{target.value}.{name}", [evaluate(each, scope) for each in arguments])
     value = evaluate(target, scope)
@@ -110,7 +112,7 @@ def _method(name: str, target: Node, arguments: tuple[Node, ...], scope: Scope) 
     return call(name, [value, *(evaluate(each, scope) for each in arguments)])
 
 
-def _loop(name: str, items: Any, arguments: tuple[Node, ...], scope: Scope) -> Any:
+def _loop(name: str, items: Any, arguments: tuple[Expression, ...], scope: Variables) -> Any:
     """The arguments are one or two variables, perhaps a condition, and the body."""
     count = 2 if len(arguments) > 2 and name != "map" else 1
     if len(arguments) - count not in (1, 2):
@@ -130,7 +132,7 @@ def _loop(name: str, items: Any, arguments: tuple[Node, ...], scope: Scope) -> A
     return [evaluate(body, turn) for turn in chosen]
 
 
-def _turns(items: Any, variables: Sequence[Node], scope: Scope) -> Iterator[Scope]:
+def _turns(items: Any, variables: Sequence[Expression], scope: Variables) -> Iterator[Variables]:
     """One variable takes a list's items or a map's keys. Of two, the first is the index or key."""
     names = [each.value for each in variables]
     if any(each.kind != "name" for each in variables) or not isinstance(items, list | dict):

@@ -67,7 +67,7 @@ def call(name: str, arguments: list[Any]) -> Any:
         raise RuleError from None
     except (TypeError, OverflowError):
         raise UnsupportedError from None
-    # That is an overflow, unless it is a uint.
+    # For an int this is an overflow, but not for a uint, and we cannot tell the two apart.
     if type(result) is int and not -(2**63) <= result < 2**63:
         raise UnsupportedError
     return result
@@ -92,6 +92,10 @@ def _joined_lists(left: list[Any], right: list[Any]) -> list[Any]:
 
 def _index(items: list[Any], wanted: Any, choose: Callable[..., int]) -> int:
     return choose((index for index, item in enumerate(items) if equal(item, wanted)), default=-1)
+
+
+def _holds_all(items: list[Any], others: list[Any]) -> bool:
+    return all(holds(items, each) for each in others)
 
 
 def _part(whole: Any, start: int, end: int | None = None) -> Any:
@@ -204,11 +208,9 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sum list": sum,
     "min list": min,
     "max list": max,
-    "sets.contains list list": lambda items, others: all(holds(items, each) for each in others),
+    "sets.contains list list": _holds_all,
     "sets.intersects list list": lambda items, others: any(holds(items, each) for each in others),
-    "sets.equivalent list list": lambda *both: all(
-        holds(a, x) for a in both for b in both for x in b
-    ),
+    "sets.equivalent list list": lambda a, b: _holds_all(a, b) and _holds_all(b, a),
     # Optional values
     "optional.of *": lambda value: Optional([value]),
     "optional.none": Optional,

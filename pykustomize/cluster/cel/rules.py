@@ -10,10 +10,10 @@ from typing import Any
 from pykustomize.base.trees import ABSENT, KeyPath, value_at
 from pykustomize.cluster.cel.evaluation import evaluate
 from pykustomize.cluster.cel.functions import call
-from pykustomize.cluster.cel.syntax import Node, parse, uses
+from pykustomize.cluster.cel.syntax import Expression, parse, uses
 from pykustomize.cluster.cel.values import Optional, RuleError, Unordered, UnsupportedError
 from pykustomize.cluster.faults import Fault
-from pykustomize.cluster.structure import Schema, field_schema
+from pykustomize.cluster.structure import ApiSchema, field_schema
 from pykustomize.errors import LimitError
 
 RULES = "x-kubernetes-validations"
@@ -29,7 +29,7 @@ class RuleRun:
         """The rules that we could not run."""
         self._unsound = {path[:length] for path in unread for length in range(len(path) + 1)}
 
-    def check(self, value: Any, old: Any, schema: Schema, path: KeyPath = ()) -> None:
+    def check(self, value: Any, old: Any, schema: ApiSchema, path: KeyPath = ()) -> None:
         """`old` is the value that this one replaces, or ABSENT."""
         if value is None:
             return
@@ -47,16 +47,18 @@ class RuleRun:
             for index, before in enumerate(_earlier_items(value, old, schema)):
                 self.check(value[index], before, schema["items"], (*path, index))
 
-    def _apply(self, rule: Schema, value: Any, old: Any, schema: Schema, path: KeyPath) -> None:
+    def _apply(
+        self, rule: ApiSchema, value: Any, old: Any, schema: ApiSchema, path: KeyPath
+    ) -> None:
         tree = parse(rule.get("rule", ""))
-        olds = [] if old is ABSENT or old is None else [old]
-        is_transition = uses(tree, "oldSelf")
-        if is_transition and not olds and not rule.get("optionalOldSelf"):
-            return
+        has_old, is_transition = old not in (ABSENT, None), uses(tree, "oldSelf")
         scope = {"self": _typed(value, schema)}
-        if is_transition:
-            before = Optional(_typed(each, schema) for each in olds)
-            scope["oldSelf"] = before if rule.get("optionalOldSelf") else before[0]
+        if is_transition and rule.get("optionalOldSelf"):
+            scope["oldSelf"] = Optional([_typed(old, schema)] if has_old else [])
+        elif is_transition and has_old:
+            scope["oldSelf"] = _typed(old, schema)
+        elif is_transition:
+            return
         try:
             if evaluate(tree, scope) is not False:
                 return
@@ -66,12 +68,12 @@ class RuleRun:
         inputs = tuple(dict.fromkeys((*path, *field) for field in _fields_read(tree)))
         target = (*path, *_field_path(rule.get("fieldPath", "")))
         fault = Fault(target, problem, others=tuple(filter(None, inputs)))
-        if is_transition and olds:
+        if is_transition and has_old:
             fault = fault._replace(advice=_TRANSITION_ADVICE, is_about_change=True)
         self.faults.append(fault)
 
 
-def _earlier_items(items: list[Any], old: Any, schema: Schema) -> list[Any]:
+def _earlier_items(items: list[Any], old: Any, schema: ApiSchema) -> list[Any]:
     """Only in a list with keys does an item have an earlier self."""
     keys = schema.get("x-kubernetes-list-map-keys")
     if not keys or type(old) is not list:
@@ -84,7 +86,7 @@ def _earlier_items(items: list[Any], old: Any, schema: Schema) -> list[Any]:
     return [earlier.get(identity(item), ABSENT) for item in items]
 
 
-def _typed(value: Any, schema: Schema) -> Any:
+def _typed(value: Any, schema: ApiSchema) -> Any:
     """Return a value as CEL sees it. A field that is null is not there."""
     if type(value) is dict:
         fields = schema.get("properties", ())
@@ -111,7 +113,7 @@ def _typed(value: Any, schema: Schema) -> Any:
     return value
 
 
-def _fields_read(tree: Node) -> Iterator[KeyPath]:
+def _fields_read(tree: Expression) -> Iterator[KeyPath]:
     """Yield `a.b` for each `self.a.b`."""
     node, keys = tree, list[str | int]()
     while node.kind in ("[", "[?") and node.parts[1].kind == "constant":
@@ -127,7 +129,7 @@ def _field_path(text: str) -> KeyPath:
     return tuple(bare or quoted for bare, quoted in re.findall(r"\.([^.\[]+)|\['(.*?)'\]", text))
 
 
-def _message(rule: Schema) -> str:
+def _message(rule: ApiSchema) -> str:
     text = rule.get("message") or _outline(rule.get("messageExpression", "")) or rule["rule"]
     return " ".join(text.split())
 
@@ -135,7 +137,7 @@ def _message(rule: Schema) -> str:
 def _outline(expression: str) -> str:
     """Return the fixed words of a `messageExpression`. What it computes may be a secret."""
 
-    def words(tree: Node) -> str:
+    def words(tree: Expression) -> str:
         if tree.kind == "call" and tree.value == "+":
             return "".join(map(words, tree.parts))
         if tree.kind == "method" and tree.value == "format":

@@ -33,36 +33,36 @@ _RESERVED = (
 )
 
 
-class Node(NamedTuple):
+class Expression(NamedTuple):
     kind: str
     """constant, name, list, map, call, method, or one of `?`, `&&`, `||`, `[` and `[?`."""
     value: Any
     """The constant, or the name of the variable, function or operator."""
-    parts: tuple[Node, ...]
+    parts: tuple[Expression, ...]
     depth: int
 
 
-def _node(kind: str, value: Any, *parts: Node) -> Node:
+def _node(kind: str, value: Any, *parts: Expression) -> Expression:
     depth = 1 + max((part.depth for part in parts), default=0)
     if depth > limits.CEL_DEPTH:
         raise UnsupportedError
-    return Node(kind, value, parts, depth)
+    return Expression(kind, value, parts, depth)
 
 
 @lru_cache(maxsize=2048)
-def parse(source: str) -> Node:
-    parser = _Parser(source)
+def parse(source: str) -> Expression:
+    parser = _CelParser(source)
     tree = parser.expression()
     parser.expect("")
     return tree
 
 
-def uses(tree: Node, variable: str) -> bool:
+def uses(tree: Expression, variable: str) -> bool:
     is_it = tree.kind == "name" and tree.value == variable
     return is_it or any(uses(part, variable) for part in tree.parts)
 
 
-class _Parser:
+class _CelParser:
     def __init__(self, source: str) -> None:
         if len(source) > limits.CEL_CHARACTERS:
             raise UnsupportedError
@@ -79,7 +79,7 @@ class _Parser:
         if not self._takes(text):
             raise UnsupportedError
 
-    def expression(self) -> Node:
+    def expression(self) -> Expression:
         self._depth += 1
         if self._depth > limits.CEL_DEPTH:
             raise UnsupportedError
@@ -91,7 +91,7 @@ class _Parser:
         self._depth -= 1
         return tree
 
-    def _binary(self, least: int) -> Node:
+    def _binary(self, least: int) -> Expression:
         left = self._unary()
         while _BINDING.get(sign := self._tokens[-1][1], -1) >= least:
             self._tokens.pop()
@@ -102,7 +102,7 @@ class _Parser:
                 left = _node("call", sign, left, right)
         return left
 
-    def _unary(self) -> Node:
+    def _unary(self) -> Expression:
         signs = []
         while self._tokens[-1][1] in ("!", "-"):
             signs.append(self._tokens.pop()[1])
@@ -111,7 +111,7 @@ class _Parser:
             tree = _node("call", sign, tree)
         return tree
 
-    def _members(self, tree: Node) -> Node:
+    def _members(self, tree: Expression) -> Expression:
         while (sign := self._tokens[-1][1]) in (".", ".?", "[", "[?"):
             self._tokens.pop()
             if sign.startswith("["):
@@ -128,7 +128,7 @@ class _Parser:
                 tree = _node("[" if sign == "." else "[?", None, tree, key)
         return tree
 
-    def _primary(self) -> Node:
+    def _primary(self) -> Expression:
         kind, text = self._tokens.pop()
         if text in _CONSTANTS:
             return _node("constant", _CONSTANTS[text])
@@ -144,7 +144,7 @@ class _Parser:
             return _node("map", None, *self._items("}"))
         return _node("constant", _literal(kind, text))
 
-    def _items(self, closer: str) -> list[Node]:
+    def _items(self, closer: str) -> list[Expression]:
         """A map's keys and values take turns."""
         items = []
         while not self._takes(closer):

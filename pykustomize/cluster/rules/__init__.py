@@ -21,8 +21,8 @@ from pykustomize.cluster.rules import (  # noqa: F401
     workloads,
 )
 from pykustomize.cluster.rules.metadata import inner_metadata_faults, metadata_faults
-from pykustomize.cluster.rules.tables import RULES, Part
-from pykustomize.cluster.structure import Reading, Schema
+from pykustomize.cluster.rules.tables import RULES, Section
+from pykustomize.cluster.structure import ApiSchema, SchemaReading
 from pykustomize.kube.fields import Tree
 
 _NOT_YET = 10_000
@@ -47,14 +47,14 @@ _FIRST_CHECKED = {
 }
 
 
-def faults_by_rules(body: Tree, schema: Schema, minor: int, is_namespaced: bool) -> list[Fault]:
+def faults_by_rules(body: Tree, schema: ApiSchema, minor: int, is_namespaced: bool) -> list[Fault]:
     """Read a plain tree by its schema, and apply the rules of each type in it."""
-    reading = Reading()
+    reading = SchemaReading()
     whole = reading.read(body, schema, ())
-    found = [*metadata_faults(Part(whole, (), whole, minor), is_namespaced), *reading.bad_values]
+    found = [*metadata_faults(Section(whole, (), whole, minor), is_namespaced), *reading.bad_values]
     unchecked: list[KeyPath] = [("status",), *reading.unread]
     for name, mapping, path in reading.typed:
-        part = Part(mapping, path, whole, minor)
+        part = Section(mapping, path, whole, minor)
         for rule in RULES.get(name, ()):
             found += islice(rule(part), limits.FAULTS_PER_OBJECT)
         for field, first in _FIRST_CHECKED.get(name, {}).items():
@@ -65,9 +65,9 @@ def faults_by_rules(body: Tree, schema: Schema, minor: int, is_namespaced: bool)
 
 def embedded_metadata_faults(metadata: Tree, path: KeyPath) -> list[Fault]:
     """Read and judge the metadata of an object within a custom resource."""
-    reading, minor = Reading(), minor_of(None)
+    reading, minor = SchemaReading(), minor_of(None)
     fields = reading.read(metadata, schemas_of_version(minor).of_type("meta.v1.ObjectMeta"), path)
-    part = Part(fields, path, fields, minor)
+    part = Section(fields, path, fields, minor)
     return reading.faults + _outside(set(reading.unread), list(inner_metadata_faults(part)))
 
 

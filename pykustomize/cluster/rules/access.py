@@ -11,9 +11,9 @@ from pykustomize.cluster.rules.metadata import LABELS
 from pykustomize.cluster.rules.tables import (
     NOT_EMPTY,
     REQUIRED,
+    EachKey,
     Faults,
-    Keys,
-    Part,
+    Section,
     fields,
     required,
     rule,
@@ -48,7 +48,9 @@ fields("rbac.RoleRef", {"apiGroup": _RBAC, "name": forms.PATH_SEGMENT})
 fields("rbac.RoleBinding", {"roleRef.kind": forms.among("Role ClusterRole")})
 fields("rbac.ClusterRoleBinding", {"roleRef.kind": forms.exactly("ClusterRole")})
 fields("rbac.Subject", {"kind": forms.among("ServiceAccount User Group")})
-fields("ResourceQuotaSpec", {"hard": [Keys(_QUOTA), Keys(forms.QUALIFIED_NAME), forms.AMOUNT]})
+fields(
+    "ResourceQuotaSpec", {"hard": [EachKey(_QUOTA), EachKey(forms.QUALIFIED_NAME), forms.AMOUNT]}
+)
 fields(
     "LimitRangeItem",
     {
@@ -68,7 +70,7 @@ fields(
 
 
 @rule("rbac.PolicyRule")
-def _policy_rule(policy: Part) -> Faults:
+def _policy_rule(policy: Section) -> Faults:
     if not policy.has("nonResourceURLs"):
         yield from policy.check("apiGroups", REQUIRED)
         yield from policy.check("resources", REQUIRED)
@@ -80,7 +82,7 @@ def _policy_rule(policy: Part) -> Faults:
 
 
 @rule("rbac.Subject")
-def _subject(subject: Part) -> Faults:
+def _subject(subject: Section) -> Faults:
     if subject["kind"] == "ServiceAccount":
         yield from subject.check("name", forms.DNS_NAME, given="kind")
         yield from subject.forbids("apiGroup", "kind")
@@ -91,10 +93,10 @@ def _subject(subject: Part) -> Faults:
 
 
 @rule("LimitRangeItem")
-def _limits_are_in_order(item: Part) -> Faults:
+def _limits_are_in_order(item: Section) -> Faults:
     if item["type"] in ("Container", "Pod"):
         for field in _IN_ORDER:
-            yield from item.check(field, Keys(RESOURCE), given="type")
+            yield from item.check(field, EachKey(RESOURCE), given="type")
     for lower, upper in combinations(_IN_ORDER, 2):
         for name, amount in (item[lower] or {}).items():
             least, most = read_quantity(amount), read_quantity((item[upper] or {}).get(name))
@@ -108,7 +110,7 @@ def _limits_are_in_order(item: Part) -> Faults:
 
 
 @rule("scheduling.PriorityClass")
-def _priority(priority: Part) -> Faults:
+def _priority(priority: Section) -> Faults:
     name = priority["metadata.name"] or ""
     if not name.startswith("system-"):
         yield from priority.check("value", forms.between(-(2**31), 10**9))

@@ -9,9 +9,9 @@ from pykustomize.cluster.quantities import read_quantity
 from pykustomize.cluster.rules import forms
 from pykustomize.cluster.rules.tables import (
     NOT_EMPTY,
+    EachKey,
     Faults,
-    Keys,
-    Part,
+    Section,
     at_most_one,
     exactly_one,
     fields,
@@ -98,7 +98,7 @@ fields(
 fields("Container", {"livenessProbe.successThreshold startupProbe.successThreshold": _ONCE})
 fields(
     "ResourceRequirements",
-    {"limits requests": [Keys(RESOURCE), Keys(forms.QUALIFIED_NAME), forms.AMOUNT]},
+    {"limits requests": [EachKey(RESOURCE), EachKey(forms.QUALIFIED_NAME), forms.AMOUNT]},
 )
 fields("SecurityContext PodSecurityContext", {"runAsUser runAsGroup": ID})
 fields("SeccompProfile", {"localhostProfile": forms.RELATIVE_PATH})
@@ -124,13 +124,13 @@ unique("Container", "resizePolicy", "resourceName")
 
 
 @rule("EnvVar EnvFromSource")
-def _variable_name(variable: Part) -> Faults:
+def _variable_name(variable: Section) -> Faults:
     form = _VARIABLE if variable.minor >= 32 else _VARIABLE_BEFORE_1_32
     return variable.check("name" if variable.has("name") else "prefix", form)
 
 
 @rule("ObjectFieldSelector")
-def _field_path(selector: Part) -> Faults:
+def _field_path(selector: Section) -> Faults:
     one_key = re.fullmatch(r"metadata\.(labels|annotations)\['(.*)'\]", selector["fieldPath"] or "")
     if one_key is None:
         form = _IN_VARIABLES if "env" in selector.path else _IN_FILES
@@ -140,7 +140,7 @@ def _field_path(selector: Part) -> Faults:
 
 
 @rule("ResourceFieldSelector")
-def _divisor(selector: Part) -> Faults:
+def _divisor(selector: Section) -> Faults:
     allowed = _DIVISORS["cpu" if (selector["resource"] or "").endswith("cpu") else "other"]
     divisor = read_quantity(selector["divisor"])
     if divisor and divisor not in map(read_quantity, allowed.split()):
@@ -148,7 +148,7 @@ def _divisor(selector: Part) -> Faults:
 
 
 @rule("ResourceRequirements")
-def _requests_fit_limits(resources: Part) -> Faults:
+def _requests_fit_limits(resources: Section) -> Faults:
     requests, limits = resources["requests"] or {}, resources["limits"] or {}
     for name in requests:
         request, limit = read_quantity(requests[name]), read_quantity(limits.get(name))
@@ -167,7 +167,7 @@ def _is_extended(resource: str) -> bool:
 
 
 @rule("SecurityContext")
-def _escalation(context: Part) -> Faults:
+def _escalation(context: Section) -> Faults:
     if context["allowPrivilegeEscalation"] is not False:
         return
     problem = "is not allowed where allowPrivilegeEscalation is false"
@@ -179,7 +179,7 @@ def _escalation(context: Part) -> Faults:
 
 
 @rule("Container")
-def _role_in_the_pod(container: Part) -> Faults:
+def _role_in_the_pod(container: Section) -> Faults:
     is_init = container.path[-2] == "initContainers"
     if container.minor >= 35:
         yield from container.check("restartPolicy", forms.among("Always OnFailure Never"))
@@ -196,7 +196,7 @@ def _role_in_the_pod(container: Part) -> Faults:
 
 
 @rule("Container")
-def _mount_modes(container: Part) -> Faults:
+def _mount_modes(container: Section) -> Faults:
     for mount in container.parts("volumeMounts"):
         is_shared = mount["mountPropagation"] == "Bidirectional"
         if is_shared and not container["securityContext.privileged"]:

@@ -8,7 +8,7 @@ import json
 from pykustomize.base.trees import KeyPath
 from pykustomize.cluster.faults import Fault, is_filled_later
 from pykustomize.cluster.rules import forms
-from pykustomize.cluster.rules.tables import Faults, Keys, Part, fields, rule
+from pykustomize.cluster.rules.tables import EachKey, Faults, Section, fields, rule
 from pykustomize.limits import MIB
 
 # A Secret of each type needs one key from each group.
@@ -21,10 +21,12 @@ _NEEDED_KEYS: dict[str, list[tuple[str, ...]]] = {
 }
 _ACCOUNT = "kubernetes.io/service-account.name"
 
-fields("ConfigMap Secret", {"data binaryData stringData": Keys(forms.DATA_KEY)})
+fields("ConfigMap Secret", {"data binaryData stringData": EachKey(forms.DATA_KEY)})
 
 
-def _contents(holder: Part, text_field: str, base64_field: str) -> dict[str, tuple[KeyPath, bytes]]:
+def _contents(
+    holder: Section, text_field: str, base64_field: str
+) -> dict[str, tuple[KeyPath, bytes]]:
     contents: dict[str, tuple[KeyPath, bytes]] = {}
     for key, text in (holder[base64_field] or {}).items():
         try:
@@ -36,14 +38,14 @@ def _contents(holder: Part, text_field: str, base64_field: str) -> dict[str, tup
     return contents
 
 
-def _size_faults(holder: Part, contents: dict[str, tuple[KeyPath, bytes]]) -> Faults:
+def _size_faults(holder: Section, contents: dict[str, tuple[KeyPath, bytes]]) -> Faults:
     if sum(len(content) for _, content in contents.values()) > MIB:
         largest, _ = max(contents.values(), key=lambda entry: len(entry[1]))
         yield holder.fault(largest[:1], "must not be over 1 MiB in all", "split the object")
 
 
 @rule("ConfigMap")
-def _config_map(holder: Part) -> Faults:
+def _config_map(holder: Section) -> Faults:
     yield from _size_faults(holder, _contents(holder, "data", "binaryData"))
     for key in holder["binaryData"] or ():
         if key in (holder["data"] or ()):
@@ -51,7 +53,7 @@ def _config_map(holder: Part) -> Faults:
 
 
 @rule("Secret")
-def _secret(secret: Part) -> Faults:
+def _secret(secret: Section) -> Faults:
     contents = _contents(secret, "stringData", "data")
     yield from _size_faults(secret, contents)
     for keys in _NEEDED_KEYS.get(secret["type"], ()):

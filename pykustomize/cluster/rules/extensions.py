@@ -8,7 +8,7 @@ from pykustomize.cluster.rules.tables import (
     NOT_EMPTY,
     REQUIRED,
     Faults,
-    Part,
+    Section,
     Whole,
     exactly_one,
     fields,
@@ -147,34 +147,34 @@ fields("apiregistration.ServiceReference", {"port": forms.PORT})
 
 
 @rule(f"{_WEBHOOKS} apiextensions.WebhookConversion")
-def _speaks_a_known_version(webhook: Part) -> Faults:
+def _speaks_a_known_version(webhook: Section) -> Faults:
     for field in filter(webhook.has, ("admissionReviewVersions", "conversionReviewVersions")):
         if {"v1", "v1beta1"}.isdisjoint(webhook[field]):
             yield webhook.fault(field, "must have v1 or v1beta1", given=field)
 
 
 @rule(_RULES)
-def _wildcard_stands_alone(entry: Part) -> Faults:
+def _wildcard_stands_alone(entry: Section) -> Faults:
     for field in filter(entry.has, ("apiGroups", "apiVersions", "operations")):
         if "*" in entry[field] and len(entry[field]) > 1:
             yield entry.fault(field, "cannot have '*' beside other items")
 
 
-def _name_is_made_of(whole: Part, first: str, second: str) -> Faults:
+def _name_is_made_of(whole: Section, first: str, second: str) -> Faults:
     if whole["metadata.name"] != f"{whole[first] or ''}.{whole[second] or ''}":
         problem = f"must be {first}, a dot and {second}"
         yield whole.fault("metadata.name", problem, given=f"{first} {second}")
 
 
 @rule("apiregistration.APIService")
-def _api_service(service: Part) -> Faults:
+def _api_service(service: Section) -> Faults:
     yield from _name_is_made_of(service, "spec.version", "spec.group")
     if service["spec.insecureSkipTLSVerify"]:
         yield from service.forbids("spec.caBundle", "spec.insecureSkipTLSVerify")
 
 
 @rule("apiextensions.CustomResourceDefinition")
-def _definition(crd: Part) -> Faults:
+def _definition(crd: Section) -> Faults:
     yield from _name_is_made_of(crd, "spec.names.plural", "spec.group")
     stored = [version["storage"] for version in crd.parts("spec.versions")]
     if stored and stored.count(True) != 1:
@@ -189,7 +189,7 @@ def _definition(crd: Part) -> Faults:
 
 
 @rule("apiextensions.JSONSchemaProps")
-def _is_structural(schema: Part) -> Faults:
+def _is_structural(schema: Section) -> Faults:
     """Schemas in `anyOf` and the like only add conditions, so they need no type."""
     kind = schema["type"]
     is_in_a_choice = any(step in ("allOf", "anyOf", "oneOf", "not") for step in schema.path)

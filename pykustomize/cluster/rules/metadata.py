@@ -6,10 +6,10 @@ from typing import Any
 
 from pykustomize.cluster.builtin import group_of, is_built_in
 from pykustomize.cluster.rules import forms
-from pykustomize.cluster.rules.tables import REQUIRED, Check, Faults, Keys, Part, fields, rule
+from pykustomize.cluster.rules.tables import REQUIRED, Check, EachKey, Faults, Section, fields, rule
 
 ANNOTATION_BYTES = 256 * 1024
-LABELS: list[Check] = [Keys(forms.QUALIFIED_NAME), forms.LABEL_VALUE]
+LABELS: list[Check] = [EachKey(forms.QUALIFIED_NAME), forms.LABEL_VALUE]
 
 _FREE_NAMES = """
     APIService CertificateSigningRequest ClusterRole ClusterRoleBinding ClusterTrustBundle
@@ -33,7 +33,7 @@ _FINALIZER = forms.Form(
 
 fields(
     "PodTemplateSpec PersistentVolumeClaimTemplate",
-    {"metadata.labels": LABELS, "metadata.annotations": Keys(forms.ANY_CASE_QUALIFIED_NAME)},
+    {"metadata.labels": LABELS, "metadata.annotations": EachKey(forms.ANY_CASE_QUALIFIED_NAME)},
 )
 fields("NamespaceSpec", {"finalizers": [forms.QUALIFIED_NAME, _FINALIZER]})
 fields("LabelSelector", {"matchLabels": LABELS})
@@ -47,7 +47,7 @@ fields(
 )
 
 
-def metadata_faults(whole: Part, is_namespaced: bool) -> Faults:
+def metadata_faults(whole: Section, is_namespaced: bool) -> Faults:
     """The server drops the namespace of a kind that has none, and makes up a LimitRange's name."""
     metadata = whole.part("metadata")
     if not metadata.has("generateName") and whole["kind"] != "LimitRange":
@@ -63,16 +63,16 @@ def metadata_faults(whole: Part, is_namespaced: bool) -> Faults:
         yield from metadata.check("finalizers", _FINALIZER)
 
 
-def inner_metadata_faults(metadata: Part) -> Faults:
+def inner_metadata_faults(metadata: Section) -> Faults:
     """An object within another needs no name, and may have nearly any."""
     yield from metadata.check("name", forms.PATH_SEGMENT)
     yield from metadata.check("namespace", forms.DNS_LABEL)
     yield from _faults_beyond_names(metadata)
 
 
-def _faults_beyond_names(metadata: Part) -> Faults:
+def _faults_beyond_names(metadata: Section) -> Faults:
     yield from metadata.check("labels", *LABELS)
-    yield from metadata.check("annotations", Keys(forms.ANY_CASE_QUALIFIED_NAME))
+    yield from metadata.check("annotations", EachKey(forms.ANY_CASE_QUALIFIED_NAME))
     yield from metadata.check("finalizers", forms.QUALIFIED_NAME)
     if _byte_size(metadata["annotations"] or {}) > ANNOTATION_BYTES:
         yield metadata.fault("annotations", "must not be over 256 KiB in all")
@@ -81,7 +81,7 @@ def _faults_beyond_names(metadata: Part) -> Faults:
             yield from owner.check(field, REQUIRED)
 
 
-def _name_form(whole: Part) -> forms.Form:
+def _name_form(whole: Section) -> forms.Form:
     api_version, kind = whole["apiVersion"], whole["kind"]
     if not is_built_in(api_version):
         # OpenShift serves kinds without CRDs, and their names are freer.
@@ -99,7 +99,7 @@ def _byte_size(texts: dict[str, str]) -> int:
 
 
 @rule("LabelSelectorRequirement NodeSelectorRequirement ScopedResourceSelectorRequirement")
-def _values_fit_the_operator(term: Part) -> Faults:
+def _values_fit_the_operator(term: Section) -> Faults:
     if term["operator"] in ("In", "NotIn"):
         yield from term.needs("values", "operator")
     elif term["operator"] in ("Exists", "DoesNotExist"):
@@ -115,7 +115,7 @@ def is_met(term: dict[str, Any], labels: dict[str, str]) -> bool:
 
 
 @rule("Namespace")
-def _pod_security_labels(namespace: Part) -> Faults:
+def _pod_security_labels(namespace: Section) -> Faults:
     for key, value in (namespace["metadata.labels"] or {}).items():
         prefix, _, name = key.partition("/")
         path = ("metadata", "labels", key)

@@ -10,7 +10,7 @@ from pykustomize.cluster.rules.tables import (
     NOT_EMPTY,
     REQUIRED,
     Faults,
-    Part,
+    Section,
     at_most,
     exactly_one,
     fields,
@@ -112,7 +112,7 @@ fields("networking.NetworkPolicySpec", {"policyTypes": [at_most(2), forms.FILLED
 
 
 @rule("ServiceSpec")
-def _service_type(spec: Part) -> Faults:
+def _service_type(spec: Section) -> Faults:
     kind, is_headless = spec["type"], "None" in (spec["clusterIP"], *(spec["clusterIPs"] or ()))
     if kind == "ExternalName":
         name = forms.dns_name_after(lambda text: text.removesuffix("."))
@@ -137,7 +137,7 @@ def _service_type(spec: Part) -> Faults:
 
 
 @rule("ServiceSpec EndpointSubset")
-def _several_ports_have_names(spec: Part) -> Faults:
+def _several_ports_have_names(spec: Section) -> Faults:
     ports = spec.parts("ports")
     for port in ports:
         if len(ports) > 1 and not port.has("name"):
@@ -146,8 +146,8 @@ def _several_ports_have_names(spec: Part) -> Faults:
 
 
 @rule("ServiceSpec")
-def _service_ports(spec: Part) -> Faults:
-    taken: dict[object, Part] = {}
+def _service_ports(spec: Section) -> Faults:
+    taken: dict[object, Section] = {}
     for port in spec.parts("ports"):
         if port["nodePort"] and spec["type"] in (None, "", "ClusterIP"):
             problem = "is not allowed where the type is ClusterIP"
@@ -162,26 +162,26 @@ def _service_ports(spec: Part) -> Faults:
 
 
 @rule("EndpointSubset")
-def _has_addresses(subset: Part) -> Faults:
+def _has_addresses(subset: Section) -> Faults:
     if not subset.has("notReadyAddresses"):
         yield from subset.check("addresses", REQUIRED)
 
 
 @rule("discovery.EndpointSlice")
-def _addresses_are_of_the_type(endpoints: Part) -> Faults:
+def _addresses_are_of_the_type(endpoints: Section) -> Faults:
     for endpoint in endpoints.parts("endpoints"):
         if endpoints["addressType"] in ("IPv4", "IPv6"):
             yield from endpoint.check("addresses", _REACHABLE)
 
 
 @rule("networking.IngressSpec")
-def _has_a_backend(spec: Part) -> Faults:
+def _has_a_backend(spec: Section) -> Faults:
     if not spec.has("defaultBackend"):
         yield from spec.check("rules", required_unless("there is a defaultBackend"))
 
 
 @rule("networking.Ingress")
-def _one_class(ingress: Part) -> Faults:
+def _one_class(ingress: Section) -> Faults:
     annotation = ("metadata", "annotations", "kubernetes.io/ingress.class")
     name = ingress["spec.ingressClassName"]
     if name and (ingress["metadata.annotations"] or {}).get(annotation[-1], name) != name:
@@ -190,14 +190,14 @@ def _one_class(ingress: Part) -> Faults:
 
 
 @rule("networking.HTTPIngressPath")
-def _ingress_path(path: Part) -> Faults:
+def _ingress_path(path: Section) -> Faults:
     if path["pathType"] in ("Exact", "Prefix"):
         return path.check("path", REQUIRED, _CLEAN_PATH, given="pathType")
     return path.check("path", forms.ABSOLUTE_PATH)
 
 
 @rule("networking.IngressServiceBackend")
-def _backend(service: Part) -> Faults:
+def _backend(service: Section) -> Faults:
     yield from service.check("name", forms.service_name(service.minor))
     port = service.part("port")
     if service.has("port"):
@@ -206,7 +206,7 @@ def _backend(service: Part) -> Faults:
 
 
 @rule("networking.NetworkPolicyPeer")
-def _peer(peer: Part) -> Faults:
+def _peer(peer: Section) -> Faults:
     if not peer.fields:
         yield from peer.exactly_one(["podSelector", "namespaceSelector", "ipBlock"])
     yield from peer.at_most_one(("ipBlock", "podSelector"))
@@ -214,13 +214,13 @@ def _peer(peer: Part) -> Faults:
 
 
 @rule("networking.NetworkPolicyPort")
-def _port_range(port: Part) -> Faults:
+def _port_range(port: Section) -> Faults:
     if port.has("endPort") and not (type(port["port"]) is int and port["port"] <= port["endPort"]):
         yield port.fault("endPort", "needs a port that is a number, and not greater", given="port")
 
 
 @rule("networking.IPBlock")
-def _exceptions_are_within(block: Part) -> Faults:
+def _exceptions_are_within(block: Section) -> Faults:
     whole = forms.read_network(block["cidr"] or "")
     for index, hole in enumerate(map(forms.read_network, block["except"] or ())):
         if whole and hole and not (hole[0] in whole and hole.prefixlen > whole.prefixlen):

@@ -10,9 +10,9 @@ from pykustomize.cluster.rules.containers import ID, RESOURCE
 from pykustomize.cluster.rules.metadata import LABELS
 from pykustomize.cluster.rules.tables import (
     NOT_EMPTY,
+    EachKey,
     Faults,
-    Keys,
-    Part,
+    Section,
     at_most,
     fields,
     repeats,
@@ -50,7 +50,7 @@ fields(
         "hostname subdomain": forms.DNS_LABEL,
         "nodeName priorityClassName runtimeClassName serviceAccountName": forms.DNS_NAME,
         "nodeSelector": LABELS,
-        "overhead": Keys(RESOURCE),
+        "overhead": EachKey(RESOURCE),
         "securityContext.seLinuxChangePolicy": forms.among("Recursive MountOption"),
         "preemptionPolicy runtimeClassName": NOT_EMPTY,
     },
@@ -85,7 +85,7 @@ unique("PodSecurityContext", "sysctls", "name")
 
 
 @rule("PodSpec")
-def _mounts_have_volumes(pod: Part) -> Faults:
+def _mounts_have_volumes(pod: Section) -> Faults:
     claims = ("spec", "volumeClaimTemplates")
     names = [volume["name"] for volume in pod.parts("volumes")]
     sources = [volume.at("name") for volume in pod.parts("volumes")]
@@ -102,8 +102,8 @@ def _mounts_have_volumes(pod: Part) -> Faults:
 
 
 @rule("PodSpec")
-def _host_ports(pod: Part) -> Faults:
-    taken: dict[object, Part] = {}
+def _host_ports(pod: Section) -> Faults:
+    taken: dict[object, Section] = {}
     for port in (port for each in pod.parts("containers") for port in each.parts("ports")):
         number = port["hostPort"]
         if pod["hostNetwork"] and number and number != port["containerPort"]:
@@ -116,7 +116,7 @@ def _host_ports(pod: Part) -> Faults:
 
 
 @rule("PodSpec")
-def _settings_agree(pod: Part) -> Faults:
+def _settings_agree(pod: Section) -> Faults:
     if not pod.has("serviceAccountName"):
         yield from pod.check("serviceAccount", forms.DNS_NAME)
     if pod["dnsPolicy"] == "None":
@@ -133,7 +133,7 @@ def _settings_agree(pod: Part) -> Faults:
 
 
 @rule("SleepAction")
-def _sleep_ends_in_time(sleep: Part) -> Faults:
+def _sleep_ends_in_time(sleep: Section) -> Faults:
     pod_path = sleep.path[:-5]  # without containers.0.lifecycle.preStop.sleep
     at = (*pod_path, "terminationGracePeriodSeconds")
     grace = value_at(sleep.whole, at, 30)
@@ -142,14 +142,14 @@ def _sleep_ends_in_time(sleep: Part) -> Faults:
 
 
 @rule("PodSpec")
-def _spreads_differ(pod: Part) -> Faults:
+def _spreads_differ(pod: Section) -> Faults:
     for action in ("DoNotSchedule", "ScheduleAnyway"):
         spreads = pod.parts("topologySpreadConstraints")
         yield from repeats((s for s in spreads if s["whenUnsatisfiable"] == action), "topologyKey")
 
 
 @rule("TopologySpreadConstraint")
-def _spread(spread: Part) -> Faults:
+def _spread(spread: Section) -> Faults:
     if spread["whenUnsatisfiable"] == "ScheduleAnyway":
         yield from spread.forbids("minDomains", "whenUnsatisfiable")
     if spread.has("matchLabelKeys"):
@@ -157,7 +157,7 @@ def _spread(spread: Part) -> Faults:
 
 
 @rule("Toleration")
-def _toleration(toleration: Part) -> Faults:
+def _toleration(toleration: Section) -> Faults:
     if toleration["operator"] == "Exists":
         yield from toleration.forbids("value", "operator")
     elif toleration["operator"] not in ("Gt", "Lt"):
@@ -168,7 +168,7 @@ def _toleration(toleration: Part) -> Faults:
 
 
 @rule("NodeSelectorRequirement")
-def _node_term(term: Part) -> Faults:
+def _node_term(term: Section) -> Faults:
     is_of_a_field = term.path[-2] == "matchFields"
     if is_of_a_field:
         yield from term.check("key", forms.exactly("metadata.name"))
@@ -180,7 +180,7 @@ def _node_term(term: Part) -> Faults:
 
 
 @rule("PodSpec")
-def _claims_are_the_pods(pod: Part) -> Faults:
+def _claims_are_the_pods(pod: Section) -> Faults:
     names = {claim["name"] for claim in pod.parts("resourceClaims")}
     for container in pod.parts("containers", "initContainers"):
         for claim in container.parts("resources.claims"):

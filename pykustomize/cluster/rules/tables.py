@@ -15,16 +15,16 @@ from pykustomize.cluster.faults import Fault
 from pykustomize.cluster.rules.forms import Form
 
 Faults = Iterable[Fault]
-Field = str | KeyPath
+FieldName = str | KeyPath
 
 
-def _steps(field: Field) -> KeyPath:
+def _steps(field: FieldName) -> KeyPath:
     if isinstance(field, str):
         return tuple(field.split(".")) if field else ()
     return field
 
 
-class Part:
+class Section:
     """A mapping in an object. `minor` is the cluster's version, and `whole` is the object."""
 
     __slots__ = ("fields", "minor", "path", "whole")
@@ -42,26 +42,30 @@ class Part:
         """Go cannot tell empty text or an empty list from none. It can for an empty mapping."""
         return self[field] not in (None, "", [])
 
-    def at(self, field: Field) -> KeyPath:
+    def at(self, field: FieldName) -> KeyPath:
         return (*self.path, *_steps(field))
 
-    def part(self, field: str) -> Part:
-        return Part(mapping_at(self.fields, *_steps(field)), self.at(field), self.whole, self.minor)
+    def part(self, field: str) -> Section:
+        return Section(
+            mapping_at(self.fields, *_steps(field)), self.at(field), self.whole, self.minor
+        )
 
-    def parts(self, *fields: str) -> list[Part]:
+    def parts(self, *fields: str) -> list[Section]:
         """Return the items of the lists in some fields."""
         return [
-            Part(item, (*self.at(field), index), self.whole, self.minor)
+            Section(item, (*self.at(field), index), self.whole, self.minor)
             for field in fields
             for index, item in enumerate(self[field] or ())
         ]
 
-    def fault(self, field: Field, problem: str, advice: str = "", *, given: Field = "") -> Fault:
+    def fault(
+        self, field: FieldName, problem: str, advice: str = "", *, given: FieldName = ""
+    ) -> Fault:
         """`given` is the other field that makes this one wrong, or several with spaces between."""
         others = given.split() if isinstance(given, str) else [given]
         return Fault(self.at(field), problem, advice, tuple(map(self.at, others)))
 
-    def check(self, field: str, *checks: Check, given: Field = "") -> list[Fault]:
+    def check(self, field: str, *checks: Check, given: FieldName = "") -> list[Fault]:
         value = self[field]
         if value is None and not isinstance(checks[0], Presence):
             return []
@@ -99,7 +103,7 @@ class Presence(NamedTuple):
     problem: str
 
 
-class Keys(NamedTuple):
+class EachKey(NamedTuple):
     form: Form
 
 
@@ -107,7 +111,7 @@ class Whole(NamedTuple):
     form: Form
 
 
-Check = Form | Presence | Keys | Whole
+Check = Form | Presence | EachKey | Whole
 """A form applies to a scalar, or to each value of a list or a map, unless it is `Whole`.
 Of several checks, that of presence comes first."""
 
@@ -129,7 +133,7 @@ def _problems(value: Any, checks: Iterable[Check]) -> Iterator[tuple[KeyPath, st
         if isinstance(check, Presence):
             if value in check.refused:
                 yield (), check.problem
-        elif isinstance(check, Keys):
+        elif isinstance(check, EachKey):
             for key in value or ():
                 if problem := check.form.problem_with(key):
                     yield (key,), f"is a key that {problem}"
@@ -144,15 +148,15 @@ def _problems(value: Any, checks: Iterable[Check]) -> Iterator[tuple[KeyPath, st
             yield (), problem
 
 
-def repeats(parts: Iterable[Part], field: str) -> Faults:
-    first: dict[Any, Part] = {}
+def repeats(parts: Iterable[Section], field: str) -> Faults:
+    first: dict[Any, Section] = {}
     for part in parts:
         if part.has(field) and (earlier := first.setdefault(part[field], part)) is not part:
             advice = "change the one that is there, or make them differ"
             yield Fault(part.at(field), "is that of an earlier item", advice, (earlier.at(field),))
 
 
-TypeRule = Callable[[Part], Faults]
+TypeRule = Callable[[Section], Faults]
 RULES: defaultdict[str, list[TypeRule]] = defaultdict(list)
 """By the `x-type` of a schema."""
 
@@ -177,7 +181,7 @@ def fields(types: str, table: dict[str, Check | list[Check]]) -> None:
     ]
 
     @rule(types)
-    def check_fields(part: Part) -> Faults:
+    def check_fields(part: Section) -> Faults:
         for field, first_key, checks in rows:
             if first_key in part.fields or checks[0] is REQUIRED:
                 yield from part.check(field, *checks)
@@ -204,7 +208,7 @@ def only_with(types: str, field: str, choice: str, values: str, *, is_needed: bo
     """Allow a field only where `choice` has one of some values. `-` stands for no value."""
 
     @rule(types)
-    def check_choice(part: Part) -> Faults:
+    def check_choice(part: Section) -> Faults:
         if (part[choice] or "-") not in values.split():
             yield from part.forbids(field, choice)
         elif is_needed:

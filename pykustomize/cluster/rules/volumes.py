@@ -7,9 +7,9 @@ from pykustomize.cluster.rules.tables import (
     NO_REPEATS,
     NOT_EMPTY,
     REQUIRED,
+    EachKey,
     Faults,
-    Keys,
-    Part,
+    Section,
     at_most_one,
     exactly_one,
     fields,
@@ -75,7 +75,7 @@ fields("NFSVolumeSource", {"path": forms.ABSOLUTE_PATH})
 fields("PersistentVolumeClaimSpec", {"resources.requests.storage": forms.POSITIVE_AMOUNT})
 fields(
     "PersistentVolumeSpec",
-    {"capacity": [Keys(forms.exactly("storage")), forms.POSITIVE_AMOUNT]},
+    {"capacity": [EachKey(forms.exactly("storage")), forms.POSITIVE_AMOUNT]},
 )
 fields(
     "PersistentVolumeClaimSpec PersistentVolumeSpec",
@@ -109,7 +109,7 @@ at_most_one("VolumeProjection", "configMap secret downwardAPI serviceAccountToke
 
 
 @rule("Volume PersistentVolumeSpec")
-def _one_source(volume: Part) -> Faults:
+def _one_source(volume: Section) -> Faults:
     sources = [k for k, v in volume.fields.items() if type(v) is dict and k not in _NOT_SOURCES]
     yield from volume.at_most_one(sources)
     # In a pod, a volume without a source is an emptyDir.
@@ -120,13 +120,13 @@ def _one_source(volume: Part) -> Faults:
 
 
 @rule("DownwardAPIVolumeFile")
-def _container_is_named(file: Part) -> Faults:
+def _container_is_named(file: Section) -> Faults:
     if file.has("resourceFieldRef"):
         yield from file.check("resourceFieldRef.containerName", REQUIRED)
 
 
 @rule("ProjectedVolumeSource")
-def _files_differ(volume: Part) -> Faults:
+def _files_differ(volume: Section) -> Faults:
     lists = ("configMap.items", "secret.items", "downwardAPI.items")
     return repeats(
         (item for each in volume.parts("sources") for item in each.parts(*lists)), "path"
@@ -134,14 +134,14 @@ def _files_differ(volume: Part) -> Faults:
 
 
 @rule("PersistentVolumeClaimSpec PersistentVolumeSpec")
-def _one_pod_stands_alone(spec: Part) -> Faults:
+def _one_pod_stands_alone(spec: Section) -> Faults:
     modes = set(spec["accessModes"] or ())
     if "ReadWriteOncePod" in modes and len(modes) > 1:
         yield spec.fault("accessModes", "cannot have ReadWriteOncePod beside another mode")
 
 
 @rule("PersistentVolumeClaimSpec")
-def _data_source(spec: Part) -> Faults:
+def _data_source(spec: Section) -> Faults:
     source = spec.part("dataSourceRef")
     # The server drops a source in another namespace, unless a feature gate is on.
     if not (source.has("apiGroup") or source.has("namespace")):

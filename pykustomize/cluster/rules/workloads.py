@@ -13,8 +13,8 @@ from pykustomize.cluster.rules.tables import (
     REQUIRED,
     Check,
     Faults,
-    Part,
     Presence,
+    Section,
     at_most_one,
     exactly_one,
     fields,
@@ -142,7 +142,7 @@ for _source in _METRIC_SOURCES:
 
 
 @rule(_APPS)
-def _selects_its_pods(spec: Part) -> Faults:
+def _selects_its_pods(spec: Section) -> Faults:
     if spec.has("selector") and not any(spec["selector"].values()):
         yield spec.fault("selector", "must not be empty", "give it matchLabels")
     yield from _selector_faults(spec, "selector.matchLabels")
@@ -151,11 +151,11 @@ def _selects_its_pods(spec: Part) -> Faults:
 
 
 @rule("ReplicationControllerSpec")
-def _controller_selects_its_pods(spec: Part) -> Faults:
+def _controller_selects_its_pods(spec: Section) -> Faults:
     return _selector_faults(spec, "selector")
 
 
-def _selector_faults(spec: Part, field: str) -> Faults:
+def _selector_faults(spec: Section, field: str) -> Faults:
     labels, in_pods = spec[_POD_LABELS] or {}, spec.at(_POD_LABELS)
     for key, value in (spec[field] or {}).items():
         if labels.get(key) != value:
@@ -167,7 +167,7 @@ def _selector_faults(spec: Part, field: str) -> Faults:
 
 
 @rule("apps.DeploymentSpec")
-def _deadline_is_after_readiness(spec: Part) -> Faults:
+def _deadline_is_after_readiness(spec: Section) -> Faults:
     if spec.fields.get("progressDeadlineSeconds", 600) <= (spec["minReadySeconds"] or 0):
         problem = "must be more than minReadySeconds"
         yield spec.fault("progressDeadlineSeconds", problem, given="minReadySeconds")
@@ -178,13 +178,13 @@ def _is_zero(amount: object) -> bool:
 
 
 @rule("apps.RollingUpdateDeployment")
-def _rollout_can_start(update: Part) -> Faults:
+def _rollout_can_start(update: Section) -> Faults:
     if _is_zero(update["maxSurge"]) and _is_zero(update["maxUnavailable"]):
         yield update.fault("maxUnavailable", "cannot be 0 where maxSurge is 0", given="maxSurge")
 
 
 @rule("apps.DaemonSetUpdateStrategy")
-def _surges_or_stops(strategy: Part) -> Faults:
+def _surges_or_stops(strategy: Section) -> Faults:
     if strategy["type"] not in (None, "", "RollingUpdate"):
         return
     update = strategy.part("rollingUpdate")
@@ -197,13 +197,13 @@ def _surges_or_stops(strategy: Part) -> Faults:
 
 
 @rule("apps.StatefulSetSpec")
-def _service_name(spec: Part) -> Faults:
+def _service_name(spec: Section) -> Faults:
     if spec.minor >= 33:
         yield from spec.check("serviceName", forms.DNS_LABEL)
 
 
 @rule("batch.JobSpec")
-def _job(spec: Part) -> Faults:
+def _job(spec: Section) -> Faults:
     is_in_cron_job = spec.path != ("spec",)
     if is_in_cron_job:
         if spec.has("selector") or spec["manualSelector"]:
@@ -220,7 +220,7 @@ def _job(spec: Part) -> Faults:
         yield from spec.forbids("podFailurePolicy", "template.spec.restartPolicy")
 
 
-def _generated_selector(spec: Part) -> Faults:
+def _generated_selector(spec: Section) -> Faults:
     """The server labels a job's pods with its name and uid, and a selector must fit those."""
     name, labels = spec.whole.get("metadata", {}).get("name"), spec[_POD_LABELS] or {}
     generated = {"job-name": name, "batch.kubernetes.io/job-name": name}
@@ -235,7 +235,7 @@ def _generated_selector(spec: Part) -> Faults:
 
 
 @rule("autoscaling.HorizontalPodAutoscalerSpec")
-def _replica_range(spec: Part) -> Faults:
+def _replica_range(spec: Section) -> Faults:
     # Later versions can scale to zero.
     yield from spec.check("minReplicas", forms.at_least(1 if spec.minor < 36 else 0))
     if (spec["minReplicas"] or 0) > (spec["maxReplicas"] or 0) > 0:

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from pykustomize.base.trees import KeyPath, mapping_at, node_at
+from pykustomize.cluster.builtin import group_of
 from pykustomize.cluster.faults import Fault, rests_on_later_text
-from pykustomize.cluster.structure import Schema
+from pykustomize.cluster.structure import ApiSchema
 from pykustomize.cluster.updates.refusals import Update, has_refusals, refusals
-from pykustomize.cluster.updates.stored import differences, stored
+from pykustomize.cluster.updates.stored import changed_paths, stored
 from pykustomize.kube.fields import Tree
 from pykustomize.yaml import text_at, to_plain
 
@@ -43,7 +44,7 @@ def fresh_faults(
 
 
 def refused_changes(
-    old: Tree, new: Tree, schema: Schema, minor: int, storage_classes: Iterable[Tree]
+    old: Tree, new: Tree, schema: ApiSchema, minor: int, storage_classes: Iterable[Tree]
 ) -> list[Fault]:
     if not has_refusals(kind := new["kind"]):
         return []
@@ -63,9 +64,8 @@ def _without_template(body: Tree) -> Tree:
     return body | {"spec": mapping_at(body, "spec") | {"template": None}}
 
 
-def restart_cause(old: Tree, new: Tree, template_schema: Schema) -> KeyPath | None:
-    group = text_at(new, "apiVersion").rpartition("/")[0]
-    if f"{group} {text_at(new, 'kind')}" not in _ROLLING:
+def restart_cause(old: Tree, new: Tree, template_schema: ApiSchema) -> KeyPath | None:
+    if f"{group_of(text_at(new, 'apiVersion'))} {text_at(new, 'kind')}" not in _ROLLING:
         return None
     old, new = to_plain(old), to_plain(new)
     templates = [mapping_at(each, "spec", "template") for each in (old, new)]
@@ -76,7 +76,7 @@ def restart_cause(old: Tree, new: Tree, template_schema: Schema) -> KeyPath | No
     old_pod = mapping_at(templates[0], "spec")
     if old_pod.get("serviceAccountName") and "serviceAccount" not in old_pod:
         mapping_at(after, "spec").setdefault("serviceAccountName", old_pod["serviceAccountName"])
-    paths = [("spec", "template", *path) for path in differences(before, after, ())]
+    paths = [("spec", "template", *path) for path in changed_paths(before, after, ())]
     # A default that follows another field, as a pull policy does the image, has no line to show.
     stated = (path for path in paths if node_at(old, path) != node_at(new, path))
     return next(stated, paths[0] if paths else None)

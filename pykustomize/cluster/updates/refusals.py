@@ -17,17 +17,17 @@ from pykustomize.base.trees import (
     value_at,
 )
 from pykustomize.cluster.faults import Apply, Fault
-from pykustomize.cluster.updates.stored import differences
+from pykustomize.cluster.updates.stored import changed_paths
 from pykustomize.kube.fields import Tree
 from pykustomize.yaml import text_at
 
 _REPLACE = "keep the old value, or delete the object first, or give it a new name"
-_NEW_CLAIM = "keep the old value, or make a claim under a new name and copy the data"
+_NEW_CLAIM = "make a claim under a new name and copy the data"
 _ADVICE = {
     "StatefulSet": "keep the old value, or first delete the StatefulSet with --cascade=orphan, "
     "which leaves its pods and claims",
     "Job": "give the Job a new name, or delete it first",
-    "PersistentVolumeClaim": _NEW_CLAIM,
+    "PersistentVolumeClaim": f"keep the old value, or {_NEW_CLAIM}",
     "PersistentVolume": "keep the old value, or make a volume under a new name",
     "CustomResourceDefinition": "keep the old value; deleting a CRD deletes all of its objects",
 }
@@ -104,11 +104,14 @@ class Update(NamedTuple):
     def both(self, field: str) -> tuple[Any, Any]:
         return node_at(self.old, _path(field)), node_at(self.new, _path(field))
 
+    def as_written(self, field: str) -> tuple[Any, Any]:
+        return node_at(self.old_manifest, _path(field)), node_at(self.new_manifest, _path(field))
+
     def fault(self, path: KeyPath, problem: str = "cannot be changed", advice: str = "") -> Fault:
         return Fault(path, problem, advice or _ADVICE.get(self.kind, _REPLACE))
 
     def changes(self, field: str) -> Iterator[KeyPath]:
-        for path in differences(self.old, self.new, _path(field)):
+        for path in changed_paths(self.old, self.new, _path(field)):
             sides = [value_at(each, path) for each in (self.old, self.new)]
             leaves = [p for side in sides if side is not ABSENT for p in leaf_paths(side, path)]
             if not all(map(_is_up_to_the_server, leaves)):
@@ -130,16 +133,12 @@ def has_refusals(kind: str) -> bool:
 
 def refusals(update: Update) -> Iterator[Fault]:
     fields = _IMMUTABLE.get(update.kind, "").split()
-    fields += [
-        field
-        for field, since in _MUTABLE_SINCE.get(update.kind, {}).items()
-        if update.minor < since
-    ]
-    fields += [
-        field
-        for field in _SET_ONCE.get(update.kind, "").split()
-        if update.both(field)[0] is not None
-    ]
+    for field, since in _MUTABLE_SINCE.get(update.kind, {}).items():
+        if update.minor < since:
+            fields.append(field)
+    for field in _SET_ONCE.get(update.kind, "").split():
+        if update.both(field)[0] is not None:
+            fields.append(field)
     for field in fields:
         yield from update.frozen(field)
     if rule := _RULES.get(update.kind):
@@ -151,8 +150,9 @@ def _path(field: str) -> KeyPath:
 
 
 def _is_up_to_the_server(path: KeyPath) -> bool:
-    is_gated = path[-3::2] == ("containers", "restartPolicy") or not _GATED.isdisjoint(path)
-    return is_gated or path[-1] in _JOB_LABELS
+    # Only in a container is this field gated.
+    is_restart_policy = path[-1] == "restartPolicy" and path[-3:-2] == ("containers",)
+    return is_restart_policy or not _GATED.isdisjoint(path) or path[-1] in _JOB_LABELS
 
 
 def _overlap(path: KeyPath, free: KeyPath) -> bool:
@@ -170,7 +170,7 @@ def _marked_immutable(update: Update) -> Iterator[Fault]:
     }
     new = update.new | {"data": staying | mapping_at(update.new, "data")} if staying else update.new
     for field in ("immutable", "data", "binaryData"):
-        for path in islice(differences(update.old, new, (field,)), 1):
+        for path in islice(changed_paths(update.old, new, (field,)), 1):
             if path[-1] in mapping_at(update.new_manifest, "stringData"):
                 path = ("stringData", path[-1])
             problem = f"cannot be changed, since the {update.kind} is marked immutable"
@@ -178,24 +178,25 @@ def _marked_immutable(update: Update) -> Iterator[Fault]:
 
 
 def _deployment(update: Update) -> Iterator[Fault]:
-    old = mapping_at(update.old_manifest, "spec", "strategy")
-    new = mapping_at(update.new_manifest, "spec", "strategy")
-    had_default = old.get("type") != "Recreate" and not old.get("rollingUpdate")
-    if had_default and new.get("type") == "Recreate":
-        problem = "cannot become Recreate, since the server keeps its own rollingUpdate"
-        advice = "first apply a change that spells out rollingUpdate, or patch the live object"
-        yield Fault(("spec", "strategy", "type"), problem, advice, only="server-side")
+    old_type, new_type = update.as_written("spec.strategy.type")
+    old_rolling, _ = update.as_written("spec.strategy.rollingUpdate")
+    if new_type == "Recreate" and old_type != "Recreate" and not old_rolling:
+        yield _kept_default("strategy", new_type, "server-side")
 
 
 def _stateful_set(update: Update) -> Iterator[Fault]:
-    old = mapping_at(update.old_manifest, "spec", "updateStrategy")
-    new = mapping_at(update.new_manifest, "spec", "updateStrategy")
-    had_default = not old.get("type") and not old.get("rollingUpdate")
-    if had_default and new.get("type") == "OnDelete":
-        problem = "cannot become OnDelete, since the server keeps its own rollingUpdate"
-        advice = "first apply a change that spells out rollingUpdate, or patch the live object"
-        only: Apply | None = "server-side" if "rollingUpdate" in new else None
-        yield Fault(("spec", "updateStrategy", "type"), problem, advice, only=only)
+    old_type, new_type = update.as_written("spec.updateStrategy.type")
+    old_rolling, _ = update.as_written("spec.updateStrategy.rollingUpdate")
+    if new_type == "OnDelete" and not old_type and not old_rolling:
+        # A client-side apply removes the default where the new object sets it to null.
+        is_stated = "rollingUpdate" in update.new_manifest["spec"]["updateStrategy"]
+        yield _kept_default("updateStrategy", new_type, "server-side" if is_stated else None)
+
+
+def _kept_default(field: str, new_type: str, only: Apply | None) -> Fault:
+    problem = f"cannot become {new_type}, since the server keeps its own rollingUpdate"
+    advice = "first apply a change that spells out rollingUpdate, or patch the live object"
+    return Fault(("spec", field, "type"), problem, advice, only=only)
 
 
 def _job(update: Update) -> Iterator[Fault]:
@@ -207,12 +208,11 @@ def _job(update: Update) -> Iterator[Fault]:
         if not (free and update.minor >= 35 and "resources" in fault.path):
             yield fault
     # The server keeps the default that it gave to a field which neither side states.
-    manifests = (update.old_manifest, update.new_manifest)
-    stated = [node_at(each, ("spec", "completions")) is not None for each in manifests]
+    is_stated = update.as_written("spec.completions") != (None, None)
     before, after = update.both("spec.completions")
     is_indexed = update.both("spec.completionMode")[1] == "Indexed"
     is_elastic = is_indexed and after == update.both("spec.parallelism")[1]
-    if (any(stated) or before is None) and not is_elastic:
+    if (is_stated or before is None) and not is_elastic:
         yield from update.frozen("spec.completions")
 
 
@@ -276,10 +276,7 @@ def _claim(update: Update) -> Iterator[Fault]:
         yield update.fault(size, "cannot shrink")
     elif after > before and storage_class and not storage_class.get("allowVolumeExpansion"):
         problem = f"cannot grow, since the StorageClass {name} does not allow expansion"
-        advice = (
-            "set allowVolumeExpansion there, or make a claim under a new name and copy the data"
-        )
-        yield update.fault(size, problem, advice)
+        yield update.fault(size, problem, f"set allowVolumeExpansion there, or {_NEW_CLAIM}")
 
 
 def _volume(update: Update) -> Iterator[Fault]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from pykustomize.base.trees import KeyPath, items_at, mapping_at, value_at
 from pykustomize.cluster.quantities import read_quantity
-from pykustomize.cluster.structure import Schema, field_schema
+from pykustomize.cluster.structure import ApiSchema, field_schema
 from pykustomize.kube.fields import Tree
 from pykustomize.yaml import copy_tree, text_at
 
@@ -76,7 +76,7 @@ _ZERO_IS_ABSENT = {
 }
 
 
-def stored(value: Any, schema: Schema) -> Any:
+def stored(value: Any, schema: ApiSchema) -> Any:
     """Return a copy of a plain tree with the server's defaults, and quantities as numbers."""
     if type(value) is list:
         return [stored(item, schema.get("items", {})) for item in value]
@@ -102,7 +102,7 @@ def stored(value: Any, schema: Schema) -> Any:
     return result
 
 
-def _is_absent(key: str, value: Any, schema: Schema) -> bool:
+def _is_absent(key: str, value: Any, schema: ApiSchema) -> bool:
     if value or key == "storageClassName":
         return False
     return value in ("", []) or "additionalProperties" in schema or key in _ZERO_IS_ABSENT
@@ -127,8 +127,9 @@ def _complete_pod(pod: Tree) -> None:
         resources = mapping_at(container, "resources")
         if limits := mapping_at(resources, "limits"):
             resources["requests"] = limits | mapping_at(resources, "requests")
-        for _, port in items_at(container, "ports") if spec.get("hostNetwork") else ():
-            port.setdefault("hostPort", port.get("containerPort"))
+        if spec.get("hostNetwork"):
+            for _, port in items_at(container, "ports"):
+                port.setdefault("hostPort", port.get("containerPort"))
 
 
 def _complete_job_spec(spec: Tree) -> None:
@@ -175,16 +176,16 @@ _COMPLETIONS: dict[str, Callable[[Tree], None]] = {
 }
 
 
-def differences(old: Any, new: Any, path: KeyPath) -> Iterator[KeyPath]:
+def changed_paths(old: Any, new: Any, path: KeyPath) -> Iterator[KeyPath]:
     """Yield the paths, at or below `path`, at which two trees differ."""
     before, after = value_at(old, path), value_at(new, path)
     if before == after:
         return
     if type(before) is type(after) is dict:
         for key in after | before:
-            yield from differences(old, new, (*path, key))
+            yield from changed_paths(old, new, (*path, key))
     elif type(before) is type(after) is list:
         for index in range(max(len(before), len(after))):
-            yield from differences(old, new, (*path, index))
+            yield from changed_paths(old, new, (*path, index))
     else:
         yield path

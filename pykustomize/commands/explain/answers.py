@@ -68,10 +68,8 @@ def explain(
         raise ResourceError(secrets.in_message("\n".join([missing, *why_absent(name, recorder)])))
     if recorder.is_gone(resource):
         place, by, _ = recorder.blame(recorder.fields(resource).edits[-1])
-        run.warn(
-            f"{resource.id} is not in the build: it was removed by {by}"
-            + (f" at {place}" if place else "")
-        )
+        step = f"{by} at {place}" if place else by
+        run.warn(f"{resource.id} is not in the build: it was removed by {step}")
     _warn_of_twins(run, resource, built)
     return explain_resource(recording, resource, question)
 
@@ -121,10 +119,10 @@ def _explain_values(
             f"that no other object prints are hidden; {option_name('show_secrets')} shows them"
         )
     # A key may be asked for that only the defaults or some layer had.
-    earlier = (
-        [values.defaults(), *(each.values for each in values.layers)] if question.field else []
-    )
-    root = Found.root(fields_of_trees([*earlier, values.merged]), hider)
+    trees = [values.merged]
+    if question.field:
+        trees = [values.defaults(), *(each.values for each in values.layers), values.merged]
+    root = Found.root(fields_of_trees(trees), hider)
     for found in _leaves(root, question.field, f"the release {release.name}"):
         key = found.indexes
         if values.is_helms_own(key):

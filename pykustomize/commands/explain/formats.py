@@ -72,9 +72,9 @@ def _field_lines(path: KeyPath, shared: int, history: FieldHistory) -> Iterator[
     last = history.steps[-1]
     first, *rest = _value_lines(history.value)
     values = ", ".join(map(_value_origin, last.values or ()))
-    comment = _origin(last) + (values and f", with {values}")
+    comment = f"{_origin(last)}, with {values}" if values else _origin(last)
     yield f"{start + first:{_COMMENT_COLUMN - 2}}  # {harmless(comment)}"
-    yield from (line and "  " * len(path) + line for line in rest)
+    yield from ("  " * len(path) + line if line else "" for line in rest)
 
 
 def _value_lines(value: Any) -> list[str]:
@@ -102,7 +102,6 @@ def _origin(step: Step) -> str:
 
 
 def _value_origin(source: ValueSource) -> str:
-    place = (
-        "a source that cannot be traced" if source.file is None else f"{source.file}:{source.line}"
-    )
-    return f"{source.key} from {place}"
+    if source.file is None:
+        return f"{source.key} from a source that cannot be traced"
+    return f"{source.key} from {source.file}:{source.line}"

@@ -62,7 +62,9 @@ def private_keys(text: str) -> Iterator[Span]:
 
 
 def logins(text: str) -> Iterator[Span]:
-    for pattern in _LOGINS if "@" in text else ():
+    if "@" not in text:
+        return
+    for pattern in _LOGINS:
         for match in pattern.finditer(text):
             part = str(match.lastgroup)
             secret = match[part].partition(":")[2] or match[part]
@@ -74,9 +76,10 @@ def named_values(text: str) -> Iterator[Span]:
     """Yield the values in such as `password: x`, `TOKEN=x`, `--api-key x` and `"secret":"x"`."""
     for lead, value in _SETTINGS:
         for start in lead.finditer(text):
-            found = is_telling(start["name"]) and value.match(text, start.end())
-            if found and is_named_secret("", start["name"], found[part := str(found.lastgroup)]):
-                yield found.span(part)
+            if is_telling(start["name"]) and (found := value.match(text, start.end())):
+                part = str(found.lastgroup)
+                if is_named_secret("", start["name"], found[part]):
+                    yield found.span(part)
 
 
 def blocks_in_template(text: str) -> Iterator[Span]:

@@ -114,8 +114,10 @@ class Secrets:
         holds: _Releases = {}
         is_above: _Releases = {}
         for built, recorder in self._builds:
+            if not built.parts:
+                continue
             owners = {each: part.owner for part in built.parts for each in part.resources}
-            for release in recorder.releases if built.parts else ():
+            for release in recorder.releases:
                 places = (holder_of(layer.place) for layer in release.values.layers)
                 for holder in {place.resource for place in places if place}:
                     holds.setdefault(holder, []).append(release)
@@ -188,10 +190,15 @@ class Hider:
             return [self.tree(spot.below(n), field and field.item(n)) for n in range(len(node))]
         if node is None:
             return None
+        if spot.is_secret:
+            return MASK
         text = text_of(node)
-        copied = field.secret_spans(text) if field else []
-        spans = [*copied, *self._copies_in(text), *(spot.spans() if isinstance(node, str) else ())]
-        return MASK if spot.is_secret else covered(text, spans) if spans else node
+        spans = list(self._copies_in(text))
+        if field:
+            spans += field.secret_spans(text)
+        if isinstance(node, str):
+            spans += spot.spans()
+        return covered(text, spans) if spans else node
 
     def keys(self, mapping: Mapping[str, Any]) -> dict[str, str]:
         """Return how each key is shown. One that is hidden has a number, to stay apart."""

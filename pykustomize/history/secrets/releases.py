@@ -47,9 +47,9 @@ class SecretValues:
     def includes(self, key: KeyPath, value: Any) -> bool:
         """Say whether to hide a value that a key has, or had in some layer."""
         is_secret_key = key in self._secrets or self._goes_into_secret(key, value)
-        return (is_secret_key and not is_harmless(text_of(value))) or (
-            not self.are_known and key not in self._printed_openly and _may_be_secret(key, value)
-        )
+        if is_secret_key and not is_harmless(text_of(value)):
+            return True
+        return not self.are_known and key not in self._printed_openly and _may_be_secret(key, value)
 
     @lazy
     def as_given(self) -> TextSearch:

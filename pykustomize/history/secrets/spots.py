@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pykustomize import yaml
+from pykustomize.base.field_paths import read_pointer
 from pykustomize.base.trees import KeyPath, is_leaf, value_at
 from pykustomize.errors import BuildError
 from pykustomize.history.masking import Span, TextSearch
@@ -63,19 +64,18 @@ class Spot(NamedTuple):
         if isinstance(step, int):
             flag = value_at(parent, (step - 1,))
             is_argument = isinstance(flag, str) and _FLAG.fullmatch(flag) and str(node)[:2] != "--"
-            return Spot(node, flag) if is_argument else Spot(node, *self[1:])
+            return Spot(node, flag) if is_argument else self._replace(node=node)
         if type(parent) is not dict:
             return self._named(node, step)
         if step == "value" and "op" in parent:
             spot = self
-            for key in yaml.text_at(parent, "path").split("/")[1:]:
-                spot = spot._named(node, key.replace("~1", "/").replace("~0", "~"))
+            for key in read_pointer(yaml.text_at(parent, "path")):
+                spot = spot._named(node, key)
             return spot._replace(node=node)
-        if step == "value" and (
-            name := yaml.text_at(parent, "name") or yaml.text_at(parent, "key")
-        ):
-            *_, holder, name = "", *name.split(".")
-            return Spot(node, name, holder)
+        label = step == "value" and (yaml.text_at(parent, "name") or yaml.text_at(parent, "key"))
+        if label:  # a variable, or a parameter such as `auth.password`
+            above, _, name = label.rpartition(".")
+            return Spot(node, name, above.rpartition(".")[2])
         if step == "patch" and "target" in parent:
             return Spot(node, in_secret=() if _may_select_secret(parent["target"]) else None)
         if step == "secretKey" and "remoteRef" in parent:  # an ExternalSecret names its key so

@@ -75,24 +75,17 @@ class Traffic:
 
     def _missing_port(self, resource: Resource, backend: _Backend) -> Iterator[BrokenEnd]:
         namespace = backend.namespace or resource.id.namespace
-        services = [
-            s for s in self._services.get(backend.service, ()) if s.id.namespace == namespace
-        ]
-        specs = [mapping_at(each.body, "spec") for each in services]
+        namesakes = self._services.get(backend.service, ())
+        specs = [mapping_at(s.body, "spec") for s in namesakes if s.id.namespace == namespace]
         ports = [
             text_at(port, backend.key) for spec in specs for _, port in items_at(spec, "ports")
         ]
-        wanted = _text_at(resource.body, backend.path)
+        wanted = text_at(node_at(resource.body, backend.path[:-1]), str(backend.path[-1]))
         is_external = any(text_at(spec, "type") == "ExternalName" for spec in specs)
         if ports and not is_external and _is_missing(wanted, ports):
             message = f"it names the port {wanted} of Service {backend.service}, which lacks it"
-            yield BrokenEnd(
-                resource, backend.path, message, _choice(ports, "name the Service's port")
-            )
-
-
-def _text_at(body: Tree, path: KeyPath) -> str:
-    return text_at(node_at(body, path[:-1]), str(path[-1]))
+            advice = _choice(ports, "name the Service's port")
+            yield BrokenEnd(resource, backend.path, message, advice)
 
 
 def _is_missing(wanted: str, present: list[str]) -> bool:
@@ -157,11 +150,8 @@ def _missing_target_ports(service: Resource, selected: list[_Pods]) -> Iterator[
     names = [text_at(port, "name") for each in selected for port in each.ports]
     for index, port in items_at(service.body, "spec", "ports"):
         wanted = text_at(port, "targetPort")
-        if (
-            not wanted.isdecimal()
-            and not _INJECTED_PORTS.search(wanted)
-            and _is_missing(wanted, names)
-        ):
+        must_be_declared = not (wanted.isdecimal() or _INJECTED_PORTS.search(wanted))
+        if must_be_declared and _is_missing(wanted, names):
             workload = selected[0].workload.id
             message = f"its targetPort {wanted} is no port of {workload.kind} {workload.name}"
             path = ("spec", "ports", index, "targetPort")
