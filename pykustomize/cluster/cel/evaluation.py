@@ -10,14 +10,13 @@ from pykustomize.cluster.cel.syntax import Expression
 from pykustomize.cluster.cel.values import Optional, RuleError, Type, UnsupportedError
 from pykustomize.go.steps import spend
 
-Variables = dict[str, Any]
+CelScope = dict[str, Any]
 
 _LOOPS = {"all", "exists", "exists_one", "existsOne", "filter", "map"}
-_LOOPS |= {"transformList", "transformMap"}
 _NAMESPACES = {"format", "ip", "optional", "sets"}
 
 
-def evaluate(tree: Expression, scope: Variables) -> Any:
+def evaluate(tree: Expression, scope: CelScope) -> Any:
     spend(1)
     kind, name, parts, _ = tree
     match kind:
@@ -47,14 +46,14 @@ def evaluate(tree: Expression, scope: Variables) -> Any:
     raise UnsupportedError
 
 
-def _truth(tree: Expression, scope: Variables) -> bool:
+def _truth(tree: Expression, scope: CelScope) -> bool:
     value = evaluate(tree, scope)
     if type(value) is not bool:
         raise UnsupportedError
     return value
 
 
-def _decide(tests: Iterable[tuple[Expression, Variables]], decisive: bool) -> bool:
+def _decide(tests: Iterable[tuple[Expression, CelScope]], decisive: bool) -> bool:
     """One decisive answer outweighs errors, even earlier ones: `error || true` is true."""
     failure: Exception | None = None
     for tree, scope in tests:
@@ -93,26 +92,21 @@ def _item(holder: Any, key: Any, is_optional: bool) -> Any:
 
 
 def _method(
-    name: str, target: Expression, arguments: tuple[Expression, ...], scope: Variables
+    name: str, target: Expression, arguments: tuple[Expression, ...], scope: CelScope
 ) -> Any:
     if target.kind == "name" and target.value in _NAMESPACES and target.value not in scope:
         return call(f"{target.value}.{name}", [evaluate(each, scope) for each in arguments])
     value = evaluate(target, scope)
     if name in _LOOPS:
         return _loop(name, value, arguments, scope)
-    if isinstance(value, Optional):
-        match name, arguments:
-            case "or", [other]:
-                return value or evaluate(other, scope)
-            case "orValue", [other]:
-                return value[0] if value else evaluate(other, scope)
-            case "optMap" | "optFlatMap", [variable, body]:
-                results = [evaluate(body, each) for each in _turns([*value], [variable], scope)]
-                return results[0] if results and name == "optFlatMap" else Optional(results)
+    if isinstance(value, Optional) and name in ("or", "orValue") and len(arguments) == 1:
+        if not value:
+            return evaluate(arguments[0], scope)
+        return value if name == "or" else value[0]
     return call(name, [value, *(evaluate(each, scope) for each in arguments)])
 
 
-def _loop(name: str, items: Any, arguments: tuple[Expression, ...], scope: Variables) -> Any:
+def _loop(name: str, items: Any, arguments: tuple[Expression, ...], scope: CelScope) -> Any:
     """The arguments are one or two variables, perhaps a condition, and the body."""
     count = 2 if len(arguments) > 2 and name != "map" else 1
     if len(arguments) - count not in (1, 2):
@@ -123,16 +117,13 @@ def _loop(name: str, items: Any, arguments: tuple[Expression, ...], scope: Varia
         return _decide(((body, turn) for turn in turns), decisive=name == "exists")
     if name in ("exists_one", "existsOne"):
         return sum(_truth(body, turn) for turn in turns) == 1
-    first = variables[0].value
     if name == "filter":
-        return [turn[first] for turn in turns if _truth(body, turn)]
+        return [turn[variables[0].value] for turn in turns if _truth(body, turn)]
     chosen = (turn for turn in turns if all(_truth(each, turn) for each in conditions))
-    if name == "transformMap":
-        return {_key(turn[first]): evaluate(body, turn) for turn in chosen}
     return [evaluate(body, turn) for turn in chosen]
 
 
-def _turns(items: Any, variables: Sequence[Expression], scope: Variables) -> Iterator[Variables]:
+def _turns(items: Any, variables: Sequence[Expression], scope: CelScope) -> Iterator[CelScope]:
     """One variable takes a list's items or a map's keys. Of two, the first is the index or key."""
     names = [each.value for each in variables]
     if any(each.kind != "name" for each in variables) or not isinstance(items, list | dict):

@@ -21,7 +21,7 @@ from pykustomize.cluster.rules import (  # noqa: F401
     workloads,
 )
 from pykustomize.cluster.rules.metadata import inner_metadata_faults, metadata_faults
-from pykustomize.cluster.rules.tables import RULES, Section
+from pykustomize.cluster.rules.tables import RULES, Stanza
 from pykustomize.cluster.structure import ApiSchema, SchemaReading
 from pykustomize.kube.fields import Tree
 
@@ -51,15 +51,15 @@ def faults_by_rules(body: Tree, schema: ApiSchema, minor: int, is_namespaced: bo
     """Read a plain tree by its schema, and apply the rules of each type in it."""
     reading = SchemaReading()
     whole = reading.read(body, schema, ())
-    found = [*metadata_faults(Section(whole, (), whole, minor), is_namespaced), *reading.bad_values]
+    found = [*metadata_faults(Stanza(whole, (), whole, minor), is_namespaced), *reading.bad_values]
     unchecked: list[KeyPath] = [("status",), *reading.unread]
     for name, mapping, path in reading.typed:
-        part = Section(mapping, path, whole, minor)
+        stanza = Stanza(mapping, path, whole, minor)
         for rule in RULES.get(name, ()):
-            found += islice(rule(part), limits.FAULTS_PER_OBJECT)
+            found += islice(rule(stanza), limits.FAULTS_PER_OBJECT)
         for field, first in _FIRST_CHECKED.get(name, {}).items():
             if minor < first and field.partition(".")[0] in mapping:
-                unchecked.append(part.at(field))
+                unchecked.append(stanza.at(field))
     return reading.faults + _outside(set(unchecked), found)
 
 
@@ -67,8 +67,8 @@ def embedded_metadata_faults(metadata: Tree, path: KeyPath) -> list[Fault]:
     """Read and judge the metadata of an object within a custom resource."""
     reading, minor = SchemaReading(), minor_of(None)
     fields = reading.read(metadata, schemas_of_version(minor).of_type("meta.v1.ObjectMeta"), path)
-    part = Section(fields, path, fields, minor)
-    return reading.faults + _outside(set(reading.unread), list(inner_metadata_faults(part)))
+    stanza = Stanza(fields, path, fields, minor)
+    return reading.faults + _outside(set(reading.unread), list(inner_metadata_faults(stanza)))
 
 
 def _outside(places: set[KeyPath], faults: list[Fault]) -> list[Fault]:

@@ -13,7 +13,8 @@ from pykustomize.cluster.rules.tables import (
     REQUIRED,
     EachKey,
     Faults,
-    Section,
+    FieldChecks,
+    Stanza,
     fields,
     required,
     rule,
@@ -44,33 +45,31 @@ required(
         "rbac.RoleRef rbac.Subject": "kind name",
     }
 )
-fields("rbac.RoleRef", {"apiGroup": _RBAC, "name": forms.PATH_SEGMENT})
-fields("rbac.RoleBinding", {"roleRef.kind": forms.among("Role ClusterRole")})
-fields("rbac.ClusterRoleBinding", {"roleRef.kind": forms.exactly("ClusterRole")})
-fields("rbac.Subject", {"kind": forms.among("ServiceAccount User Group")})
-fields(
-    "ResourceQuotaSpec", {"hard": [EachKey(_QUOTA), EachKey(forms.QUALIFIED_NAME), forms.AMOUNT]}
-)
-fields(
-    "LimitRangeItem",
-    {
+_FIELDS: FieldChecks = {
+    "rbac.RoleRef": {"apiGroup": _RBAC, "name": forms.PATH_SEGMENT},
+    "rbac.RoleBinding": {"roleRef.kind": forms.among("Role ClusterRole")},
+    "rbac.ClusterRoleBinding": {"roleRef.kind": forms.exactly("ClusterRole")},
+    "rbac.Subject": {"kind": forms.among("ServiceAccount User Group")},
+    "ResourceQuotaSpec": {"hard": [EachKey(_QUOTA), EachKey(forms.QUALIFIED_NAME), forms.AMOUNT]},
+    "LimitRangeItem": {
         "type": [
             forms.either(forms.among("Container Pod PersistentVolumeClaim"), _WITH_A_DOMAIN),
             forms.QUALIFIED_NAME,
-        ],
+        ]
     },
-)
+    "node.RuntimeClass": {"handler": forms.DNS_LABEL, "scheduling.nodeSelector": LABELS},
+    "scheduling.PriorityClass": {"preemptionPolicy": NOT_EMPTY},
+    "coordination.LeaseSpec": {
+        "leaseDurationSeconds": forms.POSITIVE,
+        "leaseTransitions": forms.NOT_NEGATIVE,
+    },
+}
+fields(_FIELDS)
 unique("LimitRangeSpec", "limits", "type")
-fields("node.RuntimeClass", {"handler": forms.DNS_LABEL, "scheduling.nodeSelector": LABELS})
-fields("scheduling.PriorityClass", {"preemptionPolicy": NOT_EMPTY})
-fields(
-    "coordination.LeaseSpec",
-    {"leaseDurationSeconds": forms.POSITIVE, "leaseTransitions": forms.NOT_NEGATIVE},
-)
 
 
 @rule("rbac.PolicyRule")
-def _policy_rule(policy: Section) -> Faults:
+def _policy_rule(policy: Stanza) -> Faults:
     if not policy.has("nonResourceURLs"):
         yield from policy.check("apiGroups", REQUIRED)
         yield from policy.check("resources", REQUIRED)
@@ -82,7 +81,7 @@ def _policy_rule(policy: Section) -> Faults:
 
 
 @rule("rbac.Subject")
-def _subject(subject: Section) -> Faults:
+def _subject(subject: Stanza) -> Faults:
     if subject["kind"] == "ServiceAccount":
         yield from subject.check("name", forms.DNS_NAME, given="kind")
         yield from subject.forbids("apiGroup", "kind")
@@ -93,7 +92,7 @@ def _subject(subject: Section) -> Faults:
 
 
 @rule("LimitRangeItem")
-def _limits_are_in_order(item: Section) -> Faults:
+def _limits_are_in_order(item: Stanza) -> Faults:
     if item["type"] in ("Container", "Pod"):
         for field in _IN_ORDER:
             yield from item.check(field, EachKey(RESOURCE), given="type")
@@ -110,7 +109,7 @@ def _limits_are_in_order(item: Section) -> Faults:
 
 
 @rule("scheduling.PriorityClass")
-def _priority(priority: Section) -> Faults:
+def _priority(priority: Stanza) -> Faults:
     name = priority["metadata.name"] or ""
     if not name.startswith("system-"):
         yield from priority.check("value", forms.between(-(2**31), 10**9))

@@ -11,7 +11,8 @@ from pykustomize.cluster.rules.tables import (
     NOT_EMPTY,
     EachKey,
     Faults,
-    Section,
+    FieldChecks,
+    Stanza,
     at_most_one,
     exactly_one,
     fields,
@@ -59,57 +60,50 @@ required(
         "VolumeMount": "name mountPath",
     }
 )
-fields("Container", {"name": forms.DNS_LABEL})
-fields(
-    "ContainerPort",
-    {"name": forms.PORT_NAME, "containerPort": forms.PORT, "hostPort": forms.PORT_OR_ZERO},
-)
-fields(
-    "ContainerResizePolicy",
-    {
+_FIELDS: FieldChecks = {
+    "Container": {
+        "name": forms.DNS_LABEL,
+        "livenessProbe.successThreshold startupProbe.successThreshold": _ONCE,
+    },
+    "ContainerPort": {
+        "name": forms.PORT_NAME,
+        "containerPort": forms.PORT,
+        "hostPort": forms.PORT_OR_ZERO,
+    },
+    "ContainerResizePolicy": {
         "resourceName": forms.among("cpu memory"),
         "restartPolicy": forms.among("NotRequired RestartContainer"),
     },
-)
-fields("ConfigMapKeySelector SecretKeySelector", {"name": forms.DNS_NAME, "key": forms.DATA_KEY})
-fields("ConfigMapEnvSource SecretEnvSource", {"name": forms.NAME_PREFIX})
-fields("ObjectFieldSelector", {"apiVersion": forms.exactly("v1")})
-fields(
-    "ResourceFieldSelector",
-    {
+    "ConfigMapKeySelector SecretKeySelector": {"name": forms.DNS_NAME, "key": forms.DATA_KEY},
+    "ConfigMapEnvSource SecretEnvSource": {"name": forms.NAME_PREFIX},
+    "ObjectFieldSelector": {"apiVersion": forms.exactly("v1")},
+    "ResourceFieldSelector": {
         "resource": forms.matching(
             r"(limits|requests)\.(cpu|memory|ephemeral-storage|hugepages-.*)",
             "must be such as limits.cpu or requests.memory",
         )
     },
-)
-fields("GRPCAction", {"port": forms.PORT})
-fields("HTTPGetAction TCPSocketAction", {"port": forms.PORT_OR_NAME})
-fields("HTTPHeader", {"name": forms.matching("[-A-Za-z0-9]+", "must be letters, digits and '-'")})
-fields("SleepAction", {"seconds": forms.NOT_NEGATIVE})
-fields(
-    "Probe",
-    {
+    "GRPCAction": {"port": forms.PORT},
+    "HTTPGetAction TCPSocketAction": {"port": forms.PORT_OR_NAME},
+    "HTTPHeader": {"name": forms.matching("[-A-Za-z0-9]+", "must be letters, digits and '-'")},
+    "SleepAction": {"seconds": forms.NOT_NEGATIVE},
+    "Probe": {
         "initialDelaySeconds timeoutSeconds periodSeconds": forms.NOT_NEGATIVE,
         "successThreshold failureThreshold": forms.NOT_NEGATIVE,
         "terminationGracePeriodSeconds": forms.POSITIVE,
     },
-)
-fields("Container", {"livenessProbe.successThreshold startupProbe.successThreshold": _ONCE})
-fields(
-    "ResourceRequirements",
-    {"limits requests": [EachKey(RESOURCE), EachKey(forms.QUALIFIED_NAME), forms.AMOUNT]},
-)
-fields("SecurityContext PodSecurityContext", {"runAsUser runAsGroup": ID})
-fields("SeccompProfile", {"localhostProfile": forms.RELATIVE_PATH})
-fields(
-    "VolumeMount",
-    {
+    "ResourceRequirements": {
+        "limits requests": [EachKey(RESOURCE), EachKey(forms.QUALIFIED_NAME), forms.AMOUNT]
+    },
+    "SecurityContext PodSecurityContext": {"runAsUser runAsGroup": ID},
+    "SeccompProfile": {"localhostProfile": forms.RELATIVE_PATH},
+    "VolumeMount": {
         "recursiveReadOnly": forms.among("Disabled Enabled IfPossible"),
         "subPath subPathExpr": forms.RELATIVE_PATH,
         "mountPropagation": NOT_EMPTY,
     },
-)
+}
+fields(_FIELDS)
 
 exactly_one("EnvFromSource", "configMapRef secretRef")
 exactly_one("EnvVarSource", "configMapKeyRef secretKeyRef fieldRef resourceFieldRef fileKeyRef")
@@ -124,13 +118,13 @@ unique("Container", "resizePolicy", "resourceName")
 
 
 @rule("EnvVar EnvFromSource")
-def _variable_name(variable: Section) -> Faults:
+def _variable_name(variable: Stanza) -> Faults:
     form = _VARIABLE if variable.minor >= 32 else _VARIABLE_BEFORE_1_32
     return variable.check("name" if variable.has("name") else "prefix", form)
 
 
 @rule("ObjectFieldSelector")
-def _field_path(selector: Section) -> Faults:
+def _field_path(selector: Stanza) -> Faults:
     one_key = re.fullmatch(r"metadata\.(labels|annotations)\['(.*)'\]", selector["fieldPath"] or "")
     if one_key is None:
         form = _IN_VARIABLES if "env" in selector.path else _IN_FILES
@@ -140,7 +134,7 @@ def _field_path(selector: Section) -> Faults:
 
 
 @rule("ResourceFieldSelector")
-def _divisor(selector: Section) -> Faults:
+def _divisor(selector: Stanza) -> Faults:
     allowed = _DIVISORS["cpu" if (selector["resource"] or "").endswith("cpu") else "other"]
     divisor = read_quantity(selector["divisor"])
     if divisor and divisor not in map(read_quantity, allowed.split()):
@@ -148,7 +142,7 @@ def _divisor(selector: Section) -> Faults:
 
 
 @rule("ResourceRequirements")
-def _requests_fit_limits(resources: Section) -> Faults:
+def _requests_fit_limits(resources: Stanza) -> Faults:
     requests, limits = resources["requests"] or {}, resources["limits"] or {}
     for name in requests:
         request, limit = read_quantity(requests[name]), read_quantity(limits.get(name))
@@ -167,7 +161,7 @@ def _is_extended(resource: str) -> bool:
 
 
 @rule("SecurityContext")
-def _escalation(context: Section) -> Faults:
+def _escalation(context: Stanza) -> Faults:
     if context["allowPrivilegeEscalation"] is not False:
         return
     problem = "is not allowed where allowPrivilegeEscalation is false"
@@ -179,7 +173,7 @@ def _escalation(context: Section) -> Faults:
 
 
 @rule("Container")
-def _role_in_the_pod(container: Section) -> Faults:
+def _role_in_the_pod(container: Stanza) -> Faults:
     is_init = container.path[-2] == "initContainers"
     if container.minor >= 35:
         yield from container.check("restartPolicy", forms.among("Always OnFailure Never"))
@@ -196,8 +190,8 @@ def _role_in_the_pod(container: Section) -> Faults:
 
 
 @rule("Container")
-def _mount_modes(container: Section) -> Faults:
-    for mount in container.parts("volumeMounts"):
+def _mount_modes(container: Stanza) -> Faults:
+    for mount in container.stanzas("volumeMounts"):
         is_shared = mount["mountPropagation"] == "Bidirectional"
         if is_shared and not container["securityContext.privileged"]:
             problem = "can be Bidirectional only if privileged"

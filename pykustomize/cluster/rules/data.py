@@ -8,7 +8,7 @@ import json
 from pykustomize.base.trees import KeyPath
 from pykustomize.cluster.faults import Fault, is_filled_later
 from pykustomize.cluster.rules import forms
-from pykustomize.cluster.rules.tables import EachKey, Faults, Section, fields, rule
+from pykustomize.cluster.rules.tables import EachKey, Faults, Stanza, fields, rule
 from pykustomize.limits import MIB
 
 # A Secret of each type needs one key from each group.
@@ -21,11 +21,11 @@ _NEEDED_KEYS: dict[str, list[tuple[str, ...]]] = {
 }
 _ACCOUNT = "kubernetes.io/service-account.name"
 
-fields("ConfigMap Secret", {"data binaryData stringData": EachKey(forms.DATA_KEY)})
+fields({"ConfigMap Secret": {"data binaryData stringData": EachKey(forms.DATA_KEY)}})
 
 
 def _contents(
-    holder: Section, text_field: str, base64_field: str
+    holder: Stanza, text_field: str, base64_field: str
 ) -> dict[str, tuple[KeyPath, bytes]]:
     contents: dict[str, tuple[KeyPath, bytes]] = {}
     for key, text in (holder[base64_field] or {}).items():
@@ -38,14 +38,14 @@ def _contents(
     return contents
 
 
-def _size_faults(holder: Section, contents: dict[str, tuple[KeyPath, bytes]]) -> Faults:
+def _size_faults(holder: Stanza, contents: dict[str, tuple[KeyPath, bytes]]) -> Faults:
     if sum(len(content) for _, content in contents.values()) > MIB:
         largest, _ = max(contents.values(), key=lambda entry: len(entry[1]))
         yield holder.fault(largest[:1], "must not be over 1 MiB in all", "split the object")
 
 
 @rule("ConfigMap")
-def _config_map(holder: Section) -> Faults:
+def _config_map(holder: Stanza) -> Faults:
     yield from _size_faults(holder, _contents(holder, "data", "binaryData"))
     for key in holder["binaryData"] or ():
         if key in (holder["data"] or ()):
@@ -53,7 +53,7 @@ def _config_map(holder: Section) -> Faults:
 
 
 @rule("Secret")
-def _secret(secret: Section) -> Faults:
+def _secret(secret: Stanza) -> Faults:
     contents = _contents(secret, "stringData", "data")
     yield from _size_faults(secret, contents)
     for keys in _NEEDED_KEYS.get(secret["type"], ()):

@@ -8,7 +8,8 @@ from pykustomize.cluster.rules.tables import (
     NOT_EMPTY,
     REQUIRED,
     Faults,
-    Section,
+    FieldChecks,
+    Stanza,
     Whole,
     exactly_one,
     fields,
@@ -56,9 +57,8 @@ required(
         "apiregistration.ServiceReference": "name namespace",
     }
 )
-fields(
-    _WEBHOOKS,
-    {
+_FIELDS: FieldChecks = {
+    _WEBHOOKS: {
         "name": [forms.DNS_NAME, forms.matching(r".+\..+\..+", "must have at least two dots")],
         "sideEffects": forms.among("None NoneOnDryRun"),
         "timeoutSeconds": forms.between(1, 30),
@@ -66,27 +66,53 @@ fields(
         "failurePolicy matchPolicy reinvocationPolicy": NOT_EMPTY,
         "admissionReviewVersions": [NO_REPEATS, forms.DNS_LABEL_FROM_A_LETTER],
     },
-)
-fields(
-    _RULES,
-    {
+    _RULES: {
         "scope": [NOT_EMPTY, forms.among("Cluster Namespaced *")],
         "apiVersions operations resources": forms.FILLED,
     },
-)
-fields(
-    "admissionregistration.ValidatingAdmissionPolicyBindingSpec",
-    {"policyName": forms.DNS_NAME, "validationActions": [REQUIRED, NO_REPEATS]},
-)
-fields(
-    "admissionregistration.Validation",
-    {"reason": forms.among("Forbidden Invalid RequestEntityTooLarge Unauthorized")},
-)
-fields(_SERVICES, {"port": forms.PORT, "path": _SERVICE_PATH})
-fields(
-    _CLIENTS,
-    {"url": forms.matching("https://[^/?#@]+(/[^?#]*)?", "must be https, with no login or query")},
-)
+    "admissionregistration.ValidatingAdmissionPolicyBindingSpec": {
+        "policyName": forms.DNS_NAME,
+        "validationActions": [REQUIRED, NO_REPEATS],
+    },
+    "admissionregistration.Validation": {
+        "reason": forms.among("Forbidden Invalid RequestEntityTooLarge Unauthorized")
+    },
+    _SERVICES: {"port": forms.PORT, "path": _SERVICE_PATH},
+    _CLIENTS: {
+        "url": forms.matching("https://[^/?#@]+(/[^?#]*)?", "must be https, with no login or query")
+    },
+    "apiextensions.CustomResourceDefinitionSpec": {
+        "group": [forms.DNS_NAME, forms.matching(r".+\..+", "must have a dot")],
+        "scope": forms.among("Namespaced Cluster"),
+        "preserveUnknownFields": forms.Form(lambda keeps: not keeps, "must be false"),
+    },
+    "apiextensions.CustomResourceDefinitionNames": {
+        "plural singular shortNames categories": forms.DNS_LABEL_FROM_A_LETTER,
+        "kind listKind": _KIND,
+    },
+    "apiextensions.CustomResourceDefinitionVersion": {"name": forms.DNS_LABEL_FROM_A_LETTER},
+    "apiextensions.CustomResourceColumnDefinition": {
+        "type": forms.among("string integer number boolean date"),
+        "jsonPath": _JSON_PATH,
+        "format": forms.among("byte date date-time double float int32 int64 password"),
+    },
+    "apiextensions.CustomResourceSubresourceScale": {
+        "specReplicasPath statusReplicasPath labelSelectorPath": _JSON_PATH
+    },
+    "apiextensions.JSONSchemaProps": {
+        "id $ref uniqueItems": _UNSUPPORTED,
+        "definitions dependencies patternProperties": Whole(_UNSUPPORTED),
+        "x-kubernetes-list-type": forms.among("atomic set map"),
+        "x-kubernetes-map-type": forms.among("atomic granular"),
+    },
+    "apiextensions.CustomResourceConversion": {"strategy": [REQUIRED, forms.among("None Webhook")]},
+    "apiregistration.APIServiceSpec": {
+        "groupPriorityMinimum": forms.between(1, 20000),
+        "versionPriority": forms.between(1, 1000),
+    },
+    "apiregistration.ServiceReference": {"port": forms.PORT},
+}
+fields(_FIELDS)
 exactly_one(_CLIENTS, "service url")
 unique(
     "admissionregistration.MutatingWebhookConfiguration "
@@ -95,90 +121,45 @@ unique(
     "name",
 )
 
-fields(
-    "apiextensions.CustomResourceDefinitionSpec",
-    {
-        "group": [forms.DNS_NAME, forms.matching(r".+\..+", "must have a dot")],
-        "scope": forms.among("Namespaced Cluster"),
-        "preserveUnknownFields": forms.Form(lambda keeps: not keeps, "must be false"),
-    },
-)
-fields(
-    "apiextensions.CustomResourceDefinitionNames",
-    {
-        "plural singular shortNames categories": forms.DNS_LABEL_FROM_A_LETTER,
-        "kind listKind": _KIND,
-    },
-)
-fields("apiextensions.CustomResourceDefinitionVersion", {"name": forms.DNS_LABEL_FROM_A_LETTER})
-fields(
-    "apiextensions.CustomResourceColumnDefinition",
-    {
-        "type": forms.among("string integer number boolean date"),
-        "jsonPath": _JSON_PATH,
-        "format": forms.among("byte date date-time double float int32 int64 password"),
-    },
-)
-fields(
-    "apiextensions.CustomResourceSubresourceScale",
-    {"specReplicasPath statusReplicasPath labelSelectorPath": _JSON_PATH},
-)
-fields(
-    "apiextensions.JSONSchemaProps",
-    {
-        "id $ref uniqueItems": _UNSUPPORTED,
-        "definitions dependencies patternProperties": Whole(_UNSUPPORTED),
-        "x-kubernetes-list-type": forms.among("atomic set map"),
-        "x-kubernetes-map-type": forms.among("atomic granular"),
-    },
-)
-fields(
-    "apiextensions.CustomResourceConversion", {"strategy": [REQUIRED, forms.among("None Webhook")]}
-)
 only_with(
     "apiextensions.CustomResourceConversion", "webhook", "strategy", "Webhook", is_needed=True
 )
 unique("apiextensions.CustomResourceDefinitionSpec", "versions", "name")
-fields(
-    "apiregistration.APIServiceSpec",
-    {"groupPriorityMinimum": forms.between(1, 20000), "versionPriority": forms.between(1, 1000)},
-)
-fields("apiregistration.ServiceReference", {"port": forms.PORT})
 
 
 @rule(f"{_WEBHOOKS} apiextensions.WebhookConversion")
-def _speaks_a_known_version(webhook: Section) -> Faults:
+def _speaks_a_known_version(webhook: Stanza) -> Faults:
     for field in filter(webhook.has, ("admissionReviewVersions", "conversionReviewVersions")):
         if {"v1", "v1beta1"}.isdisjoint(webhook[field]):
             yield webhook.fault(field, "must have v1 or v1beta1", given=field)
 
 
 @rule(_RULES)
-def _wildcard_stands_alone(entry: Section) -> Faults:
+def _wildcard_stands_alone(entry: Stanza) -> Faults:
     for field in filter(entry.has, ("apiGroups", "apiVersions", "operations")):
         if "*" in entry[field] and len(entry[field]) > 1:
             yield entry.fault(field, "cannot have '*' beside other items")
 
 
-def _name_is_made_of(whole: Section, first: str, second: str) -> Faults:
+def _name_is_made_of(whole: Stanza, first: str, second: str) -> Faults:
     if whole["metadata.name"] != f"{whole[first] or ''}.{whole[second] or ''}":
         problem = f"must be {first}, a dot and {second}"
         yield whole.fault("metadata.name", problem, given=f"{first} {second}")
 
 
 @rule("apiregistration.APIService")
-def _api_service(service: Section) -> Faults:
+def _api_service(service: Stanza) -> Faults:
     yield from _name_is_made_of(service, "spec.version", "spec.group")
     if service["spec.insecureSkipTLSVerify"]:
         yield from service.forbids("spec.caBundle", "spec.insecureSkipTLSVerify")
 
 
 @rule("apiextensions.CustomResourceDefinition")
-def _definition(crd: Section) -> Faults:
+def _definition(crd: Stanza) -> Faults:
     yield from _name_is_made_of(crd, "spec.names.plural", "spec.group")
-    stored = [version["storage"] for version in crd.parts("spec.versions")]
+    stored = [version["storage"] for version in crd.stanzas("spec.versions")]
     if stored and stored.count(True) != 1:
-        flags = tuple(version.at("storage") for version in crd.parts("spec.versions"))
+        flags = tuple(version.at("storage") for version in crd.stanzas("spec.versions"))
         fault = crd.fault("spec.versions", "must have exactly one with `storage: true`")
         yield fault._replace(others=flags)
     approval = "api-approved.kubernetes.io"
@@ -189,7 +170,7 @@ def _definition(crd: Section) -> Faults:
 
 
 @rule("apiextensions.JSONSchemaProps")
-def _is_structural(schema: Section) -> Faults:
+def _is_structural(schema: Stanza) -> Faults:
     """Schemas in `anyOf` and the like only add conditions, so they need no type."""
     kind = schema["type"]
     is_in_a_choice = any(step in ("allOf", "anyOf", "oneOf", "not") for step in schema.path)

@@ -6,7 +6,16 @@ from typing import Any
 
 from pykustomize.cluster.builtin import group_of, is_built_in
 from pykustomize.cluster.rules import forms
-from pykustomize.cluster.rules.tables import REQUIRED, Check, EachKey, Faults, Section, fields, rule
+from pykustomize.cluster.rules.tables import (
+    REQUIRED,
+    Check,
+    EachKey,
+    Faults,
+    FieldChecks,
+    Stanza,
+    fields,
+    rule,
+)
 
 ANNOTATION_BYTES = 256 * 1024
 LABELS: list[Check] = [EachKey(forms.QUALIFIED_NAME), forms.LABEL_VALUE]
@@ -31,25 +40,25 @@ _FINALIZER = forms.Form(
     lambda name: "/" in name or name in _STANDARD_FINALIZERS, "must start with `domain/`"
 )
 
-fields(
-    "PodTemplateSpec PersistentVolumeClaimTemplate",
-    {"metadata.labels": LABELS, "metadata.annotations": EachKey(forms.ANY_CASE_QUALIFIED_NAME)},
-)
-fields("NamespaceSpec", {"finalizers": [forms.QUALIFIED_NAME, _FINALIZER]})
-fields("LabelSelector", {"matchLabels": LABELS})
-fields(
-    "LabelSelectorRequirement",
-    {
+_FIELDS: FieldChecks = {
+    "PodTemplateSpec PersistentVolumeClaimTemplate": {
+        "metadata.labels": LABELS,
+        "metadata.annotations": EachKey(forms.ANY_CASE_QUALIFIED_NAME),
+    },
+    "NamespaceSpec": {"finalizers": [forms.QUALIFIED_NAME, _FINALIZER]},
+    "LabelSelector": {"matchLabels": LABELS},
+    "LabelSelectorRequirement": {
         "key": [REQUIRED, forms.QUALIFIED_NAME],
         "operator": [REQUIRED, forms.among("In NotIn Exists DoesNotExist")],
         "values": forms.LABEL_VALUE,
     },
-)
+}
+fields(_FIELDS)
 
 
-def metadata_faults(whole: Section, is_namespaced: bool) -> Faults:
+def metadata_faults(whole: Stanza, is_namespaced: bool) -> Faults:
     """The server drops the namespace of a kind that has none, and makes up a LimitRange's name."""
-    metadata = whole.part("metadata")
+    metadata = whole.stanza("metadata")
     if not metadata.has("generateName") and whole["kind"] != "LimitRange":
         yield from metadata.check("name", REQUIRED)
     name_form = _name_form(whole)
@@ -63,25 +72,25 @@ def metadata_faults(whole: Section, is_namespaced: bool) -> Faults:
         yield from metadata.check("finalizers", _FINALIZER)
 
 
-def inner_metadata_faults(metadata: Section) -> Faults:
+def inner_metadata_faults(metadata: Stanza) -> Faults:
     """An object within another needs no name, and may have nearly any."""
     yield from metadata.check("name", forms.PATH_SEGMENT)
     yield from metadata.check("namespace", forms.DNS_LABEL)
     yield from _faults_beyond_names(metadata)
 
 
-def _faults_beyond_names(metadata: Section) -> Faults:
+def _faults_beyond_names(metadata: Stanza) -> Faults:
     yield from metadata.check("labels", *LABELS)
     yield from metadata.check("annotations", EachKey(forms.ANY_CASE_QUALIFIED_NAME))
     yield from metadata.check("finalizers", forms.QUALIFIED_NAME)
     if _byte_size(metadata["annotations"] or {}) > ANNOTATION_BYTES:
         yield metadata.fault("annotations", "must not be over 256 KiB in all")
-    for owner in metadata.parts("ownerReferences"):
+    for owner in metadata.stanzas("ownerReferences"):
         for field in ("apiVersion", "kind", "name", "uid"):
             yield from owner.check(field, REQUIRED)
 
 
-def _name_form(whole: Section) -> forms.Form:
+def _name_form(whole: Stanza) -> forms.Form:
     api_version, kind = whole["apiVersion"], whole["kind"]
     if not is_built_in(api_version):
         # OpenShift serves kinds without CRDs, and their names are freer.
@@ -99,7 +108,7 @@ def _byte_size(texts: dict[str, str]) -> int:
 
 
 @rule("LabelSelectorRequirement NodeSelectorRequirement ScopedResourceSelectorRequirement")
-def _values_fit_the_operator(term: Section) -> Faults:
+def _values_fit_the_operator(term: Stanza) -> Faults:
     if term["operator"] in ("In", "NotIn"):
         yield from term.needs("values", "operator")
     elif term["operator"] in ("Exists", "DoesNotExist"):
@@ -115,7 +124,7 @@ def is_met(term: dict[str, Any], labels: dict[str, str]) -> bool:
 
 
 @rule("Namespace")
-def _pod_security_labels(namespace: Section) -> Faults:
+def _pod_security_labels(namespace: Stanza) -> Faults:
     for key, value in (namespace["metadata.labels"] or {}).items():
         prefix, _, name = key.partition("/")
         path = ("metadata", "labels", key)

@@ -10,7 +10,8 @@ from pykustomize.cluster.rules.tables import (
     NOT_EMPTY,
     REQUIRED,
     Faults,
-    Section,
+    FieldChecks,
+    Stanza,
     at_most,
     exactly_one,
     fields,
@@ -36,6 +37,7 @@ _REACHABLE = forms.Form(
 )
 _UP_TO_A_DAY = forms.between(1, 86400)
 _CLASS_PARAMETERS = "networking.IngressClassParametersReference"
+_OF_LOAD_BALANCERS = "loadBalancerClass loadBalancerSourceRanges allocateLoadBalancerNodePorts"
 _EXPOSED = ("NodePort", "LoadBalancer")
 
 required(
@@ -52,9 +54,8 @@ required(
         "networking.IPBlock": "cidr",
     }
 )
-fields(
-    "ServiceSpec",
-    {
+_FIELDS: FieldChecks = {
+    "ServiceSpec": {
         "selector": LABELS,
         "clusterIP clusterIPs": _CLUSTER_IP,
         "ipFamilies": [NO_REPEATS, forms.FILLED],
@@ -64,55 +65,45 @@ fields(
         "internalTrafficPolicy ipFamilyPolicy": NOT_EMPTY,
         "trafficDistribution": forms.among("PreferClose PreferSameZone PreferSameNode"),
     },
-)
-fields(
-    "ServicePort EndpointPort discovery.EndpointPort",
-    {"name": forms.DNS_LABEL, "appProtocol": [NOT_EMPTY, forms.QUALIFIED_NAME]},
-)
-fields(
-    "ServicePort EndpointPort",
-    {
+    "ServicePort EndpointPort discovery.EndpointPort": {
+        "name": forms.DNS_LABEL,
+        "appProtocol": [NOT_EMPTY, forms.QUALIFIED_NAME],
+    },
+    "ServicePort EndpointPort": {
         "port": forms.PORT,
         "targetPort": forms.either(forms.PORT_OR_NAME, forms.exactly(0)),
     },
-)
-for _field in ("loadBalancerClass", "loadBalancerSourceRanges", "allocateLoadBalancerNodePorts"):
-    only_with("ServiceSpec", _field, "type", "LoadBalancer")
-unique("ServiceSpec discovery.EndpointSlice", "ports", "name")
-fields("EndpointAddress", {"ip": _REACHABLE, "hostname": forms.DNS_LABEL})
-fields("EndpointAddress discovery.Endpoint", {"nodeName": forms.DNS_NAME})
-
-fields("networking.IngressSpec", {"ingressClassName": [NOT_EMPTY, forms.DNS_NAME]})
-fields("networking.IngressRule", {"host": [forms.HOST, _NOT_AN_ADDRESS]})
-fields("networking.IngressTLS", {"hosts": forms.HOST, "secretName": forms.DNS_NAME})
-fields("networking.ServiceBackendPort", {"name": forms.PORT_NAME, "number": forms.PORT_OR_ZERO})
-fields("networking.IngressBackend", {"resource.kind resource.name": forms.PATH_SEGMENT})
-fields(
-    _CLASS_PARAMETERS,
-    {
+    "EndpointAddress": {"ip": _REACHABLE, "hostname": forms.DNS_LABEL},
+    "EndpointAddress discovery.Endpoint": {"nodeName": forms.DNS_NAME},
+    "networking.IngressSpec": {"ingressClassName": [NOT_EMPTY, forms.DNS_NAME]},
+    "networking.IngressRule": {"host": [forms.HOST, _NOT_AN_ADDRESS]},
+    "networking.IngressTLS": {"hosts": forms.HOST, "secretName": forms.DNS_NAME},
+    "networking.ServiceBackendPort": {"name": forms.PORT_NAME, "number": forms.PORT_OR_ZERO},
+    "networking.IngressBackend": {"resource.kind resource.name": forms.PATH_SEGMENT},
+    _CLASS_PARAMETERS: {
         "apiGroup": [NOT_EMPTY, forms.DNS_NAME],
         "kind name": [REQUIRED, forms.PATH_SEGMENT],
         "namespace": forms.DNS_LABEL,
         "scope": [NOT_EMPTY, forms.among("Cluster Namespace")],
     },
-)
+    "networking.IngressClassSpec": {"controller": forms.DOMAIN_AND_PATH},
+    "networking.IPBlock": {"cidr except": forms.CIDR},
+    "networking.NetworkPolicyPort": {
+        "port": [NOT_EMPTY, forms.PORT_OR_NAME],
+        "endPort": forms.PORT,
+        "protocol": NOT_EMPTY,
+    },
+    "networking.NetworkPolicySpec": {"policyTypes": [at_most(2), forms.FILLED]},
+}
+fields(_FIELDS)
+only_with("ServiceSpec", _OF_LOAD_BALANCERS, "type", "LoadBalancer")
+unique("ServiceSpec discovery.EndpointSlice", "ports", "name")
 only_with(_CLASS_PARAMETERS, "namespace", "scope", "Namespace", is_needed=True)
-fields(
-    "networking.IngressClassSpec",
-    {"controller": forms.DOMAIN_AND_PATH},
-)
 exactly_one("networking.IngressBackend", "service resource")
-
-fields("networking.IPBlock", {"cidr except": forms.CIDR})
-fields(
-    "networking.NetworkPolicyPort",
-    {"port": [NOT_EMPTY, forms.PORT_OR_NAME], "endPort": forms.PORT, "protocol": NOT_EMPTY},
-)
-fields("networking.NetworkPolicySpec", {"policyTypes": [at_most(2), forms.FILLED]})
 
 
 @rule("ServiceSpec")
-def _service_type(spec: Section) -> Faults:
+def _service_type(spec: Stanza) -> Faults:
     kind, is_headless = spec["type"], "None" in (spec["clusterIP"], *(spec["clusterIPs"] or ()))
     if kind == "ExternalName":
         name = forms.dns_name_after(lambda text: text.removesuffix("."))
@@ -137,8 +128,8 @@ def _service_type(spec: Section) -> Faults:
 
 
 @rule("ServiceSpec EndpointSubset")
-def _several_ports_have_names(spec: Section) -> Faults:
-    ports = spec.parts("ports")
+def _several_ports_have_names(spec: Stanza) -> Faults:
+    ports = spec.stanzas("ports")
     for port in ports:
         if len(ports) > 1 and not port.has("name"):
             advice = "name each; in a patch, ports merge by number, so `$patch: delete` the old one"
@@ -146,9 +137,9 @@ def _several_ports_have_names(spec: Section) -> Faults:
 
 
 @rule("ServiceSpec")
-def _service_ports(spec: Section) -> Faults:
-    taken: dict[object, Section] = {}
-    for port in spec.parts("ports"):
+def _service_ports(spec: Stanza) -> Faults:
+    taken: dict[object, Stanza] = {}
+    for port in spec.stanzas("ports"):
         if port["nodePort"] and spec["type"] in (None, "", "ClusterIP"):
             problem = "is not allowed where the type is ClusterIP"
             advice = "change the type, or remove it, as with `nodePort: null` in a patch"
@@ -162,26 +153,26 @@ def _service_ports(spec: Section) -> Faults:
 
 
 @rule("EndpointSubset")
-def _has_addresses(subset: Section) -> Faults:
+def _has_addresses(subset: Stanza) -> Faults:
     if not subset.has("notReadyAddresses"):
         yield from subset.check("addresses", REQUIRED)
 
 
 @rule("discovery.EndpointSlice")
-def _addresses_are_of_the_type(endpoints: Section) -> Faults:
-    for endpoint in endpoints.parts("endpoints"):
+def _addresses_are_of_the_type(endpoints: Stanza) -> Faults:
+    for endpoint in endpoints.stanzas("endpoints"):
         if endpoints["addressType"] in ("IPv4", "IPv6"):
             yield from endpoint.check("addresses", _REACHABLE)
 
 
 @rule("networking.IngressSpec")
-def _has_a_backend(spec: Section) -> Faults:
+def _has_a_backend(spec: Stanza) -> Faults:
     if not spec.has("defaultBackend"):
         yield from spec.check("rules", required_unless("there is a defaultBackend"))
 
 
 @rule("networking.Ingress")
-def _one_class(ingress: Section) -> Faults:
+def _one_class(ingress: Stanza) -> Faults:
     annotation = ("metadata", "annotations", "kubernetes.io/ingress.class")
     name = ingress["spec.ingressClassName"]
     if name and (ingress["metadata.annotations"] or {}).get(annotation[-1], name) != name:
@@ -190,23 +181,23 @@ def _one_class(ingress: Section) -> Faults:
 
 
 @rule("networking.HTTPIngressPath")
-def _ingress_path(path: Section) -> Faults:
+def _ingress_path(path: Stanza) -> Faults:
     if path["pathType"] in ("Exact", "Prefix"):
         return path.check("path", REQUIRED, _CLEAN_PATH, given="pathType")
     return path.check("path", forms.ABSOLUTE_PATH)
 
 
 @rule("networking.IngressServiceBackend")
-def _backend(service: Section) -> Faults:
+def _backend(service: Stanza) -> Faults:
     yield from service.check("name", forms.service_name(service.minor))
-    port = service.part("port")
+    port = service.stanza("port")
     if service.has("port"):
         # A number of 0 is no number.
         yield from port.exactly_one(["name"] if port["number"] == 0 else ["name", "number"])
 
 
 @rule("networking.NetworkPolicyPeer")
-def _peer(peer: Section) -> Faults:
+def _peer(peer: Stanza) -> Faults:
     if not peer.fields:
         yield from peer.exactly_one(["podSelector", "namespaceSelector", "ipBlock"])
     yield from peer.at_most_one(("ipBlock", "podSelector"))
@@ -214,13 +205,13 @@ def _peer(peer: Section) -> Faults:
 
 
 @rule("networking.NetworkPolicyPort")
-def _port_range(port: Section) -> Faults:
+def _port_range(port: Stanza) -> Faults:
     if port.has("endPort") and not (type(port["port"]) is int and port["port"] <= port["endPort"]):
         yield port.fault("endPort", "needs a port that is a number, and not greater", given="port")
 
 
 @rule("networking.IPBlock")
-def _exceptions_are_within(block: Section) -> Faults:
+def _exceptions_are_within(block: Stanza) -> Faults:
     whole = forms.read_network(block["cidr"] or "")
     for index, hole in enumerate(map(forms.read_network, block["except"] or ())):
         if whole and hole and not (hole[0] in whole and hole.prefixlen > whole.prefixlen):

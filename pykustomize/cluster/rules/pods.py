@@ -12,7 +12,8 @@ from pykustomize.cluster.rules.tables import (
     NOT_EMPTY,
     EachKey,
     Faults,
-    Section,
+    FieldChecks,
+    Stanza,
     at_most,
     fields,
     repeats,
@@ -43,9 +44,8 @@ required(
         "WeightedPodAffinityTerm": "weight podAffinityTerm",
     }
 )
-fields(
-    "PodSpec",
-    {
+_FIELDS: FieldChecks = {
+    "PodSpec": {
         "activeDeadlineSeconds": forms.between(1, 2**31 - 1),
         "hostname subdomain": forms.DNS_LABEL,
         "nodeName priorityClassName runtimeClassName serviceAccountName": forms.DNS_NAME,
@@ -54,46 +54,46 @@ fields(
         "securityContext.seLinuxChangePolicy": forms.among("Recursive MountOption"),
         "preemptionPolicy runtimeClassName": NOT_EMPTY,
     },
-)
-fields("PodSecurityContext", {"fsGroup supplementalGroups": ID, "fsGroupChangePolicy": NOT_EMPTY})
-fields("HostAlias", {"ip": forms.IP_ADDRESS, "hostnames": forms.DNS_NAME})
-fields(
-    "PodDNSConfig",
-    {"nameservers": [at_most(3), forms.IP_ADDRESS], "searches": [at_most(32), _SEARCH_DOMAIN]},
-)
-fields("PodOS", {"name": forms.among("linux windows")})
-fields("PodReadinessGate", {"conditionType": forms.QUALIFIED_NAME})
-fields("PodResourceClaim resource.DeviceRequest", {"name": forms.DNS_LABEL})
-fields("PodSchedulingGate", {"name": forms.QUALIFIED_NAME})
-fields(
-    "Sysctl",
-    {"name": forms.matching(rf"({_SYSCTL_WORD}[./])*{_SYSCTL_WORD}", "must name a sysctl", 253)},
-)
-fields("NodeSelectorRequirement Toleration", {"key": forms.QUALIFIED_NAME})
-fields("PreferredSchedulingTerm WeightedPodAffinityTerm", {"weight": forms.between(1, 100)})
-fields(
-    "PodAffinityTerm",
-    {"topologyKey matchLabelKeys": forms.QUALIFIED_NAME, "namespaces": forms.DNS_LABEL},
-)
-fields(
-    "TopologySpreadConstraint",
-    {"maxSkew minDomains": forms.POSITIVE, "matchLabelKeys": forms.QUALIFIED_NAME},
-)
+    "PodSecurityContext": {"fsGroup supplementalGroups": ID, "fsGroupChangePolicy": NOT_EMPTY},
+    "HostAlias": {"ip": forms.IP_ADDRESS, "hostnames": forms.DNS_NAME},
+    "PodDNSConfig": {
+        "nameservers": [at_most(3), forms.IP_ADDRESS],
+        "searches": [at_most(32), _SEARCH_DOMAIN],
+    },
+    "PodOS": {"name": forms.among("linux windows")},
+    "PodReadinessGate": {"conditionType": forms.QUALIFIED_NAME},
+    "PodResourceClaim resource.DeviceRequest": {"name": forms.DNS_LABEL},
+    "PodSchedulingGate": {"name": forms.QUALIFIED_NAME},
+    "Sysctl": {
+        "name": forms.matching(rf"({_SYSCTL_WORD}[./])*{_SYSCTL_WORD}", "must name a sysctl", 253)
+    },
+    "NodeSelectorRequirement Toleration": {"key": forms.QUALIFIED_NAME},
+    "PreferredSchedulingTerm WeightedPodAffinityTerm": {"weight": forms.between(1, 100)},
+    "PodAffinityTerm": {
+        "topologyKey matchLabelKeys": forms.QUALIFIED_NAME,
+        "namespaces": forms.DNS_LABEL,
+    },
+    "TopologySpreadConstraint": {
+        "maxSkew minDomains": forms.POSITIVE,
+        "matchLabelKeys": forms.QUALIFIED_NAME,
+    },
+}
+fields(_FIELDS)
 unique("PodSpec", "containers initContainers", "name")
 unique("PodSpec", "volumes", "name")
 unique("PodSecurityContext", "sysctls", "name")
 
 
 @rule("PodSpec")
-def _mounts_have_volumes(pod: Section) -> Faults:
+def _mounts_have_volumes(pod: Stanza) -> Faults:
     claims = ("spec", "volumeClaimTemplates")
-    names = [volume["name"] for volume in pod.parts("volumes")]
-    sources = [volume.at("name") for volume in pod.parts("volumes")]
+    names = [volume["name"] for volume in pod.stanzas("volumes")]
+    sources = [volume.at("name") for volume in pod.stanzas("volumes")]
     for index, claim in items_at(pod.whole, *claims):
         names.append(node_at(claim, ("metadata", "name")))
         sources.append((*claims, index, "metadata", "name"))
-    for container in pod.parts("containers", "initContainers"):
-        for mount in container.parts("volumeMounts", "volumeDevices"):
+    for container in pod.stanzas("containers", "initContainers"):
+        for mount in container.stanzas("volumeMounts", "volumeDevices"):
             if mount.has("name") and mount["name"] not in names:
                 alike = nearest(mount["name"], filter(None, names), likeness=0.7)
                 advice = f"did you mean {alike[0]}?" if alike else "add the volume, or remove this"
@@ -102,9 +102,9 @@ def _mounts_have_volumes(pod: Section) -> Faults:
 
 
 @rule("PodSpec")
-def _host_ports(pod: Section) -> Faults:
-    taken: dict[object, Section] = {}
-    for port in (port for each in pod.parts("containers") for port in each.parts("ports")):
+def _host_ports(pod: Stanza) -> Faults:
+    taken: dict[object, Stanza] = {}
+    for port in (port for each in pod.stanzas("containers") for port in each.stanzas("ports")):
         number = port["hostPort"]
         if pod["hostNetwork"] and number and number != port["containerPort"]:
             problem = "must equal containerPort with hostNetwork"
@@ -116,7 +116,7 @@ def _host_ports(pod: Section) -> Faults:
 
 
 @rule("PodSpec")
-def _settings_agree(pod: Section) -> Faults:
+def _settings_agree(pod: Stanza) -> Faults:
     if not pod.has("serviceAccountName"):
         yield from pod.check("serviceAccount", forms.DNS_NAME)
     if pod["dnsPolicy"] == "None":
@@ -133,7 +133,7 @@ def _settings_agree(pod: Section) -> Faults:
 
 
 @rule("SleepAction")
-def _sleep_ends_in_time(sleep: Section) -> Faults:
+def _sleep_ends_in_time(sleep: Stanza) -> Faults:
     pod_path = sleep.path[:-5]  # without containers.0.lifecycle.preStop.sleep
     at = (*pod_path, "terminationGracePeriodSeconds")
     grace = value_at(sleep.whole, at, 30)
@@ -142,14 +142,14 @@ def _sleep_ends_in_time(sleep: Section) -> Faults:
 
 
 @rule("PodSpec")
-def _spreads_differ(pod: Section) -> Faults:
+def _spreads_differ(pod: Stanza) -> Faults:
     for action in ("DoNotSchedule", "ScheduleAnyway"):
-        spreads = pod.parts("topologySpreadConstraints")
+        spreads = pod.stanzas("topologySpreadConstraints")
         yield from repeats((s for s in spreads if s["whenUnsatisfiable"] == action), "topologyKey")
 
 
 @rule("TopologySpreadConstraint")
-def _spread(spread: Section) -> Faults:
+def _spread(spread: Stanza) -> Faults:
     if spread["whenUnsatisfiable"] == "ScheduleAnyway":
         yield from spread.forbids("minDomains", "whenUnsatisfiable")
     if spread.has("matchLabelKeys"):
@@ -157,7 +157,7 @@ def _spread(spread: Section) -> Faults:
 
 
 @rule("Toleration")
-def _toleration(toleration: Section) -> Faults:
+def _toleration(toleration: Stanza) -> Faults:
     if toleration["operator"] == "Exists":
         yield from toleration.forbids("value", "operator")
     elif toleration["operator"] not in ("Gt", "Lt"):
@@ -168,7 +168,7 @@ def _toleration(toleration: Section) -> Faults:
 
 
 @rule("NodeSelectorRequirement")
-def _node_term(term: Section) -> Faults:
+def _node_term(term: Stanza) -> Faults:
     is_of_a_field = term.path[-2] == "matchFields"
     if is_of_a_field:
         yield from term.check("key", forms.exactly("metadata.name"))
@@ -180,10 +180,10 @@ def _node_term(term: Section) -> Faults:
 
 
 @rule("PodSpec")
-def _claims_are_the_pods(pod: Section) -> Faults:
-    names = {claim["name"] for claim in pod.parts("resourceClaims")}
-    for container in pod.parts("containers", "initContainers"):
-        for claim in container.parts("resources.claims"):
+def _claims_are_the_pods(pod: Stanza) -> Faults:
+    names = {claim["name"] for claim in pod.stanzas("resourceClaims")}
+    for container in pod.stanzas("containers", "initContainers"):
+        for claim in container.stanzas("resources.claims"):
             if claim["name"] not in names:
                 problem = "is not in the pod's resourceClaims"
                 yield Fault(claim.path, problem, "", (pod.at("resourceClaims"),))

@@ -24,7 +24,7 @@ def _steps(field: FieldName) -> KeyPath:
     return field
 
 
-class Section:
+class Stanza:
     """A mapping in an object. `minor` is the cluster's version, and `whole` is the object."""
 
     __slots__ = ("fields", "minor", "path", "whole")
@@ -45,15 +45,14 @@ class Section:
     def at(self, field: FieldName) -> KeyPath:
         return (*self.path, *_steps(field))
 
-    def part(self, field: str) -> Section:
-        return Section(
-            mapping_at(self.fields, *_steps(field)), self.at(field), self.whole, self.minor
-        )
+    def stanza(self, field: str) -> Stanza:
+        mapping = mapping_at(self.fields, *_steps(field))
+        return Stanza(mapping, self.at(field), self.whole, self.minor)
 
-    def parts(self, *fields: str) -> list[Section]:
+    def stanzas(self, *fields: str) -> list[Stanza]:
         """Return the items of the lists in some fields."""
         return [
-            Section(item, (*self.at(field), index), self.whole, self.minor)
+            Stanza(item, (*self.at(field), index), self.whole, self.minor)
             for field in fields
             for index, item in enumerate(self[field] or ())
         ]
@@ -114,6 +113,8 @@ class Whole(NamedTuple):
 Check = Form | Presence | EachKey | Whole
 """A form applies to a scalar, or to each value of a list or a map, unless it is `Whole`.
 Of several checks, that of presence comes first."""
+FieldChecks = dict[str, dict[str, Check | list[Check]]]
+"""By type and then by field. A key may name several, with spaces between them."""
 
 REQUIRED = Presence((None, "", []), "is required")
 NOT_EMPTY = Presence(("",), "must not be empty")
@@ -148,15 +149,17 @@ def _problems(value: Any, checks: Iterable[Check]) -> Iterator[tuple[KeyPath, st
             yield (), problem
 
 
-def repeats(parts: Iterable[Section], field: str) -> Faults:
-    first: dict[Any, Section] = {}
-    for part in parts:
-        if part.has(field) and (earlier := first.setdefault(part[field], part)) is not part:
+def repeats(stanzas: Iterable[Stanza], field: str) -> Faults:
+    first: dict[Any, Stanza] = {}
+    for stanza in stanzas:
+        earlier = first.setdefault(stanza[field], stanza)
+        if stanza.has(field) and earlier is not stanza:
             advice = "change the one that is there, or make them differ"
-            yield Fault(part.at(field), "is that of an earlier item", advice, (earlier.at(field),))
+            others = (earlier.at(field),)
+            yield Fault(stanza.at(field), "is that of an earlier item", advice, others)
 
 
-TypeRule = Callable[[Section], Faults]
+TypeRule = Callable[[Stanza], Faults]
 RULES: defaultdict[str, list[TypeRule]] = defaultdict(list)
 """By the `x-type` of a schema."""
 
@@ -172,44 +175,49 @@ def rule(types: str) -> Callable[[TypeRule], TypeRule]:
     return register
 
 
-def fields(types: str, table: dict[str, Check | list[Check]]) -> None:
-    """Register checks of fields. A key may name several fields, with spaces between them."""
-    rows = [
+def fields(table: FieldChecks) -> None:
+    for types, row in table.items():
+        rule(types)(_checker_of(row))
+
+
+def _checker_of(row: dict[str, Check | list[Check]]) -> TypeRule:
+    entries = [
         (field, field.partition(".")[0], checks if isinstance(checks, list) else [checks])
-        for names, checks in table.items()
+        for names, checks in row.items()
         for field in names.split()
     ]
 
-    @rule(types)
-    def check_fields(part: Section) -> Faults:
-        for field, first_key, checks in rows:
-            if first_key in part.fields or checks[0] is REQUIRED:
-                yield from part.check(field, *checks)
+    def check_fields(stanza: Stanza) -> Faults:
+        for field, first_key, checks in entries:
+            if first_key in stanza.fields or checks[0] is REQUIRED:
+                yield from stanza.check(field, *checks)
+
+    return check_fields
 
 
 def required(table: dict[str, str]) -> None:
-    for types, names in table.items():
-        fields(types, {names: REQUIRED})
+    fields({types: {names: REQUIRED} for types, names in table.items()})
 
 
 def exactly_one(types: str, names: str) -> None:
-    rule(types)(lambda part: part.exactly_one(names.split()))
+    rule(types)(lambda stanza: stanza.exactly_one(names.split()))
 
 
 def at_most_one(types: str, names: str) -> None:
-    rule(types)(lambda part: part.at_most_one(names.split()))
+    rule(types)(lambda stanza: stanza.at_most_one(names.split()))
 
 
 def unique(types: str, lists: str, field: str) -> None:
-    rule(types)(lambda part: repeats(part.parts(*lists.split()), field))
+    rule(types)(lambda stanza: repeats(stanza.stanzas(*lists.split()), field))
 
 
-def only_with(types: str, field: str, choice: str, values: str, *, is_needed: bool = False) -> None:
-    """Allow a field only where `choice` has one of some values. `-` stands for no value."""
+def only_with(types: str, names: str, choice: str, values: str, *, is_needed: bool = False) -> None:
+    """Allow fields only where `choice` has one of some values. `-` stands for no value."""
 
     @rule(types)
-    def check_choice(part: Section) -> Faults:
-        if (part[choice] or "-") not in values.split():
-            yield from part.forbids(field, choice)
-        elif is_needed:
-            yield from part.needs(field, choice)
+    def check_choice(stanza: Stanza) -> Faults:
+        for field in names.split():
+            if (stanza[choice] or "-") not in values.split():
+                yield from stanza.forbids(field, choice)
+            elif is_needed:
+                yield from stanza.needs(field, choice)

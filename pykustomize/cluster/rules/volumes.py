@@ -9,7 +9,8 @@ from pykustomize.cluster.rules.tables import (
     REQUIRED,
     EachKey,
     Faults,
-    Section,
+    FieldChecks,
+    Stanza,
     at_most_one,
     exactly_one,
     fields,
@@ -58,58 +59,50 @@ required(
         "storage.VolumeAttributesClass": "driverName parameters",
     }
 )
-fields("Volume", {"name": forms.DNS_LABEL})
-fields(
-    "ConfigMapVolumeSource SecretVolumeSource DownwardAPIVolumeSource ProjectedVolumeSource",
-    {"defaultMode": _MODE},
-)
-fields("KeyToPath DownwardAPIVolumeFile", {"mode": _MODE, "path": _FILE_PATH})
-fields(
-    "ServiceAccountTokenProjection",
-    {"expirationSeconds": forms.between(600, 2**32), "path": _FILE_PATH},
-)
-fields("CSIVolumeSource CSIPersistentVolumeSource", {"driver": _DRIVER})
-fields("EmptyDirVolumeSource", {"sizeLimit": forms.AMOUNT})
-fields("HostPathVolumeSource LocalVolumeSource", {"path": forms.NO_BACKSTEPS})
-fields("NFSVolumeSource", {"path": forms.ABSOLUTE_PATH})
-fields("PersistentVolumeClaimSpec", {"resources.requests.storage": forms.POSITIVE_AMOUNT})
-fields(
-    "PersistentVolumeSpec",
-    {"capacity": [EachKey(forms.exactly("storage")), forms.POSITIVE_AMOUNT]},
-)
-fields(
-    "PersistentVolumeClaimSpec PersistentVolumeSpec",
-    {
+_FIELDS: FieldChecks = {
+    "Volume": {"name": forms.DNS_LABEL},
+    "ConfigMapVolumeSource SecretVolumeSource DownwardAPIVolumeSource ProjectedVolumeSource": {
+        "defaultMode": _MODE
+    },
+    "KeyToPath DownwardAPIVolumeFile": {"mode": _MODE, "path": _FILE_PATH},
+    "ServiceAccountTokenProjection": {
+        "expirationSeconds": forms.between(600, 2**32),
+        "path": _FILE_PATH,
+    },
+    "CSIVolumeSource CSIPersistentVolumeSource": {"driver": _DRIVER},
+    "EmptyDirVolumeSource": {"sizeLimit": forms.AMOUNT},
+    "HostPathVolumeSource LocalVolumeSource": {"path": forms.NO_BACKSTEPS},
+    "NFSVolumeSource": {"path": forms.ABSOLUTE_PATH},
+    "PersistentVolumeClaimSpec": {"resources.requests.storage": forms.POSITIVE_AMOUNT},
+    "PersistentVolumeSpec": {
+        "capacity": [EachKey(forms.exactly("storage")), forms.POSITIVE_AMOUNT]
+    },
+    "PersistentVolumeClaimSpec PersistentVolumeSpec": {
         "storageClassName": forms.DNS_NAME,
         "volumeMode": NOT_EMPTY,
         "accessModes": forms.FILLED,
     },
-)
-fields("TopologySelectorLabelRequirement", {"key": forms.QUALIFIED_NAME, "values": NO_REPEATS})
-unique("TopologySelectorTerm", "matchLabelExpressions", "key")
-fields(
-    "storage.StorageClass",
-    {
+    "TopologySelectorLabelRequirement": {"key": forms.QUALIFIED_NAME, "values": NO_REPEATS},
+    "storage.StorageClass": {
         "provisioner": forms.ANY_CASE_QUALIFIED_NAME,
         "reclaimPolicy": forms.among("Delete Retain"),
         "volumeBindingMode": NOT_EMPTY,
     },
-)
-fields(
-    "storage.CSIDriverSpec",
-    {
+    "storage.CSIDriverSpec": {
         "fsGroupPolicy": [NOT_EMPTY, forms.among("File None ReadWriteOnceWithFSType")],
         "volumeLifecycleModes": forms.among("Persistent Ephemeral"),
     },
-)
-fields("storage.TokenRequest", {"expirationSeconds": forms.between(600, 2**32)})
+    "storage.TokenRequest": {"expirationSeconds": forms.between(600, 2**32)},
+}
+fields(_FIELDS)
+unique("TopologySelectorTerm", "matchLabelExpressions", "key")
 unique("storage.CSIDriverSpec", "tokenRequests", "audience")
 exactly_one("DownwardAPIVolumeFile", "fieldRef resourceFieldRef")
 at_most_one("VolumeProjection", "configMap secret downwardAPI serviceAccountToken")
 
 
 @rule("Volume PersistentVolumeSpec")
-def _one_source(volume: Section) -> Faults:
+def _one_source(volume: Stanza) -> Faults:
     sources = [k for k, v in volume.fields.items() if type(v) is dict and k not in _NOT_SOURCES]
     yield from volume.at_most_one(sources)
     # In a pod, a volume without a source is an emptyDir.
@@ -120,29 +113,29 @@ def _one_source(volume: Section) -> Faults:
 
 
 @rule("DownwardAPIVolumeFile")
-def _container_is_named(file: Section) -> Faults:
+def _container_is_named(file: Stanza) -> Faults:
     if file.has("resourceFieldRef"):
         yield from file.check("resourceFieldRef.containerName", REQUIRED)
 
 
 @rule("ProjectedVolumeSource")
-def _files_differ(volume: Section) -> Faults:
+def _files_differ(volume: Stanza) -> Faults:
     lists = ("configMap.items", "secret.items", "downwardAPI.items")
     return repeats(
-        (item for each in volume.parts("sources") for item in each.parts(*lists)), "path"
+        (item for each in volume.stanzas("sources") for item in each.stanzas(*lists)), "path"
     )
 
 
 @rule("PersistentVolumeClaimSpec PersistentVolumeSpec")
-def _one_pod_stands_alone(spec: Section) -> Faults:
+def _one_pod_stands_alone(spec: Stanza) -> Faults:
     modes = set(spec["accessModes"] or ())
     if "ReadWriteOncePod" in modes and len(modes) > 1:
         yield spec.fault("accessModes", "cannot have ReadWriteOncePod beside another mode")
 
 
 @rule("PersistentVolumeClaimSpec")
-def _data_source(spec: Section) -> Faults:
-    source = spec.part("dataSourceRef")
+def _data_source(spec: Stanza) -> Faults:
+    source = spec.stanza("dataSourceRef")
     # The server drops a source in another namespace, unless a feature gate is on.
     if not (source.has("apiGroup") or source.has("namespace")):
         yield from source.check("kind", forms.exactly("PersistentVolumeClaim"), given="apiGroup")

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pykustomize.base.places import Place
-from pykustomize.base.trees import ABSENT, KeyPath, is_leaf, leaf_paths, map_texts, value_at
+from pykustomize.base.trees import ABSENT, KeyPath, is_leaf, leaf_paths, map_texts, value_at, walk
 from pykustomize.cluster.faults import UNKNOWN_FIELD, Fault
 from pykustomize.commands.check.finished_build import Patching
 from pykustomize.commands.check.lines import EarlierField
@@ -17,6 +17,7 @@ from pykustomize.history.recorder import Recorder
 from pykustomize.history.settings import Substituted
 from pykustomize.history.versions import BlamedValue, Edit, Version
 from pykustomize.kube.resource import Resource
+from pykustomize.kustomize.observer import FieldPlace
 from pykustomize.yaml import text_of
 
 
@@ -93,7 +94,7 @@ class FaultHistory:
         values = self._own_values(edit.path, edit.version)
         parts = {text_of(value_at(release.values.merged, each.key)): each.place for each in values}
         if release.name in edit.new and edit.path == ("metadata", "name"):
-            parts.setdefault(release.name, release.spec.place.child("releaseName"))
+            parts.setdefault(release.name, _place_of_name(release.spec.place))
         elif len(parts) < 2:
             return None
         for text in sorted(filter(None, parts), key=len, reverse=True):
@@ -131,6 +132,14 @@ class FaultHistory:
             faults = self.judge.verdict(version.body).faults
             self._faults[id(version)] = {each.message(version.body): each for each in faults}
         return self._faults[id(version)]
+
+
+def _place_of_name(release: Place) -> Place:
+    """A followed object names its release after itself, unless it has a `releaseName`."""
+    if not isinstance(release, FieldPlace):
+        return release.child("releaseName")
+    stated = (path for path, _ in walk(release.resource.body) if path[-1:] == ("releaseName",))
+    return FieldPlace(release.resource, *next(stated, ("metadata", "name")))
 
 
 def _above(place: Place, steps: int) -> Place:

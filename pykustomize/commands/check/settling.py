@@ -69,10 +69,9 @@ def _settled(
                 is_outdated |= verdict.faults != earlier.faults
             if not verdict.is_whole:
                 unchecked[kind_of(body)[1]] += 1
-        # Only a build can name the line to change.
-        examinations.append(
-            examine(choice, judging, run.session, target)[0] if is_outdated else each
-        )
+        if is_outdated:  # Only a build can name the line to change.
+            each, _ = examine(choice, judging, run.session, target)
+        examinations.append(each)
     if unchecked:
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in unchecked.most_common())
         count, supply = counted(unchecked.total(), "object"), option_name("supply")

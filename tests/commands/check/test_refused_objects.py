@@ -20,6 +20,7 @@ POD = """spec:
       limits: {memory: %s}"""
 TILL = obj("Till", "a", "shop", "example.com/v1", "spec: {size: 5}")
 REPEAT = "spec: {containers: [{name: a, image: a, env: [{name: A}, {name: A}]}]}"
+LONG = "r" * 40
 LARGE = f"data: {{a: {'a' * 270_000}}}"
 
 
@@ -122,8 +123,15 @@ def test_the_line_is_that_of_the_value_at_fault(values, line):
 )
 def test_a_release_name_is_blamed_if_a_short_one_would_do(suffix, place):
     files = chart(service("{{ .Release.Name }}-" + suffix))
-    files["kustomization.yaml"] = f"helmCharts:\n- name: app\n  releaseName: {'r' * 40}"
+    files["kustomization.yaml"] = f"helmCharts:\n- name: app\n  releaseName: {LONG}"
     assert places(check(files)) == [f"invalid-object {place}"]
+
+
+@pytest.mark.parametrize(("names", "line"), [({"name": LONG}, 5), ({"releaseName": LONG}, 7)])
+def test_a_helm_release_is_blamed_for_its_name(names, line):
+    files = chart(service("{{ .Release.Name }}-" + "a" * 30))
+    files |= root("cluster", release(interval="1h", **names))
+    assert places(check(files, "cluster", follow=True)) == [f"invalid-object cluster/a.yaml:{line}"]
 
 
 def test_a_json_patch_names_an_unknown_field_in_its_path():
@@ -196,6 +204,12 @@ def test_the_crds_of_other_roots_count_where_they_agree(crds, expected, is_count
     assert places(check(files, recursive=True, on_warning=warnings.append)) == expected
     line = "1 object not checked by a CRD: 1 Till; supply can add CRDs"
     assert warnings == ([line] if is_counted else [])
+
+
+def test_a_root_that_prints_nothing_still_has_its_charts_crds():
+    files = chart("", "crds/charts/app", **{"crds/till.yaml": crd(1)}) | root("app", TILL)
+    files["crds/kustomization.yaml"] = "helmCharts: [{name: app}]"
+    assert places(check(files, recursive=True)) == ["invalid-object app/a.yaml:7"]
 
 
 def test_another_roots_crd_of_flux_beats_ours():

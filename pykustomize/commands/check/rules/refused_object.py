@@ -84,6 +84,7 @@ class RefusedObject(Finder):
             self._lacking_values.update(resources)
 
     def finished(self, build: FinishedBuild) -> None:
+        self.crds = crds_among(self._crd_files)  # A build may be empty but for these.
         owners = {resource: part.owner for part in build.parts for resource in part.resources}
         for resources in build.clusters.values():
             crds = crds_among([*(resource.body for resource in resources), *self._crd_files])
