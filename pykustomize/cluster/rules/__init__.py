@@ -53,6 +53,8 @@ def faults_by_rules(body: Tree, schema: ApiSchema, minor: int, is_namespaced: bo
     whole = reading.read(body, schema, ())
     found = [*metadata_faults(Stanza(whole, (), whole, minor), is_namespaced), *reading.bad_values]
     unchecked: list[KeyPath] = [("status",), *reading.unread]
+    if body["kind"] == "Namespace":  # The server overwrites this label.
+        unchecked.append(("metadata", "labels", "kubernetes.io/metadata.name"))
     for name, mapping, path in reading.typed:
         stanza = Stanza(mapping, path, whole, minor)
         for rule in RULES.get(name, ()):

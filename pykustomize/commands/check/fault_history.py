@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pykustomize.base.places import Place
 from pykustomize.base.trees import ABSENT, KeyPath, is_leaf, leaf_paths, map_texts, value_at, walk
@@ -19,6 +19,9 @@ from pykustomize.history.versions import BlamedValue, Edit, Version
 from pykustomize.kube.resource import Resource
 from pykustomize.kustomize.observer import FieldPlace
 from pykustomize.yaml import text_of
+
+if TYPE_CHECKING:
+    from pykustomize.helm import ReleaseSpec
 
 
 class FaultOrigin(NamedTuple):
@@ -43,7 +46,10 @@ class FaultOrigin(NamedTuple):
 
 
 class FaultHistory:
-    def __init__(self, recorder: Recorder, judge: Judge, resource: Resource) -> None:
+    def __init__(
+        self, recorder: Recorder, judge: Judge, resource: Resource, owner: Resource | None
+    ) -> None:
+        self.owner = owner
         self.judge = judge
         self.resource = resource
         self._recorder = recorder
@@ -94,7 +100,7 @@ class FaultHistory:
         values = self._own_values(edit.path, edit.version)
         parts = {text_of(value_at(release.values.merged, each.key)): each.place for each in values}
         if release.name in edit.new and edit.path == ("metadata", "name"):
-            parts.setdefault(release.name, _place_of_name(release.spec.place))
+            parts.setdefault(release.name, self._place_of_name(release.spec))
         elif len(parts) < 2:
             return None
         for text in sorted(filter(None, parts), key=len, reverse=True):
@@ -102,6 +108,14 @@ class FaultHistory:
             if all(each.path != origin.fault.path for each in self.judge.verdict(mended).faults):
                 return parts[text]
         return None
+
+    def _place_of_name(self, release: ReleaseSpec) -> Place:
+        """A followed object names its release after itself, unless it has a `releaseName`."""
+        owner = self.owner
+        if owner is None or owner.place.file != release.place.file:
+            return release.place.child("releaseName")
+        stated = (path for path, _ in walk(owner.body) if path[-1:] == ("releaseName",))
+        return FieldPlace(owner, *next(stated, ("metadata", "name")))
 
     def _copied_value(self, edit: Edit) -> Place | None:
         """Return the user's mapping or list that a template copied here, as with `toYaml`."""
@@ -132,14 +146,6 @@ class FaultHistory:
             faults = self.judge.verdict(version.body).faults
             self._faults[id(version)] = {each.message(version.body): each for each in faults}
         return self._faults[id(version)]
-
-
-def _place_of_name(release: Place) -> Place:
-    """A followed object names its release after itself, unless it has a `releaseName`."""
-    if not isinstance(release, FieldPlace):
-        return release.child("releaseName")
-    stated = (path for path, _ in walk(release.resource.body) if path[-1:] == ("releaseName",))
-    return FieldPlace(release.resource, *next(stated, ("metadata", "name")))
 
 
 def _above(place: Place, steps: int) -> Place:

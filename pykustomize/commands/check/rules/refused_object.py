@@ -93,10 +93,11 @@ class RefusedObject(Finder):
             for resource in resources:
                 # A folder of transformers' configs builds too, but goes to no cluster.
                 if text_at(resource.body, "apiVersion") != "builtin":
-                    self._judge(FaultHistory(build.recorder, judge, resource), owners.get(resource))
+                    self._judge(FaultHistory(build.recorder, judge, resource, owners.get(resource)))
 
-    def _judge(self, history: FaultHistory, owner: Resource | None) -> None:
-        judge, resource, body = history.judge, history.resource, history.resource.body
+    def _judge(self, history: FaultHistory) -> None:
+        judge, resource, owner = history.judge, history.resource, history.owner
+        body = resource.body
         verdict = judge.verdict(body)
         is_defined = judge.has_crd_of(body) or is_built_in(text_at(body, "apiVersion"))
         if not (verdict.is_whole and is_defined):
