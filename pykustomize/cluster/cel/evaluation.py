@@ -13,6 +13,7 @@ from pykustomize.go.steps import spend
 CelScope = dict[str, Any]
 
 _LOOPS = {"all", "exists", "exists_one", "existsOne", "filter", "map"}
+_LOOPS |= {"transformList", "transformMap"}
 _NAMESPACES = {"format", "ip", "optional", "sets"}
 
 
@@ -99,10 +100,15 @@ def _method(
     value = evaluate(target, scope)
     if name in _LOOPS:
         return _loop(name, value, arguments, scope)
-    if isinstance(value, Optional) and name in ("or", "orValue") and len(arguments) == 1:
-        if not value:
-            return evaluate(arguments[0], scope)
-        return value if name == "or" else value[0]
+    if isinstance(value, Optional):
+        match name, arguments:
+            case "or", [other]:
+                return value or evaluate(other, scope)
+            case "orValue", [other]:
+                return value[0] if value else evaluate(other, scope)
+            case "optMap" | "optFlatMap", [variable, body]:
+                results = [evaluate(body, each) for each in _turns([*value], [variable], scope)]
+                return results[0] if results and name == "optFlatMap" else Optional(results)
     return call(name, [value, *(evaluate(each, scope) for each in arguments)])
 
 
@@ -117,9 +123,12 @@ def _loop(name: str, items: Any, arguments: tuple[Expression, ...], scope: CelSc
         return _decide(((body, turn) for turn in turns), decisive=name == "exists")
     if name in ("exists_one", "existsOne"):
         return sum(_truth(body, turn) for turn in turns) == 1
+    first = variables[0].value
     if name == "filter":
-        return [turn[variables[0].value] for turn in turns if _truth(body, turn)]
+        return [turn[first] for turn in turns if _truth(body, turn)]
     chosen = (turn for turn in turns if all(_truth(each, turn) for each in conditions))
+    if name == "transformMap":
+        return {_key(turn[first]): evaluate(body, turn) for turn in chosen}
     return [evaluate(body, turn) for turn in chosen]
 
 

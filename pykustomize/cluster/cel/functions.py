@@ -8,7 +8,7 @@ from collections.abc import Callable, Sized
 from datetime import datetime
 from fractions import Fraction
 from ipaddress import IPv4Address, IPv4Interface, IPv6Address, IPv6Interface
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 from urllib.parse import SplitResult
 
@@ -90,6 +90,10 @@ def _joined_lists(left: list[Any], right: list[Any]) -> list[Any]:
     return left + right
 
 
+def _index(items: list[Any], wanted: Any, choose: Callable[..., int]) -> int:
+    return choose((index for index, item in enumerate(items) if equal(item, wanted)), default=-1)
+
+
 def _holds_all(items: list[Any], others: list[Any]) -> bool:
     return all(holds(items, each) for each in others)
 
@@ -122,6 +126,11 @@ def _regex(pattern: str) -> Regex:
         return compile_regex(pattern)
     except ValueError:
         raise UnsupportedError from None
+
+
+def _find_all(text: str, pattern: str, most: int = -1) -> list[str]:
+    found = [match[0] for match in _regex(pattern).matches(text)]
+    return found if most < 0 else found[:most]
 
 
 def _duration(text: str) -> Duration:
@@ -165,8 +174,11 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "double string": lambda text: float(valid(text, text == text.strip())),
     # Text
     "+ string string": operator.add,
+    "+ bytes bytes": operator.add,
     "string string|int|ip|cidr": str,
     "string bool": lambda value: str(value).lower(),
+    "string bytes": bytes.decode,
+    "bytes string": str.encode,
     "contains string string": operator.contains,
     "startsWith string string": str.startswith,
     "endsWith string string": str.endswith,
@@ -186,8 +198,13 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "join list string": _join,
     "matches string string": lambda text, pattern: _regex(pattern).search(text) is not None,
     "find string string": lambda text, pattern: (_regex(pattern).search(text) or [""])[0],
+    "findAll string string": _find_all,
+    "findAll string string int": _find_all,
     # Lists and sets
     "+ list list": _joined_lists,
+    "indexOf list *": lambda items, item: _index(items, item, min),
+    "lastIndexOf list *": lambda items, item: _index(items, item, max),
+    "isSorted list": lambda items: all(left <= right for left, right in pairwise(items)),
     "sum list": sum,
     "min list": min,
     "max list": max,
@@ -203,8 +220,13 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "duration string": _duration,
     "timestamp string": _timestamp,
     "duration duration": lambda span: span,
+    "timestamp timestamp": lambda time: time,
     "+ duration duration": lambda left, right: Duration(left[0] + right[0]),
+    "+ timestamp duration": lambda left, right: Timestamp(left[0] + right[0]),
+    "+ duration timestamp": lambda left, right: Timestamp(left[0] + right[0]),
     "- duration duration": lambda left, right: Duration(left[0] - right[0]),
+    "- timestamp timestamp": lambda left, right: Duration(left[0] - right[0]),
+    "- timestamp duration": lambda left, right: Timestamp(left[0] - right[0]),
     "getHours duration": lambda span: _quotient(span.nanoseconds, durations.HOUR),
     "getMinutes duration": lambda span: _quotient(span.nanoseconds, durations.MINUTE),
     "getSeconds duration": lambda span: _quotient(span.nanoseconds, durations.SECOND),

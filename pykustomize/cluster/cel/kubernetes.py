@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from ipaddress import ip_address, ip_interface
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, parse_qs, urlsplit
 
 from pykustomize.cluster.cel.values import valid
 from pykustomize.cluster.quantities import read_quantity
@@ -78,6 +78,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "isLessThan quantity quantity": operator.lt,
     "isGreaterThan quantity quantity": operator.gt,
     "asInteger quantity": lambda amount: valid(int(amount), amount.denominator == 1),
+    "asApproximateFloat quantity": float,
     # Addresses
     "ip string": _ip,
     "isIP string": _accepts(_ip),
@@ -85,6 +86,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "family ip": lambda address: address.version,
     "isLoopback ip": lambda address: address.is_loopback,
     "isUnspecified ip": lambda address: address.is_unspecified,
+    "isLinkLocalUnicast ip": lambda address: address.is_link_local,
     "cidr string": _cidr,
     "isCIDR string": _accepts(_cidr),
     "ip cidr": lambda cidr: cidr.ip,
@@ -98,4 +100,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "getHost url": _host,
     "getHostname url": lambda url: _host_and_port(url)[0],
     "getPort url": lambda url: _host_and_port(url)[1],
+    "getEscapedPath url": lambda url: url.path.replace(" ", "%20"),
+    "getQuery url": lambda url: parse_qs(url.query, keep_blank_values=True),
 }

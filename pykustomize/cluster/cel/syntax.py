@@ -11,8 +11,8 @@ from pykustomize.cluster.cel.values import UnsupportedError
 
 _TOKEN = re.compile(
     r"""\s+|//[^\n]*
-    |(?P<raw>[rR](?:'''.*?'''|\"\"\".*?\"\"\"|'[^'\n]*'|"[^"\n]*"))
-    |(?P<text>(?P<quote>'''|\"\"\"|'|")(?:\\.|[^\\])*?(?P=quote))
+    |(?P<raw>(?:[rR]|[bB][rR])(?:'''.*?'''|\"\"\".*?\"\"\"|'[^'\n]*'|"[^"\n]*"))
+    |(?P<text>[bB]?(?P<quote>'''|\"\"\"|'|")(?:\\.|[^\\])*?(?P=quote))
     |(?P<double>\d*\.\d+(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)
     |(?P<int>(?:0x[0-9a-fA-F]{1,16}|\d{1,20})[uU]?)
     |(?P<name>\w+)
@@ -182,11 +182,16 @@ def _literal(kind: str, text: str) -> Any:
         return float(text)
     if kind not in ("text", "raw"):
         raise UnsupportedError
-    quoted = text.lstrip("rR")
+    quoted = text.lstrip("bBrR")
     quotes = 3 if quoted[:3] in ("'''", '"""') else 1
     inner = quoted[quotes:-quotes]
+    is_bytes = text[0] in "bB"
+    if is_bytes:
+        # An escape in bytes stands for one byte.
+        inner = inner.encode().decode("latin-1")
     try:
-        return inner if kind == "raw" else re.sub(_ESCAPE, _unescaped, inner)
+        inner = inner if kind == "raw" else re.sub(_ESCAPE, _unescaped, inner)
+        return inner.encode("latin-1") if is_bytes else inner
     except (ValueError, OverflowError):
         raise UnsupportedError from None
 
