@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any, Literal, NamedTuple
 
+from pykustomize.base.field_paths import spelled_step
 from pykustomize.base.trees import KeyPath, node_at, walk
 from pykustomize.yaml import shown_key, text_at
 
@@ -41,16 +42,12 @@ class Verdict(NamedTuple):
 
 def field_name(body: Any, path: KeyPath) -> str:
     """Items go by their names, so that a message stays the same when a patch moves them."""
-    name, node = "", body
+    steps, node = [], body
     for step in path:
         node = node_at(node, (step,))
-        if isinstance(step, int):
-            name += f"[name={shown_key(own)}]" if (own := text_at(node, "name")) else f"[{step}]"
-        elif re.fullmatch(r"[\w$-]+", step):
-            name += f".{step}"
-        else:
-            name += f"[{shown_key(step)}]"
-    return name.removeprefix(".") or "the object"
+        name = text_at(node, "name") if isinstance(step, int) else ""
+        steps.append(f"[name={shown_key(name)}]" if name else spelled_step(shown_key(str(step))))
+    return ".".join(steps) or "the object"
 
 
 def is_filled_later(node: Any) -> bool:

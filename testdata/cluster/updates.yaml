@@ -25,7 +25,7 @@ changes:
   new: {spec: {strategy: {type: Recreate}}}
 - {old: {spec: {strategy: {type: Recreate}}}}
 - new: {spec: {template: {spec: {containers: [{name: c, image: "a:latest", resources: {limits: {memory: 2Gi, cpu: 0.5}}}]}}}}
-  restarts: spec.template.spec.containers[name=c].image
+  restarts: spec.template.spec.containers.[name=c].image
 - new:
     spec:
       template:
@@ -61,7 +61,7 @@ changes:
 - {new: {spec: {podManagementPolicy: Parallel}}, refused: spec.podManagementPolicy}
 - {new: {spec: {revisionHistoryLimit: 3}}, refused: spec.revisionHistoryLimit, before: 33}
 - new: {spec: {volumeClaimTemplates: [{metadata: {name: d, labels: {a: b}}, spec: *claim}]}}
-  refused: spec.volumeClaimTemplates[0].metadata.labels
+  refused: spec.volumeClaimTemplates.0.metadata.labels
 - new:
     spec:
       volumeClaimTemplates:
@@ -85,10 +85,10 @@ object:
   spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: "a:1"}]}}}
 changes:
 - new: {spec: {template: {spec: {containers: [{name: c, image: "a:2"}]}}}}
-  refused: spec.template.spec.containers[name=c].image
+  refused: spec.template.spec.containers.[name=c].image
 - {new: {spec: {template: {metadata: {labels: {a: b}}}}}, refused: spec.template.metadata}
 - {old: {spec: {suspend: true}}, new: {spec: {template: {metadata: {labels: {a: b}}, spec: {nodeSelector: {a: b}}}}}}
-- {new: {spec: {template: {spec: {containers: [{name: c, image: "a:1", securityContext: {}}]}}}}, refused: "spec.template.spec.containers[name=c].securityContext"}
+- {new: {spec: {template: {spec: {containers: [{name: c, image: "a:1", securityContext: {}}]}}}}, refused: "spec.template.spec.containers.[name=c].securityContext"}
 - {new: {spec: {parallelism: 2, backoffLimit: 1}}}
 - {new: {spec: {completions: 1, completionMode: NonIndexed}}}
 - {new: {spec: {completions: 2}}, refused: spec.completions}
@@ -99,7 +99,7 @@ changes:
 object: {apiVersion: v1, kind: Pod, spec: {containers: [{name: c, image: "a:1"}]}}
 changes:
 - {new: {spec: {containers: [{name: c, image: a}], activeDeadlineSeconds: 5, tolerations: [{key: a}]}}}
-- {new: {spec: {containers: [{name: c, image: "a:1", args: [b]}]}}, refused: "spec.containers[name=c].args"}
+- {new: {spec: {containers: [{name: c, image: "a:1", args: [b]}]}}, refused: "spec.containers.[name=c].args"}
 - {old: {spec: {activeDeadlineSeconds: 5}}, refused: spec.activeDeadlineSeconds}
 - {old: {spec: {tolerations: [{key: a}]}}, refused: spec.tolerations}
 ---

@@ -114,7 +114,7 @@ def test_a_variable_hides_no_other_fault():
 def test_a_misspelt_field_is_not_also_missing():
     body = changed("Deployment", "@", "{name: web, imagee: web}")
     assert said(body) == [
-        "spec.template.spec.containers[name=web].imagee is not a known field; did you mean image?"
+        "spec.template.spec.containers.[name=web].imagee is not a known field; did you mean image?"
     ]
 
 

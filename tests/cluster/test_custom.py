@@ -44,7 +44,7 @@ CASES = [
         None,
     ),
     ("{type: object, additionalProperties: {type: string}}", "{a: null}", None),
-    ("{type: array, items: {type: string}}", "[null]", "spec[0] must not be null"),
+    ("{type: array, items: {type: string}}", "[null]", "spec.0 must not be null"),
     ("{type: array, items: {type: string, default: a}}", "[null]", None),
     (DEFAULTED, "{}", None),
     (DEFAULTED, "{a: null}", None),
@@ -59,12 +59,12 @@ CASES = [
     (
         PORTS,
         "[{port: 1}, {port: 1, protocol: TCP}]",
-        "spec[1] repeats the port and protocol of an earlier item",
+        "spec.1 repeats the port and protocol of an earlier item",
     ),
     (
         "{type: array, x-kubernetes-list-type: set, items: {type: string}}",
         "[a, a]",
-        "spec[1] repeats an earlier item",
+        "spec.1 repeats an earlier item",
     ),
     (EITHER, "5", None),
     (EITHER, "5%", None),

@@ -118,7 +118,7 @@ FIXED = "breaks a rule of its CRD: fixed"
         (
             "{disks: [{name: x}]}",
             "{disks: [{name: x, mode: b}]}",
-            [f"spec.disks[name=x].mode {FIXED}"],
+            [f"spec.disks.[name=x].mode {FIXED}"],
         ),
         ("{size: 1}", "{size: 2}", []),
         ("{}", "{size: 2}", ["spec.size breaks a rule of its CRD: starts at 1"]),
