@@ -12,7 +12,7 @@ def test_the_library_against_the_command(programs, launcher, figures, tmp_path):
     commands = {
         "the command": [programs["pykustomize"], "build"],
         "the library": [sys.executable, "-Pc", BUILD.format("pass")],
-        "the library with the command's thresholds": [
+        "the library with higher thresholds": [
             sys.executable,
             "-Pc",
             BUILD.format("gc.set_threshold(200_000, 20, 20)"),
