@@ -21,7 +21,7 @@ sys.dont_write_bytecode = True
 sys.path.append("/packages")
 import pykustomize
 from pykustomize import cli
-from pykustomize.batch import workers
+from pykustomize.kustomize.batch import workers
 
 # There are no processes here, so --jobs must do without, however much work there is.
 workers._SECONDS_TO_MEASURE = workers._SECONDS_THAT_PAY_FOR_PROCESSES = -1
