@@ -79,14 +79,16 @@ def wait_for_lock(descriptor: int) -> None:
     """Lock an open file against other processes, until it is closed."""
     if sys.platform == "win32":
         import msvcrt
+        import time
 
         while True:
             try:
-                msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
                 break
             except OSError as error:
-                if error.errno != errno.EDEADLOCK:  # which says that ten seconds have passed
+                if error.errno not in (errno.EACCES, 0):  # The lock is taken. wine gives 0.
                     raise
+                time.sleep(0.05)
     else:
         import fcntl
 
